@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(Heddle VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Lambda kernels and BLAS at native speed on OpenMP, CUDA and HIP")
+
+set(HEDDLE_BACKEND auto CACHE STRING "auto (a GPU if one is usable, else OpenMP), serial, openmp, cuda or hip")
+set_property(CACHE HEDDLE_BACKEND PROPERTY STRINGS auto serial openmp cuda hip)
+set(HEDDLE_HOST_ARCH "" CACHE STRING "Passed on as -march; empty keeps an install portable")
+option(HEDDLE_STRICT_FP "Forbid fused multiply-adds, so that CPUs and GPUs compute the same terms" OFF)
+option(HEDDLE_BUILD_TESTS "Build the tests" OFF)
+option(HEDDLE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Language.cmake)
+include(cmake/Backends.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(backends)
+add_subdirectory(kernels)
+include(cmake/Install.cmake)
+
+if(HEDDLE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(HEDDLE_BUILD_EXAMPLES)
+  add_subdirectory(docs/examples)
+endif()

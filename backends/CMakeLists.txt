@@ -1,0 +1,35 @@
+heddle_add_headers(heddle serial/include)
+heddle_add_host_sources(heddle serial/src/serial.cpp)
+
+if(HEDDLE_ENABLE_OPENMP)
+  heddle_add_headers(heddle openmp/include)
+  heddle_add_host_sources(heddle openmp/src/openmp.cpp)
+  target_link_libraries(heddle PUBLIC OpenMP::OpenMP_CXX)
+  # Users' own directives go on working once their sources are compiled for a GPU.
+  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp> $<$<COMPILE_LANGUAGE:HIP>:-fopenmp>)
+endif()
+
+if(heddle_language)
+  heddle_add_headers(heddle gpu/include)
+  heddle_add_headers(heddle ${heddle_backend}/include)
+  heddle_add_host_sources(heddle gpu/src/device.cpp gpu/src/loop_plan.cpp gpu/src/pool.cpp gpu/src/queue.cpp
+                          gpu/src/team_plan.cpp)
+  target_sources(heddle PRIVATE gpu/src/gpu.cpp gpu/src/runtime.cpp)
+  target_include_directories(heddle PRIVATE ${heddle_backend}/src)
+  heddle_compile_for_device(heddle)
+endif()
+
+if(heddle_language STREQUAL "CUDA")
+  find_package(CUDAToolkit 12.1 REQUIRED)
+  target_link_libraries(heddle PUBLIC CUDA::cudart)
+  target_compile_features(heddle PUBLIC cuda_std_20)
+  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr>)
+  if(HEDDLE_ENABLE_HIP)
+    heddle_add_headers(heddle cuda/include)
+    target_compile_definitions(heddle PUBLIC __HIP_PLATFORM_NVIDIA__)
+  endif()
+elseif(heddle_language STREQUAL "HIP")
+  target_compile_features(heddle PUBLIC hip_std_20)
+  # Without it, the standard concepts come out false in device templates.
+  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:HIP>:-foffload-implicit-host-device-templates>)
+endif()

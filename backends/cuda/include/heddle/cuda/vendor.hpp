@@ -1,0 +1,51 @@
+// CUDA's share of a GPU vendor: what differs from HIP in device code.
+#pragma once
+
+#define HEDDLE_CALLS_USER_CODE _Pragma("nv_exec_check_disable")
+// Lets a kernel use its closure where the launch put it, with no copy for each thread.
+#define HEDDLE_KERNEL_ARGUMENT const __grid_constant__
+#ifdef __CUDA_ARCH__
+#define HEDDLE_DEVICE_PASS 1
+#else
+#define HEDDLE_DEVICE_PASS 0
+#endif
+
+#include <heddle/gpu/simt.hpp>
+
+#ifdef __CUDA_ARCH__
+// The device's assert, which <cassert> hides under NDEBUG. Unlike printf, its message survives the trap.
+extern "C" __device__ void __assertfail(const void* message, const void* file, unsigned line, const void* function,
+                                        std::size_t character_size);
+#endif
+
+namespace heddle::vendor {
+
+inline constexpr std::size_t most_argument_bytes = 32764;
+/// A kernel with no launch bound may use every register, and then fits only smaller blocks.
+inline constexpr int unbounded = 0;
+
+HEDDLE_INTRINSIC int wave_width() { return 32; }
+
+/// Consecutive lanes of a wave, all of which make each call together.
+class Lanes {
+ public:
+  HEDDLE_INTRINSIC Lanes(int first, int count) : mask_(~0U >> (wave_width() - count) << first) {}
+
+  HEDDLE_INTRINSIC void sync() const { HEDDLE_DEVICE_ONLY(__syncwarp(mask_)); }
+  HEDDLE_INTRINSIC unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) const {
+    HEDDLE_DEVICE_ONLY(return __shfl_sync(mask_, word, source_lane));
+  }
+
+ private:
+  unsigned mask_;
+};
+
+/// Lanes here make progress on their own, so one never has to wait for its neighbours.
+HEDDLE_INTRINSIC bool must_keep_pace(bool is_waiting) { return is_waiting; }
+
+[[noreturn]] HEDDLE_INTRINSIC void trap([[maybe_unused]] const char* message) {
+  HEDDLE_DEVICE_ONLY(__assertfail(message, "heddle", 0, "kernel", 1));
+  __builtin_unreachable();
+}
+
+}  // namespace heddle::vendor

@@ -1,0 +1,91 @@
+// The GPU back end, for whichever vendor this build has.
+#pragma once
+#include <heddle/base/macros.hpp>
+
+#ifndef HEDDLE_DEVICE_DIALECT
+#error "This Heddle is built for a GPU, so the GPU's compiler must compile this file. Linking Heddle::heddle sees to it."
+#endif
+
+#include <heddle/gpu/for_each.hpp>
+#include <heddle/gpu/reduce.hpp>
+#include <heddle/gpu/scan.hpp>
+#include <heddle/gpu/team.hpp>
+#include <heddle/view/layouts.hpp>
+#include <heddle/view/strided_copy.hpp>
+
+namespace heddle {
+
+class Gpu;
+
+namespace gpu {
+
+template <Memory Kind>
+struct Space {
+  using memory_space = Space;
+  using device_space = Space<Memory::device>;
+  using execution_space = std::conditional_t<Kind == Memory::pinned, DefaultHostExecutionSpace, Gpu>;
+  using device_type = Device<execution_space, Space>;
+  using size_type = std::size_t;
+  static constexpr bool host_accessible = Kind != Memory::device;
+
+  static constexpr const char* name() {
+    return Kind == Memory::device ? HEDDLE_GPU_NAME : Kind == Memory::pinned ? HEDDLE_GPU_NAME "HostPinned" : HEDDLE_GPU_NAME "Shared";
+  }
+  static void* allocate(std::size_t bytes) { return gpu::allocate(Kind, bytes); }
+  static void deallocate(void* data, std::size_t /*bytes*/) noexcept { gpu::deallocate(Kind, data); }
+};
+
+}  // namespace gpu
+
+using GpuSpace = gpu::Space<gpu::Memory::device>;
+/// Host memory that kernels reach over the bus, and that copies move at full speed.
+using GpuPinnedSpace = gpu::Space<gpu::Memory::pinned>;
+/// Managed memory, whose pages move to whichever side touches them.
+using GpuSharedSpace = gpu::Space<gpu::Memory::shared>;
+
+using SharedSpace = GpuSharedSpace;
+using SharedHostPinnedSpace = GpuPinnedSpace;
+
+class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
+ public:
+  using team_member = gpu::TeamMember<Gpu>;
+
+  Gpu() = default;
+
+  static constexpr const char* name() { return HEDDLE_GPU_NAME; }
+  static Gpu split(double /*share*/) { return Gpu(with_new_stream()); }
+
+  template <class Output>
+  void print_configuration(Output& out, bool /*verbose*/ = false) const {
+    out << name() << " on " << gpu::properties().name << ", concurrency " << concurrency() << '\n';
+  }
+
+  template <class Body>
+  void launch_teams(const TeamShape& shape, const Body& body) const {
+    gpu::launch_teams<Gpu>(*this, shape, body);
+  }
+  template <class Body>
+  TeamSizes team_sizes(const TeamShape& shape, const Body& /*body*/) const {
+    return gpu::team_sizes(shape, gpu::LeagueKernel<Gpu, Body>::limits());
+  }
+
+  template <class Box, class Body>
+  void for_each(const Box& box, const Body& body) const {
+    gpu::for_each(*this, box, body);
+  }
+  template <class Box, class Body, gpu::FitsReduce R, class T>
+  void reduce(const Box& box, const Body& body, const R& reducer, Destination<T> destination) const {
+    gpu::reduce(*this, box, body, reducer, destination);
+  }
+  template <class Range, class Body, gpu::FitsScan R, class Total>
+  void scan(const Range& range, const Body& body, const R& reducer, Total total) const {
+    gpu::scan(*this, range, body, reducer, total);
+  }
+
+ private:
+  explicit Gpu(const gpu::Queue& queue) : gpu::Queue(queue) {}
+};
+
+}  // namespace heddle
+
+extern HEDDLE_COPY_KERNELS(heddle::Gpu);

@@ -1,0 +1,51 @@
+// Launches `algorithm(body)` on every thread of a grid. The host never copies the body, as nvcc's lambdas allocate.
+#pragma once
+#include <heddle/gpu/queue.hpp>
+
+namespace heddle::gpu {
+
+/// Reaches an algorithm and a body that are too large to be a kernel's arguments.
+template <class Algorithm, class Body>
+struct Staged {
+  const Algorithm* algorithm;
+  HEDDLE_DEVICE void operator()(const Body* body) const { (*algorithm)(*body); }
+};
+
+template <int MostThreads, class Algorithm, class Body>
+struct Kernel {
+  static constexpr bool is_staged = sizeof(Algorithm) + alignof(Body) + sizeof(Body) > vendor::most_argument_bytes;
+
+  static const void* entry() {
+    if constexpr (is_staged)
+      return vendor::entry_point<MostThreads, Staged<Algorithm, Body>, const Body*>();
+    else
+      return vendor::entry_point<MostThreads, Algorithm, Body>();
+  }
+
+  /// Must be called before a launch that needs more than 48 KiB of shared memory.
+  static const KernelLimits& limits() {
+    static const KernelLimits prepared = runtime::prepare_kernel(entry(), properties());
+    return prepared;
+  }
+
+  static void launch(const Queue& queue, const Grid& grid, const Algorithm& algorithm, const Body& body) {
+    if constexpr (is_staged) {
+      const Workspace<Queue, Algorithm> algorithm_copy(queue, 1);
+      const Workspace<Queue, Body> body_copy(queue, 1);
+      queue.copy(algorithm_copy.data(), &algorithm, sizeof(Algorithm));
+      queue.copy(body_copy.data(), &body, sizeof(Body));
+      const Staged<Algorithm, Body> staged{algorithm_copy.data()};
+      const Body* const staged_body = body_copy.data();
+      queue.launch(entry(), grid, &staged, &staged_body);
+    } else {
+      queue.launch(entry(), grid, &algorithm, &body);
+    }
+  }
+};
+
+template <class Algorithm, class Body>
+void launch(const Queue& queue, const Grid& grid, const Algorithm& algorithm, const Body& body) {
+  Kernel<block_size, Algorithm, Body>::launch(queue, grid, algorithm, body);
+}
+
+}  // namespace heddle::gpu

@@ -1,0 +1,91 @@
+// The reduction tree on a GPU, in one launch: a block reduces a tile, and the last block to finish joins the tiles.
+#pragma once
+#include <heddle/atomic/atomic.hpp>
+#include <heddle/gpu/launch.hpp>
+#include <heddle/gpu/wave.hpp>
+
+namespace heddle::gpu {
+
+static_assert(block_size == ReductionTree::lanes);
+
+template <class R>
+concept FitsReduce = sizeof(typename R::value_type) <= Mailbox::capacity;
+
+/// Joins the block's values by halving. The result is in thread 0.
+template <class T, class R>
+HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
+  constexpr int width = ReductionTree::strip_lanes;
+  constexpr int strips = block_size / width;
+  T* const lanes = reinterpret_cast<T*>(vendor::shared_memory());
+  const int lane = vendor::thread_index();
+  new (lanes + lane) T(value);
+  vendor::sync_block();
+  if (lane >= width) return;
+  // The first steps join strips, lane by lane, so each thread of the first strip can take them alone.
+  for (int half = strips / 2; half > 0; half /= 2)
+    for (int strip = 0; strip < half; ++strip) reducer.join(lanes[lane + strip * width], lanes[lane + (strip + half) * width]);
+  value = lanes[lane];
+  WaveGroup(0, width).halve(value, reducer);
+}
+
+template <class Box, class R, class T = typename R::value_type>
+struct Reduce {
+  ReductionTree tree;
+  Box box;
+  typename Box::Point step;
+  R reducer;
+  T* tile_results;
+  unsigned* finished_tiles;
+  T* result;
+  unsigned* is_delivered;  // Null unless the host is watching.
+
+  template <class Body>
+  HEDDLE_DEVICE void operator()(const Body& body) const {
+    const int lane = vendor::thread_index();
+    T value = detail::identity(reducer);
+    detail::accumulate_lane(tree, box, step, body, vendor::block_index(), lane, value);
+    halve_block(value, reducer);
+    if (tree.tiles > 1) {
+      if (!vendor::sync_block_any(lane == 0 && hand_in(value))) return;
+      value = detail::identity(reducer);
+      detail::accumulate_tiles(reducer, tile_results, tree.tiles, lane, value);
+      halve_block(value, reducer);
+    }
+    if (lane == 0) deliver(value);
+  }
+
+ private:
+  /// Returns whether this tile was the last.
+  HEDDLE_DEVICE bool hand_in(const T& value) const {
+    new (tile_results + vendor::block_index()) T(value);
+    vendor::fence_device();
+    if (atomic_fetch_inc(finished_tiles) + 1 != tree.tiles) return false;
+    *finished_tiles = 0;
+    vendor::fence_device();
+    return true;
+  }
+
+  HEDDLE_DEVICE void deliver(T& value) const {
+    detail::finish(reducer, value);
+    new (result) T(value);
+    if (is_delivered == nullptr) return;
+    vendor::fence_system();
+    *static_cast<volatile unsigned*>(is_delivered) = 1;
+  }
+};
+
+template <class Box, class Body, class R, class T>
+void reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer, Destination<T> destination) {
+  const ReductionTree tree(box.size(), sizeof(T));
+  const Workspace<Queue, T> tile_results(queue, tree.tiles > 1 ? tree.tiles : 0);
+  Mailbox* const mailbox = destination.on_host ? Mailbox::for_this_thread() : nullptr;
+  const Reduce<Box, R> algorithm{tree, box, box.offset_of(ReductionTree::strip_lanes), reducer, tile_results.data(), queue.counter(),
+                                 mailbox != nullptr ? reinterpret_cast<T*>(mailbox->contents) : destination.data,
+                                 mailbox != nullptr ? &mailbox->is_full : nullptr};
+  gpu::launch(queue, {static_cast<int>(tree.tiles), block_size, block_size * sizeof(T)}, algorithm, body);
+  if (mailbox == nullptr) return;
+  queue.await(*mailbox);
+  __builtin_memcpy(static_cast<void*>(destination.data), mailbox->contents, sizeof(T));
+}
+
+}  // namespace heddle::gpu

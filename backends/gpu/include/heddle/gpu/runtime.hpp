@@ -1,0 +1,65 @@
+// The host calls that a GPU vendor supplies. Each throws an Error if it fails, unless it is noexcept.
+#pragma once
+#include <heddle/base/error.hpp>
+
+namespace heddle::gpu {
+
+enum class Memory { device, pinned, shared };
+
+struct Properties {
+  std::string name;
+  int processors;
+  int threads_per_processor;
+  int wave_width;
+  std::size_t shared_per_block;
+  std::size_t shared_per_processor;
+  std::size_t memory_bytes;
+};
+
+struct KernelLimits {
+  int most_threads;      // In one block.
+  int resident_threads;  // On one processor, as far as registers decide.
+};
+
+/// The block of every algorithm except teams.
+inline constexpr int block_size = 256;
+
+struct Grid {
+  /// Keeps a grid's threads within the 32 bits that AMD counts them in, and block numbers within FastDivisor's range.
+  static constexpr Index most_blocks = Index{1} << 21;
+
+  int blocks;
+  int threads;
+  std::size_t shared_bytes = 0;
+};
+
+using Stream = void*;
+
+namespace runtime {
+
+/// Fails, saying what to change, on a machine with no usable GPU.
+Properties open_device(int id);
+/// Makes the device the calling thread's.
+void select_device(int id);
+void synchronize_device();
+
+/// Returns null when memory runs out.
+void* allocate(Memory kind, std::size_t bytes);
+/// Waits for the device.
+void free(Memory kind, void* data) noexcept;
+
+Stream create_stream();
+void destroy_stream(Stream stream) noexcept;
+void synchronize(Stream stream);
+
+void copy(Stream stream, void* to, const void* from, std::size_t bytes);
+void zero(Stream stream, void* data, std::size_t bytes);
+/// Has finished when it returns.
+void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes);
+
+/// Also lets the kernel use all the shared memory that a block can have.
+KernelLimits prepare_kernel(const void* kernel, const Properties& device);
+void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body);
+
+}  // namespace runtime
+}  // namespace heddle::gpu

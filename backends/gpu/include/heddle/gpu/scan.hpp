@@ -1,0 +1,126 @@
+// The scan on a GPU, in one pass. A block scans a tile and finds its prefix by looking back at what earlier tiles have
+// posted (Merrill and Garland's decoupled look-back). It folds left from the nearest finished prefix, so the result
+// is the same whichever that happens to be.
+#pragma once
+#include <heddle/atomic/atomic.hpp>
+#include <heddle/gpu/launch.hpp>
+#include <heddle/gpu/wave.hpp>
+#include <heddle/launch/scan_tile.hpp>
+
+namespace heddle::gpu {
+
+template <class R>
+concept FitsScan = sizeof(typename R::value_type) <= 32;
+
+struct BlockCrew {
+  template <class Work>
+  HEDDLE_FORCEINLINE_FUNCTION static void for_each(int count, const Work& work) {
+    if (vendor::thread_index() < count) work(vendor::thread_index());
+  }
+  /// Unrolled, to have many loads in flight.
+  template <class Work>
+  HEDDLE_FORCEINLINE_FUNCTION static void for_each_term(int count, const Work& work) {
+    HEDDLE_UNROLL(8)
+    for (int k = vendor::thread_index(); k < count; k += block_size) work(k);
+  }
+  HEDDLE_FUNCTION static void sync() { vendor::sync_block(); }
+};
+
+enum class Posted : unsigned { nothing, tile_total, prefix };
+
+/// What a tile has posted. Each word of the value travels with the state, so no fence is needed, and a value that is
+/// caught halfway through changing is recognised.
+template <class T>
+struct Post {
+  using Tagged = unsigned long long;
+  Tagged tagged[Words<T>::count];
+
+  HEDDLE_DEVICE void write(Posted state, const T& value) {
+    const Words<T> words(value);
+    for (int w = 0; w < Words<T>::count; ++w)
+      static_cast<volatile Tagged*>(tagged)[w] = Tagged{static_cast<unsigned>(state)} << 32 | words.word[w];
+  }
+
+  HEDDLE_DEVICE Posted try_read(T& value) const {
+    Words<T> words;
+    Tagged state = 0;
+    for (int w = 0; w < Words<T>::count; ++w) {
+      const Tagged both = static_cast<const volatile Tagged*>(tagged)[w];
+      state = w == 0 || state == both >> 32 ? both >> 32 : 0;
+      words.word[w] = static_cast<unsigned>(both);
+    }
+    words.store(value);
+    return static_cast<Posted>(state);
+  }
+};
+
+template <class Range, class R, class Total, class T = typename R::value_type>
+struct Scan {
+  struct Shared {
+    T window[block_size];  // The posts of the tiles before this one, nearest first.
+    T prefix;
+    int nearest_prefix;
+    Index tile;
+  };
+
+  ScanTree tree;
+  Range range;
+  R reducer;
+  Total total;
+  Post<T>* posts;
+  Index* started_tiles;
+
+  template <class Body>
+  HEDDLE_DEVICE void operator()(const Body& body) const {
+    auto& shared = *reinterpret_cast<Shared*>(vendor::shared_memory());
+    // Tiles are numbered as blocks start, so a block only ever waits for one that is already running.
+    if (vendor::thread_index() == 0) {
+      shared.tile = atomic_fetch_inc(started_tiles);
+      shared.nearest_prefix = block_size;
+    }
+    vendor::sync_block();
+    const BlockCrew crew;
+    const detail::ScanTile tile(tree, range, body, reducer, crew, shared.tile, reinterpret_cast<T*>(&shared + 1));
+    look_back(shared, tile.gather());
+    tile.deliver(shared.prefix, total);
+  }
+
+ private:
+  HEDDLE_DEVICE void look_back(Shared& shared, const T& tile_total) const {
+    const int distance = vendor::thread_index();
+    const Index earlier = shared.tile - 1 - distance;
+    if (distance == 0) posts[shared.tile].write(Posted::tile_total, tile_total);
+
+    T value = detail::identity(reducer);
+    Posted state = earlier < 0 ? Posted::prefix : Posted::nothing;
+    do {
+      if (earlier >= 0) do state = posts[earlier].try_read(value); while (state == Posted::nothing);
+      new (shared.window + distance) T(value);
+      if (state == Posted::prefix) atomic_min(&shared.nearest_prefix, distance);
+    } while (!vendor::sync_block_any(state == Posted::prefix));
+
+    if (distance == 0) {
+      T running = shared.window[shared.nearest_prefix];
+      HEDDLE_UNROLL(8)
+      for (int k = shared.nearest_prefix - 1; k >= 0; --k) reducer.join(running, shared.window[k]);
+      new (&shared.prefix) T(running);
+      reducer.join(running, tile_total);
+      posts[shared.tile].write(Posted::prefix, running);
+    }
+    vendor::sync_block();
+  }
+};
+
+template <class Range, class Body, class R, class Total, class T = typename R::value_type>
+void scan(const Queue& queue, const Range& range, const Body& body, const R& reducer, Total total) {
+  using Algorithm = Scan<Range, R, Total>;
+  const ScanTree tree(range.size(), sizeof(T));
+  const Workspace<Queue, Post<T>> posts(queue, tree.tiles + 1);  // The last holds the count of started tiles.
+  queue.zero(posts.data(), (tree.tiles + 1) * sizeof(Post<T>));
+  const Algorithm algorithm{tree, range, reducer, total, posts.data(), reinterpret_cast<Index*>(posts.data() + tree.tiles)};
+  const std::size_t shared_bytes = sizeof(typename Algorithm::Shared) + tree.storage() * sizeof(T);
+  for (Index left = tree.tiles; left > 0; left -= Grid::most_blocks)
+    gpu::launch(queue, {static_cast<int>(heddle::min(left, Index{Grid::most_blocks})), block_size, shared_bytes}, algorithm, body);
+}
+
+}  // namespace heddle::gpu

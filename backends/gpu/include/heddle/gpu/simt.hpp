@@ -1,0 +1,48 @@
+// The device language that CUDA and HIP spell alike. A vendor's header adds the rest.
+#pragma once
+#include <cstddef>
+
+#define HEDDLE_FUNCTION __host__ __device__
+#define HEDDLE_DEVICE __device__
+#define HEDDLE_INTRINSIC HEDDLE_FUNCTION inline __attribute__((always_inline))
+
+// An intrinsic is declared for both sides, as the lambdas that reach it are, but runs on a device only.
+#if HEDDLE_DEVICE_PASS
+#define HEDDLE_DEVICE_ONLY(...) __VA_ARGS__
+#define HEDDLE_PRAGMA(text) _Pragma(#text)
+#define HEDDLE_UNROLL(count) HEDDLE_PRAGMA(unroll count)
+#else
+#define HEDDLE_DEVICE_ONLY(...) __builtin_trap()
+#define HEDDLE_UNROLL(count)
+#endif
+
+namespace heddle::vendor {
+
+// Grids and blocks have one dimension.
+HEDDLE_INTRINSIC int thread_index() { HEDDLE_DEVICE_ONLY(return static_cast<int>(threadIdx.x)); }
+HEDDLE_INTRINSIC int block_index() { HEDDLE_DEVICE_ONLY(return static_cast<int>(blockIdx.x)); }
+HEDDLE_INTRINSIC int block_count() { HEDDLE_DEVICE_ONLY(return static_cast<int>(gridDim.x)); }
+
+HEDDLE_INTRINSIC void sync_block() { HEDDLE_DEVICE_ONLY(__syncthreads()); }
+/// A barrier that tells every thread whether any passed true.
+HEDDLE_INTRINSIC bool sync_block_any([[maybe_unused]] bool vote) { HEDDLE_DEVICE_ONLY(return __syncthreads_or(vote) != 0); }
+HEDDLE_INTRINSIC void fence_device() { HEDDLE_DEVICE_ONLY(__threadfence()); }
+HEDDLE_INTRINSIC void fence_system() { HEDDLE_DEVICE_ONLY(__threadfence_system()); }
+
+/// The block's shared memory, of the size that the launch asked for.
+HEDDLE_INTRINSIC char* shared_memory() {
+  HEDDLE_DEVICE_ONLY(extern __shared__ __attribute__((aligned(64))) char heddle_shared[]; return heddle_shared);
+}
+
+template <int MostThreads, class Algorithm, class Body>
+__global__ void __launch_bounds__(MostThreads) kernel(HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
+  algorithm(body);
+}
+
+/// What the runtime launches, with the addresses of an Algorithm and a Body as its arguments.
+template <int MostThreads, class Algorithm, class Body>
+const void* entry_point() {
+  return reinterpret_cast<const void*>(&kernel<MostThreads, Algorithm, Body>);
+}
+
+}  // namespace heddle::vendor

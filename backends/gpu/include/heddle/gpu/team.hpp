@@ -1,0 +1,184 @@
+// A team's handle on a GPU, and the kernel that runs a league.
+#pragma once
+#include <heddle/gpu/launch.hpp>
+#include <heddle/gpu/team_plan.hpp>
+#include <heddle/gpu/wave.hpp>
+#include <heddle/launch/team_member.hpp>
+
+namespace heddle::gpu {
+
+template <class Space>
+class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
+ public:
+  /// Neighbouring threads take neighbouring indices of a nested loop, so that their accesses coalesce.
+  static constexpr bool interleaves = true;
+
+  HEDDLE_FORCEINLINE_FUNCTION TeamMember(const TeamPlan& plan, Index league_rank, int team_in_block, int thread)
+      : TeamMemberBase<TeamMember, Space>(league_rank, plan.league_size), plan_(plan), thread_(thread) {
+    const std::size_t team_in_grid = static_cast<std::size_t>(vendor::block_index()) * plan.teams_per_block + team_in_block;
+    char* const near = vendor::shared_memory() + plan.exchange_bytes + team_in_block * plan.scratch_bytes[0];
+    this->assign_scratch(0, plan.scratch[0], near, team_rank());
+    this->assign_scratch(1, plan.scratch[1], plan.far_scratch + team_in_grid * plan.scratch_bytes[1], team_rank());
+  }
+
+  HEDDLE_FUNCTION int team_rank() const { return thread_ >> plan_.vector_shift; }
+  HEDDLE_FUNCTION int team_size() const { return plan_.team_size; }
+
+  HEDDLE_FUNCTION void team_barrier() const {
+    if (spans_waves<Across::team>())
+      vendor::sync_block();
+    else
+      group<Across::team>().sync();
+  }
+  HEDDLE_FUNCTION void sync_lanes() const {
+    if (plan_.vector_shift != 0) group<Across::lanes>().sync();
+  }
+
+  template <Across across>
+  HEDDLE_FUNCTION int rank() const {
+    return across == Across::team ? thread_ : across == Across::threads ? team_rank() : thread_ & (vector_length() - 1);
+  }
+  template <Across across>
+  HEDDLE_FUNCTION int size() const {
+    return across == Across::team ? plan_.team_threads : across == Across::threads ? team_size() : vector_length();
+  }
+
+  template <Across across, class T, class R>
+  HEDDLE_FORCEINLINE_FUNCTION void reduce(T& value, const R& reducer) const {
+    // The commonest group, spelt in constants so that the shuffles unroll.
+    if (size<across>() == vendor::wave_width() && stride<across>() == 1) {
+      const WaveGroup wave = WaveGroup::whole_wave();
+      wave.sync();
+      wave.reduce(value, reducer);
+      value = wave.read(value, 0);
+      return;
+    }
+    const WaveGroup mine = group<across>();
+    mine.sync();
+    mine.reduce(value, reducer);
+    if (!spans_waves<across>()) {
+      value = mine.read(value, 0);
+      return;
+    }
+    gather_waves(value);
+    if (thread_ < wave_count()) WaveGroup(0, wave_count()).reduce(value, reducer);
+    exchange(value, thread_ == 0 ? 0 : nobody, 0);
+  }
+
+  template <Across across, class T, class R>
+  HEDDLE_FUNCTION void scan(T& value, const R& reducer, T& total) const {
+    const WaveGroup mine = group<across>();
+    mine.sync();
+    total = mine.scan(value, reducer);
+    if (!spans_waves<across>()) return;
+    T earlier_waves = total;
+    gather_waves(earlier_waves);
+    if (thread_ < wave_count()) total = WaveGroup(0, wave_count()).scan(earlier_waves, reducer);
+    exchange(earlier_waves, thread_ < wave_count() ? thread_ : nobody, wave_index());
+    exchange(total, thread_ == 0 ? 0 : nobody, 0);
+    reducer.join(earlier_waves, value);
+    value = earlier_waves;
+  }
+
+  template <Across across, class T>
+  HEDDLE_FUNCTION void broadcast(T& value, int root) const {
+    if (spans_waves<across>()) return exchange(value, thread_ == root * stride<across>() ? 0 : nobody, 0);
+    const WaveGroup mine = group<across>();
+    mine.sync();
+    value = mine.read(value, root * stride<across>());
+  }
+
+ private:
+  static constexpr int nobody = -1;
+
+  HEDDLE_FUNCTION int vector_length() const { return 1 << plan_.vector_shift; }
+  HEDDLE_FUNCTION int wave_index() const { return static_cast<unsigned>(thread_) / vendor::wave_width(); }
+  HEDDLE_FUNCTION int wave_count() const { return static_cast<unsigned>(plan_.team_threads - 1) / vendor::wave_width() + 1; }
+
+  template <Across across>
+  HEDDLE_FUNCTION bool spans_waves() const {
+    return across != Across::lanes && plan_.exchange_bytes != 0;
+  }
+  /// Across threads, a thread's first lane speaks for it.
+  template <Across across>
+  HEDDLE_FUNCTION int stride() const {
+    return across == Across::threads ? vector_length() : 1;
+  }
+
+  /// Those who take part and are in this wave.
+  template <Across across>
+  HEDDLE_FORCEINLINE_FUNCTION WaveGroup group() const {
+    const int width = vendor::wave_width();
+    const int lane = vendor::thread_index() & (width - 1);
+    if (across == Across::lanes) return {lane & -vector_length(), vector_length()};
+    const int position = thread_ & (width - 1);
+    return {lane - position, heddle::min(width, plan_.team_threads - (thread_ - position)), stride<across>()};
+  }
+
+  /// Gives thread w the value of wave w's first lane. The first wave is whole, and has a lane for every wave.
+  template <class T>
+  HEDDLE_FUNCTION void gather_waves(T& value) const {
+    const bool leads_wave = (thread_ & (vendor::wave_width() - 1)) == 0;
+    exchange(value, leads_wave ? wave_index() : nobody, thread_ < wave_count() ? thread_ : nobody);
+  }
+
+  /// The whole team moves values through shared memory, a slot's worth at a time. The leading barrier makes
+  /// collectives safe back to back.
+  template <class T>
+  HEDDLE_FUNCTION static void exchange(T& value, int write_slot, int read_slot) {
+    constexpr int slot = TeamPlan::slot_words;
+    auto* const slots = reinterpret_cast<unsigned*>(vendor::shared_memory());
+    Words<T> words(value);
+    for (int first = 0; first < Words<T>::count; first += slot) {
+      const int count = heddle::min(int{slot}, Words<T>::count - first);
+      vendor::sync_block();
+      if (write_slot != nobody)
+        for (int w = 0; w < count; ++w) slots[write_slot * slot + w] = words.word[first + w];
+      vendor::sync_block();
+      if (read_slot != nobody)
+        for (int w = 0; w < count; ++w) words.word[first + w] = slots[read_slot * slot + w];
+    }
+    words.store(value);
+  }
+
+  const TeamPlan& plan_;
+  int thread_;  // Within the team, counting vector lanes.
+};
+
+template <class Space>
+struct League {
+  TeamPlan plan;
+
+  template <class Body>
+  HEDDLE_DEVICE void operator()(const Body& body) const {
+    const int team_in_block = vendor::thread_index() >> plan.team_shift;
+    const int thread = vendor::thread_index() - (team_in_block << plan.team_shift);
+    if (thread >= plan.team_threads) return;
+    const Index step = Index{vendor::block_count()} * plan.teams_per_block;
+    HEDDLE_UNROLL(1)
+    for (Index rank = plan.first + vendor::block_index() * plan.teams_per_block + team_in_block; rank < plan.last; rank += step) {
+      const TeamMember<Space> member(plan, rank, team_in_block, thread);
+      body(member);
+      // The next team gets the same scratch.
+      if ((plan.scratch_bytes[0] | plan.scratch_bytes[1]) != 0) member.team_barrier();
+    }
+  }
+};
+
+template <class Space, class Body>
+using LeagueKernel = Kernel<vendor::unbounded, League<Space>, Body>;
+
+/// A body that needs too many registers for its team size runs in a second build of the kernel, which spills some.
+template <class Space, class Body>
+void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
+  using Fast = LeagueKernel<Space, Body>;
+  using Large = Kernel<max_team_size, League<Space>, Body>;
+  League<Space> league{TeamPlan(shape, Fast::limits())};
+  const Workspace<Queue, char> far_scratch(queue, static_cast<Index>(league.plan.far_scratch_bytes()));
+  league.plan.far_scratch = far_scratch.data();
+  if (league.plan.grid.threads <= Fast::limits().most_threads) return Fast::launch(queue, league.plan.grid, league, body);
+  Large::limits();
+  Large::launch(queue, league.plan.grid, league, body);
+}
+
+}  // namespace heddle::gpu

@@ -1,0 +1,88 @@
+#include "device.hpp"
+
+#include <heddle/base/runtime.hpp>
+#include <heddle/gpu/lock_table.hpp>
+
+namespace heddle::gpu {
+namespace {
+
+/// The translation units whose lock-table pointers have yet to be set.
+struct NewCode {
+  std::mutex mutex;
+  std::vector<const void*> symbols;
+  std::atomic<bool> any = false;
+};
+
+NewCode& new_code() {
+  static auto* const never_destroyed = new NewCode;
+  return *never_destroyed;
+}
+
+int wanted_device() { return detail::settings().has_device_id() ? detail::settings().get_device_id() : 0; }
+
+void* allocate_zeroed(Pool& pool, Stream stream, std::size_t bytes) {
+  void* const data = pool.allocate(bytes, Pool::anyone);
+  if (data == nullptr) detail::fail("the GPU's memory is full.");
+  runtime::zero(stream, data, bytes);
+  runtime::synchronize(stream);
+  return data;
+}
+
+}  // namespace
+
+LockTableUser::LockTableUser(const void* symbol) : symbol_(symbol) {
+  const std::scoped_lock lock(new_code().mutex);
+  new_code().symbols.push_back(symbol);
+  new_code().any = true;
+}
+
+LockTableUser::~LockTableUser() {
+  const std::scoped_lock lock(new_code().mutex);
+  std::erase(new_code().symbols, symbol_);
+}
+
+Device::Device()
+    : id_(wanted_device()),
+      properties_(runtime::open_device(id_)),
+      // Other libraries need the device's memory too, and pinned pages are lost to the whole host.
+      pools_{{Memory::device, properties_.memory_bytes / 16, clock_}, {Memory::pinned, std::size_t{256} << 20, clock_}, {Memory::shared, 0, clock_}},
+      default_queue_(make_queue()),
+      lock_table_(allocate_zeroed(pool(Memory::device), default_queue_.stream, lock_count * sizeof(unsigned))) {
+  static constexpr BackendHooks hooks{.fence_all_queues = [] { get().clock_.synchronize(); },
+                                      .release_caches = [] {
+                                            for (Pool& pool : get().pools_) pool.release();
+                                          }};
+  instance = this;
+  register_backend(hooks);
+}
+
+Device& Device::get() {
+  static auto* const device = new Device;
+  if (const int wanted = wanted_device(); wanted != device->id_ && detail::settings().has_device_id())
+    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.", wanted, device->id_);
+  if (thread_local bool is_selected = false; !is_selected) {
+    runtime::select_device(device->id_);
+    is_selected = true;
+  }
+  if (new_code().any) device->share_lock_table();
+  return *device;
+}
+
+void Device::share_lock_table() {
+  NewCode& code = new_code();
+  const std::scoped_lock lock(code.mutex);
+  for (; !code.symbols.empty(); code.symbols.pop_back())
+    runtime::copy_to_symbol(code.symbols.back(), static_cast<const void*>(&lock_table_), sizeof(lock_table_));
+  code.any = false;
+}
+
+Queue::State Device::make_queue() {
+  Stream stream = runtime::create_stream();
+  return {stream, ++queue_count_, static_cast<unsigned*>(allocate_zeroed(pool(Memory::device), stream, sizeof(unsigned)))};
+}
+
+const Properties& properties() { return Device::get().properties(); }
+void* allocate(Memory kind, std::size_t bytes) { return Device::get().pool(kind).allocate(bytes, Pool::anyone); }
+void deallocate(Memory kind, void* data) noexcept { Device::started().pool(kind).deallocate(data, Pool::anyone); }
+
+}  // namespace heddle::gpu

@@ -1,0 +1,42 @@
+// The program's one GPU: started on first use and never torn down, so that views may outlive everything else.
+#pragma once
+#include <heddle/gpu/queue.hpp>
+
+#include "pool.hpp"
+
+namespace heddle::gpu {
+
+struct Queue::State {
+  Stream stream;
+  Pool::User id;
+  unsigned* counter;
+};
+
+class Device {
+ public:
+  /// Also readies the calling thread, and any code loaded since the last call, for launches.
+  static Device& get();
+  /// For clean-up, which comes after `get` and must not throw.
+  static Device& started() noexcept { return *instance; }
+
+  const Properties& properties() const { return properties_; }
+  Pool& pool(Memory kind) { return pools_[static_cast<int>(kind)]; }
+  Queue::State& default_queue() { return default_queue_; }
+  Queue::State make_queue();
+
+ private:
+  Device();
+  void share_lock_table();
+
+  static inline Device* instance = nullptr;
+
+  int id_;
+  Properties properties_;
+  DeviceClock clock_;
+  Pool pools_[3];
+  std::atomic<Pool::User> queue_count_ = 0;
+  Queue::State default_queue_;
+  void* lock_table_;
+};
+
+}  // namespace heddle::gpu

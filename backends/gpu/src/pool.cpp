@@ -1,0 +1,82 @@
+#include "pool.hpp"
+
+#include <heddle/base/utility.hpp>
+
+#include <algorithm>
+
+namespace heddle::gpu {
+namespace {
+
+constexpr std::size_t most_cached_blocks = 256;
+constexpr std::size_t granule = 512;
+
+}  // namespace
+
+void DeviceClock::synchronize() {
+  const Moment start = ticks_;
+  runtime::synchronize_device();
+  for (Moment known = passed_; known < start && !passed_.compare_exchange_weak(known, start);) {}
+}
+
+bool Pool::is_ready(const Block& block, User user) const {
+  return (user != anyone && block.last_user == user) || clock_.has_passed(block.freed_at);
+}
+
+std::optional<Pool::Block> Pool::take_cached(std::size_t bytes, User user) {
+  const std::scoped_lock lock(mutex_);
+  // The smallest that wastes at most an eighth, preferring one that needs no wait.
+  const auto cost = [&](const Block& block) {
+    const bool fits = bytes <= block.bytes && block.bytes - bytes <= bytes / 8;
+    return std::tuple(!fits, fits && !is_ready(block, user), block.bytes);
+  };
+  const auto best = std::ranges::min_element(cached_, {}, cost);
+  if (best == cached_.end() || std::get<0>(cost(*best))) return std::nullopt;
+  const Block block = *best;
+  cached_.erase(best);
+  cached_bytes_ -= block.bytes;
+  return block;
+}
+
+void* Pool::allocate(std::size_t bytes, User user) {
+  bytes = detail::align_up(std::max<std::size_t>(bytes, 1), granule);
+  if (const auto block = take_cached(bytes, user)) {
+    if (!is_ready(*block, user)) clock_.synchronize();
+    return block->data;
+  }
+  void* data = runtime::allocate(kind_, bytes);
+  if (data == nullptr) {
+    release();
+    data = runtime::allocate(kind_, bytes);
+  }
+  const std::scoped_lock lock(mutex_);
+  if (data != nullptr) sizes_[data] = bytes;
+  return data;
+}
+
+void Pool::deallocate(void* data, User user) noexcept {
+  {
+    const std::scoped_lock lock(mutex_);
+    const Block block{data, sizes_[data], user, clock_.now()};
+    // A block too large to keep goes to the front, so that it is evicted and the others stay.
+    cached_.insert(block.bytes > most_cached_bytes_ ? cached_.begin() : cached_.end(), block);
+    cached_bytes_ += block.bytes;
+  }
+  trim(most_cached_bytes_, most_cached_blocks);
+}
+
+void Pool::release() noexcept { trim(0, 0); }
+
+void Pool::trim(std::size_t most_bytes, std::size_t most_blocks) noexcept {
+  std::unique_lock lock(mutex_);
+  while (cached_bytes_ > most_bytes || cached_.size() > most_blocks) {
+    const Block oldest = cached_.front();
+    cached_.erase(cached_.begin());
+    cached_bytes_ -= oldest.bytes;
+    sizes_.erase(oldest.data);
+    lock.unlock();
+    runtime::free(kind_, oldest.data);
+    lock.lock();
+  }
+}
+
+}  // namespace heddle::gpu

@@ -1,0 +1,81 @@
+#include <heddle/gpu/queue.hpp>
+#include <heddle/gpu/team_plan.hpp>
+
+#include <chrono>
+#include <memory>
+#include <utility>
+
+#include "device.hpp"
+
+namespace heddle::gpu {
+namespace {
+
+void destroy_queue(void* data, std::size_t /*bytes*/) {
+  const std::unique_ptr<Queue::State> state(static_cast<Queue::State*>(data));
+  runtime::destroy_stream(state->stream);
+  gpu::deallocate(Memory::device, state->counter);
+}
+
+}  // namespace
+
+Mailbox* Mailbox::for_this_thread() {
+  // A plain pointer, so that a reduction in a global's destructor, after `owner` has gone, gets a new mailbox.
+  thread_local Mailbox* mailbox = nullptr;
+  struct Owner {
+    ~Owner() { gpu::deallocate(Memory::pinned, std::exchange(mailbox, nullptr)); }
+  };
+  if (mailbox == nullptr) {
+    mailbox = static_cast<Mailbox*>(gpu::allocate(Memory::pinned, sizeof(Mailbox)));
+    if (mailbox == nullptr) detail::fail("the host has no room for pinned memory.");
+    thread_local const Owner owner;
+  }
+  mailbox->is_full = 0;
+  return mailbox;
+}
+
+Queue Queue::with_new_stream() {
+  Queue queue;
+  queue.state_ = new State(Device::get().make_queue());
+  queue.owner_ = detail::Allocation("queue", queue.state_, 0, &destroy_queue);
+  return queue;
+}
+
+Queue::State& Queue::state() const {
+  Device& device = Device::get();
+  return state_ != nullptr ? *state_ : device.default_queue();
+}
+
+Limits Queue::limits() {
+  const Properties& device = properties();
+  return {.concurrency = device.processors * device.threads_per_processor,
+          .max_vector_length = device.wave_width,
+          .max_scratch = {most_near_scratch(), std::size_t{1} << 26}};
+}
+
+Stream Queue::stream() const { return state().stream; }
+unsigned* Queue::counter() const { return state().counter; }
+
+void* Queue::allocate(std::size_t bytes) const { return Device::get().pool(Memory::device).allocate(bytes, state().id); }
+
+void Queue::deallocate(void* data, std::size_t /*bytes*/) const noexcept {
+  Device& device = Device::started();
+  device.pool(Memory::device).deallocate(data, (state_ != nullptr ? *state_ : device.default_queue()).id);
+}
+
+void Queue::copy(void* to, const void* from, std::size_t bytes) const { runtime::copy(stream(), to, from, bytes); }
+void Queue::zero(void* data, std::size_t bytes) const { runtime::zero(stream(), data, bytes); }
+void Queue::fence(std::string_view /*label*/) const { runtime::synchronize(stream()); }
+
+void Queue::launch(const void* kernel, const Grid& grid, const void* algorithm, const void* body) const {
+  runtime::launch(stream(), kernel, grid, algorithm, body);
+}
+
+void Queue::await(Mailbox& mailbox) const {
+  // Watching saves microseconds. After a while they no longer matter, and only a fence would report a failed kernel.
+  using Clock = std::chrono::steady_clock;
+  const auto patience = Clock::now() + std::chrono::milliseconds(2);
+  while (std::atomic_ref(mailbox.is_full).load(std::memory_order_acquire) == 0)
+    if (Clock::now() > patience) return fence();
+}
+
+}  // namespace heddle::gpu

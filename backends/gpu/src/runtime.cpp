@@ -1,0 +1,117 @@
+// The runtime calls of CUDA and of HIP, which differ in little but their prefix.
+#include <heddle/gpu/runtime.hpp>
+
+#include <cstdio>
+
+#include "vendor_api.hpp"
+
+namespace heddle::gpu::runtime {
+namespace {
+
+using Status = HEDDLE_VENDOR(Error_t);
+
+const char* explain(Status status) {
+  // Clears the error, if it is one that can be cleared, so that the user's own calls do not trip over it.
+  static_cast<void>(HEDDLE_VENDOR(GetLastError)());
+  return HEDDLE_VENDOR(GetErrorString)(status);
+}
+
+void check(Status status, const char* doing) {
+  if (status == HEDDLE_VENDOR(Success)) return;
+  if (status == vendor::no_kernel_image)
+    detail::fail("this program holds no code for this GPU. Add the GPU's architecture to %s.", vendor::architectures_option);
+  detail::fail("%s reported \"%s\" while %s. A kernel launched earlier may be the cause.", vendor::runtime_name, explain(status), doing);
+}
+
+/// For clean-up, which cannot throw and may run after the runtime has shut down.
+void report(Status status, const char* doing) noexcept {
+  if (status != HEDDLE_VENDOR(Success) && status != vendor::unloading)
+    std::fprintf(stderr, "heddle: %s reported \"%s\" while %s.\n", vendor::runtime_name, explain(status), doing);
+}
+
+HEDDLE_VENDOR(Stream_t) native(Stream stream) { return static_cast<HEDDLE_VENDOR(Stream_t)>(stream); }
+
+}  // namespace
+
+Properties open_device(int id) {
+  int count = 0;
+  const Status status = HEDDLE_VENDOR(GetDeviceCount)(&count);
+  if (status != HEDDLE_VENDOR(Success) || count == 0)
+    detail::fail("this program was built for %s, and this machine has no usable GPU (%s). To run on the CPU, configure "
+                 "Heddle with -DHEDDLE_BACKEND=openmp.", vendor::runtime_name, explain(status));
+  if (id >= count) detail::fail("there is no GPU %d: this machine has %d, numbered from 0.", id, count);
+  select_device(id);
+  vendor::DeviceProperties device{};
+  check(HEDDLE_VENDOR(GetDeviceProperties)(&device, id), "reading the GPU's properties");
+  return {.name = device.name,
+          .processors = device.multiProcessorCount,
+          .threads_per_processor = device.maxThreadsPerMultiProcessor,
+          .wave_width = device.warpSize,
+          .shared_per_block = vendor::shared_per_block(device),
+          .shared_per_processor = vendor::shared_per_processor(device),
+          .memory_bytes = device.totalGlobalMem};
+}
+
+void select_device(int id) { check(HEDDLE_VENDOR(SetDevice)(id), "selecting the GPU"); }
+void synchronize_device() { check(HEDDLE_VENDOR(DeviceSynchronize)(), "waiting for the GPU"); }
+
+void* allocate(Memory kind, std::size_t bytes) {
+  void* data = nullptr;
+  const Status status = kind == Memory::device   ? HEDDLE_VENDOR(Malloc)(&data, bytes)
+                        : kind == Memory::pinned ? vendor::allocate_pinned(&data, bytes)
+                                                 : HEDDLE_VENDOR(MallocManaged)(&data, bytes, HEDDLE_VENDOR(MemAttachGlobal));
+  if (status == vendor::out_of_memory) {
+    explain(status);
+    return nullptr;
+  }
+  check(status, "allocating memory");
+  return data;
+}
+
+void free(Memory kind, void* data) noexcept {
+  Status status = HEDDLE_VENDOR(DeviceSynchronize)();
+  if (status == HEDDLE_VENDOR(Success)) status = kind == Memory::pinned ? vendor::free_pinned(data) : HEDDLE_VENDOR(Free)(data);
+  report(status, "freeing memory");
+}
+
+Stream create_stream() {
+  HEDDLE_VENDOR(Stream_t) stream = nullptr;
+  check(HEDDLE_VENDOR(StreamCreate)(&stream), "creating a stream");
+  return stream;
+}
+
+void destroy_stream(Stream stream) noexcept { report(HEDDLE_VENDOR(StreamDestroy)(native(stream)), "destroying a stream"); }
+void synchronize(Stream stream) { check(HEDDLE_VENDOR(StreamSynchronize)(native(stream)), "waiting for a queue"); }
+
+void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
+  check(HEDDLE_VENDOR(MemcpyAsync)(to, from, bytes, HEDDLE_VENDOR(MemcpyDefault), native(stream)), "copying memory");
+}
+
+void zero(Stream stream, void* data, std::size_t bytes) {
+  check(HEDDLE_VENDOR(MemsetAsync)(data, 0, bytes, native(stream)), "zeroing memory");
+}
+
+void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes) {
+  check(HEDDLE_VENDOR(MemcpyToSymbol)(symbol, from, bytes, 0, HEDDLE_VENDOR(MemcpyHostToDevice)), "loading the program's GPU code");
+  synchronize(nullptr);
+}
+
+KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
+  HEDDLE_VENDOR(FuncAttributes) attributes{};
+  check(HEDDLE_VENDOR(FuncGetAttributes)(&attributes, kernel), "loading a kernel");
+  const auto shared_bytes = static_cast<int>(device.shared_per_block - attributes.sharedSizeBytes);
+  check(HEDDLE_VENDOR(FuncSetAttribute)(kernel, HEDDLE_VENDOR(FuncAttributeMaxDynamicSharedMemorySize), shared_bytes),
+        "raising a kernel's shared memory");
+  constexpr int probe_threads = 128;
+  int blocks = 0;
+  check(HEDDLE_VENDOR(OccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, kernel, probe_threads, 0), "computing a kernel's occupancy");
+  return {.most_threads = attributes.maxThreadsPerBlock, .resident_threads = blocks * probe_threads};
+}
+
+void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
+  void* arguments[] = {const_cast<void*>(algorithm), const_cast<void*>(body)};
+  check(HEDDLE_VENDOR(LaunchKernel)(kernel, dim3(grid.blocks), dim3(grid.threads), arguments, grid.shared_bytes, native(stream)),
+        "launching a kernel");
+}
+
+}  // namespace heddle::gpu::runtime

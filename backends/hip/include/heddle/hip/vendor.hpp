@@ -1,0 +1,46 @@
+// AMD's share of a GPU vendor: what differs from CUDA in device code. On HIP's NVIDIA platform, device code is CUDA's.
+#pragma once
+#include <hip/hip_runtime.h>
+
+#define HEDDLE_CALLS_USER_CODE
+#define HEDDLE_KERNEL_ARGUMENT const
+#ifdef __HIP_DEVICE_COMPILE__
+#define HEDDLE_DEVICE_PASS 1
+#else
+#define HEDDLE_DEVICE_PASS 0
+#endif
+
+#include <heddle/gpu/simt.hpp>
+
+namespace heddle::vendor {
+
+/// 4 KiB, less the arguments that the compiler adds.
+inline constexpr std::size_t most_argument_bytes = 3584;
+/// A kernel with no launch bound is built for the largest block.
+inline constexpr int unbounded = 1024;
+
+/// 64 on CDNA and 32 on RDNA. It is not a constant expression in every ROCm.
+HEDDLE_INTRINSIC int wave_width() { HEDDLE_DEVICE_ONLY(return warpSize); }
+
+/// Consecutive lanes of a wave. A wave runs in lockstep, so it needs no mask.
+class Lanes {
+ public:
+  HEDDLE_INTRINSIC Lanes(int /*first*/, int /*count*/) {}
+
+  HEDDLE_INTRINSIC void sync() const {
+    HEDDLE_DEVICE_ONLY(__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"); __builtin_amdgcn_wave_barrier();
+                       __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"));
+  }
+  HEDDLE_INTRINSIC unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) const {
+    HEDDLE_DEVICE_ONLY(return __shfl(word, source_lane));
+  }
+};
+
+/// In lockstep, a lane that left a loop could not release what its neighbours still spin on, so all stay in it.
+HEDDLE_INTRINSIC bool must_keep_pace([[maybe_unused]] bool is_waiting) { HEDDLE_DEVICE_ONLY(return __any(is_waiting) != 0); }
+
+[[noreturn]] HEDDLE_INTRINSIC void trap([[maybe_unused]] const char* message) {
+  HEDDLE_DEVICE_ONLY(printf("%s\n", message); __builtin_trap());
+}
+
+}  // namespace heddle::vendor

@@ -1,0 +1,27 @@
+#pragma once
+#include <heddle/host/backend.hpp>
+#include <heddle/view/strided_copy.hpp>
+
+namespace heddle {
+
+/// Runs on OpenMP's threads. Inside a parallel region, a kernel's or the user's own, it runs on the calling thread.
+class OpenMP : public host::BackendBase<OpenMP> {
+ public:
+  /// As many threads as Heddle's settings say, else as OpenMP's do.
+  OpenMP() = default;
+  explicit OpenMP(int threads);
+
+  static constexpr const char* name() { return "OpenMP"; }
+  int thread_count() const;
+  OpenMP split(double share) const;
+  static void fork(int workers, const host::Task& task);
+
+  friend bool operator==(const OpenMP& a, const OpenMP& b) { return a.threads_ == b.threads_; }
+
+ private:
+  int threads_ = 0;
+};
+
+}  // namespace heddle
+
+extern HEDDLE_COPY_KERNELS(heddle::OpenMP);

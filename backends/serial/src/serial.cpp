@@ -1,0 +1,5 @@
+#include <heddle/serial/serial.hpp>
+
+static_assert(heddle::TunedBackend<heddle::Serial>);
+
+HEDDLE_COPY_KERNELS(heddle::Serial);

@@ -1,0 +1,21 @@
+# The Heddle package, and beside it a prefix in which find_package(Kokkos) finds Heddle.
+include(CMakePackageConfigHelpers)
+
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Heddle)
+install(TARGETS heddle heddle_kernels heddle_kokkos EXPORT HeddleTargets)
+install(EXPORT HeddleTargets NAMESPACE Heddle:: DESTINATION ${package_directory})
+
+set(heddle_architectures "${CMAKE_${heddle_language}_ARCHITECTURES}")
+set(heddle_device_compiler "${CMAKE_${heddle_language}_COMPILER}")
+configure_package_config_file(cmake/HeddleConfig.cmake.in package/HeddleConfig.cmake INSTALL_DESTINATION ${package_directory})
+write_basic_package_version_file(package/HeddleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/package/HeddleConfig.cmake" "${PROJECT_BINARY_DIR}/package/HeddleConfigVersion.cmake"
+              cmake/Language.cmake DESTINATION ${package_directory})
+
+set(kokkos_directory ${heddle_kokkos_prefix}/lib/cmake/Kokkos)
+configure_package_config_file(core/kokkos/KokkosConfig.cmake.in package/KokkosConfig.cmake
+                              INSTALL_DESTINATION ${kokkos_directory} PATH_VARS package_directory)
+write_basic_package_version_file(package/KokkosConfigVersion.cmake VERSION 5.0.0 COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/package/KokkosConfig.cmake" "${PROJECT_BINARY_DIR}/package/KokkosConfigVersion.cmake"
+        DESTINATION ${kokkos_directory})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,0 +1,53 @@
+# The library targets, and the flags that they hand on to their users.
+
+# Adds a module's public headers to a target and to the install.
+function(heddle_add_headers target directory)
+  cmake_path(ABSOLUTE_PATH directory)
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${directory}>")
+  install(DIRECTORY "${directory}/" DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endfunction()
+
+# Adds sources that hold no device code, which the host's compiler builds faster.
+function(heddle_add_host_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY HEDDLE_HOST_ONLY TRUE)
+endfunction()
+
+# For the project's own targets. CMAKE_COMPILE_WARNING_AS_ERROR turns them into errors.
+function(heddle_add_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-Wpedantic -Wshadow>)
+endfunction()
+
+foreach(name heddle kernels)
+  string(REPLACE kernels heddle_kernels target ${name})
+  add_library(${target})
+  add_library(Heddle::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+                        VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+  heddle_add_warnings(${target})
+endforeach()
+target_link_libraries(heddle_kernels PUBLIC heddle)
+
+heddle_add_headers(heddle "${PROJECT_BINARY_DIR}/include")
+target_include_directories(heddle PUBLIC $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(heddle PUBLIC cxx_std_20)
+target_compile_definitions(heddle PUBLIC $<$<CONFIG:Debug>:HEDDLE_CHECK_BOUNDS>)
+
+find_package(Threads REQUIRED)
+target_link_libraries(heddle PUBLIC Threads::Threads)
+
+function(heddle_add_host_flag flag)
+  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CXX>:${flag}> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${flag}>
+                         $<$<COMPILE_LANGUAGE:HIP>:${flag}>)
+endfunction()
+
+if(HEDDLE_HOST_ARCH)
+  heddle_add_host_flag(-march=${HEDDLE_HOST_ARCH})
+endif()
+if(HEDDLE_STRICT_FP)
+  heddle_add_host_flag(-ffp-contract=off)
+  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
+endif()
+
+set(heddle_kokkos_prefix lib/heddle/kokkos)

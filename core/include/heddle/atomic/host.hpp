@@ -1,0 +1,67 @@
+// The host's atomic instructions.
+#pragma once
+#include <heddle/atomic/operations.hpp>
+
+namespace heddle::atomics::host {
+
+template <class W>
+W load(const W* word) {
+  return __atomic_load_n(word, __ATOMIC_RELAXED);
+}
+
+/// Returns what the word held.
+template <class W>
+W compare_exchange(W* word, W expected, W desired) {
+  __atomic_compare_exchange_n(word, &expected, desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}
+
+template <Integer T>
+T fetch(Add /*unused*/, T* target, T value) {
+  return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
+}
+template <Integer T>
+T fetch(Sub /*unused*/, T* target, T value) {
+  return __atomic_fetch_sub(target, value, __ATOMIC_RELAXED);
+}
+template <Integer T>
+T fetch(And /*unused*/, T* target, T value) {
+  return __atomic_fetch_and(target, value, __ATOMIC_RELAXED);
+}
+template <Integer T>
+T fetch(Or /*unused*/, T* target, T value) {
+  return __atomic_fetch_or(target, value, __ATOMIC_RELAXED);
+}
+template <Integer T>
+T fetch(Xor /*unused*/, T* target, T value) {
+  return __atomic_fetch_xor(target, value, __ATOMIC_RELAXED);
+}
+template <Integer T>
+T fetch(Exchange /*unused*/, T* target, T value) {
+  return __atomic_exchange_n(target, value, __ATOMIC_RELAXED);
+}
+
+inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+/// Holds the lock that guards an address.
+class AddressLock {
+ public:
+  explicit AddressLock(const void* address);
+  AddressLock(const AddressLock&) = delete;
+  AddressLock& operator=(const AddressLock&) = delete;
+  ~AddressLock();
+
+ private:
+  std::size_t slot_;
+};
+
+/// Replaces the object by `change(object)` under its lock, and returns what it was.
+template <class T, class Change>
+T update_locked(T* target, const Change& change) {
+  const AddressLock lock(target);
+  const T before = *target;
+  *target = change(before);
+  return before;
+}
+
+}  // namespace heddle::atomics::host

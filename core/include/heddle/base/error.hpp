@@ -1,0 +1,58 @@
+// How misuse is reported: an exception on the host, a message and a trap on a device.
+#pragma once
+#include <heddle/base/macros.hpp>
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace heddle {
+
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace detail {
+
+/// Throws an Error with a printf-style message, naming the kernel that this thread is launching or running.
+[[noreturn, gnu::format(printf, 1, 2)]] void fail(const char* format, ...);
+[[noreturn]] void abort_process(const char* message);
+
+/// The label of the kernel that this thread is launching or running; null data outside any.
+extern thread_local constinit std::string_view current_kernel;
+
+class KernelScope {
+ public:
+  explicit KernelScope(std::string_view label) : outer_(current_kernel) { current_kernel = label; }
+  KernelScope(const KernelScope&) = delete;
+  KernelScope& operator=(const KernelScope&) = delete;
+  ~KernelScope() { current_kernel = outer_; }
+
+ private:
+  std::string_view outer_;
+};
+
+#ifdef HEDDLE_CHECK_BOUNDS
+inline constexpr bool checks_bounds = true;
+#else
+inline constexpr bool checks_bounds = false;
+#endif
+
+}  // namespace detail
+
+/// Prints the message and ends the program, or the kernel on a device.
+[[noreturn]] HEDDLE_INLINE_FUNCTION void abort(const char* message) {
+  HEDDLE_ON_HOST(detail::abort_process(message);)
+  HEDDLE_ON_DEVICE(vendor::trap(message);)
+}
+
+}  // namespace heddle
+
+// A check that is free on the host and always made there. A device thread makes it only when bounds are checked.
+#if HEDDLE_DEVICE_PASS
+#define HEDDLE_EXPECT(condition, device_message, host_failure) \
+  (::heddle::detail::checks_bounds && !(condition) ? ::heddle::abort("heddle: " device_message) : void())
+#else
+#define HEDDLE_EXPECT(condition, device_message, host_failure) (__builtin_expect(!(condition), 0) ? host_failure : void())
+#endif

@@ -1,0 +1,37 @@
+// Annotations that let one function compile for the host and for a device.
+#pragma once
+#include <heddle/config.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef HEDDLE_DEVICE_DIALECT
+#include HEDDLE_DEVICE_DIALECT
+#else
+#define HEDDLE_FUNCTION
+#define HEDDLE_DEVICE
+#define HEDDLE_DEVICE_PASS 0
+#define HEDDLE_CALLS_USER_CODE
+#define HEDDLE_UNROLL(count)
+#endif
+
+#define HEDDLE_INLINE_FUNCTION HEDDLE_FUNCTION inline
+#define HEDDLE_FORCEINLINE_FUNCTION HEDDLE_FUNCTION inline __attribute__((always_inline))
+#define HEDDLE_LAMBDA [=] HEDDLE_FUNCTION
+#define HEDDLE_CLASS_LAMBDA [ =, *this ] HEDDLE_FUNCTION
+
+// Statements for one side only, inside a HEDDLE_FUNCTION.
+#if HEDDLE_DEVICE_PASS
+#define HEDDLE_ON_HOST(...)
+#define HEDDLE_ON_DEVICE(...) __VA_ARGS__
+#else
+#define HEDDLE_ON_HOST(...) __VA_ARGS__
+#define HEDDLE_ON_DEVICE(...)
+#endif
+
+namespace heddle {
+
+/// The type of every count, index and stride.
+using Index = std::int64_t;
+
+}  // namespace heddle

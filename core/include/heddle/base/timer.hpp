@@ -1,0 +1,16 @@
+#pragma once
+
+namespace heddle {
+
+/// A stopwatch on the host's steady clock. It does not fence.
+class Timer {
+ public:
+  void reset() { start_ = now(); }
+  double seconds() const { return now() - start_; }
+
+ private:
+  static double now();
+  double start_ = now();
+};
+
+}  // namespace heddle

@@ -1,0 +1,92 @@
+// Small arithmetic and type-list tools.
+#pragma once
+#include <heddle/base/macros.hpp>
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+namespace heddle {
+
+template <class T>
+HEDDLE_FUNCTION constexpr const T& min(const T& a, const T& b) {
+  return b < a ? b : a;
+}
+template <class T>
+HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b) {
+  return a < b ? b : a;
+}
+template <class T>
+HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high) {
+  return value < low ? low : high < value ? high : value;
+}
+
+namespace detail {
+
+/// For a count that is not negative; never overflows.
+HEDDLE_FUNCTION constexpr Index ceil_div(Index count, Index size) { return count == 0 ? 0 : (count - 1) / size + 1; }
+
+/// `alignment` is a power of two.
+HEDDLE_FUNCTION constexpr std::size_t align_up(std::size_t bytes, std::size_t alignment) {
+  return (bytes + alignment - 1) & ~(alignment - 1);
+}
+
+struct Interval {
+  Index begin, end;
+};
+
+/// Part `part` of [0, count) cut into `parts` whose lengths differ by at most one.
+HEDDLE_FUNCTION constexpr Interval share_of(Index count, Index part, Index parts) {
+  const Index least = count / parts, longer = count % parts;
+  const Index begin = part * least + heddle::min(part, longer);
+  return {begin, begin + least + (part < longer ? 1 : 0)};
+}
+
+/// Division by multiplication, exact while dividend and divisor stay within `limit`.
+class FastDivisor {
+ public:
+  static constexpr unsigned limit = 1U << 21;
+
+  FastDivisor() = default;
+  constexpr explicit FastDivisor(Index divisor)
+      : reciprocal_(((std::uint64_t{1} << shift) + divisor - 1) / divisor), divisor_(static_cast<unsigned>(divisor)) {}
+
+  HEDDLE_FUNCTION constexpr unsigned divisor() const { return divisor_; }
+  HEDDLE_FUNCTION constexpr unsigned quotient(unsigned n) const {
+    return static_cast<unsigned>(n * reciprocal_ >> shift);
+  }
+  /// Leaves the quotient in `n` and returns the remainder.
+  HEDDLE_FUNCTION constexpr unsigned take_digit(unsigned& n) const {
+    const unsigned whole = n;
+    n = quotient(whole);
+    return whole - n * divisor_;
+  }
+
+ private:
+  static constexpr int shift = 42;
+  std::uint64_t reciprocal_ = std::uint64_t{1} << shift;
+  unsigned divisor_ = 1;
+};
+
+template <template <class> class Matches, class Default, class... Candidates>
+struct FindFirst : std::type_identity<Default> {};
+template <template <class> class Matches, class Default, class First, class... Rest>
+struct FindFirst<Matches, Default, First, Rest...>
+    : std::conditional_t<Matches<First>::value, std::type_identity<First>, FindFirst<Matches, Default, Rest...>> {};
+
+/// The first of the candidates that matches, else the default.
+template <template <class> class Matches, class Default, class... Candidates>
+using find_first = typename FindFirst<Matches, Default, Candidates...>::type;
+
+template <class T, std::size_t>
+using repeat = T;
+
+/// Calls a body from code that host and device share, where the body may belong to one side only.
+HEDDLE_CALLS_USER_CODE
+template <class Body, class... Arguments>
+HEDDLE_FORCEINLINE_FUNCTION void call(const Body& body, Arguments&&... arguments) {
+  body(static_cast<Arguments&&>(arguments)...);
+}
+
+}  // namespace detail
+}  // namespace heddle

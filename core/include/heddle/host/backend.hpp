@@ -1,0 +1,72 @@
+// A whole CPU back end, given a way to run a task on several threads.
+#pragma once
+#include <heddle/host/reduce.hpp>
+#include <heddle/host/scan.hpp>
+#include <heddle/host/team.hpp>
+#include <heddle/launch/dispatch.hpp>
+#include <heddle/view/layouts.hpp>
+
+namespace heddle::host {
+
+/// A job whose threads each copy or zero a block, and so are the first to touch the pages that they will work on.
+struct MoveBytes {
+  static constexpr Index grain = Index{1} << 16;
+
+  void* to;
+  const void* from;  // Null to write zeros.
+  std::size_t bytes;
+
+  Index grains() const { return static_cast<Index>(bytes) / grain; }
+  void run(const detail::AnyBody& unused, Worker worker) const;
+};
+
+/// `Self` supplies `name`, `split`, `thread_count()` and `fork(workers, task)`, which runs `task({rank, count})` for
+/// each rank of some count no greater than `workers`, waits, and rethrows the first exception.
+/// Every operation has finished when it returns.
+template <class Self>
+class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
+ public:
+  using team_member = TeamMember<Self>;
+
+  Limits limits() const {
+    return {.concurrency = self().thread_count(), .max_vector_length = 64, .max_scratch = {1 << 18, 1 << 30}};
+  }
+  static void* allocate(std::size_t bytes) { return HostSpace::allocate(bytes); }
+  static void deallocate(void* data, std::size_t bytes) noexcept { HostSpace::deallocate(data, bytes); }
+  void copy(void* to, const void* from, std::size_t bytes) const { move({to, from, bytes}); }
+  void zero(void* data, std::size_t bytes) const { move({data, nullptr, bytes}); }
+  static void fence(std::string_view /*label*/ = {}) {}
+
+  template <class Body>
+  void launch_teams(const TeamShape& shape, const Body& body) const {
+    host::launch_teams<Self>(self(), shape, body);
+  }
+
+  template <class Box, class Body>
+  void for_each(const Box& box, const Body& body) const {
+    host::for_each(self(), box, body);
+  }
+
+  template <class Box, class Body, FitsLanes R, class T>
+  void reduce(const Box& box, const Body& body, const R& reducer, Destination<T> destination) const {
+    T total = [&] {
+      if constexpr (detail::AnyOrder<R>)
+        return host::reduce_in_any_order(self(), box, body, reducer);
+      else
+        return host::reduce(self(), box, body, reducer);
+    }();
+    detail::finish(reducer, total);
+    *destination.data = total;
+  }
+
+  template <class Range, class Body, class R, class Total>
+  void scan(const Range& range, const Body& body, const R& reducer, Total total) const {
+    host::scan(self(), range, body, reducer, total);
+  }
+
+ private:
+  const Self& self() const { return static_cast<const Self&>(*this); }
+  void move(const MoveBytes& job) const { self().fork(workers_for(self(), job.grains()), Task(job, detail::AnyBody())); }
+};
+
+}  // namespace heddle::host

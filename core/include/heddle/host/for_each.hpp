@@ -1,0 +1,96 @@
+// Loops on CPU threads: each takes a contiguous block, and the innermost loop is left for the compiler to vectorise.
+#pragma once
+#include <heddle/host/task.hpp>
+#include <heddle/launch/box.hpp>
+
+namespace heddle::host {
+
+/// Steps through a box in iteration order, a piece of a row at a time.
+template <class Box>
+struct RowWalker {
+  const Box& box;
+  typename Box::Point point;
+
+  RowWalker(const Box& walked, Index flat) : box(walked), point(walked.point_at(flat)) {}
+
+  auto fastest() const { return static_cast<typename Box::counter_type>(point[0]); }
+  /// How many of the next `wanted` points lie in this row.
+  Index in_row(Index wanted) const { return Box::rank == 1 ? wanted : heddle::min(wanted, box.end[0] - point[0]); }
+
+  void skip(Index count) {
+    point[0] += count;
+    for (int d = 0; d + 1 < Box::rank && point[d] == box.end[d]; ++d) {
+      point[d] = box.begin[d];
+      ++point[d + 1];
+    }
+  }
+};
+
+/// Calls `body(indices..., extra...)` at each of the box's `points`, in order.
+template <class Box, class Body, class... Extra>
+[[gnu::always_inline]] inline void walk(const Box& box, detail::Interval points, const Body& body, Extra&... extra) {
+  using Counter = typename Box::counter_type;
+  RowWalker<Box> walker(box, points.begin);
+  for (Index left = points.end - points.begin; left > 0;) {
+    const Index count = walker.in_row(left);
+    const auto stop = static_cast<Counter>(walker.point[0] + count);
+    for (Counter i = walker.fastest(); i < stop; ++i) Box::call_in_row(body, walker.point, i, extra...);
+    walker.skip(count);
+    left -= count;
+  }
+}
+
+template <class Box>
+bool is_tiled(const Box& box) {
+  return Box::rank > 1 && box.tile[0] != 0;
+}
+
+template <class Box>
+Index tile_count(const Box& box) {
+  Index tiles = 1;
+  for (int d = 0; d < Box::rank; ++d) tiles *= detail::ceil_div(box.extent(d), box.tile[d]);
+  return tiles;
+}
+
+template <class Box>
+Box tile_at(Box box, Index tile) {
+  for (int d = 0; d < Box::rank; ++d) {
+    const Index across = detail::ceil_div(box.extent(d), box.tile[d]);
+    box.begin[d] += tile % across * box.tile[d];
+    box.end[d] = box.begin[d] + heddle::min(box.tile[d], box.extent(d));
+    tile /= across;
+  }
+  return box;
+}
+
+template <class Box>
+struct ForEach {
+  Dealer units;  // Tiles if the box has them, else points.
+  Box box;
+
+  template <class Body>
+  [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
+    // One call of `walk` for both cases, so that the body is compiled once and always inlined.
+    for (detail::Interval share = units.first(worker); share.begin < share.end;) {
+      const bool tiled = is_tiled(box);
+      const Box piece = tiled ? tile_at(box, share.begin) : box;
+      walk(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
+      if (!tiled || ++share.begin == share.end) share = units.another();
+    }
+  }
+};
+
+template <class Queue, class Box, class Body>
+void for_each(const Queue& queue, const Box& box, const Body& body) {
+  ForEach<Box> job{{is_tiled(box) ? tile_count(box) : box.size()}, box};
+  const int workers = workers_for(queue, job.units.count);
+  Index next = 0;
+  if (box.dynamic) {
+    const bool chunk_given = Box::rank == 1 && box.tile[0] != 0;
+    job.units.next = &next;
+    job.units.chunk = chunk_given ? heddle::min(box.tile[0], job.units.count) : Dealer::default_chunk(job.units.count, workers);
+  }
+  queue.fork(workers, Task(job, body));
+}
+
+}  // namespace heddle::host

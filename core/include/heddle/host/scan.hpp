@@ -1,0 +1,126 @@
+// Scans on CPU threads, in one pass over memory: workers take tiles in order and hand a running total along, so a
+// tile's final calls find their data still in cache.
+#pragma once
+#include <heddle/host/for_each.hpp>
+#include <heddle/launch/scan_tile.hpp>
+
+namespace heddle::host {
+
+/// Gives out tiles in rising order and lets their workers through one at a time, in that order.
+class Relay {
+ public:
+  /// Releases those who wait if its worker leaves by an exception.
+  class Runner {
+   public:
+    explicit Runner(Relay& relay) : relay_(relay) {}
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+    ~Runner();
+
+    /// Returns false when no tile is left.
+    bool take(Index& tile);
+    /// Returns false if another worker has failed.
+    bool await_turn(Index tile) const;
+    void pass_turn(Index tile) const;
+
+   private:
+    Relay& relay_;
+    bool finished_ = false;
+  };
+
+  explicit Relay(Index tiles) : tiles_(tiles) {}
+
+ private:
+  Index tiles_;
+  Index next_ = 0;
+  Index turn_ = 0;
+  bool failed_ = false;
+};
+
+struct LoneCrew {
+  template <class Work>
+  HEDDLE_FUNCTION static void for_each(int count, const Work& work) {
+    for (int k = 0; k < count; ++k) work(k);
+  }
+  template <class Work>
+  HEDDLE_FUNCTION static void for_each_term(int count, const Work& work) {
+    for_each(count, work);
+  }
+  HEDDLE_FUNCTION static void sync() {}
+};
+
+template <class Range, class R, class Total, class T = typename R::value_type>
+struct ScanInTiles {
+  ScanTree tree;
+  Range range;
+  const R& reducer;
+  Total total;
+  Relay& relay;
+  T& carry;
+
+  template <class Body>
+  [[gnu::always_inline]] void run(const Body& body, Worker /*worker*/) const {
+    Relay::Runner runner(relay);
+    const Values<T> storage(tree.storage());
+    const LoneCrew crew;
+    for (Index number = 0; runner.take(number);) {
+      const detail::ScanTile tile(tree, range, body, reducer, crew, number, storage.data());
+      const T& tile_total = tile.gather();
+      if (!runner.await_turn(number)) return;
+      const T prefix = carry;
+      reducer.join(carry, tile_total);
+      runner.pass_turn(number);
+      tile.deliver(prefix, total);
+    }
+  }
+};
+
+/// Where grouping cannot matter, a tile is two plain loops, and a lone worker needs only the second.
+template <class Range, class R, class Total, class T = typename R::value_type>
+struct ScanInBlocks {
+  Index blocks;
+  Range range;
+  const R& reducer;
+  Total total;
+  Relay& relay;
+  T& carry;
+
+  template <class Body>
+  [[gnu::always_inline]] void run(const Body& body, Worker /*worker*/) const {
+    constexpr bool trial = false;
+    constexpr bool final = true;
+    Relay::Runner runner(relay);
+    for (Index block = 0; runner.take(block);) {
+      const detail::Interval points = detail::share_of(range.size(), block, blocks);
+      const bool is_last = block + 1 == blocks;
+      T block_total = detail::identity(reducer);
+      if (!is_last) walk(range, points, body, block_total, trial);
+      if (!runner.await_turn(block)) return;
+      T running = carry;
+      reducer.join(carry, block_total);
+      runner.pass_turn(block);
+      walk(range, points, body, running, final);
+      if constexpr (std::is_pointer_v<Total>)
+        if (is_last) *total = running;
+    }
+  }
+};
+
+template <class Queue, class Range, class Body, class R, class Total>
+void scan(const Queue& queue, const Range& range, const Body& body, const R& reducer, Total total) {
+  auto carry = detail::identity(reducer);
+  if constexpr (detail::AnyOrder<R>) {
+    constexpr Index cached_block = 1 << 15;
+    const int workers = workers_for(queue, range.size());
+    const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
+    Relay relay(blocks);
+    queue.fork(workers, Task(ScanInBlocks<Range, R, Total>{blocks, range, reducer, total, relay, carry}, body));
+  } else {
+    const ScanTree tree(range.size(), sizeof(carry));
+    Relay relay(tree.tiles);
+    queue.fork(workers_for(queue, tree.tiles),
+               Task(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry}, body));
+  }
+}
+
+}  // namespace heddle::host

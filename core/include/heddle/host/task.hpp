@@ -1,0 +1,77 @@
+// The unit of work that a CPU back end forks, and how workers share a count between them.
+#pragma once
+#include <heddle/atomic/atomic.hpp>
+#include <heddle/base/error.hpp>
+#include <heddle/base/utility.hpp>
+
+namespace heddle::host {
+
+struct Worker {
+  int rank;
+  int count;
+};
+
+/// A job and a closure with their types erased, so that a back end's threading is compiled once. Neither is copied.
+class Task {
+ public:
+  template <class Job, class Body>
+  Task(const Job& job, const Body& body)
+      : enter_(&enter<Job, Body>), job_(&job), body_(&body), body_bytes_(sizeof(Body)) {}
+
+  /// Does one worker's share.
+  void operator()(Worker worker) const;
+
+ private:
+  // `__restrict` says that the body's stores leave its captures alone, so that they stay in registers.
+  template <class Job, class Body>
+  static void enter(const void* __restrict job, const void* __restrict body, Worker worker) {
+    static_cast<const Job*>(job)->run(*static_cast<const Body*>(body), worker);
+  }
+
+  void (*enter_)(const void*, const void*, Worker);
+  const void* job_;
+  const void* body_;
+  std::size_t body_bytes_;
+  std::string_view label_ = detail::current_kernel;
+};
+
+/// Deals [0, count): one block to each worker, or, given a `next` counter, chunks to whoever asks first.
+struct Dealer {
+  Index count;
+  Index* next = nullptr;
+  Index chunk = 0;
+
+  /// Small enough to even out the load, large enough that the counter stays cool.
+  static Index default_chunk(Index count, int workers) { return detail::ceil_div(count, Index{workers} * 64); }
+
+  detail::Interval first(Worker worker) const {
+    return next != nullptr ? another() : detail::share_of(count, worker.rank, worker.count);
+  }
+  detail::Interval another() const {
+    if (next == nullptr) return {count, count};
+    const Index begin = heddle::min(atomic_fetch_add(next, chunk), count);
+    return {begin, begin + heddle::min(chunk, count - begin)};
+  }
+};
+
+template <class Queue>
+int workers_for(const Queue& queue, Index units) {
+  return static_cast<int>(heddle::clamp<Index>(units, 1, queue.thread_count()));
+}
+
+/// Default-initialised values on the heap.
+template <class T>
+class Values {
+ public:
+  explicit Values(Index count) : data_(new T[count]) {}
+  Values(const Values&) = delete;
+  Values& operator=(const Values&) = delete;
+  ~Values() { delete[] data_; }
+
+  T* data() const { return data_; }
+
+ private:
+  T* data_;
+};
+
+}  // namespace heddle::host

@@ -1,0 +1,89 @@
+// The index space that back ends loop over. A range is a box of rank 1.
+#pragma once
+#include <heddle/base/array.hpp>
+#include <heddle/base/utility.hpp>
+
+namespace heddle {
+
+/// Which of a body's indices varies fastest.
+enum class Iterate { Default, Left, Right };
+
+/// Dimensions are stored fastest first; `Order` says which end of the body's arguments that is. `Counter` is the type
+/// in which the body takes its fastest index: a CPU loop vectorises only if it counts in that type.
+template <int Rank, class Counter = Index, Iterate Order = Iterate::Left>
+struct Box {
+  using Point = Array<Index, Rank>;
+  using counter_type = Counter;
+  static constexpr int rank = Rank;
+
+  Point begin{};
+  Point end{};
+  Point tile{};  // All zero leaves the choice to the back end.
+  bool dynamic = false;
+
+  HEDDLE_FUNCTION Index extent(int d) const { return end[d] - begin[d]; }
+
+  HEDDLE_FUNCTION Index size() const {
+    Index count = 1;
+    for (int d = 0; d < Rank; ++d)
+      if (extent(d) == 0) return 0;
+    for (int d = 0; d < Rank; ++d) count *= extent(d);
+    return count;
+  }
+
+  /// How far the point that is `flat` steps from the first lies along each dimension.
+  HEDDLE_FUNCTION Point offset_of(Index flat) const {
+    Point offset;
+    for (int d = 0; d + 1 < Rank; ++d) {
+      const Index length = heddle::max<Index>(extent(d), 1);
+      offset[d] = flat % length;
+      flat /= length;
+    }
+    offset[Rank - 1] = flat;
+    return offset;
+  }
+
+  HEDDLE_FUNCTION Point point_at(Index flat) const {
+    Point point = offset_of(flat);
+    for (int d = 0; d < Rank; ++d) point[d] += begin[d];
+    return point;
+  }
+
+  /// Moves on by an `offset_of`, with no division and no branch.
+  HEDDLE_FUNCTION void advance(Point& point, const Point& offset) const {
+    bool carry = false;
+    for (int d = 0; d < Rank; ++d) {
+      point[d] += offset[d] + (carry ? 1 : 0);
+      carry = d + 1 < Rank && point[d] >= end[d];
+      point[d] -= carry ? extent(d) : 0;
+    }
+  }
+
+  /// Calls the body at `point`, except that its fastest index is `fastest`.
+  template <class Body, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION static void call_in_row(const Body& body, const Point& point, Counter fastest,
+                                                      Extra&&... extra) {
+    spread(std::make_index_sequence<Rank - 1>(), body, point, fastest, extra...);
+  }
+
+  template <class Body, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION static void call(const Body& body, const Point& point, Extra&&... extra) {
+    call_in_row(body, point, static_cast<Counter>(point[0]), extra...);
+  }
+
+ private:
+  HEDDLE_CALLS_USER_CODE
+  template <std::size_t... D, class Body, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION static void spread(std::index_sequence<D...> /*slower*/, const Body& body,
+                                                 [[maybe_unused]] const Point& point, Counter fastest,
+                                                 Extra&... extra) {
+    if constexpr (Order == Iterate::Left)
+      body(fastest, Index{point[D + 1]}..., extra...);
+    else
+      body(Index{point[Rank - 1 - D]}..., fastest, extra...);
+  }
+};
+
+inline Box<1> range_of(Index count) { return {.end = {count}}; }
+
+}  // namespace heddle

@@ -1,0 +1,217 @@
+// Loops, reductions and scans built on `launch_teams` alone. They serve a back end that has no faster form, and
+// values too large for the registers and shared memory that the faster forms use.
+#pragma once
+#include <heddle/launch/scan_tile.hpp>
+#include <heddle/space/backend.hpp>
+
+namespace heddle::derived {
+
+template <class Member>
+struct TeamCrew {
+  const Member& team;
+
+  template <class Work>
+  HEDDLE_FUNCTION void for_each(int count, const Work& work) const {
+    for (int k = team.team_rank(); k < count; k += team.team_size()) work(k);
+  }
+  template <class Work>
+  HEDDLE_FUNCTION void for_each_term(int count, const Work& work) const {
+    for_each(count, work);
+  }
+  HEDDLE_FUNCTION void sync() const { team.team_barrier(); }
+};
+
+/// Values in a team's level-1 scratch, alive while the whole team holds this.
+template <class Member, class T>
+class TeamValues {
+ public:
+  static TeamShape shape(Index teams, int count) {
+    TeamShape shape = TeamShape::of_league(teams);
+    shape.scratch[1].per_team = count * sizeof(T);
+    return shape;
+  }
+
+  HEDDLE_FUNCTION TeamValues(const Member& team, int count)
+      : crew{team},
+        data(static_cast<T*>(team.team_scratch(1).get_shmem_aligned(count * sizeof(T), alignof(T)))),
+        count_(count) {
+    crew.for_each(count, [&](int k) { new (data + k) T; });
+    crew.sync();
+  }
+  /// Not a destructor, because a barrier may throw.
+  HEDDLE_FUNCTION void destroy() const {
+    crew.sync();
+    crew.for_each(count_, [&](int k) { data[k].~T(); });
+  }
+
+  const TeamCrew<Member> crew;
+  T* const data;
+
+ private:
+  int count_;
+};
+
+/// A slot that kernels can write, whose value then goes to a Destination.
+template <class Queue, class T>
+class ResultSlot {
+ public:
+  ResultSlot(const Queue& queue, Destination<T> destination)
+      : queue_(queue), destination_(destination), staging_(queue, is_staged() ? 1 : 0) {}
+
+  T* data() const { return is_staged() ? staging_.data() : destination_.data; }
+  void deliver() const {
+    if (is_staged()) queue_.copy(destination_.data, staging_.data(), sizeof(T));
+    if (destination_.on_host) queue_.fence();
+  }
+
+ private:
+  bool is_staged() const { return destination_.on_host && !detail::runs_on_host<Queue>; }
+
+  const Queue& queue_;
+  Destination<T> destination_;
+  Workspace<Queue, T> staging_;
+};
+
+template <class Box, class Body>
+struct ForEach {
+  Box box;
+  Body body;
+
+  template <class Member>
+  HEDDLE_FUNCTION void operator()(const Member& team) const {
+    const auto [begin, end] = detail::share_of(box.size(), team.league_rank(), team.league_size());
+    for (Index flat = begin + team.team_rank(); flat < end; flat += team.team_size())
+      Box::call(body, box.point_at(flat));
+  }
+};
+
+template <class Queue, class Box, class Body>
+void for_each(const Queue& queue, const Box& box, const Body& body) {
+  const Index teams = heddle::min<Index>(box.size(), queue.limits().concurrency);
+  queue.launch_teams(TeamShape::of_league(teams), ForEach<Box, Body>{box, body});
+}
+
+/// Fills a tile's lanes with `fill(lane, value)`, joins them by halving, and hands the result to `keep`.
+template <class Member, class R, class Fill, class Keep>
+HEDDLE_FUNCTION void reduce_lanes(const Member& team, const R& reducer, const Fill& fill, const Keep& keep) {
+  const TeamValues<Member, typename R::value_type> lanes(team, ReductionTree::lanes);
+  lanes.crew.for_each(ReductionTree::lanes, [&](int lane) {
+    reducer.init(lanes.data[lane]);
+    fill(lane, lanes.data[lane]);
+  });
+  for (int half = ReductionTree::lanes / 2; half > 0; half /= 2) {
+    lanes.crew.sync();
+    lanes.crew.for_each(half, [&](int lane) { reducer.join(lanes.data[lane], lanes.data[lane + half]); });
+  }
+  if (team.team_rank() == 0) keep(lanes.data[0]);
+  lanes.destroy();
+}
+
+template <class Box, class Body, class R, class T = typename R::value_type>
+struct ReduceTiles {
+  ReductionTree tree;
+  Box box;
+  Body body;
+  R reducer;
+  T* results;
+
+  template <class Member>
+  HEDDLE_FUNCTION void operator()(const Member& team) const {
+    const Index tile = team.league_rank();
+    const auto step = box.offset_of(ReductionTree::strip_lanes);
+    reduce_lanes(
+        team, reducer, [&](int lane, T& value) { detail::accumulate_lane(tree, box, step, body, tile, lane, value); },
+        [&](const T& value) { new (results + tile) T(value); });
+  }
+};
+
+template <class R, class T = typename R::value_type>
+struct JoinTiles {
+  R reducer;
+  T* results;
+  int tiles;
+  T* total;
+
+  template <class Member>
+  HEDDLE_FUNCTION void operator()(const Member& team) const {
+    reduce_lanes(
+        team, reducer, [&](int lane, T& value) { detail::accumulate_tiles(reducer, results, tiles, lane, value); },
+        [&](T& value) {
+          detail::finish(reducer, value);
+          *total = value;
+        });
+    TeamCrew<Member>{team}.for_each(tiles, [&](int tile) { results[tile].~T(); });
+  }
+};
+
+template <class Queue, class Box, class Body, class R, class T>
+void reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer, Destination<T> destination) {
+  using Lanes = TeamValues<typename Queue::team_member, T>;
+  const ReductionTree tree(box.size(), sizeof(T));
+  const Workspace<Queue, T> results(queue, tree.tiles);
+  const ResultSlot total(queue, destination);
+  queue.launch_teams(Lanes::shape(tree.tiles, ReductionTree::lanes),
+                     ReduceTiles<Box, Body, R>{tree, box, body, reducer, results.data()});
+  queue.launch_teams(Lanes::shape(1, ReductionTree::lanes),
+                     JoinTiles<R>{reducer, results.data(), static_cast<int>(tree.tiles), total.data()});
+  total.deliver();
+}
+
+/// The first pass leaves each tile's total in `carries`; the final pass finds each tile's prefix there.
+template <class Range, class Body, class R, class Total, class T = typename R::value_type>
+struct ScanTiles {
+  ScanTree tree;
+  Range range;
+  Body body;
+  R reducer;
+  T* carries;
+  Total total;
+  bool final;
+
+  template <class Member>
+  HEDDLE_FUNCTION void operator()(const Member& team) const {
+    const TeamValues<Member, T> storage(team, tree.storage());
+    T* const carry = carries + team.league_rank();
+    const detail::ScanTile tile(tree, range, body, reducer, storage.crew, team.league_rank(), storage.data);
+    const T& tile_total = tile.gather();
+    if (final) tile.deliver(*carry, total);
+    if (team.team_rank() == 0) {
+      if (final)
+        carry->~T();
+      else
+        new (carry) T(tile_total);
+    }
+    storage.destroy();
+  }
+};
+
+template <class R, class T = typename R::value_type>
+struct CarryAcrossTiles {
+  R reducer;
+  T* carries;
+  Index tiles;
+
+  HEDDLE_FUNCTION void operator()(Index /*only*/) const {
+    T running = detail::identity(reducer);
+    for (Index tile = 0; tile < tiles; ++tile) {
+      const T total = carries[tile];
+      carries[tile] = running;
+      reducer.join(running, total);
+    }
+  }
+};
+
+template <class Queue, class Range, class Body, class R, class Total>
+void scan_into(const Queue& queue, const Range& range, const Body& body, const R& reducer, Total total) {
+  using T = typename R::value_type;
+  const ScanTree tree(range.size(), sizeof(T));
+  const Workspace<Queue, T> carries(queue, tree.tiles);
+  const TeamShape shape = TeamValues<typename Queue::team_member, T>::shape(tree.tiles, tree.storage());
+  ScanTiles<Range, Body, R, Total> pass{tree, range, body, reducer, carries.data(), total, false};
+  queue.launch_teams(shape, pass);
+  derived::for_each(queue, range_of(1), CarryAcrossTiles<R>{reducer, carries.data(), tree.tiles});
+  pass.final = true;
+  queue.launch_teams(shape, pass);
+}
+
+}  // namespace heddle::derived

@@ -1,0 +1,85 @@
+// Picks a back end's own form of each algorithm, or the derived one. Only reductions see empty ranges.
+#pragma once
+#include <heddle/launch/derived.hpp>
+
+namespace heddle {
+
+template <class Queue, class Box, class Body>
+concept OwnsForEach = requires(const Queue& queue, const Box& box, const Body& body) { queue.for_each(box, body); };
+
+template <class Queue, class Box, class Body, class R>
+concept OwnsReduce = requires(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
+  queue.reduce(box, body, reducer, Destination<typename R::value_type>());
+};
+
+template <class Queue, class Range, class Body, class R>
+concept OwnsScan = requires(const Queue& queue, const Range& range, const Body& body, const R& reducer) {
+  queue.scan(range, body, reducer, NoTotal());
+};
+
+namespace detail {
+
+struct ProbeReducer {
+  using value_type = double;
+  void init(double& value) const;
+  void join(double& into, const double& other) const;
+};
+
+}  // namespace detail
+
+/// For a tuned back end to assert: a misspelt signature would otherwise fall back in silence.
+template <class Queue>
+concept TunedBackend = Backend<Queue> && OwnsForEach<Queue, Box<1>, detail::AnyBody> &&
+                       OwnsForEach<Queue, Box<3>, detail::AnyBody> &&
+                       OwnsReduce<Queue, Box<1>, detail::AnyBody, detail::ProbeReducer> &&
+                       OwnsReduce<Queue, Box<3>, detail::AnyBody, detail::ProbeReducer> &&
+                       OwnsScan<Queue, Box<1>, detail::AnyBody, detail::ProbeReducer>;
+
+namespace dispatch {
+
+template <Backend Queue, class Box, class Body>
+void for_each(const Queue& queue, const Box& box, const Body& body) {
+  if (box.size() == 0) return;
+  if constexpr (OwnsForEach<Queue, Box, Body>)
+    queue.for_each(box, body);
+  else
+    derived::for_each(queue, box, body);
+}
+
+template <Backend Queue, class Body>
+void teams(const Queue& queue, const TeamShape& shape, const Body& body) {
+  if (shape.first < shape.last) queue.launch_teams(shape, body);
+}
+
+template <Backend Queue, class Box, class Body, class R, class T>
+void reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer, Destination<T> destination) {
+  if constexpr (OwnsReduce<Queue, Box, Body, R>)
+    queue.reduce(box, body, reducer, destination);
+  else
+    derived::reduce(queue, box, body, reducer, destination);
+}
+
+/// `total` is a NoTotal, or a pointer that the queue's kernels can write.
+template <Backend Queue, class Range, class Body, class R, class Total>
+void scan_into(const Queue& queue, const Range& range, const Body& body, const R& reducer, Total total) {
+  if constexpr (OwnsScan<Queue, Range, Body, R>)
+    queue.scan(range, body, reducer, total);
+  else
+    derived::scan_into(queue, range, body, reducer, total);
+}
+
+template <Backend Queue, class Range, class Body, class R>
+void scan(const Queue& queue, const Range& range, const Body& body, const R& reducer, NoTotal none) {
+  if (range.size() != 0) dispatch::scan_into(queue, range, body, reducer, none);
+}
+
+template <Backend Queue, class Range, class Body, class R, class T>
+void scan(const Queue& queue, const Range& range, const Body& body, const R& reducer, Destination<T> destination) {
+  if (range.size() == 0) return dispatch::reduce(queue, range_of(0), detail::AnyBody(), reducer, destination);
+  const derived::ResultSlot total(queue, destination);
+  dispatch::scan_into(queue, range, body, reducer, total.data());
+  total.deliver();
+}
+
+}  // namespace dispatch
+}  // namespace heddle

@@ -1,0 +1,110 @@
+// The order in which a reduction combines its terms. It depends on the count and the value's size alone, so every
+// back end and thread count gives the same bits. Changing a constant here changes users' results.
+//
+//   - A tile is 8 strips, and a strip is 32 * depth consecutive indices.
+//   - Index i of a strip goes to the strip's lane i mod 32, so a tile has 256 lanes, each of which starts from the
+//     identity and takes its indices in rising order.
+//   - The lanes are joined by halving: lane l takes l + 128, then l + 64, and so on.
+//   - The tiles' results are dealt to 256 lanes, tile t to lane t mod 256, and those are joined by halving too.
+//
+// On a GPU a lane is a thread and a strip's loads coalesce. On a CPU a strip's lanes are vector registers.
+#pragma once
+#include <heddle/base/utility.hpp>
+
+#include <new>
+
+namespace heddle {
+
+struct ReductionTree {
+  static constexpr int strip_lanes = 32;
+  static constexpr int lanes = 256;
+
+  Index count;
+  Index depth;
+  Index tiles;
+
+  /// An empty range has one tile, which yields the identity.
+  ReductionTree(Index indices, std::size_t value_bytes);
+
+  HEDDLE_FUNCTION Index tile_size() const { return lanes * depth; }
+  HEDDLE_FUNCTION Index strip_size() const { return strip_lanes * depth; }
+
+  HEDDLE_FUNCTION Index first_index(Index tile, int lane) const {
+    return tile * tile_size() + lane / strip_lanes * strip_size() + lane % strip_lanes;
+  }
+  /// How many indices the lane that starts at `first` takes.
+  HEDDLE_FUNCTION Index lane_length(Index first) const {
+    return first < count ? heddle::min(depth, detail::ceil_div(count - first, strip_lanes)) : 0;
+  }
+};
+
+/// Where a reduction or a scan leaves its result. A result on the host has arrived when the call returns; one in the
+/// queue's own memory arrives in queue order.
+template <class T>
+struct Destination {
+  T* data;
+  bool on_host;
+};
+
+namespace detail {
+
+/// All that the algorithms ask of a reducer. It may also have `final(value)`, applied once to the result, and
+/// `any_order`, a promise that regrouping the terms cannot change the result.
+template <class R>
+concept Combiner = requires(const R& reducer, typename R::value_type& value) {
+  reducer.init(value);
+  reducer.join(value, value);
+};
+
+template <class R>
+concept AnyOrder = R::any_order;
+
+HEDDLE_CALLS_USER_CODE
+template <class R>
+HEDDLE_FORCEINLINE_FUNCTION typename R::value_type identity(const R& reducer) {
+  typename R::value_type value{};
+  reducer.init(value);
+  return value;
+}
+
+HEDDLE_CALLS_USER_CODE
+template <class R>
+HEDDLE_FORCEINLINE_FUNCTION void finish(const R& reducer, typename R::value_type& value) {
+  if constexpr (requires { reducer.final(value); }) reducer.final(value);
+}
+
+/// Joins 2 * Half lanes that one thread holds into the first.
+HEDDLE_CALLS_USER_CODE
+template <int Half = ReductionTree::lanes / 2, class R, class T>
+HEDDLE_FORCEINLINE_FUNCTION void halve(const R& reducer, T* lanes) {
+  for (int lane = 0; lane < Half; ++lane) reducer.join(lanes[lane], lanes[lane + Half]);
+  if constexpr (Half > 1) halve<Half / 2>(reducer, lanes);
+}
+
+/// One lane's indices of one tile, taken into `value`. `step` is the box's `offset_of(strip_lanes)`.
+template <class Box, class Body, class T>
+HEDDLE_FORCEINLINE_FUNCTION void accumulate_lane(const ReductionTree& tree, const Box& box,
+                                                 const typename Box::Point& step, const Body& body, Index tile,
+                                                 int lane, T& value) {
+  const Index first = tree.first_index(tile, lane);
+  const int length = static_cast<int>(tree.lane_length(first));
+  auto point = box.point_at(first);
+  for (int k = 0; k < length; ++k) {
+    Box::call(body, point, value);
+    if constexpr (Box::rank == 1)
+      point[0] += ReductionTree::strip_lanes;
+    else
+      box.advance(point, step);
+  }
+}
+
+/// One lane's share of the tiles' results, taken into `value`.
+HEDDLE_CALLS_USER_CODE
+template <class R, class T>
+HEDDLE_FORCEINLINE_FUNCTION void accumulate_tiles(const R& reducer, const T* results, Index tiles, int lane, T& value) {
+  HEDDLE_UNROLL(8)
+  for (int tile = lane; tile < tiles; tile += ReductionTree::lanes) reducer.join(value, results[tile]);
+}
+
+}  // namespace detail
+}  // namespace heddle

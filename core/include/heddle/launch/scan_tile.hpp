@@ -1,0 +1,123 @@
+// One tile of a scan, written once for every back end so that all give the same bits.
+//
+// A tile is 256 chunks of `depth` consecutive indices. Terms fold left within a chunk, chunks fold left within a
+// group of 16, groups fold left within the tile, and tiles fold left across the range. A back end supplies the
+// workers and carries the prefix from tile to tile. The workers are a Crew, with `sync()`, `for_each(count, fn)` for at
+// most 256 items, and `for_each_term(count, fn)` for any number.
+#pragma once
+#include <heddle/launch/box.hpp>
+#include <heddle/launch/reduction_tree.hpp>
+
+namespace heddle {
+
+struct ScanTree {
+  static constexpr int group_size = 16;
+  static constexpr int chunks = group_size * group_size;
+
+  Index count;
+  detail::FastDivisor depth;
+  Index tiles;
+
+  /// `indices` is positive.
+  ScanTree(Index indices, std::size_t value_bytes);
+
+  HEDDLE_FUNCTION int tile_size() const { return chunks * static_cast<int>(depth.divisor()); }
+  /// How many values of working memory a tile needs.
+  HEDDLE_FUNCTION int storage() const { return tile_size() + chunks + group_size + 1; }
+};
+
+/// In place of a Destination, for a scan whose total nobody wants.
+struct NoTotal {};
+
+namespace detail {
+
+template <class Range, class Body, class R, class Crew>
+class ScanTile {
+ public:
+  using T = typename R::value_type;
+
+  HEDDLE_FUNCTION ScanTile(const ScanTree& tree, const Range& range, const Body& body, const R& reducer,
+                           const Crew& crew, Index tile, T* storage)
+      : tree_(tree),
+        body_(body),
+        reducer_(reducer),
+        crew_(crew),
+        first_(static_cast<Counter>(range.begin[0] + tile * tree.tile_size())),
+        count_(static_cast<int>(heddle::min<Index>(tree.tile_size(), tree.count - tile * tree.tile_size()))),
+        chunk_count_(static_cast<int>(tree.depth.quotient(count_ - 1)) + 1),
+        is_last_(tile + 1 == tree.tiles),
+        terms_(storage),
+        chunks_(terms_ + tree.tile_size()),
+        groups_(chunks_ + ScanTree::chunks) {}
+
+  /// Asks the body for each term and scans the terms within the tile. Returns the tile's total.
+  HEDDLE_FUNCTION const T& gather() const {
+    crew_.for_each_term(count_, [&](int k) {
+      T term = identity(reducer_);
+      call(body_, static_cast<Counter>(first_ + k), term, false);
+      terms_[k] = term;
+    });
+    constexpr int radix = ScanTree::group_size;
+    const int group_count = (chunk_count_ + radix - 1) / radix;
+    T* const total = groups_ + radix;
+    scan_runs(terms_, count_, static_cast<int>(tree_.depth.divisor()), chunks_, chunk_count_);
+    scan_runs(chunks_, chunk_count_, radix, groups_, group_count);
+    scan_runs(groups_, group_count, radix, total, 1);
+    crew_.sync();
+    return *total;
+  }
+
+  /// Makes the final calls, given the join of all earlier tiles. `total` is a T* or a NoTotal.
+  template <class Total>
+  HEDDLE_FUNCTION void deliver(const T& prefix, [[maybe_unused]] Total total) const {
+    crew_.for_each(chunk_count_, [&](int chunk) {
+      T before = prefix;
+      reducer_.join(before, groups_[chunk / ScanTree::group_size]);
+      reducer_.join(before, chunks_[chunk]);
+      chunks_[chunk] = before;
+    });
+    crew_.sync();
+    crew_.for_each_term(count_, [&, total](int k) {
+      T running = chunks_[tree_.depth.quotient(k)];
+      reducer_.join(running, terms_[k]);
+      call(body_, static_cast<Counter>(first_ + k), running, true);
+      if (is_last_ && k + 1 == count_) store(total, running);
+    });
+  }
+
+ private:
+  using Counter = typename Range::counter_type;
+
+  /// Replaces each run of `length` values by its exclusive scan, and keeps the runs' totals.
+  HEDDLE_FUNCTION void scan_runs(T* values, int count, int length, T* totals, int runs) const {
+    crew_.sync();
+    crew_.for_each(runs, [&](int run) {
+      T running = identity(reducer_);
+      const int stop = heddle::min(count, (run + 1) * length);
+      for (int k = run * length; k < stop; ++k) {
+        const T term = values[k];
+        values[k] = running;
+        reducer_.join(running, term);
+      }
+      totals[run] = running;
+    });
+  }
+
+  HEDDLE_FUNCTION static void store(T* total, const T& value) { *total = value; }
+  HEDDLE_FUNCTION static void store(NoTotal /*unused*/, const T& /*unused*/) {}
+
+  const ScanTree& tree_;
+  const Body& body_;
+  const R& reducer_;
+  const Crew& crew_;
+  Counter first_;
+  int count_;
+  int chunk_count_;
+  bool is_last_;
+  T* terms_;
+  T* chunks_;
+  T* groups_;
+};
+
+}  // namespace detail
+}  // namespace heddle

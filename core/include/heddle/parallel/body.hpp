@@ -1,0 +1,195 @@
+// What can be learnt of a body at compile time, and the checks made before it is launched.
+#pragma once
+#include <heddle/policy/range.hpp>
+#include <heddle/policy/team.hpp>
+
+#include <limits>
+
+namespace heddle::detail {
+
+template <class... Types>
+struct List {};
+
+/// A body and its work tag as one body, so that back ends never see tags.
+template <class Tag, class Body>
+struct Tagged {
+  Body body;
+
+  template <class... Arguments>
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
+    call(body, Tag(), static_cast<Arguments&&>(arguments)...);
+  }
+};
+
+template <class Tag, class Body>
+decltype(auto) with_tag(const Body& body) {
+  if constexpr (std::is_void_v<Tag>)
+    return body;
+  else
+    return Tagged<Tag, Body>{body};
+}
+
+template <class Tag, class Body, class... Arguments>
+concept Takes = (std::is_void_v<Tag> && requires(const Body& body) { body(std::declval<Arguments>()...); }) ||
+                requires(const Body& body) { body(Tag(), std::declval<Arguments>()...); };
+
+/// Whether the parameter between `Before` and `After` accepts `{T}`. Braces forbid narrowing, do not bind to a
+/// non-const reference, and are never deduced, so they reveal a parameter's type even among overloads.
+template <class Tag, class Body, class Before, class T, class After>
+inline constexpr bool takes_braced = false;
+template <class Body, class... Before, class T, class... After>
+inline constexpr bool takes_braced<void, Body, List<Before...>, T, List<After...>> =
+    requires(const Body& body) { body(std::declval<Before>()..., {std::declval<T>()}, std::declval<After>()...); };
+template <class Tag, class Body, class... Before, class T, class After>
+  requires(!std::is_void_v<Tag>)
+inline constexpr bool takes_braced<Tag, Body, List<Before...>, T, After> =
+    takes_braced<void, Body, List<Tag, Before...>, T, After>;
+
+/// The type of the index that has `Before` indices ahead of it and `After` behind, or `Given` if the body is generic.
+template <class Tag, class Body, class Given, class Before, class After, class... Extra>
+struct IndexParameter;
+template <class Tag, class Body, class Given, std::size_t... B, std::size_t... A, class... Extra>
+struct IndexParameter<Tag, Body, Given, std::index_sequence<B...>, std::index_sequence<A...>, Extra...> {
+  using Before = List<repeat<Given, B>...>;
+  using After = List<repeat<Given, A>..., Extra...>;
+  template <class T>
+  using Fits = std::bool_constant<takes_braced<Tag, Body, Before, T, After>>;
+  using type = find_first<Fits, Given, std::int64_t, std::uint64_t, std::int32_t, std::uint32_t, std::int16_t,
+                          std::uint16_t, std::int8_t, std::uint8_t>;
+};
+
+/// The type that a loop over indices of type T counts in.
+template <class T>
+using counter_for = std::conditional_t<sizeof(T) == sizeof(Index), Index, decltype(+T())>;
+
+/// The bounds that a loop can have if its body takes the index as a given type.
+struct IndexLimits {
+  Index lowest_begin;
+  Index highest_end;
+
+  template <class T>
+  static constexpr IndexLimits of() {
+    constexpr bool is_promoted = sizeof(T) < sizeof(counter_for<T>);
+    return {std::numeric_limits<T>::min(),
+            is_promoted ? Index{1} << (std::numeric_limits<T>::digits % 32) : Index{std::numeric_limits<counter_for<T>>::max()}};
+  }
+};
+
+/// Refuses reversed bounds, negative tiles, counts that overflow, and indices that the body's parameters cannot hold.
+/// `limits` is in the order of those parameters.
+void check_box(int rank, Iterate order, const Index* begin, const Index* end, const Index* tile, const IndexLimits* limits);
+void check_league(Index size, bool has_wide_rank);
+
+/// A body of a RangePolicy or an MDRangePolicy, whose parameters are the indices and then `Extra`.
+template <class Policy, class Body, class Positions, class... Extra>
+struct BoxSignature;
+template <class Policy, class Body, std::size_t... P, class... Extra>
+struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
+  using Tag = typename Policy::work_tag;
+  using Given = typename Policy::index_type;
+  using Leading = List<repeat<Given, P>...>;
+  static constexpr bool is_callable = Takes<Tag, Body, repeat<Given, P>..., Extra...>;
+
+  template <std::size_t Position>
+  using index_at = typename IndexParameter<Tag, Body, Given, std::make_index_sequence<Position>,
+                                           std::make_index_sequence<Policy::rank - 1 - Position>, Extra...>::type;
+
+  static auto checked_box(const Policy& policy) {
+    using Fastest = index_at<Policy::order == Iterate::Left ? 0 : Policy::rank - 1>;
+    static constexpr IndexLimits limits[] = {IndexLimits::of<index_at<P>>()...};
+    const auto& box = policy.box();
+    check_box(Policy::rank, Policy::order, box.begin.data(), box.end.data(), box.tile.data(), limits);
+    return Box<Policy::rank, counter_for<Fastest>, Policy::order>{box.begin, box.end, box.tile, box.dynamic};
+  }
+};
+
+/// Gives a body the wide handle that its policy promises.
+template <class Member, class Body>
+struct WithWideRank {
+  Body body;
+
+  template <class Narrow, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(const Narrow& team, Extra&... extra) const {
+    const Member wide(team);
+    call(body, wide, extra...);
+  }
+};
+
+/// A body of a TeamPolicy, whose parameters are the team's handle and then `Extra`.
+template <class Policy, class Body, class... Extra>
+struct TeamSignature {
+  using Tag = typename Policy::work_tag;
+  using Member = typename Policy::member_type;
+  using Narrow = typename Policy::execution_space::team_member;
+  using Leading = List<const Member&>;
+  static constexpr bool is_callable = Takes<Tag, Body, const Member&, Extra...>;
+  static constexpr bool is_wide = !std::is_same_v<Member, Narrow>;
+
+  static TeamShape checked_shape(const Policy& policy, [[maybe_unused]] const Body& body) {
+    TeamShape shape = policy.shape();
+    if constexpr (is_wide)
+      check_league(shape.league_size, !takes_braced<Tag, Body, List<>, const Narrow&, List<Extra...>>);
+    else
+      check_league(shape.league_size, false);
+    if constexpr (requires { body.team_shmem_size(1); }) {
+      if (shape.team_size == TeamShape::automatic) shape.team_size = runs_on_host<typename Policy::execution_space> ? 1 : 128;
+      shape.scratch[0].per_team += checked_scratch_size(body.team_shmem_size(shape.team_size));
+    }
+    return shape;
+  }
+
+  static decltype(auto) adapt(const Body& body) {
+    if constexpr (is_wide)
+      return WithWideRank<Member, std::remove_cvref_t<decltype(with_tag<Tag>(body))>>{with_tag<Tag>(body)};
+    else
+      return with_tag<Tag>(body);
+  }
+};
+
+template <class Policy, class Body, class... Extra>
+struct Signature : TeamSignature<Policy, Body, Extra...> {};
+template <BoxPolicy Policy, class Body, class... Extra>
+struct Signature<Policy, Body, Extra...> : BoxSignature<Policy, Body, std::make_index_sequence<Policy::rank>, Extra...> {};
+
+/// The accumulator's type, for a body with one call operator (for this tag) that takes an index or a team first.
+template <class Result, class Class, class First, class T, class... Rest>
+T untagged_accumulator(Result (Class::*)(First, T&, Rest...) const);
+template <class Tag, class Result, class Class, class First, class T, class... Rest>
+T tagged_accumulator(Result (Class::*)(Tag, First, T&, Rest...) const);
+
+template <class Tag, class Body>
+constexpr auto deduce_accumulator() {
+  using AnyTag = std::conditional_t<std::is_void_v<Tag>, List<>, Tag>;
+  if constexpr (std::is_void_v<Tag> && requires { untagged_accumulator(&Body::operator()); })
+    return std::type_identity<decltype(untagged_accumulator(&Body::operator()))>();
+  else if constexpr (requires { tagged_accumulator<AnyTag>(&Body::operator()); })
+    return std::type_identity<decltype(tagged_accumulator<AnyTag>(&Body::operator()))>();
+  else if constexpr (requires { tagged_accumulator<const AnyTag&>(&Body::operator()); })
+    return std::type_identity<decltype(tagged_accumulator<const AnyTag&>(&Body::operator()))>();
+  else if constexpr (requires { typename Body::value_type; })
+    return std::type_identity<typename Body::value_type>();
+  else
+    return std::type_identity<void>();
+}
+
+/// Void if it cannot be told.
+template <class Tag, class Body>
+using accumulator_of = typename decltype(deduce_accumulator<Tag, Body>())::type;
+
+template <class T>
+concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T>;
+
+/// A bare count runs where the body says, else in the default space.
+template <class Body, class Work>
+decltype(auto) as_policy(const Work& work) {
+  if constexpr (!Number<Work>)
+    return work;
+  else if constexpr (requires { typename Body::execution_space; })
+    return RangePolicy<typename Body::execution_space>(0, work);
+  else
+    return RangePolicy<typename DefaultSpace<Body>::type>(0, work);
+}
+
+inline constexpr std::string_view unnamed = "";
+
+}  // namespace heddle::detail

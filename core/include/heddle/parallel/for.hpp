@@ -1,0 +1,28 @@
+#pragma once
+#include <heddle/launch/dispatch.hpp>
+#include <heddle/parallel/body.hpp>
+
+namespace heddle {
+
+/// Calls the body once for each index, point or team member of `work`, which is a policy or a count.
+template <detail::PolicyOrCount Work, class Body>
+void parallel_for(std::string_view label, const Work& work, const Body& body) {
+  const detail::KernelScope scope(label);
+  const auto& policy = detail::as_policy<Body>(work);
+  using Policy = std::remove_cvref_t<decltype(policy)>;
+  using Signature = detail::Signature<Policy, Body>;
+  static_assert(Signature::is_callable,
+                "parallel_for's body must be const and take, after any work tag, one index for each dimension of the "
+                "policy, or the handle of a TeamPolicy's team.");
+  if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>)
+    dispatch::for_each(policy.space(), Signature::checked_box(policy), detail::with_tag<typename Policy::work_tag>(body));
+  else if constexpr (Signature::is_callable)
+    dispatch::teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body));
+}
+
+template <detail::PolicyOrCount Work, class Body>
+void parallel_for(const Work& work, const Body& body) {
+  heddle::parallel_for(detail::unnamed, work, body);
+}
+
+}  // namespace heddle

@@ -1,0 +1,207 @@
+// Loops, reductions, scans and `single` inside a team, written once over the team's handle.
+#pragma once
+#include <heddle/parallel/result.hpp>
+
+namespace heddle {
+
+template <Across across, class Member, class I>
+struct NestedRange {
+  const Member& team;
+  I begin;
+  I end;
+};
+
+namespace detail {
+
+template <class T>
+concept TeamHandle = requires(const T& team) { team.team_barrier(); };
+
+template <class T>
+using nested_bound = std::conditional_t<std::is_integral_v<T>, decltype(+T()), Index>;
+
+/// The indices that one worker takes: `count` of them, from `first`, `step` apart.
+template <class I>
+struct Share {
+  I first;
+  I count;
+  I step;
+};
+
+/// Neighbours take neighbouring indices on a GPU, and a thread takes a block on a CPU. Counting the indices, rather
+/// than stepping until the end is passed, cannot overflow.
+template <Across across, class Member, class I>
+HEDDLE_FORCEINLINE_FUNCTION Share<I> my_share(const NestedRange<across, Member, I>& range) {
+  using Unsigned = std::make_unsigned_t<I>;
+  const Unsigned length = range.begin < range.end ? static_cast<Unsigned>(range.end) - static_cast<Unsigned>(range.begin) : 0;
+  const auto rank = static_cast<Unsigned>(range.team.template rank<across>());
+  const auto size = static_cast<Unsigned>(range.team.template size<across>());
+  const auto index = [&](Unsigned offset) { return static_cast<I>(static_cast<Unsigned>(range.begin) + offset); };
+  if constexpr (Member::interleaves) {
+    return {index(rank), static_cast<I>(rank < length ? (length - rank - 1) / size + 1 : 0), static_cast<I>(size)};
+  } else {
+    if (size == 1) return {range.begin, static_cast<I>(length), 1};
+    const Interval block = share_of(static_cast<Index>(length), rank, size);
+    return {index(static_cast<Unsigned>(block.begin)), static_cast<I>(block.end - block.begin), 1};
+  }
+}
+
+template <class I, class Body, class... Extra>
+HEDDLE_FORCEINLINE_FUNCTION void run_share(const Share<I>& share, const Body& body, Extra&&... extra) {
+  for (I k = 0; k < share.count; ++k) call(body, static_cast<I>(share.first + k * share.step), extra...);
+}
+
+/// A floating-point sum vectorises on a CPU only if it is spread over independent accumulators.
+template <class I, class Body, class R, class T>
+HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes(Share<I>& share, const Body& body, const R& reducer, T& value) {
+  constexpr int width = 64 / sizeof(T);
+  if (share.count < 2 * width) return;
+  T lanes[width];
+  for (T& lane : lanes) lane = identity(reducer);
+  const I stop = share.first + share.count / width * width;
+  for (I i = share.first; i < stop; i += width)
+    for (int lane = 0; lane < width; ++lane) call(body, static_cast<I>(i + lane), lanes[lane]);
+  halve<width / 2>(reducer, lanes);
+  value = lanes[0];
+  share = {stop, static_cast<I>(share.count % width), 1};
+}
+
+template <class Result>
+HEDDLE_FUNCTION auto& variable_of(Result& result) {
+  if constexpr (Reducer<Result>)
+    return result.reference();
+  else
+    return result;
+}
+
+template <class Body, class I, class T, class... After>
+HEDDLE_FUNCTION constexpr bool check_nested_body() {
+  constexpr bool by_value = takes_braced<void, Body, List<I>, T, List<After...>>;
+  constexpr bool is_callable = Takes<void, Body, I, T&, After...>;
+  static_assert(!by_value, "The body takes its accumulator by value, so its updates would be lost: take it as T&.");
+  static_assert(by_value || is_callable,
+                "A nested body takes one index, then a reference to the result's type, and in a scan a bool.");
+  return is_callable && !by_value;
+}
+
+template <Across across, class Member, class I, class Body, class R>
+HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Member, I>& range, const Body& body,
+                                                   const R& reducer) {
+  using T = typename R::value_type;
+  const Member& team = range.team;
+  const Share<I> share = my_share(range);
+  T carry = identity(reducer);
+  if constexpr (Member::interleaves) {
+    // Every worker joins each round's collective, also one that has run out of indices.
+    const I rounds = range.begin < range.end ? (range.end - range.begin - 1) / share.step + 1 : 0;
+    for (I round = 0; round < rounds; ++round) {
+      T term = identity(reducer);
+      T round_total = term;
+      if (round < share.count) call(body, static_cast<I>(share.first + round * share.step), term, false);
+      team.template scan<across>(term, reducer, round_total);
+      T running = carry;
+      reducer.join(running, term);
+      if (round < share.count) call(body, static_cast<I>(share.first + round * share.step), running, true);
+      reducer.join(carry, round_total);
+    }
+    team.sync_lanes();
+  } else {
+    const bool is_alone = team.template size<across>() == 1;
+    T running = carry;
+    if (!is_alone) {
+      run_share(share, body, running, false);
+      team.template scan<across>(running, reducer, carry);
+    }
+    run_share(share, body, running, true);
+    if (is_alone) carry = running;
+  }
+  return carry;
+}
+
+template <Across across, class Member>
+struct OnePer {
+  const Member& team;
+};
+
+}  // namespace detail
+
+#define HEDDLE_NESTED_RANGE(Name, across) \
+  template <detail::TeamHandle Member, class Begin, class End> \
+  HEDDLE_FUNCTION auto Name(const Member& team, const Begin& begin, const End& end) { \
+    using I = std::common_type_t<detail::nested_bound<Begin>, detail::nested_bound<End>>; \
+    return NestedRange<across, Member, I>{team, static_cast<I>(begin), static_cast<I>(end)}; \
+  } \
+  template <detail::TeamHandle Member, class Count> \
+  HEDDLE_FUNCTION auto Name(const Member& team, const Count& count) { \
+    return Name(team, detail::nested_bound<Count>(0), count); \
+  }
+
+HEDDLE_NESTED_RANGE(TeamThreadRange, Across::threads)
+HEDDLE_NESTED_RANGE(ThreadVectorRange, Across::lanes)
+HEDDLE_NESTED_RANGE(TeamVectorRange, Across::team)
+
+#undef HEDDLE_NESTED_RANGE
+
+/// No barrier follows a loop over a team's threads.
+template <Across across, class Member, class I, class Body>
+HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, I>& range, const Body& body) {
+  static_assert(detail::Takes<void, Body, I>, "A nested parallel_for's body takes one index.");
+  if constexpr (detail::Takes<void, Body, I>) detail::run_share(detail::my_share(range), body);
+  if constexpr (across != Across::threads) range.team.sync_lanes();
+}
+
+/// Every worker gets the result.
+template <Across across, class Member, class I, class Body, class Result>
+HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body, Result&& result) {
+  using T = detail::result_value<Result>;
+  if constexpr (detail::check_nested_body<Body, I, T>()) {
+    const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
+    auto share = detail::my_share(range);
+    T value = detail::identity(reducer);
+    if constexpr (!Member::interleaves && std::is_floating_point_v<T>) detail::reduce_in_lanes(share, body, reducer, value);
+    detail::run_share(share, body, value);
+    range.team.template reduce<across>(value, reducer);
+    detail::finish(reducer, value);
+    detail::variable_of(result) = value;
+  }
+}
+
+template <Across across, class Member, class I, class Body, class Result>
+HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, const Body& body, Result&& total) {
+  if constexpr (detail::check_nested_body<Body, I, detail::result_value<Result>, bool>())
+    detail::variable_of(total) = detail::nested_scan(range, body, detail::combiner_for<void, detail::ByReference>(body, total));
+}
+
+template <Across across, class Member, class I, class Body>
+HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, const Body& body) {
+  using T = detail::accumulator_of<void, Body>;
+  static_assert(!std::is_void_v<T>, "parallel_scan's body must be const and take (index, T& running, bool final).");
+  if constexpr (!std::is_void_v<T>) {
+    T total{};
+    heddle::parallel_scan(range, body, total);
+  }
+}
+
+template <detail::TeamHandle Member>
+HEDDLE_FUNCTION detail::OnePer<Across::team, Member> PerTeam(const Member& team) {
+  return {team};
+}
+template <detail::TeamHandle Member>
+HEDDLE_FUNCTION detail::OnePer<Across::lanes, Member> PerThread(const Member& team) {
+  return {team};
+}
+
+/// Runs the body once for the team, or once for each thread. No barrier follows.
+template <Across across, class Member, class Body>
+HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& scope, const Body& body) {
+  if (scope.team.template rank<across>() == 0) detail::call(body);
+  scope.team.sync_lanes();
+}
+
+/// Runs `body(value)` once, and gives the others its value.
+template <Across across, class Member, class Body, class T>
+HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& scope, const Body& body, T& value) {
+  if (scope.team.template rank<across>() == 0) detail::call(body, value);
+  scope.team.template broadcast<across>(value, 0);
+}
+
+}  // namespace heddle

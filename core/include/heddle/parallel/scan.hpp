@@ -1,0 +1,50 @@
+#pragma once
+#include <heddle/parallel/result.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <class Policy, class Body, class R, class Total>
+void launch_scan(const Policy& policy, const Body& body, const R& combiner, Total total) {
+  using T = typename R::value_type;
+  constexpr bool is_range = requires { requires Policy::rank == 1; };
+  static_assert(is_range, "parallel_scan runs over a count or a RangePolicy.");
+  if constexpr (is_range)
+    if constexpr (check_accumulating_body<Policy, Body, T, bool>())
+      dispatch::scan(policy.space(), Signature<Policy, Body, T&, bool>::checked_box(policy),
+                     with_tag<typename Policy::work_tag>(body), combiner, total);
+}
+
+}  // namespace detail
+
+/// Calls `body(i, running, final)`, which adds index i's term to `running`. For each index exactly one call is final,
+/// and there `running` starts as the join of all earlier terms. Other calls must have no side effects.
+template <detail::PolicyOrCount Work, class Body>
+void parallel_scan(std::string_view label, const Work& work, const Body& body) {
+  const detail::KernelScope scope(label);
+  const auto& policy = detail::as_policy<Body>(work);
+  using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
+  using T = detail::accumulator_of<Tag, Body>;
+  static_assert(!std::is_void_v<T>, "parallel_scan's body must be const and take (index, T& running, bool final).");
+  if constexpr (!std::is_void_v<T>)
+    detail::launch_scan(policy, body, detail::combiner_for<Tag, detail::ByValue>(body, T()), NoTotal());
+}
+
+/// Also gives the join of all the terms, to a variable, a view or a reducer.
+template <detail::PolicyOrCount Work, class Body, class Result>
+void parallel_scan(std::string_view label, const Work& work, const Body& body, Result&& total) {
+  const detail::KernelScope scope(label);
+  const auto& policy = detail::as_policy<Body>(work);
+  using Policy = std::remove_cvref_t<decltype(policy)>;
+  if constexpr (detail::check_result_is_writable<Result>())
+    detail::launch_scan(policy, body, detail::combiner_for<typename Policy::work_tag, detail::ByValue>(body, total),
+                        detail::destination_of<typename Policy::execution_space>(total));
+}
+
+template <detail::PolicyOrCount Work, class Body, class... Result>
+  requires(sizeof...(Result) <= 1 && !detail::PolicyOrCount<Body>)
+void parallel_scan(const Work& work, const Body& body, Result&&... total) {
+  heddle::parallel_scan(detail::unnamed, work, body, static_cast<Result&&>(total)...);
+}
+
+}  // namespace heddle

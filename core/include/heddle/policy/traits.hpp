@@ -1,0 +1,83 @@
+// Sorts a policy's template arguments, which may come in any order.
+#pragma once
+#include <heddle/launch/box.hpp>
+#include <heddle/space/memory_space.hpp>
+
+namespace heddle {
+
+struct Static {};
+struct Dynamic {};
+
+/// Dynamic lets CPU threads take work as they become free. It never changes a reduction's or a scan's bits.
+template <class Kind>
+struct Schedule {
+  using schedule_type = Schedule;
+  using type = Kind;
+};
+
+template <std::integral T>
+struct IndexType {
+  using index_type = T;
+};
+
+/// Accepted as a hint. Block sizes are the back end's choice.
+template <unsigned MaxThreads = 0, unsigned MinBlocks = 0>
+struct LaunchBounds {
+  using launch_bounds = LaunchBounds;
+};
+
+/// `Inner` is the order within a tile, and decides which index is fastest; `Outer` stands in if that is Default.
+template <unsigned N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
+struct Rank {
+  static_assert(1 <= N && N <= 6, "An MDRangePolicy has 1 to 6 dimensions.");
+  using iteration_pattern = Rank;
+  static constexpr int rank = N;
+  static constexpr Iterate order = Inner == Iterate::Default ? Outer : Inner;
+};
+
+namespace detail {
+
+template <class T>
+using IsSchedule = std::bool_constant<requires { typename T::schedule_type; }>;
+template <class T>
+using IsRank = std::bool_constant<requires { typename T::iteration_pattern; }>;
+template <class T>
+using IsIndexType = std::bool_constant<std::is_integral_v<T> || requires { typename T::index_type; }>;
+template <class T>
+using IsWorkTag = std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || IsSchedule<T>::value ||
+                                       IsRank<T>::value || IsIndexType<T>::value || requires { typename T::launch_bounds; })>;
+
+template <class T>
+struct IndexOf : std::type_identity<typename T::index_type> {};
+template <std::integral T>
+struct IndexOf<T> : std::type_identity<T> {};
+
+template <class DefaultIndex, class... Properties>
+class PolicyBase {
+  static_assert((0 + ... + int{IsWorkTag<Properties>::value}) <= 1, "A policy takes at most one work tag.");
+  static_assert(!(MemorySpace<Properties> || ...), "A policy takes an execution space, not a memory space.");
+
+ public:
+  using execution_space = find_first<is_execution_space, DefaultExecutionSpace, Properties...>;
+  using work_tag = find_first<IsWorkTag, void, Properties...>;
+  using schedule_type = find_first<IsSchedule, Schedule<Static>, Properties...>;
+  using index_type = typename IndexOf<find_first<IsIndexType, DefaultIndex, Properties...>>::type;
+
+  PolicyBase() = default;
+  explicit PolicyBase(const execution_space& space) : space_(space) {}
+
+  const execution_space& space() const { return space_; }
+
+ protected:
+  static constexpr bool is_dynamic = std::is_same_v<typename schedule_type::type, Dynamic>;
+
+ private:
+  execution_space space_;
+};
+
+/// A count or a bound: an integer, or whatever converts to one.
+template <class T>
+concept Number = std::is_convertible_v<T, Index>;
+
+}  // namespace detail
+}  // namespace heddle

@@ -1,0 +1,87 @@
+// What a memory space is, host memory, and which spaces reach which.
+#pragma once
+#include <heddle/base/utility.hpp>
+
+namespace heddle {
+
+/// Every allocation is aligned to at least this many bytes.
+inline constexpr std::size_t memory_alignment = 64;
+
+template <class T>
+concept ExecutionSpace = std::same_as<typename T::execution_space, T>;
+
+/// `execution_space` initialises the memory, and `device_space` is the memory of the one device whose kernels reach
+/// it. `allocate` returns null when memory runs out. `deallocate` may be called while kernels still use the memory.
+template <class T>
+concept MemorySpace = std::same_as<typename T::memory_space, T> && requires(void* data, std::size_t bytes) {
+  typename T::execution_space;
+  typename T::device_space;
+  { T::host_accessible } -> std::convertible_to<bool>;
+  { T::name() } -> std::convertible_to<const char*>;
+  { T::allocate(bytes) } -> std::same_as<void*>;
+  T::deallocate(data, bytes);
+};
+
+/// An execution space paired with a memory space.
+template <class Execution, class Memory>
+struct Device {
+  using execution_space = Execution;
+  using memory_space = Memory;
+  using device_type = Device;
+};
+
+struct HostSpace {
+  using memory_space = HostSpace;
+  using device_space = HostSpace;
+  using execution_space = DefaultHostExecutionSpace;
+  using device_type = Device<execution_space, HostSpace>;
+  using size_type = std::size_t;
+  static constexpr bool host_accessible = true;
+
+  static constexpr const char* name() { return "Host"; }
+  static void* allocate(std::size_t bytes);
+  static void deallocate(void* data, std::size_t bytes) noexcept;
+};
+
+/// Whether kernels that run in `Space` can touch `Memory`, and whether a view in `Space` can point into it.
+template <class Space, class Memory>
+struct SpaceAccessibility {
+ private:
+  using Own = typename Space::execution_space::memory_space;
+  using Other = typename Memory::memory_space;
+
+ public:
+  static constexpr bool accessible =
+      std::is_same_v<Own, typename Other::device_space> || (std::is_same_v<Own, HostSpace> && Other::host_accessible);
+  static constexpr bool assignable =
+      std::is_same_v<typename Space::memory_space, Other> ||
+      std::is_same_v<typename Space::memory_space, typename Other::execution_space::memory_space>;
+  static constexpr bool deepcopy = true;
+};
+
+namespace detail {
+
+// These make the default spaces depend on a template parameter, as their back ends are still incomplete in core.
+template <class...>
+struct DefaultSpace : std::type_identity<DefaultExecutionSpace> {};
+template <class...>
+struct DefaultHostSpace : std::type_identity<DefaultHostExecutionSpace> {};
+
+template <class Space, class Memory>
+inline constexpr bool reaches = SpaceAccessibility<Space, Memory>::accessible;
+
+template <class Space>
+inline constexpr bool runs_on_host = std::is_same_v<typename Space::memory_space, HostSpace>;
+
+}  // namespace detail
+
+template <class T>
+inline constexpr bool is_execution_space_v = ExecutionSpace<T>;
+template <class T>
+inline constexpr bool is_memory_space_v = MemorySpace<T>;
+template <class T>
+struct is_execution_space : std::bool_constant<ExecutionSpace<T>> {};
+template <class T>
+struct is_memory_space : std::bool_constant<MemorySpace<T>> {};
+
+}  // namespace heddle

@@ -1,0 +1,234 @@
+// deep_copy: between any layouts, strides and spaces, even where the two sides overlap.
+#pragma once
+#include <heddle/base/runtime.hpp>
+#include <heddle/view/strided_copy.hpp>
+#include <heddle/view/view.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <class V>
+Strided lower(const V& view) {
+  using Value = typename V::non_const_value_type;
+  Strided lowered{reinterpret_cast<char*>(const_cast<Value*>(view.data())), sizeof(Value), V::extents_type::rank, {}, {}};
+  for (int r = 0; r < lowered.rank; ++r) {
+    lowered.extents[r] = view.extents().extent(r);
+    lowered.strides[r] = view.mapping().stride(r);
+  }
+  return lowered;
+}
+
+/// The execution space that carries bytes between two memory spaces: the one with a device behind it, if any.
+template <class To, class From>
+using Carrier = typename std::conditional_t<
+    !To::host_accessible || (From::host_accessible && !std::is_same_v<typename To::device_space, HostSpace>),
+    typename To::device_space, typename From::device_space>::execution_space;
+
+/// Whether a queue can do a copy itself: it reaches one side, and the other is there too or on the host.
+template <class Queue, class To, class From>
+inline constexpr bool can_carry = (reaches<Queue, To> && (reaches<Queue, From> || From::host_accessible)) ||
+                                  (reaches<Queue, From> && To::host_accessible);
+
+/// Runs `work` on a queue of another kind, in `queue`'s order.
+template <class Other, class Queue, class Work>
+void hand_over(const Queue& queue, const Work& work) {
+  queue.fence();
+  const Other other;
+  work(other);
+  other.fence();
+}
+
+template <class Queue>
+void copy_within(const Queue& queue, const Strided& to, const Strided& from) {
+  if (!to.may_overlap(from)) return run_copy_plan(queue, CopyPlan::copy(to, from));
+  if (to.data == from.data && to.has_strides_of(from)) return;
+  const Workspace<Queue, char> storage(queue, static_cast<Index>(to.packed_bytes()));
+  const Strided aside = to.packed_at(storage.data());
+  run_copy_plan(queue, CopyPlan::copy(aside, from));
+  run_copy_plan(queue, CopyPlan::copy(to, aside));
+}
+
+/// One side is out of the queue's reach, on the host. What crosses is packed in the host side's order, so that any
+/// reordering falls to the device.
+template <class Host, class Queue>
+void copy_across(const Queue& queue, const Strided& to, const Strided& from, bool to_host) {
+  const Strided& host_side = to_host ? to : from;
+  const Strided& device_side = to_host ? from : to;
+  const std::size_t bytes = to.packed_bytes();
+  const bool stage_host = !host_side.is_packed();
+  const bool stage_device = !device_side.has_strides_of(host_side.packed_at(nullptr));
+  const Host host;
+  const Workspace<Host, char> host_storage(host, stage_host ? static_cast<Index>(bytes) : 0);
+  const Workspace<Queue, char> device_storage(queue, stage_device ? static_cast<Index>(bytes) : 0);
+  const Strided on_host = stage_host ? host_side.packed_at(host_storage.data()) : host_side;
+  const Strided on_device = stage_device ? host_side.packed_at(device_storage.data()) : device_side;
+  if (to_host) {
+    if (stage_device) run_copy_plan(queue, CopyPlan::copy(on_device, from));
+    queue.copy(on_host.data, on_device.data, bytes);
+    if (stage_host) hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(to, on_host)); });
+  } else {
+    if (stage_host) hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(on_host, from)); });
+    queue.copy(on_device.data, on_host.data, bytes);
+    if (stage_device) run_copy_plan(queue, CopyPlan::copy(to, on_device));
+    if (stage_host) queue.fence();
+  }
+}
+
+/// A view's indices as a box, in the order that suits its layout.
+template <class V>
+auto box_of(const V& view) {
+  constexpr int rank = V::extents_type::rank;
+  constexpr bool left = std::is_same_v<typename V::array_layout, LayoutLeft>;
+  Box<heddle::max(rank, 1), Index, left ? Iterate::Left : Iterate::Right> box{.end = {1}};
+  for (int d = 0; d < rank; ++d) box.end[d] = view.extents().extent(left ? d : rank - 1 - d);
+  return box;
+}
+
+template <class To, class From>
+struct AssignElements {
+  To to;
+  From from;
+
+  HEDDLE_CALLS_USER_CODE
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    if constexpr (!AnyView<From> || std::is_same_v<From, typename To::value_type>)
+      to.access(indices...) = from;
+    else if constexpr (std::is_convertible_v<typename From::value_type, typename To::value_type>)
+      to.access(indices...) = static_cast<typename To::value_type>(from.access(indices...));
+    else
+      to.access(indices...) = from.access(indices...);
+  }
+};
+
+template <class Queue, class To, class From>
+void assign_elements(const Queue& queue, const To& to, const From& from) {
+  dispatch::for_each(queue, box_of(to), AssignElements<To, From>{to, from});
+}
+
+template <class A, class B>
+bool spans_meet(const A& a, const B& b) {
+  const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+  return address(a.data()) < address(b.data() + b.span()) && address(b.data()) < address(a.data() + a.span());
+}
+
+/// For elements that convert or have their own assignment, and for layouts without strides.
+template <class Queue, class To, class From>
+void copy_elements(const Queue& queue, const To& to, const From& from) {
+  using Value = typename From::non_const_value_type;
+  using Near = View<typename From::non_const_data_type, typename From::array_layout, Queue>;
+  if constexpr (!reaches<Queue, typename From::memory_space>) {
+    const Workspace<Queue, Value> storage(queue, static_cast<Index>(from.span()));
+    queue.copy(storage.data(), from.data(), from.span() * sizeof(Value));
+    assign_elements(queue, to, Near({}, storage.data(), from.mapping()));
+  } else if constexpr (!reaches<Queue, typename To::memory_space>) {
+    using Host = typename To::execution_space;
+    using Fetched = View<typename From::non_const_data_type, typename From::array_layout, HostSpace>;
+    const auto storage = allocate_storage<Value, HostSpace>(from.allocation().label(), static_cast<Index>(from.span()));
+    queue.copy(storage.data, from.data(), from.span() * sizeof(Value));
+    hand_over<Host>(queue, [&](const Host& host) { assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
+  } else if (spans_meet(to, from)) {
+    const typename Near::mapping_type packed(from.extents());
+    const auto storage = make_storage<Value, typename Near::device_type>(view_alloc(queue), packed.required_span_size());
+    const Near aside({}, storage.data, packed);
+    assign_elements(queue, aside, from);
+    assign_elements(queue, to, aside);
+    queue.fence();
+  } else {
+    assign_elements(queue, to, from);
+  }
+}
+
+template <class Queue, class To, class From>
+void copy_view(const Queue& queue, const To& to, const From& from) {
+  using ToMemory = typename To::memory_space;
+  using FromMemory = typename From::memory_space;
+  using Value = typename To::value_type;
+  constexpr bool within = reaches<Queue, ToMemory> && reaches<Queue, FromMemory>;
+  // Between memory spaces elements travel as bytes whatever their type: no constructor can run on both sides.
+  constexpr bool as_bytes = std::is_same_v<Value, typename From::non_const_value_type> &&
+                            (std::is_trivially_copyable_v<Value> || !within) &&
+                            StridedMapping<typename To::mapping_type> && StridedMapping<typename From::mapping_type>;
+  if constexpr (!can_carry<Queue, ToMemory, FromMemory>) {
+    hand_over<Carrier<ToMemory, FromMemory>>(queue, [&](const auto& carrier) { copy_view(carrier, to, from); });
+  } else if constexpr (!as_bytes) {
+    copy_elements(queue, to, from);
+  } else if constexpr (within) {
+    copy_within(queue, lower(to), lower(from));
+  } else {
+    copy_across<typename DefaultHostSpace<Queue>::type>(queue, lower(to), lower(from), !reaches<Queue, ToMemory>);
+  }
+}
+
+template <class Queue, class To>
+void fill_view(const Queue& queue, const To& to, const typename To::value_type& value) {
+  using Value = typename To::value_type;
+  if constexpr (!reaches<Queue, typename To::memory_space>)
+    hand_over<typename To::execution_space>(queue, [&](const auto& own) { fill_view(own, to, value); });
+  else if constexpr (std::is_trivially_copyable_v<Value> && is_word<Value> && StridedMapping<typename To::mapping_type>)
+    run_copy_plan(queue, CopyPlan::fill(lower(to), &value));
+  else
+    assign_elements(queue, to, value);
+}
+
+template <class To>
+bool has_elements_to_write(const To& to) {
+  static_assert(!std::is_const_v<typename To::value_type>, "deep_copy cannot write to a view of const.");
+  // A default-constructed view with static extents has a size and no memory.
+  if (to.size() != 0 && to.data() == nullptr) fail("deep_copy was given a view that has not been allocated.");
+  return to.size() != 0;
+}
+
+}  // namespace detail
+
+// With a queue first, a copy is ordered on that queue. Without, it waits for all earlier work and has finished when
+// it returns.
+
+template <ExecutionSpace Queue, class... To, class... From>
+void deep_copy(const Queue& queue, const View<To...>& to, const View<From...>& from) {
+  constexpr bool ranks_match = View<To...>::extents_type::rank == View<From...>::extents_type::rank;
+  static_assert(ranks_match, "deep_copy needs two views of the same rank.");
+  if constexpr (ranks_match) {
+    // Nothing to copy on either side is no mismatch, whatever the other extents of an unallocated view are.
+    if (to.data() == nullptr && from.data() == nullptr) return;
+    if (to.size() == 0 && from.size() == 0) return;
+    detail::require_same_shape("deep_copy", to, from);
+    if (from.data() == nullptr) detail::fail("deep_copy was given a source that has not been allocated.");
+    if (detail::has_elements_to_write(to)) detail::copy_view(queue, to, from);
+  }
+}
+
+/// Sets every element.
+template <ExecutionSpace Queue, class... To>
+void deep_copy(const Queue& queue, const View<To...>& to, const typename View<To...>::value_type& value) {
+  if (detail::has_elements_to_write(to)) detail::fill_view(queue, to, value);
+}
+
+/// Reads a view of rank 0.
+template <ExecutionSpace Queue, class... From>
+void deep_copy(const Queue& queue, typename View<From...>::non_const_value_type& to, const View<From...>& from) {
+  deep_copy(queue, View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
+}
+
+template <class... To, class... From>
+void deep_copy(const View<To...>& to, const View<From...>& from) {
+  const detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space> queue;
+  fence();
+  deep_copy(queue, to, from);
+  queue.fence();
+}
+
+template <class... To>
+void deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
+  const typename View<To...>::execution_space queue;
+  fence();
+  deep_copy(queue, to, value);
+  queue.fence();
+}
+
+template <class... From>
+void deep_copy(typename View<From...>::non_const_value_type& to, const View<From...>& from) {
+  deep_copy(View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
+}
+
+}  // namespace heddle

@@ -1,0 +1,77 @@
+// A view's shape, and the translation between it and a data type such as `double**[3]`.
+#pragma once
+#include <heddle/base/array.hpp>
+#include <heddle/base/utility.hpp>
+
+namespace heddle {
+
+inline constexpr int max_rank = 8;
+
+/// `Dynamic` extents known at run time, followed by the `Static` ones.
+template <int Dynamic, std::size_t... Static>
+class Extents {
+ public:
+  static constexpr int rank = Dynamic + sizeof...(Static);
+  static constexpr int rank_dynamic = Dynamic;
+
+  /// Zero for a dynamic extent.
+  HEDDLE_FUNCTION static constexpr Index static_extent(int r) {
+    if (r < Dynamic) return 0;
+    Index extent = 1;
+    [[maybe_unused]] int position = Dynamic;
+    ((extent = position++ == r ? static_cast<Index>(Static) : extent), ...);
+    return extent;
+  }
+
+  Extents() = default;
+  /// Reads the dynamic extents from the front of `all`.
+  HEDDLE_FUNCTION constexpr explicit Extents(const Index* all) {
+    for (int r = 0; r < Dynamic; ++r) dynamic_[r] = all[r];
+  }
+
+  /// One beyond the rank.
+  HEDDLE_FUNCTION constexpr Index extent(int r) const { return r < Dynamic ? dynamic_[r] : static_extent(r); }
+
+  HEDDLE_FUNCTION constexpr Array<Index, rank> all() const {
+    Array<Index, rank> extents{};
+    for (int r = 0; r < rank; ++r) extents[r] = extent(r);
+    return extents;
+  }
+
+  HEDDLE_FUNCTION constexpr Index size() const {
+    std::size_t product = 1;  // Unsigned, as huge extents beside a zero may wrap on the way.
+    for (int r = 0; r < rank; ++r) product *= static_cast<std::size_t>(extent(r));
+    return static_cast<Index>(product);
+  }
+
+ private:
+  Array<Index, Dynamic> dynamic_{};
+};
+
+namespace detail {
+
+template <class T, int Dynamic = 0, std::size_t... Static>
+struct ParseDataType {
+  using value_type = T;
+  using extents_type = Extents<Dynamic, Static...>;
+};
+template <class T, int Dynamic, std::size_t... Static>
+struct ParseDataType<T*, Dynamic, Static...> : ParseDataType<T, Dynamic + 1, Static...> {};
+template <class T, std::size_t N, std::size_t... Static>
+struct ParseDataType<T[N], 0, Static...> : ParseDataType<T, 0, Static..., N> {};
+
+template <class T, class Shape>
+struct MakeDataType : std::type_identity<T> {};
+template <class T, int Dynamic, std::size_t... Static>
+  requires(Dynamic > 0)
+struct MakeDataType<T, Extents<Dynamic, Static...>> : MakeDataType<T*, Extents<Dynamic - 1, Static...>> {};
+template <class T, std::size_t N, std::size_t... Static>
+struct MakeDataType<T, Extents<0, N, Static...>> {
+  using type = typename MakeDataType<T, Extents<0, Static...>>::type[N];
+};
+
+template <class T, class Shape>
+using data_type_of = typename MakeDataType<T, Shape>::type;
+
+}  // namespace detail
+}  // namespace heddle

@@ -1,0 +1,48 @@
+// A layout that core knows nothing about: it is written against the Layout concept alone, as a user's would be.
+#pragma once
+#include <heddle/view/layouts.hpp>
+
+namespace heddle {
+
+/// Stores a view as tiles of `Tile...` elements, one extent for each dimension. The last index is fastest, both within
+/// a tile and from tile to tile. Tiles at the edges are padded.
+template <Index... Tile>
+struct LayoutTiled {
+  static_assert(((Tile > 0) && ...), "A tile's extents are positive.");
+
+  template <class Shape>
+  class mapping {
+    static_assert(Shape::rank == sizeof...(Tile), "LayoutTiled takes one tile extent for each dimension of the view.");
+
+   public:
+    mapping() = default;
+    HEDDLE_FUNCTION constexpr explicit mapping(const Shape& extents) : extents_(extents) {}
+
+    HEDDLE_FUNCTION constexpr const Shape& extents() const { return extents_; }
+
+    HEDDLE_FUNCTION constexpr Index required_span_size() const {
+      Index span = 1;
+      int r = 0;
+      ((span *= tiles_along(r++, Tile) * Tile), ...);
+      return span;
+    }
+
+    template <class... Indices>
+    HEDDLE_FUNCTION constexpr Index operator()(Indices... indices) const {
+      Index tile = 0;
+      Index within = 0;
+      int r = 0;
+      ((tile = tile * tiles_along(r++, Tile) + indices / Tile, within = within * Tile + indices % Tile), ...);
+      return tile * (Tile * ...) + within;
+    }
+
+   private:
+    HEDDLE_FUNCTION constexpr Index tiles_along(int r, Index tile) const {
+      return (extents_.extent(r) + tile - 1) / tile;
+    }
+
+    Shape extents_;
+  };
+};
+
+}  // namespace heddle

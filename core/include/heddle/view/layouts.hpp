@@ -1,0 +1,204 @@
+// What a layout is, and the three strided ones.
+#pragma once
+#include <heddle/view/extents.hpp>
+
+namespace heddle {
+namespace detail {
+
+template <template <class> class>
+struct IsTemplate;
+
+}  // namespace detail
+
+/// A layout is a type with a member template `mapping<Extents>` that is a LayoutMapping.
+template <class L>
+concept Layout = requires { typename detail::IsTemplate<L::template mapping>; };
+
+/// Sends each index within the extents to its own offset in [0, required_span_size()), by `mapping(i, j, ...)`.
+template <class M>
+concept LayoutMapping = std::semiregular<M> && requires(const M mapping) {
+  M(mapping.extents());
+  { mapping.required_span_size() } -> std::convertible_to<Index>;
+};
+
+/// A mapping whose offset is the sum of index times stride. Only these can be sliced.
+template <class M>
+concept StridedMapping = requires(const M mapping) {
+  { mapping.stride(0) } -> std::convertible_to<Index>;
+};
+
+namespace detail {
+
+template <class Self, class Shape>
+class StridedBase {
+ public:
+  StridedBase() = default;
+  HEDDLE_FUNCTION constexpr explicit StridedBase(const Shape& extents) : extents_(extents) {}
+
+  HEDDLE_FUNCTION constexpr const Shape& extents() const { return extents_; }
+
+  template <class... Indices>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index operator()(Indices... indices) const {
+    return offset(std::index_sequence_for<Indices...>(), indices...);
+  }
+
+  HEDDLE_FUNCTION constexpr Index required_span_size() const {
+    if (extents_.size() == 0) return 0;
+    Index span = 1;
+    for (int r = 0; r < Shape::rank; ++r) span += (extents_.extent(r) - 1) * self().stride(r);
+    return span;
+  }
+
+ private:
+  template <std::size_t... R, class... Indices>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index offset(std::index_sequence<R...> /*ranks*/, Indices... indices) const {
+    return (Index{0} + ... + (indices * self().stride(R)));
+  }
+  HEDDLE_FORCEINLINE_FUNCTION constexpr const Self& self() const { return static_cast<const Self&>(*this); }
+
+  Shape extents_;
+};
+
+template <bool Stored>
+struct Pitch {};
+template <>
+struct Pitch<true> {
+  Index pitch = 0;
+};
+
+/// Consecutive elements along the first or the last dimension. The next dimension's stride, the pitch, may exceed
+/// that extent, as BLAS's leading dimension does, so a block of a matrix keeps its layout.
+template <class Shape, bool Left>
+class DenseMapping : public StridedBase<DenseMapping<Shape, Left>, Shape>,
+                     Pitch<(Shape::rank > 1) && Shape::static_extent(Left ? 0 : Shape::rank - 1) == 0> {
+  using Base = StridedBase<DenseMapping, Shape>;
+  static constexpr int rank = Shape::rank;
+  static constexpr int fastest = Left ? 0 : rank - 1;
+  static constexpr int slower = Left ? 1 : -1;
+  static constexpr bool has_pitch = rank > 1 && Shape::static_extent(fastest) == 0;
+
+ public:
+  DenseMapping() = default;
+  HEDDLE_FUNCTION constexpr explicit DenseMapping(const Shape& extents) : Base(extents) {
+    if constexpr (has_pitch) this->pitch = extents.extent(fastest);
+  }
+  /// Takes what it can represent of `strides`.
+  HEDDLE_FUNCTION constexpr DenseMapping(const Shape& extents, [[maybe_unused]] const Index* strides)
+      : DenseMapping(extents) {
+    if constexpr (has_pitch) this->pitch = strides[fastest + slower];
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index stride(int r) const {
+    if (rank <= 1 || r == fastest) return 1;
+    Index stride = Shape::static_extent(fastest);
+    if constexpr (has_pitch) stride = this->pitch;
+    if constexpr (rank > 2)
+      for (int between = 1; between < rank - 1; ++between)
+        if (Left ? between < r : between > r) stride *= this->extents().extent(between);
+    return stride;
+  }
+};
+
+template <class Shape>
+class StrideMapping : public StridedBase<StrideMapping<Shape>, Shape> {
+ public:
+  StrideMapping() = default;
+  HEDDLE_FUNCTION constexpr StrideMapping(const Shape& extents, const Index* strides)
+      : StridedBase<StrideMapping, Shape>(extents) {
+    for (int r = 0; r < Shape::rank; ++r) strides_[r] = strides[r];
+  }
+  /// Packed, with the last index fastest.
+  HEDDLE_FUNCTION constexpr explicit StrideMapping(const Shape& extents) : StridedBase<StrideMapping, Shape>(extents) {
+    const DenseMapping<Shape, false> packed(extents);
+    for (int r = 0; r < Shape::rank; ++r) strides_[r] = packed.stride(r);
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index stride(int r) const { return strides_[r]; }
+
+ private:
+  Array<Index, Shape::rank> strides_{};
+};
+
+/// An object of a built-in layout lists extents, from which a view can be made.
+struct ListedExtents {
+  static constexpr std::size_t unspecified = ~std::size_t{0} >> 1;
+  std::size_t dimension[max_rank] = {unspecified, unspecified, unspecified, unspecified,
+                                     unspecified, unspecified, unspecified, unspecified};
+  friend bool operator==(const ListedExtents&, const ListedExtents&) = default;
+};
+
+template <class Self, bool Left>
+struct DenseLayout : ListedExtents {
+  using array_layout = Self;
+  template <class Shape>
+  using mapping = DenseMapping<Shape, Left>;
+
+  DenseLayout() = default;
+  template <std::convertible_to<std::size_t>... Sizes>
+    requires(sizeof...(Sizes) <= max_rank)
+  HEDDLE_FUNCTION constexpr explicit DenseLayout(Sizes... extents) {
+    int r = 0;
+    ((dimension[r++] = static_cast<std::size_t>(extents)), ...);
+  }
+};
+
+}  // namespace detail
+
+/// The first index is fastest, as in Fortran.
+struct LayoutLeft : detail::DenseLayout<LayoutLeft, true> {
+  using DenseLayout::DenseLayout;
+};
+
+/// The last index is fastest, as in C.
+struct LayoutRight : detail::DenseLayout<LayoutRight, false> {
+  using DenseLayout::DenseLayout;
+};
+
+struct LayoutStride : detail::ListedExtents {
+  using array_layout = LayoutStride;
+  template <class Shape>
+  using mapping = detail::StrideMapping<Shape>;
+
+  std::size_t stride[max_rank] = {};
+
+  LayoutStride() = default;
+  /// Takes extent, stride, extent, stride and so on.
+  template <std::convertible_to<std::size_t>... Sizes>
+    requires(sizeof...(Sizes) <= 2 * std::size_t{max_rank})
+  HEDDLE_FUNCTION constexpr explicit LayoutStride(Sizes... sizes) {
+    static_assert(sizeof...(Sizes) % 2 == 0, "LayoutStride takes an extent and a stride for each dimension.");
+    const std::size_t listed[] = {static_cast<std::size_t>(sizes)...};
+    for (std::size_t r = 0; r < sizeof...(Sizes) / 2; ++r) {
+      dimension[r] = listed[2 * r];
+      stride[r] = listed[2 * r + 1];
+    }
+  }
+
+  /// Packed, with dimension `order[0]` fastest.
+  template <class Order, class Extent>
+  HEDDLE_FUNCTION static constexpr LayoutStride order_dimensions(int rank, const Order* order, const Extent* extents) {
+    LayoutStride layout;
+    std::size_t next_stride = 1;
+    for (int k = 0; k < rank; ++k) {
+      layout.dimension[order[k]] = static_cast<std::size_t>(extents[order[k]]);
+      layout.stride[order[k]] = next_stride;
+      next_stride *= layout.dimension[order[k]];
+    }
+    return layout;
+  }
+
+  friend bool operator==(const LayoutStride&, const LayoutStride&) = default;
+};
+
+namespace detail {
+
+template <class Mapping>
+HEDDLE_FUNCTION constexpr auto strides_of(const Mapping& mapping) {
+  constexpr int rank = std::remove_cvref_t<decltype(mapping.extents())>::rank;
+  Array<Index, rank> strides{};
+  for (int r = 0; r < rank; ++r) strides[r] = mapping.stride(r);
+  return strides;
+}
+
+}  // namespace detail
+}  // namespace heddle

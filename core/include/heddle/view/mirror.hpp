@@ -1,0 +1,111 @@
+// Mirrors: a view's shape and layout in another memory space.
+#pragma once
+#include <heddle/view/deep_copy.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// Turns the first argument of a mirror function into view_alloc options.
+template <class Where>
+auto mirror_options(const Where& where) {
+  if constexpr (is_view_alloc<Where>)
+    return where;
+  else if constexpr (ExecutionSpace<Where>)
+    return view_alloc(typename Where::memory_space());
+  else
+    return view_alloc(where);
+}
+
+template <class V, class Options, class Memory = typename Options::memory_space>
+struct Mirror {
+  using type = View<typename V::non_const_data_type, typename V::array_layout, Memory>;
+  static constexpr bool is_needed = !std::is_same_v<Memory, typename V::memory_space>;
+};
+template <class V, class Options>
+struct Mirror<V, Options, void> {
+  using type = typename V::host_mirror_type;
+  static constexpr bool is_needed = !V::memory_space::host_accessible;
+};
+
+/// A mapping of the same shape with no gaps, and with a strided view's dimensions in the same order.
+template <class V>
+typename V::mapping_type packed_mapping(const V& view) {
+  if constexpr (std::is_same_v<typename V::array_layout, LayoutStride>)
+    return {view.extents(), lower(view).packed_at(nullptr).strides};
+  else
+    return typename V::mapping_type(view.extents());
+}
+
+}  // namespace detail
+
+// `where` is a space, WithoutInitializing, or a view_alloc. The default is the host.
+
+/// Always allocates.
+template <class Where, class... Properties>
+auto create_mirror(const Where& where, const View<Properties...>& view) {
+  auto options = detail::mirror_options(where);
+  using Result = typename detail::Mirror<View<Properties...>, decltype(options)>::type;
+  if (options.label.empty()) options.label = view.label() + "_mirror";
+  const auto mapping = detail::packed_mapping(view);
+  const auto storage = detail::make_storage<typename Result::value_type, typename Result::device_type>(
+      options, mapping.required_span_size());
+  return Result(storage.allocation, storage.data, mapping);
+}
+
+/// Returns the view itself if it is there already.
+template <class Where, class... Properties>
+auto create_mirror_view(const Where& where, const View<Properties...>& view) {
+  using Source = View<Properties...>;
+  using Options = decltype(detail::mirror_options(where));
+  // A host mirror is for writing to, so one of a view of const is a new view.
+  constexpr bool needs_writable = std::is_void_v<typename Options::memory_space> && std::is_const_v<typename Source::value_type>;
+  if constexpr (detail::Mirror<Source, Options>::is_needed || needs_writable)
+    return create_mirror(where, view);
+  else if constexpr (std::is_void_v<typename Options::memory_space>)
+    return typename Source::host_mirror_type(view);
+  else
+    return view;
+}
+
+template <class... Properties>
+auto create_mirror(const View<Properties...>& view) {
+  return create_mirror(view_alloc(), view);
+}
+template <class... Properties>
+auto create_mirror_view(const View<Properties...>& view) {
+  return create_mirror_view(view_alloc(), view);
+}
+template <class Space, class... Properties>
+auto create_mirror(WithoutInitializing_t bare, const Space& /*space*/, const View<Properties...>& view) {
+  return create_mirror(view_alloc(bare, typename Space::memory_space()), view);
+}
+template <class Space, class... Properties>
+auto create_mirror_view(WithoutInitializing_t bare, const Space& /*space*/, const View<Properties...>& view) {
+  return create_mirror_view(view_alloc(bare, typename Space::memory_space()), view);
+}
+
+/// The view's values in another space, ready to read unless a view_alloc names a queue.
+template <class Where, class... Properties>
+auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& view, std::string_view label = {}) {
+  using Source = View<Properties...>;
+  const auto options = detail::mirror_options(where);
+  using Options = std::remove_const_t<decltype(options)>;
+  constexpr bool is_queued = ExecutionSpace<typename Options::queue_type>;
+  if constexpr (detail::Mirror<Source, Options>::is_needed) {
+    // A copy within one space assigns, and so needs elements that have been constructed.
+    constexpr bool constructs = !std::is_trivially_copyable_v<typename Source::value_type>;
+    detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs> bare{
+        label.empty() ? options.label : std::string(label), options.queue};
+    auto mirror = create_mirror(bare, view);
+    if constexpr (is_queued)
+      deep_copy(options.queue, mirror, view);
+    else
+      deep_copy(mirror, view);
+    return mirror;
+  } else {
+    if constexpr (!is_queued) fence();
+    return view;
+  }
+}
+
+}  // namespace heddle

@@ -1,0 +1,84 @@
+// Allocating a view's elements, and constructing and destroying them where they live.
+#pragma once
+#include <heddle/launch/dispatch.hpp>
+#include <heddle/space/allocation.hpp>
+#include <heddle/view/checks.hpp>
+#include <heddle/view/view_alloc.hpp>
+
+namespace heddle::detail {
+
+template <class T>
+struct ConstructElements {
+  T* data;
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i) const { new (data + i) T(); }
+};
+
+template <class T>
+struct DestroyElements {
+  T* data;
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i) const { data[i].~T(); }
+};
+
+template <class Queue>
+void zero_bytes(const Queue& queue, void* data, std::size_t bytes) {
+  if constexpr (requires { queue.zero(data, bytes); }) {
+    if (bytes != 0) queue.zero(data, bytes);
+  } else {
+    dispatch::for_each(queue, range_of(static_cast<Index>(bytes)), ConstructElements<char>{static_cast<char*>(data)});
+  }
+}
+
+template <class Queue, class T>
+void destroy_elements(void* data, std::size_t bytes) {
+  const Queue queue;
+  dispatch::for_each(queue, range_of(static_cast<Index>(bytes / sizeof(T))), DestroyElements<T>{static_cast<T*>(data)});
+  queue.fence();
+}
+
+template <class T>
+struct Storage {
+  T* data;
+  Allocation allocation;
+};
+
+template <class T, class Memory>
+Storage<T> allocate_storage(const char* label, Index count) {
+  static_assert(alignof(T) <= memory_alignment, "A view's elements may need an alignment of at most 64 bytes.");
+  Index bytes = 0;
+  const bool overflows = count < 0 || __builtin_mul_overflow(count, sizeof(T), &bytes);
+  void* const data = overflows ? nullptr : Memory::allocate(bytes);
+  if (data == nullptr) fail_allocation(label, Memory::name(), count, sizeof(T));
+  return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate)};
+}
+
+template <class Queue, class T>
+void construct_elements(const Queue& queue, const Storage<T>& storage, Index count) {
+  if constexpr (std::is_trivially_default_constructible_v<T>)
+    zero_bytes(queue, storage.data, count * sizeof(T));
+  else
+    dispatch::for_each(queue, range_of(count), ConstructElements<T>{storage.data});
+  if constexpr (!std::is_trivially_destructible_v<T>) storage.allocation.set_destructor(&destroy_elements<Queue, T>);
+}
+
+template <class T, class Device, class Options>
+Storage<T> make_storage(const Options& options, Index count) {
+  using Memory = typename Device::memory_space;
+  using Given = typename Options::queue_type;
+  static_assert(std::is_void_v<typename Options::memory_space> || std::is_same_v<typename Options::memory_space, Memory>,
+                "view_alloc names a memory space that is not the view's.");
+  Storage<T> storage = allocate_storage<T, Memory>(options.label.c_str(), count);
+  if constexpr (Options::initializes) {
+    if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {
+      construct_elements(options.queue, storage, count);
+    } else {
+      const typename Device::execution_space queue;
+      construct_elements(queue, storage, count);
+      queue.fence();
+    }
+  }
+  return storage;
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,131 @@
+// Copies and fills of strided memory with the element type erased. The built-in back ends compile them once.
+#pragma once
+#include <heddle/launch/dispatch.hpp>
+#include <heddle/view/extents.hpp>
+
+namespace heddle::detail {
+
+/// A strided view of trivially copyable elements.
+struct Strided {
+  char* data;
+  std::size_t element_bytes;
+  int rank;
+  Index extents[max_rank];
+  Index strides[max_rank];  // In elements.
+
+  std::size_t packed_bytes() const;
+  /// The same shape packed at `storage`, with the dimensions in this one's order.
+  Strided packed_at(void* storage) const;
+  bool is_packed() const;
+  bool has_strides_of(const Strided& other) const;
+  /// Whether the address ranges meet.
+  bool may_overlap(const Strided& other) const;
+};
+
+/// A copy in as few dimensions and as wide words as possible. Dimension 0 is the destination's fastest.
+struct CopyPlan {
+  static constexpr int most_dimensions = max_rank + 1;
+  static constexpr std::size_t widest_word = 16;
+
+  char* to;
+  const char* from;  // Null in a fill.
+  alignas(widest_word) char pattern[widest_word];
+  std::size_t word_bytes;
+  int rank;
+  bool transposes;  // The source's fastest dimension is the last one.
+  Index extents[most_dimensions];
+  Index to_strides[most_dimensions];  // In words.
+  Index from_strides[most_dimensions];
+
+  static CopyPlan copy(const Strided& to, const Strided& from);
+  /// The elements are words: see `is_word`.
+  static CopyPlan fill(const Strided& to, const void* value);
+
+  bool is_contiguous() const { return rank == 1 && to_strides[0] == 1 && (from == nullptr || from_strides[0] == 1); }
+  /// Inserts dimensions of extent one before the last, up to `new_rank`.
+  CopyPlan widened(int new_rank) const;
+};
+
+template <class T>
+inline constexpr bool is_word = sizeof(T) <= CopyPlan::widest_word && sizeof(T) == alignof(T);
+
+template <std::size_t Bytes>
+struct __attribute__((aligned(Bytes), may_alias)) CopyWord {
+  char bytes[Bytes];
+};
+
+template <class Word>
+struct FillWords {
+  Word* to;
+  Word value;
+  HEDDLE_FUNCTION void operator()(Index i) const { to[i] = value; }
+};
+
+template <class Word, int Rank>
+struct MoveWords {
+  Word* to;
+  const Word* from;
+  Word value;
+  Index to_strides[Rank];
+  Index from_strides[Rank];
+
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    const Index at[] = {indices...};
+    Index to_offset = 0;
+    Index from_offset = 0;
+    for (int d = 0; d < Rank; ++d) {
+      to_offset += at[d] * to_strides[d];
+      from_offset += at[d] * from_strides[d];
+    }
+    if (from == nullptr)
+      to[to_offset] = value;
+    else
+      to[to_offset] = from[from_offset];
+  }
+};
+
+template <int Rank, class Queue, class Word>
+void move_words(const Queue& queue, const CopyPlan& narrow, const Word& value) {
+  const CopyPlan plan = narrow.widened(Rank);
+  MoveWords<Word, Rank> body{reinterpret_cast<Word*>(plan.to), reinterpret_cast<const Word*>(plan.from), value, {}, {}};
+  Box<Rank> box;
+  for (int d = 0; d < Rank; ++d) {
+    box.end[d] = plan.extents[d];
+    body.to_strides[d] = plan.to_strides[d];
+    body.from_strides[d] = plan.from_strides[d];
+    // Tiles keep the cache lines of both sides in use until they are done with.
+    if (plan.transposes) box.tile[d] = d == 0 || d == Rank - 1 ? (runs_on_host<Queue> ? 32 : 16) : 1;
+  }
+  dispatch::for_each(queue, box, body);
+}
+
+template <std::size_t Bytes = 1, class Queue>
+void run_in_words(const Queue& queue, const CopyPlan& plan) {
+  if constexpr (Bytes < CopyPlan::widest_word)
+    if (plan.word_bytes > Bytes) return run_in_words<2 * Bytes>(queue, plan);
+  using Word = CopyWord<Bytes>;
+  Word value;
+  __builtin_memcpy(&value, plan.pattern, Bytes);
+  if (plan.is_contiguous())
+    dispatch::for_each(queue, range_of(plan.extents[0]), FillWords<Word>{reinterpret_cast<Word*>(plan.to), value});
+  else if (plan.rank <= 3)
+    move_words<3>(queue, plan, value);
+  else
+    move_words<CopyPlan::most_dimensions>(queue, plan, value);
+}
+
+/// The queue reaches both sides, and they do not overlap.
+template <class Queue>
+void run_copy_plan(const Queue& queue, const CopyPlan& plan) {
+  if (plan.from != nullptr && plan.is_contiguous())
+    queue.copy(plan.to, plan.from, plan.extents[0] * plan.word_bytes);
+  else
+    run_in_words(queue, plan);
+}
+
+}  // namespace heddle::detail
+
+/// With `extern` before it, in a back end's header, and alone in one of its sources.
+#define HEDDLE_COPY_KERNELS(Queue) \
+  template void heddle::detail::run_copy_plan(const Queue&, const heddle::detail::CopyPlan&)

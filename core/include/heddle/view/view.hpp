@@ -1,0 +1,327 @@
+// View: a pointer, a mapping from indices to offsets, and a share in the allocation.
+#pragma once
+#include <heddle/view/storage.hpp>
+#include <heddle/view/traits.hpp>
+
+namespace heddle {
+
+template <class DataType, class... Properties>
+class View;
+
+template <class T>
+inline constexpr bool is_view_v = false;
+template <class DataType, class... Properties>
+inline constexpr bool is_view_v<View<DataType, Properties...>> = true;
+template <class T>
+inline constexpr bool is_view_v<const T> = is_view_v<T>;
+template <class T>
+struct is_view : std::bool_constant<is_view_v<T>> {};
+
+/// A View, or a class derived from one.
+template <class T>
+concept AnyView = requires { typename T::view_type; } && is_view_v<typename T::view_type> &&
+                  std::is_base_of_v<typename T::view_type, T>;
+
+namespace detail {
+
+template <class To, class From>
+constexpr bool static_extents_agree() {
+  for (int r = heddle::max(To::rank_dynamic, From::rank_dynamic); r < To::rank; ++r)
+    if (To::static_extent(r) != From::static_extent(r)) return false;
+  return To::rank == From::rank;
+}
+
+template <class L>
+concept BuiltInLayout = std::is_base_of_v<ListedExtents, L>;
+
+template <class To, class From>
+concept LayoutsConvert =
+    std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+    (BuiltInLayout<typename To::array_layout> && StridedMapping<typename From::mapping_type> &&
+     (To::extents_type::rank <= 1 || std::is_same_v<typename To::array_layout, LayoutStride> ||
+      std::is_same_v<typename From::array_layout, LayoutStride>));
+
+template <class To, class From>
+concept ViewConverts = (std::is_same_v<typename To::value_type, typename From::value_type> ||
+                        std::is_same_v<typename To::value_type, const typename From::value_type>) &&
+                       static_extents_agree<typename To::extents_type, typename From::extents_type>() &&
+                       LayoutsConvert<To, From> &&
+                       SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable;
+
+/// Extents, or a layout object that lists them.
+template <class Layout, class... Sizes>
+concept ShapeArguments =
+    (std::is_convertible_v<Sizes, Index> && ...) || (sizeof...(Sizes) == 1 && (std::is_same_v<Sizes, Layout> && ...));
+
+/// Memory for a view to wrap. A string literal is a label even where the elements are characters.
+template <class P, class Pointer>
+concept WrappedPointer = std::is_convertible_v<P, Pointer> && !std::is_class_v<std::remove_reference_t<P>> &&
+                         !(std::is_array_v<std::remove_reference_t<P>> &&
+                           std::is_same_v<std::decay_t<P>, const char*>);
+
+}  // namespace detail
+
+template <class DataType, class... Properties>
+class View : public ViewTraits<DataType, Properties...> {
+ public:
+  using traits = ViewTraits<DataType, Properties...>;
+  using typename traits::array_layout;
+  using typename traits::device_type;
+  using typename traits::extents_type;
+  using typename traits::mapping_type;
+  using typename traits::memory_traits;
+  using typename traits::pointer_type;
+  using typename traits::reference_type;
+  using typename traits::value_type;
+
+  using view_type = View;
+  using const_type = View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
+  using non_const_type = View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
+  using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
+                                Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
+  using HostMirror = host_mirror_type;
+
+  /// Both `rank` and `rank()` give the number.
+  static constexpr std::integral_constant<std::size_t, extents_type::rank> rank{};
+  static constexpr std::integral_constant<std::size_t, extents_type::rank_dynamic> rank_dynamic{};
+
+  View() = default;
+
+  /// Allocates value-initialised elements.
+  template <class Label, class... Sizes>
+    requires(std::is_convertible_v<Label, std::string_view> && !detail::WrappedPointer<Label, pointer_type> &&
+             detail::ShapeArguments<array_layout, Sizes...>)
+  explicit View(Label&& label, const Sizes&... sizes)
+      : View(detail::ViewAlloc<>{std::string(std::string_view(label)), {}}, sizes...) {}
+
+  template <class Options, class... Sizes>
+    requires(detail::is_view_alloc<Options> && detail::ShapeArguments<array_layout, Sizes...>)
+  explicit View(const Options& options, const Sizes&... sizes) : mapping_(map(options.label.c_str(), sizes...)) {
+    static_assert(!std::is_const_v<value_type>, "A view of const cannot allocate: allocate a non-const view first.");
+    static_assert(!memory_traits::is_unmanaged, "An unmanaged view cannot allocate: give it a pointer.");
+    auto storage = detail::make_storage<std::remove_const_t<value_type>, device_type>(options, mapping_.required_span_size());
+    data_ = storage.data;
+    allocation_ = std::move(storage.allocation);
+  }
+
+  /// Wraps memory that the caller owns.
+  template <detail::WrappedPointer<pointer_type> Pointer, class... Sizes>
+    requires detail::ShapeArguments<array_layout, Sizes...>
+  HEDDLE_FUNCTION explicit View(Pointer&& data, const Sizes&... sizes) : data_(data), mapping_(map("", sizes...)) {}
+
+  /// Takes the next piece of a team's or a thread's scratch.
+  template <class Space, class... Sizes>
+    requires detail::ShapeArguments<array_layout, Sizes...>
+  HEDDLE_FUNCTION explicit View(const ScratchMemorySpace<Space>& scratch, const Sizes&... sizes)
+      : mapping_(map("", sizes...)) {
+    data_ = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), alignof(value_type)));
+  }
+
+  /// Shares `allocation` under another pointer and mapping.
+  HEDDLE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const mapping_type& mapping)
+      : data_(data), mapping_(mapping), allocation_(share(allocation)) {}
+
+  template <class... Other>
+    requires detail::ViewConverts<traits, ViewTraits<Other...>>
+  HEDDLE_FUNCTION View(const View<Other...>& other) : View(other.allocation(), other.data(), remap(other)) {}
+
+  /// The same as `subview(parent, slices...)`.
+  template <class... Other, class Slice, class... Slices>
+  HEDDLE_FUNCTION View(const View<Other...>& parent, Slice slice, Slices... slices)
+      : View(subview(parent, slice, slices...)) {}
+
+  template <class... Indices>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(const Indices&... indices) const {
+    static_assert(sizeof...(Indices) == dimensions, "A view takes one index for each of its dimensions.");
+    static_assert(((std::is_convertible_v<Indices, Index> && !std::is_floating_point_v<Indices>) && ...),
+                  "A view's indices are integers.");
+    if constexpr (sizeof...(Indices) != dimensions)
+      return reference_type(*data_);
+    else
+      return element(static_cast<Index>(indices)...);
+  }
+
+  template <class I>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](const I& index) const {
+    return (*this)(index);
+  }
+
+  /// Like `operator()`, but ignores indices beyond the rank.
+  template <class... Indices>
+  HEDDLE_FUNCTION reference_type access(const Indices&... indices) const {
+    const Index all[max_rank + 1] = {static_cast<Index>(indices)...};
+    return element_at(all, std::make_index_sequence<dimensions>());
+  }
+
+  HEDDLE_FUNCTION constexpr std::size_t extent(int r) const { return static_cast<std::size_t>(extents().extent(r)); }
+  HEDDLE_FUNCTION constexpr int extent_int(int r) const { return static_cast<int>(extents().extent(r)); }
+  HEDDLE_FUNCTION static constexpr std::size_t static_extent(int r) { return extents_type::static_extent(r); }
+  HEDDLE_FUNCTION constexpr std::size_t size() const { return static_cast<std::size_t>(extents().size()); }
+  /// The distance from the first element to just past the last.
+  HEDDLE_FUNCTION constexpr std::size_t span() const { return static_cast<std::size_t>(mapping_.required_span_size()); }
+  HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
+
+  HEDDLE_FUNCTION constexpr std::size_t stride(int r) const
+    requires StridedMapping<mapping_type>
+  {
+    return r < dimensions ? static_cast<std::size_t>(mapping_.stride(r)) : span();
+  }
+  /// Writes every stride, and then the span.
+  template <class Integer>
+  HEDDLE_FUNCTION void stride(Integer* strides) const {
+    for (int r = 0; r <= dimensions; ++r) strides[r] = static_cast<Integer>(stride(r));
+  }
+
+  HEDDLE_FUNCTION constexpr array_layout layout() const
+    requires detail::BuiltInLayout<array_layout>
+  {
+    array_layout listed;
+    for (int r = 0; r < dimensions; ++r) {
+      listed.dimension[r] = extent(r);
+      if constexpr (std::is_same_v<array_layout, LayoutStride>) listed.stride[r] = stride(r);
+    }
+    return listed;
+  }
+
+  HEDDLE_FUNCTION constexpr pointer_type data() const { return data_; }
+  HEDDLE_FUNCTION constexpr const mapping_type& mapping() const { return mapping_; }
+  HEDDLE_FUNCTION constexpr const extents_type& extents() const { return mapping_.extents(); }
+  HEDDLE_FUNCTION constexpr const detail::Allocation& allocation() const { return allocation_; }
+  HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }
+  std::string label() const { return allocation_.label(); }
+  int use_count() const { return allocation_.use_count(); }
+
+  template <class... Sizes>
+  HEDDLE_FUNCTION static std::size_t required_allocation_size(const Sizes&... sizes) {
+    return static_cast<std::size_t>(map("", sizes...).required_span_size()) * sizeof(value_type);
+  }
+  /// The scratch bytes that a view of this shape takes.
+  template <class... Sizes>
+  HEDDLE_FUNCTION static std::size_t shmem_size(const Sizes&... sizes) {
+    return detail::align_up(required_allocation_size(sizes...), 8);
+  }
+
+ private:
+  static constexpr int dimensions = extents_type::rank;
+
+  template <class... Indices>
+  HEDDLE_FORCEINLINE_FUNCTION reference_type element(Indices... indices) const {
+    if constexpr (detail::checks_bounds) {
+      [[maybe_unused]] int r = 0;
+      (check_index(r++, indices), ...);
+    }
+    return reference_type(data_[mapping_(indices...)]);
+  }
+  template <std::size_t... R>
+  HEDDLE_FUNCTION reference_type element_at(const Index* indices, std::index_sequence<R...> /*ranks*/) const {
+    return element(indices[R]...);
+  }
+
+  HEDDLE_FUNCTION void check_index(int r, Index index) const {
+    HEDDLE_EXPECT(0 <= index && index < extents().extent(r), "a view's index is out of bounds.",
+                  detail::fail_index(allocation_.label(), r, index, extents().extent(r)));
+  }
+
+  HEDDLE_FUNCTION static detail::Allocation share([[maybe_unused]] const detail::Allocation& allocation) {
+    if constexpr (memory_traits::is_unmanaged)
+      return {};
+    else
+      return allocation;
+  }
+
+  /// `name` is a label, or the Allocation that knows it.
+  template <class Name>
+  HEDDLE_FUNCTION static extents_type checked_extents([[maybe_unused]] const Name& name, const Index* given) {
+    for (int r = extents_type::rank_dynamic; r < dimensions; ++r)
+      HEDDLE_EXPECT(given[r] == extents_type::static_extent(r), "an extent differs from the view's static one.",
+                    detail::fail_static_extent(label_of(name), r, given[r], extents_type::static_extent(r)));
+    return extents_type(given);
+  }
+  static const char* label_of(const char* label) { return label; }
+  static const char* label_of(const detail::Allocation& allocation) { return allocation.label(); }
+
+  template <class... Sizes>
+  HEDDLE_FUNCTION static mapping_type map(const char* label, const Sizes&... sizes) {
+    static_assert(sizeof...(Sizes) == extents_type::rank_dynamic || sizeof...(Sizes) == dimensions,
+                  "A view takes one extent for each * in its data type.");
+    Index given[max_rank + sizeof...(Sizes)] = {static_cast<Index>(sizes)...};
+    for (int r = sizeof...(Sizes); r < dimensions; ++r) given[r] = extents_type::static_extent(r);
+    HEDDLE_ON_HOST(check_shape(label, given, nullptr);)
+    return mapping_type(checked_extents(label, given));
+  }
+
+  HEDDLE_FUNCTION static mapping_type map(const char* label, const array_layout& layout) {
+    Index given[max_rank] = {};
+    for (int r = 0; r < dimensions; ++r) {
+      const bool implied = r >= extents_type::rank_dynamic && layout.dimension[r] == array_layout::unspecified;
+      given[r] = implied ? extents_type::static_extent(r) : static_cast<Index>(layout.dimension[r]);
+    }
+    if constexpr (std::is_same_v<array_layout, LayoutStride>) {
+      Index strides[max_rank] = {};
+      for (int r = 0; r < dimensions; ++r) strides[r] = static_cast<Index>(layout.stride[r]);
+      HEDDLE_ON_HOST(check_shape(label, given, strides);)
+      return mapping_type(checked_extents(label, given), strides);
+    } else {
+      HEDDLE_ON_HOST(check_shape(label, given, nullptr);)
+      return mapping_type(checked_extents(label, given));
+    }
+  }
+
+  /// Views of scratch are made inside kernels, so the usual case must cost no call.
+  static void check_shape(const char* label, const Index* given, const Index* strides) {
+    constexpr std::size_t surely_fine = std::size_t{1} << (40 / heddle::max(dimensions, 1));
+    bool is_small = strides == nullptr;
+    for (int r = 0; r < dimensions; ++r) is_small = is_small && static_cast<std::size_t>(given[r]) < surely_fine;
+    if (!is_small) detail::check_shape({label, dimensions, given}, strides, sizeof(value_type));
+  }
+
+  template <class Other>
+  HEDDLE_FUNCTION static mapping_type remap(const Other& other) {
+    if constexpr (std::is_same_v<mapping_type, typename Other::mapping_type>) {
+      return other.mapping();
+    } else {
+      if (other.data() == nullptr && other.size() == 0) return {};
+      const auto given = other.extents().all();
+      const extents_type shape = checked_extents(other.allocation(), given.data());
+      if constexpr (detail::BuiltInLayout<array_layout>) {
+        const auto strides = detail::strides_of(other.mapping());
+        const mapping_type mapping(shape, strides.data());
+        for (int r = 0; r < dimensions; ++r)
+          HEDDLE_EXPECT(mapping.stride(r) == strides[r] || given[r] == 1 || other.size() == 0,
+                        "a view's strides do not fit the layout that it is converted to.",
+                        detail::fail_stride(other.allocation().label(), r, strides[r], mapping.stride(r)));
+        return mapping;
+      } else {
+        return mapping_type(shape);
+      }
+    }
+  }
+
+  pointer_type data_ = nullptr;
+  mapping_type mapping_;
+  detail::Allocation allocation_;
+};
+
+/// Whether two views show the same elements in the same way.
+template <class... A, class... B>
+HEDDLE_FUNCTION bool operator==(const View<A...>& a, const View<B...>& b) {
+  using Left = View<A...>;
+  using Right = View<B...>;
+  if constexpr (std::is_same_v<typename Left::const_value_type, typename Right::const_value_type> &&
+                std::is_same_v<typename Left::array_layout, typename Right::array_layout> &&
+                Left::extents_type::rank == Right::extents_type::rank)
+    return a.data() == b.data() && a.span() == b.span() && a.extents().all() == b.extents().all();
+  else
+    return false;
+}
+
+namespace detail {
+
+template <class A, class B>
+void require_same_shape(const char* operation, const A& a, const B& b) {
+  check_same_shape(operation, {a.allocation().label(), A::extents_type::rank, a.extents().all().data()},
+                   {b.allocation().label(), B::extents_type::rank, b.extents().all().data()});
+}
+
+}  // namespace detail
+}  // namespace heddle

@@ -1,0 +1,58 @@
+// The options of a view's allocation.
+#pragma once
+#include <heddle/base/error.hpp>
+#include <heddle/space/memory_space.hpp>
+
+namespace heddle {
+
+struct WithoutInitializing_t {};
+/// Leaves a new view's elements as they are: they are neither constructed nor destroyed.
+inline constexpr WithoutInitializing_t WithoutInitializing{};
+
+struct AllowPadding_t {};
+/// Accepted, and without effect: views are packed.
+inline constexpr AllowPadding_t AllowPadding{};
+
+namespace detail {
+
+struct NoQueue {};
+
+/// `Memory` is void when no memory space was named.
+template <class Queue = NoQueue, class Memory = void, bool Initialize = true>
+struct ViewAlloc {
+  using queue_type = Queue;
+  using memory_space = Memory;
+  static constexpr bool initializes = Initialize;
+
+  std::string label;
+  Queue queue;
+
+  void take(std::string_view text) { label = text; }
+  void take(const Queue& given) { queue = given; }
+  void take(WithoutInitializing_t /*unused*/) {}
+  void take(AllowPadding_t /*unused*/) {}
+  template <MemorySpace Space>
+  void take(const Space& /*unused*/) {}
+};
+
+template <class T>
+inline constexpr bool is_view_alloc = false;
+template <class Queue, class Memory, bool Initialize>
+inline constexpr bool is_view_alloc<ViewAlloc<Queue, Memory, Initialize>> = true;
+
+}  // namespace detail
+
+/// Takes, in any order: a label, WithoutInitializing, a memory space, and a queue on which to order the initialisation.
+template <class... Options>
+auto view_alloc(const Options&... options) {
+  detail::ViewAlloc<detail::find_first<is_execution_space, detail::NoQueue, Options...>,
+                    detail::find_first<is_memory_space, void, Options...>,
+                    !(std::is_same_v<Options, WithoutInitializing_t> || ...)>
+      all;
+  (all.take(options), ...);
+  return all;
+}
+
+inline auto ViewAllocateWithoutInitializing(std::string_view label) { return view_alloc(label, WithoutInitializing); }
+
+}  // namespace heddle

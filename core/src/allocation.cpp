@@ -1,0 +1,51 @@
+#include <heddle/space/allocation.hpp>
+
+#include <atomic>
+
+namespace heddle::detail {
+
+thread_local constinit ClosureBytes running_closure;
+
+struct Allocation::Record {
+  std::string label;
+  void* data;
+  std::size_t bytes;
+  Cleanup deallocate;
+  Cleanup destroy = nullptr;
+  std::atomic<int> owners = 1;
+};
+
+Allocation::Allocation(std::string_view label, void* data, std::size_t bytes, Cleanup deallocate) {
+  try {
+    bits_ = reinterpret_cast<std::uintptr_t>(new Record{std::string(label), data, bytes, deallocate}) | counted;
+  } catch (...) {
+    deallocate(data, bytes);
+    throw;
+  }
+}
+
+Allocation::Record* Allocation::record(std::uintptr_t bits) {
+  return reinterpret_cast<Record*>(bits & ~counted);  // NOLINT(performance-no-int-to-ptr): a tagged pointer.
+}
+
+std::uintptr_t Allocation::retain(std::uintptr_t bits) noexcept {
+  record(bits)->owners.fetch_add(1, std::memory_order_relaxed);
+  return bits | counted;
+}
+
+void Allocation::release(std::uintptr_t bits) noexcept {
+  Record* const owned = record(bits);
+  if (owned->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  try {
+    if (owned->destroy != nullptr) owned->destroy(owned->data, owned->bytes);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
+  }
+  owned->deallocate(owned->data, owned->bytes);
+  delete owned;
+}
+
+const char* Allocation::label(std::uintptr_t bits) { return bits == 0 ? "" : record(bits)->label.c_str(); }
+int Allocation::use_count() const { return bits_ == 0 ? 0 : record(bits_)->owners.load(); }
+void Allocation::set_destructor(Cleanup destroy) const { record(bits_)->destroy = destroy; }
+
+}  // namespace heddle::detail

@@ -1,0 +1,33 @@
+#include <heddle/base/error.hpp>
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+namespace heddle::detail {
+
+thread_local constinit std::string_view current_kernel;
+
+void fail(const char* format, ...) {
+  std::va_list arguments;
+  std::va_list again;
+  va_start(arguments, format);
+  va_copy(again, arguments);
+  std::string text(static_cast<std::size_t>(std::vsnprintf(nullptr, 0, format, arguments)), '\0');
+  std::vsnprintf(text.data(), text.size() + 1, format, again);
+  va_end(again);
+  va_end(arguments);
+
+  std::string place;
+  if (current_kernel.data() != nullptr)
+    place = current_kernel.empty() ? "in an unnamed kernel: " : "in kernel \"" + std::string(current_kernel) + "\": ";
+  throw Error("heddle: " + place + text);
+}
+
+void abort_process(const char* message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", message);
+  std::abort();
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,91 @@
+// The parts of the CPU algorithms that do not depend on a body's type.
+#include <heddle/host/backend.hpp>
+#include <heddle/space/allocation.hpp>
+
+#include <atomic>
+#include <cstring>
+#include <memory>
+#include <thread>
+
+namespace heddle::host {
+
+void Task::operator()(Worker worker) const {
+  struct Restore {
+    detail::ClosureBytes outer = detail::running_closure;
+    ~Restore() { detail::running_closure = outer; }
+  } const restore;
+  detail::running_closure = {reinterpret_cast<std::uintptr_t>(body_), body_bytes_};
+  const detail::KernelScope scope(label_);
+  enter_(job_, body_, worker);
+}
+
+void MoveBytes::run(const detail::AnyBody& /*unused*/, Worker worker) const {
+  const auto [begin, end] = detail::share_of(static_cast<Index>(bytes), worker.rank, worker.count);
+  if (from == nullptr)
+    std::memset(static_cast<char*>(to) + begin, 0, end - begin);
+  else
+    std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
+}
+
+Relay::Runner::~Runner() {
+  if (!finished_) std::atomic_ref(relay_.failed_).store(true, std::memory_order_relaxed);
+}
+
+bool Relay::Runner::take(Index& tile) {
+  tile = std::atomic_ref(relay_.next_).fetch_add(1, std::memory_order_relaxed);
+  finished_ = tile >= relay_.tiles_;
+  return !finished_;
+}
+
+bool Relay::Runner::await_turn(Index tile) const {
+  constexpr int spins_before_yielding = 4096;
+  for (int spins = 0; std::atomic_ref(relay_.turn_).load(std::memory_order_acquire) != tile;) {
+    if (std::atomic_ref(relay_.failed_).load(std::memory_order_relaxed)) return false;
+    if (spins < spins_before_yielding)
+      ++spins;
+    else
+      std::this_thread::yield();
+  }
+  return true;
+}
+
+void Relay::Runner::pass_turn(Index tile) const { std::atomic_ref(relay_.turn_).store(tile + 1, std::memory_order_release); }
+
+void League::run_teams(const void* body, Worker worker) const {
+  Seat seat{};
+  seat.league_size = shape.league_size;
+  seat.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
+
+  constexpr auto release = [](char* data) { HostSpace::deallocate(data, 0); };
+  std::unique_ptr<char, decltype(release)> scratch[scratch_levels];
+  for (int level = 0; level < scratch_levels; ++level) {
+    seat.scratch_layout[level] = ScratchLayout(shape.scratch[level], false);
+    const std::size_t bytes = seat.scratch_layout[level].bytes(seat.team_size);
+    if (bytes == 0) continue;
+    scratch[level].reset(static_cast<char*>(HostSpace::allocate(bytes)));
+    if (!scratch[level]) detail::fail("Host memory has no room for %zu bytes of level-%d scratch.", bytes, level);
+    seat.scratch[level] = scratch[level].get();
+  }
+
+  const auto run_member = [&](int rank, Fibres& fibres) {
+    Seat mine = seat;
+    mine.team_rank = rank;
+    mine.fibres = &fibres;
+    loop(body, mine);
+  };
+  for (detail::Interval share = ranks.first(worker); share.begin < share.end; share = ranks.another()) {
+    if (seat.team_size == 1) {
+      seat.league_ranks = {shape.first + share.begin, shape.first + share.end};
+      loop(body, seat);
+      continue;
+    }
+    for (Index team = shape.first + share.begin; team < shape.first + share.end; ++team) {
+      seat.league_ranks = {team, team + 1};
+      Fibres::run(seat.team_size, [](const void* member, int rank, Fibres& fibres) {
+            (*static_cast<decltype(&run_member)>(member))(rank, fibres);
+          }, &run_member);
+    }
+  }
+}
+
+}  // namespace heddle::host

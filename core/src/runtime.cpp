@@ -1,0 +1,60 @@
+#include <heddle/base/runtime.hpp>
+
+#include <array>
+#include <atomic>
+#include <cstdio>
+
+namespace heddle {
+namespace {
+
+enum class Phase { fresh, initialized, finalized };
+constinit std::atomic<Phase> phase = Phase::fresh;
+
+// Lock-free and never destroyed: fences come from any thread, and from the destructors of globals.
+constinit std::array<std::atomic<const BackendHooks*>, 8> backends{};
+
+template <class Visit>
+void for_each_backend(Visit visit) {
+  for (const auto& slot : backends) {
+    const BackendHooks* const hooks = slot.load(std::memory_order_acquire);
+    if (hooks == nullptr) return;
+    visit(*hooks);
+  }
+}
+
+}  // namespace
+
+void register_backend(const BackendHooks& hooks) {
+  for (auto& slot : backends)
+    if (const BackendHooks* empty = nullptr; slot.compare_exchange_strong(empty, &hooks)) return;
+  detail::fail("more than %zu back ends have been registered.", backends.size());
+}
+
+void detail::start(const InitializationSettings& given) {
+  override_settings(given);
+  phase = Phase::initialized;
+}
+
+void fence(std::string_view /*label*/) {
+  for_each_backend([](const BackendHooks& hooks) { hooks.fence_all_queues(); });
+}
+
+void finalize() {
+  phase = Phase::finalized;
+  fence();
+  for_each_backend([](const BackendHooks& hooks) { hooks.release_caches(); });
+}
+
+bool is_initialized() { return phase == Phase::initialized; }
+bool is_finalized() { return phase == Phase::finalized; }
+
+ScopeGuard::~ScopeGuard() {
+  try {
+    finalize();
+  } catch (const Error& error) {
+    // A kernel has failed and nothing else will say so, unless an exception is already on its way.
+    if (std::uncaught_exceptions() == 0) detail::abort_process(error.what());
+  }
+}
+
+}  // namespace heddle

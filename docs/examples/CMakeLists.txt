@@ -1,0 +1,10 @@
+foreach(example poisson saxpy)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE Heddle::kernels)
+  heddle_add_warnings(${example})
+  if(HEDDLE_BUILD_TESTS)
+    add_test(NAME example.${example} COMMAND ${example})
+  endif()
+endforeach()
+
+add_custom_target(demo COMMAND poisson USES_TERMINAL)

@@ -1,0 +1,71 @@
+// What only the GPU back end can be asked.
+#include "support.hpp"
+
+namespace heddle::test {
+
+TEST(Gpu, FreedMemoryIsReusedAndGivenBackWhenNeeded) {
+  const void* const first = Vector<char>("first", 1 << 20).data();
+  EXPECT_EQ(Vector<char>("second", (1 << 20) - 1000).data(), first);
+
+  // The cache holds a twentieth of the device, so this only fits if it is given back.
+  const auto all = static_cast<Index>(gpu::properties().memory_bytes);
+  const auto allocate = [](Index bytes) { return Vector<char>(view_alloc("large", WithoutInitializing), bytes); };
+  allocate(all / 20);
+  EXPECT_NO_THROW(allocate(all / 100 * 96));
+  finalize();
+}
+
+struct Record {
+  Vector<int> size;
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    if (team.league_rank() == 0) single(PerTeam(team), [&] { size(0) = team.team_size(); });
+  }
+};
+
+int automatic_size(const Teams<>& teams) {
+  const Record record{poisoned<int>(1)};
+  parallel_for(teams, record);
+  EXPECT_EQ(elements(record.size)[0], teams.team_size_recommended(record, ParallelForTag()));
+  return elements(record.size)[0];
+}
+
+TEST(Gpu, AutoFollowsLeagueSizeAndScratch) {
+  const int wave = gpu::properties().wave_width;
+  const int many = Space().concurrency();
+  EXPECT_EQ(automatic_size(Teams<>(many, AUTO)), wave);
+  EXPECT_EQ(automatic_size(Teams<>(many, AUTO, 8)), wave / 8);
+  EXPECT_GE(automatic_size(Teams<>(2, AUTO)), 256);
+  EXPECT_GT(automatic_size(Teams<>(many, AUTO).set_scratch_size(0, PerTeam(20000))), wave);
+}
+
+TEST(Gpu, ScratchBeyondTheDeviceIsRefused) {
+  EXPECT_TRUE(refuses({"advect", "level 1"}, [] { parallel_for("advect", Teams<>(1, 1).set_scratch_size(0, PerTeam(1 << 20)), Record()); }));
+}
+
+TEST(Gpu, AnotherDeviceCannotBeChosenLate) {
+  Space().fence();
+  EXPECT_TRUE(refuses({"GPU 5", "in use"}, [] { initialize(InitializationSettings().set_device_id(5)); }));
+  initialize();
+}
+
+KERNEL_TEST(Gpu, LeaguesBeyond32Bits) {
+  using Wide = Teams<IndexType<Index>>;
+  const Vector<int> visits("visits", 5);
+  parallel_for(Wide((Index{1} << 32) + 1, 1), HEDDLE_LAMBDA(const Wide::member_type& team) {
+    if (team.league_rank() % (1 << 30) == 0) atomic_inc(&visits(team.league_rank() >> 30));
+  });
+  EXPECT_EQ(elements(visits), std::vector(5, 1));
+}
+
+void overdraw_scratch() {
+  double sum = 0;
+  parallel_reduce(Teams<>(1, 1).set_scratch_size(0, PerTeam(64)), HEDDLE_LAMBDA(const Team& team, double&) { team.team_scratch(0).get_shmem(800); }, sum);
+}
+
+// A trap spoils the device for the whole process, so this runs in one of its own.
+TEST(GpuDeathTest, ATrapPrintsItsCauseAndBecomesAnError) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(std::_Exit(refuses({"earlier"}, overdraw_scratch) ? 0 : 1), testing::ExitedWithCode(0), "scratch is overdrawn");
+}
+
+}  // namespace heddle::test

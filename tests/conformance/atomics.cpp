@@ -1,0 +1,102 @@
+#include "support.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace heddle::test {
+
+constexpr int contenders = 6000;
+
+template <class T>
+void check_arithmetic() {
+  const Vector<T> cells("cells", 5);
+  deep_copy(subview(cells, pair(2, 5)), T(50));
+  parallel_for(Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
+    atomic_add(&cells(0), 3);
+    atomic_sub(&cells(0), 3);
+    if (i % 100 == 0) atomic_inc(&cells(1));
+    atomic_min(&cells(2), static_cast<T>(7 + i % 90));
+    atomic_max(&cells(3), static_cast<T>(7 + i % 90));
+    if (i == 77) atomic_mul(&cells(4), 2);
+    if (i == 5000) atomic_div(&cells(4), 5);
+  });
+  EXPECT_EQ(elements(cells), (std::vector<T>{0, 60, 7, 96, 20})) << sizeof(T) << " bytes";
+}
+
+TEST(Atomics, ArithmeticOnEveryWidth) {
+  check_arithmetic<signed char>();
+  check_arithmetic<unsigned short>();
+  check_arithmetic<int>();
+  check_arithmetic<long>();
+  check_arithmetic<unsigned long long>();
+  check_arithmetic<float>();
+  check_arithmetic<double>();
+}
+
+KERNEL_TEST(Atomics, BitwiseAndSigned) {
+  const Vector<long> cells("cells", 4);
+  deep_copy(subview(cells, 1), -1);
+  parallel_for(Range<>(0, 41 * 101), HEDDLE_LAMBDA(int i) {
+    atomic_or(&cells(0), 1L << (i % 41));
+    atomic_and(&cells(1), ~(1L << (i % 41)));
+    atomic_xor(&cells(2), 1L << (i % 41));
+    atomic_min(&cells(3), -i);
+  });
+  const long bits = (1L << 41) - 1;
+  EXPECT_EQ(elements(cells), (std::vector{bits, ~bits, bits, -4140L}));
+}
+
+KERNEL_TEST(Atomics, ReturnEachValueOnce) {
+  const Vector<int> cells("cells", 4);
+  const View<int* [4], LayoutLeft, Space> seen("seen", contenders);
+  deep_copy(subview(cells, 2), contenders - 1);
+  parallel_for(Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
+    seen(i, 0) = atomic_fetch_add(&cells(0), 1);
+    seen(i, 1) = atomic_add_fetch(&cells(1), 1) - 1;
+    seen(i, 2) = i == 0 ? 0 : atomic_fetch_dec(&cells(2));
+    int guess = atomic_load(&cells(3));
+    for (int held = 0; (held = atomic_compare_exchange(&cells(3), guess, guess + 1)) != guess;) guess = held;
+    seen(i, 3) = guess;
+  });
+  std::vector<int> all(contenders);
+  std::iota(all.begin(), all.end(), 0);
+  for (int column = 0; column < 4; ++column) {
+    std::vector<int> values = elements(subview(seen, ALL, column));
+    std::ranges::sort(values);
+    EXPECT_TRUE(values == all) << "column " << column;
+  }
+}
+
+KERNEL_TEST(Atomics, ExchangeLosesNothing) {
+  const View<double, Space> cell("cell");
+  double taken = 0;
+  parallel_reduce(Range<>(1, contenders + 1), HEDDLE_LAMBDA(int i, double& sum) { sum += atomic_exchange(&cell(), i); }, taken);
+  EXPECT_EQ(taken + value_of(cell), 0.5 * contenders * (contenders + 1));
+}
+
+KERNEL_TEST(Atomics, NotANumberEnds) {
+  const View<float, Space> cell("cell");
+  deep_copy(cell, std::numeric_limits<float>::quiet_NaN());
+  parallel_for(Range<>(0, 100), HEDDLE_LAMBDA(int) { atomic_mul(&cell(), 2); });
+  EXPECT_TRUE(std::isnan(value_of(cell)));
+}
+
+KERNEL_TEST(Atomics, ObjectsWiderThanAWord) {
+  const Vector<Counts<3>> cells("cells", 2);
+  parallel_for(Range<>(0, 600), HEDDLE_LAMBDA(int i) { atomic_add(&cells(i % 2), Counts<3>{{1, 2, 3}}); });
+  for (const Counts<3>& cell : elements(cells)) EXPECT_TRUE(cell.count[0] == 300 && cell.count[2] == 900);
+}
+
+KERNEL_TEST(Atomics, ThroughAViewsTrait) {
+  const Vector<int> bins("bins", 3);
+  const View<int*, Space, MemoryTraits<Atomic>> shared = bins;
+  parallel_for(Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
+    shared(i % 2) += 2;
+    shared(i % 2)--;
+    shared(2) = 9;
+  });
+  EXPECT_EQ(elements(bins), (std::vector{3000, 3000, 9}));
+}
+
+}  // namespace heddle::test
