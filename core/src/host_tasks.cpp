@@ -51,7 +51,7 @@ bool Relay::Runner::await_turn(Index tile) const {
 
 void Relay::Runner::pass_turn(Index tile) const { std::atomic_ref(relay_.turn_).store(tile + 1, std::memory_order_release); }
 
-void League::run_teams(const void* body, Worker worker) const {
+void League::run(const void* body, Worker worker) const {
   Seat seat{};
   seat.league_size = shape.league_size;
   seat.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;

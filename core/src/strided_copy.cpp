@@ -110,7 +110,8 @@ bool Strided::may_overlap(const Strided& other) const {
 CopyPlan CopyPlan::copy(const Strided& to, const Strided& from) {
   CopyPlan plan = make_plan(to, from, nullptr);
   const auto source_fastest = std::min_element(plan.from_strides, plan.from_strides + plan.rank) - plan.from_strides;
-  plan.transposes = source_fastest != 0;
+  constexpr Index worth_tiling = 8;
+  plan.transposes = source_fastest != 0 && std::min(plan.extents[0], plan.extents[source_fastest]) >= worth_tiling;
   if (plan.transposes)
     for (Index* list : {plan.extents, plan.to_strides, plan.from_strides}) std::swap(list[source_fastest], list[plan.rank - 1]);
   return plan;

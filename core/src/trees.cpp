@@ -4,18 +4,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 namespace heddle {
 namespace {
 
-Index tune(const char* name, Index value) { const char* t = std::getenv(name); return t ? std::atol(t) : value; }
-
 Index power_of_two_below(Index count) { return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max<Index>(count, 1)))); }
 
 Index reduction_depth(Index count, std::size_t value_bytes) {
-  static const Index lanes_that_fill_a_gpu = tune("T_FILL", Index{1} << 18);
-  static const Index streaming_depth = tune("T_DEPTH", 64);
+  constexpr Index lanes_that_fill_a_gpu = Index{1} << 18;
+  const Index streaming_depth = value_bytes <= 4 ? 256 : 128;
   constexpr Index most_tiles = Index{1} << 14;
   // A large value is costly to initialise and join, so its lanes grow sooner.
   const Index for_value = std::min(static_cast<Index>(value_bytes / 16), count / 4096);
@@ -25,7 +22,7 @@ Index reduction_depth(Index count, std::size_t value_bytes) {
 
 /// Odd, so that the chunks of neighbouring GPU threads start in different banks of shared memory.
 Index scan_depth(Index count, std::size_t value_bytes) {
-  static const Index chunk_bytes = tune("T_CHUNK", 128);
+  constexpr Index chunk_bytes = 128;
   constexpr Index chunks_that_fill_a_gpu = Index{1} << 16;
   const Index longest = chunk_bytes / std::max<Index>(static_cast<Index>(value_bytes), 4);
   return (std::max<Index>(std::min(longest, count / chunks_that_fill_a_gpu), 1) - 1) | 1;

@@ -131,6 +131,15 @@ TEST(Copies, ChangeLayoutSpaceAndTypeAtOnce) {
   EXPECT_EQ(on_host(tiled)(66, 44), 3);
 }
 
+TEST(Copies, TransposeWithDimensionsBetween) {
+  const View<short****, LayoutRight, HostSpace> start("start", 70, 3, 2, 33);
+  std::iota(start.data(), start.data() + start.size(), 0);
+  const View<short****, LayoutLeft, Space> left("left", 70, 3, 2, 33);
+  deep_copy(left, start);
+  const auto end = on_host(left);
+  for (int i = 0; i < 70 * 3 * 2 * 33; ++i) ASSERT_EQ(end(i / 198, i / 66 % 3, i / 33 % 2, i % 33), i);
+}
+
 TEST(Copies, OverlapWithoutStrides) {
   const Vector<int> arena("arena", 32);
   const View<int*, HostSpace> host("host", 32);

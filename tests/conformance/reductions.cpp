@@ -22,7 +22,7 @@ TEST(Reductions, FollowTheDocumentedTree) {
     check_tree<float>(count);
     check_tree<double>(count);
   }
-  check_tree<float>(17000001);
+  if (TunedBackend<Space>) check_tree<double>(70000001);
 }
 
 KERNEL_TEST(Reductions, BoxesFollowTheTreeInIterationOrder) {

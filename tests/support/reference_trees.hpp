@@ -18,7 +18,7 @@ T halved(std::vector<T> lanes) {
 /// For float and double, up to 2^28 terms.
 template <class T>
 T reference_sum(const std::vector<T>& terms) {
-  const std::size_t depth = std::bit_floor(std::clamp<std::size_t>(terms.size() >> 18, 1, 64));
+  const std::size_t depth = std::bit_floor(std::clamp<std::size_t>(terms.size() >> 18, 1, 1024 / sizeof(T)));
   std::vector<T> tile_lanes(256);
   for (std::size_t tile = 0; tile * 256 * depth < terms.size(); ++tile) {
     std::vector<T> lanes(256);

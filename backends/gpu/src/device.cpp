@@ -28,6 +28,8 @@ void* allocate_zeroed(Pool& pool, Stream stream, std::size_t bytes) {
   return data;
 }
 
+unsigned* make_counter(Pool& pool, Stream stream) { return static_cast<unsigned*>(allocate_zeroed(pool, stream, sizeof(unsigned))); }
+
 }  // namespace
 
 LockTableUser::LockTableUser(const void* symbol) : symbol_(symbol) {
@@ -46,8 +48,8 @@ Device::Device()
       properties_(runtime::open_device(id_)),
       // Other libraries need the device's memory too, and pinned pages are lost to the whole host.
       pools_{{Memory::device, properties_.memory_bytes / 16, clock_}, {Memory::pinned, std::size_t{256} << 20, clock_}, {Memory::shared, 0, clock_}},
-      default_queue_(make_queue()),
-      lock_table_(allocate_zeroed(pool(Memory::device), default_queue_.stream, lock_count * sizeof(unsigned))) {
+      default_queue_{nullptr, ++queue_count_, make_counter(pool(Memory::device), nullptr)},
+      lock_table_(allocate_zeroed(pool(Memory::device), nullptr, lock_count * sizeof(unsigned))) {
   static constexpr BackendHooks hooks{.fence_all_queues = [] { get().clock_.synchronize(); },
                                       .release_caches = [] {
                                             for (Pool& pool : get().pools_) pool.release();
@@ -58,8 +60,8 @@ Device::Device()
 
 Device& Device::get() {
   static auto* const device = new Device;
-  if (const int wanted = wanted_device(); wanted != device->id_ && detail::settings().has_device_id())
-    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.", wanted, device->id_);
+  if (const auto& settings = detail::settings(); settings.has_device_id() && settings.get_device_id() != device->id_)
+    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.", settings.get_device_id(), device->id_);
   if (thread_local bool is_selected = false; !is_selected) {
     runtime::select_device(device->id_);
     is_selected = true;
@@ -76,9 +78,14 @@ void Device::share_lock_table() {
   code.any = false;
 }
 
-Queue::State Device::make_queue() {
+void Device::leave_null_stream() {
+  std::call_once(left_null_stream_, [this] { default_queue_.stream = runtime::create_stream(); });
+}
+
+Queue::State* Device::make_queue() {
+  leave_null_stream();
   Stream stream = runtime::create_stream();
-  return {stream, ++queue_count_, static_cast<unsigned*>(allocate_zeroed(pool(Memory::device), stream, sizeof(unsigned)))};
+  return new Queue::State{stream, ++queue_count_, make_counter(pool(Memory::device), stream)};
 }
 
 const Properties& properties() { return Device::get().properties(); }

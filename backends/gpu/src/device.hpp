@@ -7,7 +7,7 @@
 namespace heddle::gpu {
 
 struct Queue::State {
-  Stream stream;
+  std::atomic<Stream> stream;
   Pool::User id;
   unsigned* counter;
 };
@@ -22,7 +22,10 @@ class Device {
   const Properties& properties() const { return properties_; }
   Pool& pool(Memory kind) { return pools_[static_cast<int>(kind)]; }
   Queue::State& default_queue() { return default_queue_; }
-  Queue::State make_queue();
+  Queue::State* make_queue();
+  /// The default queue starts on the null stream, which launches fastest but holds up every other stream. It moves to
+  /// one of its own once there are others; the runtime orders that after the null stream's work.
+  void leave_null_stream();
 
  private:
   Device();
@@ -36,6 +39,7 @@ class Device {
   Pool pools_[3];
   std::atomic<Pool::User> queue_count_ = 0;
   Queue::State default_queue_;
+  std::once_flag left_null_stream_;
   void* lock_table_;
 };
 

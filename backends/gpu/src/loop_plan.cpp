@@ -2,21 +2,18 @@
 #include <heddle/gpu/queue.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace heddle::gpu {
 
-static Index tune(const char* name, Index value) { const char* t = std::getenv(name); return t ? std::atol(t) : value; }
-
-int items_per_thread(Index count) {
-  static const Index most_items = tune("T_ITEMS", 4);
+int items_per_thread(Index count, int most) {
   // Two rounds of resident blocks at least, so that a ragged last round costs little.
-  const Index two_rounds = Index{2} * properties().processors * properties().threads_per_processor;
-  return static_cast<int>(std::clamp<Index>(count / two_rounds, 1, most_items));
+  const Properties& device = properties();
+  const Index two_rounds = Index{2} * device.processors * device.threads_per_processor;
+  return count < 2 * two_rounds ? 1 : static_cast<int>(std::min<Index>(count / two_rounds, most));
 }
 
 void shape_block(int rank, const Index* extents, const Index* tile, int* threads) {
-  static const Index row = tune("T_ROW", 64);
+  constexpr Index row = 64;
   // A tile at most 64 wide has neighbouring rows to share in cache, if the other dimensions can supply them.
   Index others = 1;
   for (int d = 1; d < rank; ++d) others *= extents[d];

@@ -8,7 +8,8 @@ namespace heddle::gpu {
 namespace {
 
 constexpr std::size_t most_cached_blocks = 256;
-constexpr std::size_t granule = 512;
+// The runtime packs small blocks end to end. Kept on these boundaries, a block spreads evenly over the L2 cache.
+constexpr std::size_t granule = 4096;
 
 }  // namespace
 

@@ -35,7 +35,7 @@ Mailbox* Mailbox::for_this_thread() {
 
 Queue Queue::with_new_stream() {
   Queue queue;
-  queue.state_ = new State(Device::get().make_queue());
+  queue.state_ = Device::get().make_queue();
   queue.owner_ = detail::Allocation("queue", queue.state_, 0, &destroy_queue);
   return queue;
 }
@@ -52,7 +52,11 @@ Limits Queue::limits() {
           .max_scratch = {most_near_scratch(), std::size_t{1} << 26}};
 }
 
-Stream Queue::stream() const { return state().stream; }
+Stream Queue::stream() const {
+  Device::get().leave_null_stream();
+  return state().stream;
+}
+
 unsigned* Queue::counter() const { return state().counter; }
 
 void* Queue::allocate(std::size_t bytes) const { return Device::get().pool(Memory::device).allocate(bytes, state().id); }
@@ -62,12 +66,12 @@ void Queue::deallocate(void* data, std::size_t /*bytes*/) const noexcept {
   device.pool(Memory::device).deallocate(data, (state_ != nullptr ? *state_ : device.default_queue()).id);
 }
 
-void Queue::copy(void* to, const void* from, std::size_t bytes) const { runtime::copy(stream(), to, from, bytes); }
-void Queue::zero(void* data, std::size_t bytes) const { runtime::zero(stream(), data, bytes); }
-void Queue::fence(std::string_view /*label*/) const { runtime::synchronize(stream()); }
+void Queue::copy(void* to, const void* from, std::size_t bytes) const { runtime::copy(state().stream, to, from, bytes); }
+void Queue::zero(void* data, std::size_t bytes) const { runtime::zero(state().stream, data, bytes); }
+void Queue::fence(std::string_view /*label*/) const { runtime::synchronize(state().stream); }
 
 void Queue::launch(const void* kernel, const Grid& grid, const void* algorithm, const void* body) const {
-  runtime::launch(stream(), kernel, grid, algorithm, body);
+  runtime::launch(state().stream, kernel, grid, algorithm, body);
 }
 
 void Queue::await(Mailbox& mailbox) const {

@@ -3,12 +3,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 namespace heddle::gpu {
 namespace {
-
-Index tune(const char* name, Index value) { const char* t = std::getenv(name); return t ? std::atol(t) : value; }
 
 int vector_length_of(const TeamShape& shape) {
   const int room = static_cast<int>(std::bit_floor(static_cast<unsigned>(max_team_size / std::max(shape.team_size, 1))));
@@ -70,7 +67,7 @@ TeamPlan::TeamPlan(const TeamShape& shape, const KernelLimits& kernel)
   const Index teams = last - first;
   if (team_threads <= device.wave_width) {
     // Pack teams into blocks, but leave enough blocks for every processor, and room for several on each.
-    static const Index packed = tune("T_PACK", 256);
+    constexpr Index packed = 128;
     const auto by_scratch = static_cast<Index>(device.shared_per_processor / 4 / std::max<std::size_t>(scratch_bytes[0], 1));
     const Index by_threads = std::min<Index>(packed, kernel.most_threads) >> team_shift;
     teams_per_block = static_cast<int>(std::max<Index>(std::min({by_threads, by_scratch, teams / device.processors}), 1));
@@ -79,7 +76,7 @@ TeamPlan::TeamPlan(const TeamShape& shape, const KernelLimits& kernel)
   grid.shared_bytes = exchange_bytes + teams_per_block * scratch_bytes[0];
 
   // Starting a block takes time, so each runs several teams in turn once there are blocks to spare for balance.
-  static const Index most_turns = tune("T_TURNS", 8);
+  constexpr Index most_turns = 8;
   const Index resident_blocks = Index{device.processors} * std::max(kernel.resident_threads / std::max(grid.threads, device.wave_width), 1);
   Index blocks = detail::ceil_div(teams, teams_per_block);
   blocks = detail::ceil_div(blocks, std::clamp<Index>(blocks / (8 * resident_blocks), 1, most_turns));

@@ -56,15 +56,15 @@ HEDDLE_FORCEINLINE_FUNCTION T fetch(T* target, const T& value) {
 // For each operation: atomic_add, atomic_fetch_add (the value before) and atomic_add_fetch (the value after).
 #define HEDDLE_ATOMIC_FUNCTIONS(name, Operation) \
   template <class T> \
-  HEDDLE_FUNCTION T atomic_fetch_##name(T* target, const std::type_identity_t<T>& value) { \
+  HEDDLE_FUNCTION T atomic_fetch_##name(T* target, std::type_identity_t<T> value) { \
     return atomics::fetch<atomics::Operation>(target, value); \
   } \
   template <class T> \
-  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target, const std::type_identity_t<T>& value) { \
+  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target, std::type_identity_t<T> value) { \
     return atomics::Operation::apply(atomics::fetch<atomics::Operation>(target, value), value); \
   } \
   template <class T> \
-  HEDDLE_FUNCTION void atomic_##name(T* target, const std::type_identity_t<T>& value) { \
+  HEDDLE_FUNCTION void atomic_##name(T* target, std::type_identity_t<T> value) { \
     atomics::fetch<atomics::Operation>(target, value); \
   }
 
@@ -95,14 +95,14 @@ HEDDLE_ATOMIC_STEPS(dec, sub)
 #undef HEDDLE_ATOMIC_STEPS
 
 template <class T>
-HEDDLE_FUNCTION T atomic_exchange(T* target, const std::type_identity_t<T>& value) {
+HEDDLE_FUNCTION T atomic_exchange(T* target, std::type_identity_t<T> value) {
   return atomics::fetch<atomics::Exchange>(target, value);
 }
 
 /// Stores `desired` if the object equals `expected`. Returns what it held either way.
 template <class T>
-HEDDLE_FUNCTION T atomic_compare_exchange(T* target, const std::type_identity_t<T>& expected,
-                                          const std::type_identity_t<T>& desired) {
+HEDDLE_FUNCTION T atomic_compare_exchange(T* target, std::type_identity_t<T> expected,
+                                          std::type_identity_t<T> desired) {
   if constexpr (atomics::FitsWord<T> && std::is_scalar_v<T>) {
     using Word = atomics::Word<T>;
     return atomics::from_bits<T>(atomics::native::compare_exchange(
@@ -121,7 +121,7 @@ HEDDLE_FUNCTION T atomic_load(const T* source) {
 }
 
 template <class T>
-HEDDLE_FUNCTION void atomic_store(T* target, const std::type_identity_t<T>& value) {
+HEDDLE_FUNCTION void atomic_store(T* target, std::type_identity_t<T> value) {
   atomic_exchange(target, value);
 }
 

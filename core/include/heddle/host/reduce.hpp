@@ -10,6 +10,15 @@ namespace heddle::host {
 template <class R>
 concept FitsLanes = sizeof(typename R::value_type) <= 128;
 
+/// Halves a tile's lanes. The steps that join strips are taken in one sweep, in registers.
+template <class R, class T>
+T join_lanes(const R& reducer, const T* lanes) {
+  T joined[ReductionTree::strip_lanes];
+  for (int lane = 0; lane < ReductionTree::strip_lanes; ++lane) joined[lane] = detail::join_strips(reducer, lanes + lane);
+  detail::halve<ReductionTree::strip_lanes / 2>(reducer, joined);
+  return joined[0];
+}
+
 template <class R, class T>
 T join_tiles(const R& reducer, const T* results, Index tiles) {
   if (tiles == 1) return results[0];
@@ -19,12 +28,12 @@ T join_tiles(const R& reducer, const T* results, Index tiles) {
     const Index count = heddle::min<Index>(ReductionTree::lanes, tiles - first);
     for (Index lane = 0; lane < count; ++lane) reducer.join(lanes[lane], results[first + lane]);
   }
-  detail::halve(reducer, lanes);
-  return lanes[0];
+  return join_lanes(reducer, lanes);
 }
 
 template <class Box, class R, class T = typename R::value_type>
 struct ReduceInLanes {
+  using Counter = typename Box::counter_type;
   static constexpr int width = ReductionTree::strip_lanes;
 
   ReductionTree tree;
@@ -38,35 +47,47 @@ struct ReduceInLanes {
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     const Index unit = shares_lanes ? 1 : tree.tile_size();
     const auto share = detail::share_of(shares_lanes ? tree.count : tree.tiles, worker.rank, worker.count);
-    const Index last = heddle::min(share.end * unit, tree.count);
+    Index left = heddle::min(share.end * unit, tree.count) - share.begin * unit;
     RowWalker<Box> walker(box, share.begin * unit);
-    for (Index first = share.begin * unit, tile = first / tree.tile_size(); first < last; ++tile) {
-      const Index origin = tile * tree.tile_size();
-      const Index stop = heddle::min(origin + tree.tile_size(), last);
-      alignas(memory_alignment) alignas(T) T lanes[ReductionTree::lanes];
-      for (int strip = 0; strip < ReductionTree::lanes / width; ++strip) {
-        const Index begin = heddle::max(first, origin + strip * tree.strip_size());
-        const Index end = heddle::min(stop, origin + (strip + 1) * tree.strip_size());
-        fill_strip(body, walker, static_cast<int>(begin % width), end - begin, lanes + strip * width);
-      }
-      if (shares_lanes) {
-        for (Index i = first; i < stop; ++i) results[i] = lanes[i - origin];
+    alignas(memory_alignment) alignas(T) T lanes[ReductionTree::lanes];
+    for (T* result = results + share.begin; left > 0;) {
+      const Index count = heddle::min(left, tree.tile_size());
+      if (tree.depth == 1) {
+        fill_lanes(body, walker, count, lanes);
       } else {
-        detail::halve(reducer, lanes);
-        results[tile] = lanes[0];
+        for (int strip = 0; strip < ReductionTree::lanes / width; ++strip)
+          fill_strip(body, walker, heddle::min(count - strip * tree.strip_size(), tree.strip_size()), lanes + strip * width);
       }
-      first = stop;
+      if (shares_lanes)
+        for (Index lane = 0; lane < count; ++lane) *result++ = lanes[lane];
+      else
+        *result++ = join_lanes(reducer, lanes);
+      left -= count;
     }
   }
 
  private:
-  /// Takes the walker's next `left` points into a strip's lanes, starting at `lane`.
+  /// Gives each of the walker's next `count` points a lane of its own.
   template <class Body>
-  [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, int lane, Index left,
-                                         T* __restrict strip) const {
-    using Counter = typename Box::counter_type;
+  [[gnu::always_inline]] void fill_lanes(const Body& body, RowWalker<Box>& walker, Index count, T* __restrict lanes) const {
+    for (Index filled = 0; filled < count;) {
+      const auto in_row = static_cast<int>(walker.in_row(count - filled));
+      for (int k = 0; k < in_row; ++k) {
+        T value = detail::identity(reducer);
+        Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), value);
+        lanes[filled + k] = value;
+      }
+      walker.skip(in_row);
+      filled += in_row;
+    }
+    for (Index lane = count; lane < ReductionTree::lanes; ++lane) lanes[lane] = detail::identity(reducer);
+  }
+
+  /// Deals the walker's next `left` points to a strip's lanes.
+  template <class Body>
+  [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, Index left, T* __restrict strip) const {
     for (int k = 0; k < width; ++k) strip[k] = detail::identity(reducer);
-    while (left > 0) {
+    for (int lane = 0; left > 0;) {
       Index count = walker.in_row(left);
       const Counter first = walker.fastest();
       if (lane == 0 && count >= width) {
@@ -76,8 +97,7 @@ struct ReduceInLanes {
           for (int k = 0; k < width; ++k) Box::call_in_row(body, walker.point, static_cast<Counter>(i + k), strip[k]);
       } else {
         const int ragged = static_cast<int>(heddle::min<Index>(count, width - lane));
-        for (int k = 0; k < ragged; ++k)
-          Box::call_in_row(body, walker.point, static_cast<Counter>(first + k), strip[lane + k]);
+        for (int k = 0; k < ragged; ++k) Box::call_in_row(body, walker.point, static_cast<Counter>(first + k), strip[lane + k]);
         lane = (lane + ragged) % width;
         count = ragged;
       }
@@ -99,12 +119,32 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
   queue.fork(workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task(job, body));
   if (shares_lanes) {
     for (Index i = tree.count; i < tree.tiles * ReductionTree::lanes; ++i) results[i] = detail::identity(reducer);
-    for (Index tile = 0; tile < tree.tiles; ++tile) {
-      detail::halve(reducer, results + tile * ReductionTree::lanes);
-      results[tile] = results[tile * ReductionTree::lanes];
-    }
+    for (Index tile = 0; tile < tree.tiles; ++tile) results[tile] = join_lanes(reducer, results + tile * ReductionTree::lanes);
   }
   return join_tiles(reducer, results, tree.tiles);
+}
+
+/// Takes points into one value through a reducer's `Lanes`, which keep each member in an array of its own. A search
+/// for the least element vectorises only so.
+template <class Box, class Body, class R, class T>
+[[gnu::always_inline]] inline void walk_in_lanes(const Box& box, detail::Interval points, const Body& body, const R& reducer, T& value) {
+  constexpr int width = 32;
+  using Counter = typename Box::counter_type;
+  typename R::template Lanes<width> lanes;
+  const auto used = static_cast<int>(heddle::min<Index>(width, points.end - points.begin));
+  for (int k = 0; k < used; ++k) lanes.store(k, value);
+  RowWalker<Box> walker(box, points.begin);
+  for (Index left = points.end - points.begin; left > 0;) {
+    const auto count = static_cast<int>(walker.in_row(heddle::min<Index>(left, width)));
+    for (int k = 0; k < count; ++k) {
+      T held = lanes.load(k);
+      Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), held);
+      lanes.store(k, held);
+    }
+    walker.skip(count);
+    left -= count;
+  }
+  for (int k = 0; k < used; ++k) reducer.join(value, lanes.load(k));
 }
 
 template <class Box, class R, class T = typename R::value_type>
@@ -119,18 +159,21 @@ struct ReduceInBlocks {
     const auto share = detail::share_of(blocks, worker.rank, worker.count);
     for (Index block = share.begin; block < share.end; ++block) {
       T value = detail::identity(reducer);
-      walk(box, detail::share_of(box.size(), block, blocks), body, value);
+      const detail::Interval points = detail::share_of(box.size(), block, blocks);
+      if constexpr (requires { typename R::template Lanes<1>; })
+        walk_in_lanes(box, points, body, reducer, value);
+      else
+        walk(box, points, body, value);
       results[block] = value;
     }
   }
 };
 
-/// Where grouping cannot matter, one accumulator beats 32: integer loops vectorise as they are, and a search for the
-/// least element mispredicts its branch far less often. The blocks still depend on the count alone.
+/// Where grouping cannot matter, long blocks are cheaper than the tree. They still depend on the count alone.
 template <class Queue, class Box, class Body, detail::AnyOrder R, class T = typename R::value_type>
 T reduce_in_any_order(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
   const Index count = box.size();
-  const Index blocks = heddle::clamp<Index>(count, 1, heddle::clamp<Index>(count / 1024, 64, 2048));
+  const Index blocks = heddle::clamp<Index>(count, 1, heddle::clamp<Index>(count / 4096, 64, 2048));
   const Values<T> results(blocks);
   const ReduceInBlocks<Box, R> job{box, reducer, results.data(), blocks};
   queue.fork(workers_for(queue, blocks), Task(job, body));

@@ -42,9 +42,9 @@ struct LoneCrew {
   HEDDLE_FUNCTION static void for_each(int count, const Work& work) {
     for (int k = 0; k < count; ++k) work(k);
   }
-  template <class Work>
-  HEDDLE_FUNCTION static void for_each_term(int count, const Work& work) {
-    for_each(count, work);
+  template <class T, class Make>
+  HEDDLE_FUNCTION static void generate(T* out, int count, const Make& make) {
+    for_each(count, [&](int k) { out[k] = make(k); });
   }
   HEDDLE_FUNCTION static void sync() {}
 };

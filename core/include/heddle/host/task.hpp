@@ -11,7 +11,12 @@ struct Worker {
   int count;
 };
 
-/// A job and a closure with their types erased, so that a back end's threading is compiled once. Neither is copied.
+/// A thread works on its own copy of a closure that is cheap to copy. Nothing can then alias the captures, which stay
+/// in registers even across atomics and calls.
+template <class Body>
+using Held = std::conditional_t<sizeof(Body) <= 512 && std::is_nothrow_copy_constructible_v<Body>, Body, const Body&>;
+
+/// A job and a closure with their types erased, so that a back end's threading is compiled once. 
 class Task {
  public:
   template <class Job, class Body>
@@ -25,7 +30,12 @@ class Task {
   // `__restrict` says that the body's stores leave its captures alone, so that they stay in registers.
   template <class Job, class Body>
   static void enter(const void* __restrict job, const void* __restrict body, Worker worker) {
-    static_cast<const Job*>(job)->run(*static_cast<const Body*>(body), worker);
+    if constexpr (requires { requires Job::erases_body; }) {
+      static_cast<const Job*>(job)->run(body, worker);
+    } else {
+      const Held<Body> held = *static_cast<const Body*>(body);
+      static_cast<const Job*>(job)->run(held, worker);
+    }
   }
 
   void (*enter_)(const void*, const void*, Worker);

@@ -113,23 +113,21 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 /// The job of a team launch. Only `MemberLoop` knows the body's type.
 struct League {
   using MemberLoop = void (*)(const void* body, const Seat& seat);
+  static constexpr bool erases_body = true;
 
   const TeamShape& shape;
   MemberLoop loop;
   Dealer ranks;
 
-  template <class Body>
-  void run(const Body& body, Worker worker) const {
-    run_teams(&body, worker);
-  }
-  void run_teams(const void* body, Worker worker) const;
+  void run(const void* body, Worker worker) const;
 };
 
 template <class Space, class Body>
 void member_loop(const void* __restrict body, const Seat& __restrict seat) {
+  const Held<Body> held = *static_cast<const Body*>(body);
   for (Index rank = seat.league_ranks.begin; rank < seat.league_ranks.end; ++rank) {
     const TeamMember<Space> member(seat, rank);
-    (*static_cast<const Body*>(body))(member);
+    held(member);
   }
 }
 

@@ -8,12 +8,14 @@ namespace heddle {
 /// Which of a body's indices varies fastest.
 enum class Iterate { Default, Left, Right };
 
-/// Dimensions are stored fastest first; `Order` says which end of the body's arguments that is. `Counter` is the type
-/// in which the body takes its fastest index: a CPU loop vectorises only if it counts in that type.
-template <int Rank, class Counter = Index, Iterate Order = Iterate::Left>
+/// Dimensions are stored fastest first; `Order` says which end of the body's arguments that is. `Counter` and `Outer`
+/// are the types in which the body takes its fastest index and its others. Compilers see through a body's index
+/// arithmetic, to vectorise it or to share addresses, only if the loop counts in those types.
+template <int Rank, class Counter = Index, Iterate Order = Iterate::Left, class Outer = Index>
 struct Box {
   using Point = Array<Index, Rank>;
   using counter_type = Counter;
+  using outer_type = Outer;
   static constexpr int rank = Rank;
 
   Point begin{};
@@ -60,8 +62,8 @@ struct Box {
   }
 
   /// Calls the body at `point`, except that its fastest index is `fastest`.
-  template <class Body, class... Extra>
-  HEDDLE_FORCEINLINE_FUNCTION static void call_in_row(const Body& body, const Point& point, Counter fastest,
+  template <class Body, class Coordinates, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION static void call_in_row(const Body& body, const Coordinates& point, Counter fastest,
                                                       Extra&&... extra) {
     spread(std::make_index_sequence<Rank - 1>(), body, point, fastest, extra...);
   }
@@ -73,14 +75,14 @@ struct Box {
 
  private:
   HEDDLE_CALLS_USER_CODE
-  template <std::size_t... D, class Body, class... Extra>
+  template <std::size_t... D, class Body, class Coordinates, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION static void spread(std::index_sequence<D...> /*slower*/, const Body& body,
-                                                 [[maybe_unused]] const Point& point, Counter fastest,
+                                                 [[maybe_unused]] const Coordinates& point, Counter fastest,
                                                  Extra&... extra) {
     if constexpr (Order == Iterate::Left)
-      body(fastest, Index{point[D + 1]}..., extra...);
+      body(fastest, static_cast<Outer>(point[D + 1])..., extra...);
     else
-      body(Index{point[Rank - 1 - D]}..., fastest, extra...);
+      body(static_cast<Outer>(point[Rank - 1 - D])..., fastest, extra...);
   }
 };
 

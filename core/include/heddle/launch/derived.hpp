@@ -14,9 +14,9 @@ struct TeamCrew {
   HEDDLE_FUNCTION void for_each(int count, const Work& work) const {
     for (int k = team.team_rank(); k < count; k += team.team_size()) work(k);
   }
-  template <class Work>
-  HEDDLE_FUNCTION void for_each_term(int count, const Work& work) const {
-    for_each(count, work);
+  template <class T, class Make>
+  HEDDLE_FUNCTION void generate(T* out, int count, const Make& make) const {
+    for_each(count, [&](int k) { out[k] = make(k); });
   }
   HEDDLE_FUNCTION void sync() const { team.team_barrier(); }
 };

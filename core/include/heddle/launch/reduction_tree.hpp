@@ -75,10 +75,23 @@ HEDDLE_FORCEINLINE_FUNCTION void finish(const R& reducer, typename R::value_type
 
 /// Joins 2 * Half lanes that one thread holds into the first.
 HEDDLE_CALLS_USER_CODE
-template <int Half = ReductionTree::lanes / 2, class R, class T>
+template <int Half, class R, class T>
 HEDDLE_FORCEINLINE_FUNCTION void halve(const R& reducer, T* lanes) {
   for (int lane = 0; lane < Half; ++lane) reducer.join(lanes[lane], lanes[lane + Half]);
   if constexpr (Half > 1) halve<Half / 2>(reducer, lanes);
+}
+
+/// The first steps of a tile's halving, which join the same lane of every strip. `lane` is that of the first strip.
+HEDDLE_CALLS_USER_CODE
+template <int Distance = ReductionTree::strip_lanes, class R, class T>
+HEDDLE_FORCEINLINE_FUNCTION T join_strips(const R& reducer, const T* lane) {
+  if constexpr (Distance == ReductionTree::lanes) {
+    return *lane;
+  } else {
+    T value = join_strips<2 * Distance>(reducer, lane);
+    reducer.join(value, join_strips<2 * Distance>(reducer, lane + Distance));
+    return value;
+  }
 }
 
 /// One lane's indices of one tile, taken into `value`. `step` is the box's `offset_of(strip_lanes)`.

@@ -2,8 +2,8 @@
 //
 // A tile is 256 chunks of `depth` consecutive indices. Terms fold left within a chunk, chunks fold left within a
 // group of 16, groups fold left within the tile, and tiles fold left across the range. A back end supplies the
-// workers and carries the prefix from tile to tile. The workers are a Crew, with `sync()`, `for_each(count, fn)` for at
-// most 256 items, and `for_each_term(count, fn)` for any number.
+// workers and carries the prefix from tile to tile. The workers are a Crew, with `sync()`, `for_each(count, fn)` and
+// `generate(out, count, fn)`, which may call `fn` more than once for an item.
 #pragma once
 #include <heddle/launch/box.hpp>
 #include <heddle/launch/reduction_tree.hpp>
@@ -44,40 +44,44 @@ class ScanTile {
         crew_(crew),
         first_(static_cast<Counter>(range.begin[0] + tile * tree.tile_size())),
         count_(static_cast<int>(heddle::min<Index>(tree.tile_size(), tree.count - tile * tree.tile_size()))),
-        chunk_count_(static_cast<int>(tree.depth.quotient(count_ - 1)) + 1),
         is_last_(tile + 1 == tree.tiles),
-        terms_(storage),
-        chunks_(terms_ + tree.tile_size()),
-        groups_(chunks_ + ScanTree::chunks) {}
+        chunks_(storage),
+        groups_(chunks_ + ScanTree::chunks),
+        total_(groups_ + ScanTree::group_size),
+        terms_(total_ + 1) {}
 
   /// Asks the body for each term and scans the terms within the tile. Returns the tile's total.
   HEDDLE_FUNCTION const T& gather() const {
-    crew_.for_each_term(count_, [&](int k) {
+    crew_.generate(terms_, count_, [&](int k) {
       T term = identity(reducer_);
       call(body_, static_cast<Counter>(first_ + k), term, false);
-      terms_[k] = term;
+      return term;
+    });
+    crew_.sync();
+    crew_.for_each(ScanTree::chunks, [&](int chunk) {
+      const auto depth = static_cast<int>(tree_.depth.divisor());
+      chunks_[chunk] = scan_run(terms_ + chunk * depth, heddle::min(depth, count_ - chunk * depth));
     });
     constexpr int radix = ScanTree::group_size;
-    const int group_count = (chunk_count_ + radix - 1) / radix;
-    T* const total = groups_ + radix;
-    scan_runs(terms_, count_, static_cast<int>(tree_.depth.divisor()), chunks_, chunk_count_);
-    scan_runs(chunks_, chunk_count_, radix, groups_, group_count);
-    scan_runs(groups_, group_count, radix, total, 1);
     crew_.sync();
-    return *total;
+    crew_.for_each(radix, [&](int group) { groups_[group] = scan_run(chunks_ + group * radix, radix); });
+    crew_.sync();
+    crew_.for_each(1, [&](int /*only*/) { *total_ = scan_run(groups_, radix); });
+    crew_.sync();
+    return *total_;
   }
 
   /// Makes the final calls, given the join of all earlier tiles. `total` is a T* or a NoTotal.
   template <class Total>
   HEDDLE_FUNCTION void deliver(const T& prefix, [[maybe_unused]] Total total) const {
-    crew_.for_each(chunk_count_, [&](int chunk) {
+    crew_.for_each(ScanTree::chunks, [&](int chunk) {
       T before = prefix;
       reducer_.join(before, groups_[chunk / ScanTree::group_size]);
       reducer_.join(before, chunks_[chunk]);
       chunks_[chunk] = before;
     });
     crew_.sync();
-    crew_.for_each_term(count_, [&, total](int k) {
+    crew_.for_each(count_, [&, total](int k) {
       T running = chunks_[tree_.depth.quotient(k)];
       reducer_.join(running, terms_[k]);
       call(body_, static_cast<Counter>(first_ + k), running, true);
@@ -88,19 +92,15 @@ class ScanTile {
  private:
   using Counter = typename Range::counter_type;
 
-  /// Replaces each run of `length` values by its exclusive scan, and keeps the runs' totals.
-  HEDDLE_FUNCTION void scan_runs(T* values, int count, int length, T* totals, int runs) const {
-    crew_.sync();
-    crew_.for_each(runs, [&](int run) {
-      T running = identity(reducer_);
-      const int stop = heddle::min(count, (run + 1) * length);
-      for (int k = run * length; k < stop; ++k) {
-        const T term = values[k];
-        values[k] = running;
-        reducer_.join(running, term);
-      }
-      totals[run] = running;
-    });
+  /// Replaces the values by their exclusive scan, and returns their join.
+  HEDDLE_FORCEINLINE_FUNCTION T scan_run(T* values, int count) const {
+    T running = identity(reducer_);
+    for (int k = 0; k < count; ++k) {
+      const T term = values[k];
+      values[k] = running;
+      reducer_.join(running, term);
+    }
+    return running;
   }
 
   HEDDLE_FUNCTION static void store(T* total, const T& value) { *total = value; }
@@ -112,11 +112,11 @@ class ScanTile {
   const Crew& crew_;
   Counter first_;
   int count_;
-  int chunk_count_;
   bool is_last_;
-  T* terms_;
   T* chunks_;
   T* groups_;
+  T* total_;
+  T* terms_;
 };
 
 }  // namespace detail

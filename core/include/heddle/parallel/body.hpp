@@ -95,11 +95,12 @@ struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
                                            std::make_index_sequence<Policy::rank - 1 - Position>, Extra...>::type;
 
   static auto checked_box(const Policy& policy) {
-    using Fastest = index_at<Policy::order == Iterate::Left ? 0 : Policy::rank - 1>;
+    using Counter = counter_for<index_at<Policy::order == Iterate::Left ? 0 : Policy::rank - 1>>;
+    using Outer = std::conditional_t<(std::is_same_v<counter_for<index_at<P>>, Counter> && ...), Counter, Index>;
     static constexpr IndexLimits limits[] = {IndexLimits::of<index_at<P>>()...};
     const auto& box = policy.box();
     check_box(Policy::rank, Policy::order, box.begin.data(), box.end.data(), box.tile.data(), limits);
-    return Box<Policy::rank, counter_for<Fastest>, Policy::order>{box.begin, box.end, box.tile, box.dynamic};
+    return Box<Policy::rank, Counter, Policy::order, Outer>{box.begin, box.end, box.tile, box.dynamic};
   }
 };
 

@@ -126,12 +126,12 @@ struct OnePer {
 
 #define HEDDLE_NESTED_RANGE(Name, across) \
   template <detail::TeamHandle Member, class Begin, class End> \
-  HEDDLE_FUNCTION auto Name(const Member& team, const Begin& begin, const End& end) { \
+  HEDDLE_FUNCTION auto Name(const Member& team, Begin begin, End end) { \
     using I = std::common_type_t<detail::nested_bound<Begin>, detail::nested_bound<End>>; \
     return NestedRange<across, Member, I>{team, static_cast<I>(begin), static_cast<I>(end)}; \
   } \
   template <detail::TeamHandle Member, class Count> \
-  HEDDLE_FUNCTION auto Name(const Member& team, const Count& count) { \
+  HEDDLE_FUNCTION auto Name(const Member& team, Count count) { \
     return Name(team, detail::nested_bound<Count>(0), count); \
   }
 

@@ -89,6 +89,18 @@ struct Extreme {
   using value_type = ValLocScalar<T, Location>;
   static constexpr bool any_order = true;
 
+  template <int N>
+  struct Lanes {
+    T values[N];
+    Location locations[N];
+
+    value_type load(int lane) const { return {values[lane], locations[lane]}; }
+    void store(int lane, const value_type& held) {
+      values[lane] = held.val;
+      locations[lane] = held.loc;
+    }
+  };
+
   HEDDLE_FUNCTION static void reset(T& value, Location& location) {
     std::conditional_t<Least, Min<T>, Max<T>>().init(value);
     Min<Location>().init(location);

@@ -92,10 +92,14 @@ class DenseMapping : public StridedBase<DenseMapping<Shape, Left>, Shape>,
     if (rank <= 1 || r == fastest) return 1;
     Index stride = Shape::static_extent(fastest);
     if constexpr (has_pitch) stride = this->pitch;
-    if constexpr (rank > 2)
-      for (int between = 1; between < rank - 1; ++between)
-        if (Left ? between < r : between > r) stride *= this->extents().extent(between);
-    return stride;
+    return stride * elements_between(r, std::make_index_sequence<rank>());
+  }
+
+ private:
+  /// A fold, because a loop here would outlive inlining and stop the user's loop from vectorising.
+  template <std::size_t... D>
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index elements_between([[maybe_unused]] int r, std::index_sequence<D...> /*all*/) const {
+    return (Index{1} * ... * (int{D} != fastest && (Left ? int{D} < r : int{D} > r) ? this->extents().extent(D) : 1));
   }
 };
 

@@ -32,7 +32,7 @@ struct CopyPlan {
   alignas(widest_word) char pattern[widest_word];
   std::size_t word_bytes;
   int rank;
-  bool transposes;  // The source's fastest dimension is the last one.
+  bool transposes;  // The source's fastest dimension is the last, and both are long enough to tile.
   Index extents[most_dimensions];
   Index to_strides[most_dimensions];  // In words.
   Index from_strides[most_dimensions];
@@ -94,10 +94,75 @@ void move_words(const Queue& queue, const CopyPlan& narrow, const Word& value) {
     box.end[d] = plan.extents[d];
     body.to_strides[d] = plan.to_strides[d];
     body.from_strides[d] = plan.from_strides[d];
-    // Tiles keep the cache lines of both sides in use until they are done with.
-    if (plan.transposes) box.tile[d] = d == 0 || d == Rank - 1 ? (runs_on_host<Queue> ? 32 : 16) : 1;
   }
   dispatch::for_each(queue, box, body);
+}
+
+/// A team moves one square of the two sides' fastest dimensions, using whole cache lines of both. A GPU turns the
+/// square in scratch, so that its reads and its writes coalesce.
+template <class Word>
+struct TransposeSquares {
+  static constexpr int side = 32;
+  static constexpr int gpu_threads = 128;
+  using Square = Word[side][side + 1];  // Padded, so that a column spans all the banks.
+
+  CopyPlan plan;
+  Index squares_down;
+  Index squares_across;
+
+  template <class Member>
+  HEDDLE_FUNCTION void operator()(const Member& team) const {
+    const int last = plan.rank - 1;
+    Index rest = team.wide_league_rank();
+    const Index top = take_digit(rest, squares_down) * side;
+    const Index left = take_digit(rest, squares_across) * side;
+    const Index to_down = plan.to_strides[0], to_across = plan.to_strides[last];
+    const Index from_down = plan.from_strides[0], from_across = plan.from_strides[last];
+    Word* __restrict to = reinterpret_cast<Word*>(plan.to) + top * to_down + left * to_across;
+    const Word* __restrict from = reinterpret_cast<const Word*>(plan.from) + top * from_down + left * from_across;
+    HEDDLE_UNROLL(1)
+    for (int d = 1; d < last; ++d) {
+      const Index at = take_digit(rest, plan.extents[d]);
+      to += at * plan.to_strides[d];
+      from += at * plan.from_strides[d];
+    }
+    const auto rows = static_cast<int>(heddle::min<Index>(side, plan.extents[0] - top));
+    const auto columns = static_cast<int>(heddle::min<Index>(side, plan.extents[last] - left));
+
+    if constexpr (Member::interleaves) {
+      constexpr int pace = gpu_threads / side;
+      Square& square = *static_cast<Square*>(team.team_scratch(0).get_shmem_aligned(sizeof(Square), alignof(Word)));
+      const int fast = team.team_rank() % side;
+      const int slow = team.team_rank() / side;
+      // Indices are clamped rather than tested, so that no branch parts the loads.
+      for (int k = 0; k < side; k += pace)
+        square[slow + k][fast] = from[heddle::min(slow + k, rows - 1) * from_down + heddle::min(fast, columns - 1) * from_across];
+      team.team_barrier();
+      for (int k = 0; k < side; k += pace)
+        if (fast < rows && slow + k < columns) to[fast * to_down + (slow + k) * to_across] = square[fast][slow + k];
+    } else {
+      for (int column = 0; column < columns; ++column)
+        for (int row = 0; row < rows; ++row) to[row * to_down + column * to_across] = from[row * from_down + column * from_across];
+    }
+  }
+
+  HEDDLE_FUNCTION static Index take_digit(Index& number, Index base) {
+    const Index whole = number;
+    number /= base;
+    return whole - number * base;
+  }
+};
+
+template <class Word, class Queue>
+void transpose_words(const Queue& queue, const CopyPlan& plan) {
+  using Body = TransposeSquares<Word>;
+  const Body body{plan, ceil_div(plan.extents[0], Body::side), ceil_div(plan.extents[plan.rank - 1], Body::side)};
+  Index squares = body.squares_down * body.squares_across;
+  for (int d = 1; d + 1 < plan.rank; ++d) squares *= plan.extents[d];
+  TeamShape shape = TeamShape::of_league(squares);
+  shape.team_size = Queue::team_member::interleaves ? Body::gpu_threads : 1;
+  if (Queue::team_member::interleaves) shape.scratch[0].per_team = sizeof(typename Body::Square);
+  dispatch::teams(queue, shape, body);
 }
 
 template <std::size_t Bytes = 1, class Queue>
@@ -109,6 +174,8 @@ void run_in_words(const Queue& queue, const CopyPlan& plan) {
   __builtin_memcpy(&value, plan.pattern, Bytes);
   if (plan.is_contiguous())
     dispatch::for_each(queue, range_of(plan.extents[0]), FillWords<Word>{reinterpret_cast<Word*>(plan.to), value});
+  else if (plan.transposes)
+    transpose_words<Word>(queue, plan);
   else if (plan.rank <= 3)
     move_words<3>(queue, plan, value);
   else

@@ -87,16 +87,18 @@ class View : public ViewTraits<DataType, Properties...> {
 
   View() = default;
 
+  // Extents and indices are taken by value, so that a constexpr one needs no capture and no copy on the device.
+
   /// Allocates value-initialised elements.
   template <class Label, class... Sizes>
     requires(std::is_convertible_v<Label, std::string_view> && !detail::WrappedPointer<Label, pointer_type> &&
              detail::ShapeArguments<array_layout, Sizes...>)
-  explicit View(Label&& label, const Sizes&... sizes)
+  explicit View(Label&& label, Sizes... sizes)
       : View(detail::ViewAlloc<>{std::string(std::string_view(label)), {}}, sizes...) {}
 
   template <class Options, class... Sizes>
     requires(detail::is_view_alloc<Options> && detail::ShapeArguments<array_layout, Sizes...>)
-  explicit View(const Options& options, const Sizes&... sizes) : mapping_(map(options.label.c_str(), sizes...)) {
+  explicit View(const Options& options, Sizes... sizes) : mapping_(map(options.label.c_str(), sizes...)) {
     static_assert(!std::is_const_v<value_type>, "A view of const cannot allocate: allocate a non-const view first.");
     static_assert(!memory_traits::is_unmanaged, "An unmanaged view cannot allocate: give it a pointer.");
     auto storage = detail::make_storage<std::remove_const_t<value_type>, device_type>(options, mapping_.required_span_size());
@@ -107,12 +109,12 @@ class View : public ViewTraits<DataType, Properties...> {
   /// Wraps memory that the caller owns.
   template <detail::WrappedPointer<pointer_type> Pointer, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
-  HEDDLE_FUNCTION explicit View(Pointer&& data, const Sizes&... sizes) : data_(data), mapping_(map("", sizes...)) {}
+  HEDDLE_FUNCTION explicit View(Pointer&& data, Sizes... sizes) : data_(data), mapping_(map("", sizes...)) {}
 
   /// Takes the next piece of a team's or a thread's scratch.
   template <class Space, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
-  HEDDLE_FUNCTION explicit View(const ScratchMemorySpace<Space>& scratch, const Sizes&... sizes)
+  HEDDLE_FUNCTION explicit View(const ScratchMemorySpace<Space>& scratch, Sizes... sizes)
       : mapping_(map("", sizes...)) {
     data_ = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), alignof(value_type)));
   }
@@ -131,7 +133,7 @@ class View : public ViewTraits<DataType, Properties...> {
       : View(subview(parent, slice, slices...)) {}
 
   template <class... Indices>
-  HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(const Indices&... indices) const {
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) == dimensions, "A view takes one index for each of its dimensions.");
     static_assert(((std::is_convertible_v<Indices, Index> && !std::is_floating_point_v<Indices>) && ...),
                   "A view's indices are integers.");
@@ -142,13 +144,13 @@ class View : public ViewTraits<DataType, Properties...> {
   }
 
   template <class I>
-  HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](const I& index) const {
+  HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](I index) const {
     return (*this)(index);
   }
 
   /// Like `operator()`, but ignores indices beyond the rank.
   template <class... Indices>
-  HEDDLE_FUNCTION reference_type access(const Indices&... indices) const {
+  HEDDLE_FUNCTION reference_type access(Indices... indices) const {
     const Index all[max_rank + 1] = {static_cast<Index>(indices)...};
     return element_at(all, std::make_index_sequence<dimensions>());
   }
@@ -192,12 +194,12 @@ class View : public ViewTraits<DataType, Properties...> {
   int use_count() const { return allocation_.use_count(); }
 
   template <class... Sizes>
-  HEDDLE_FUNCTION static std::size_t required_allocation_size(const Sizes&... sizes) {
+  HEDDLE_FUNCTION static std::size_t required_allocation_size(Sizes... sizes) {
     return static_cast<std::size_t>(map("", sizes...).required_span_size()) * sizeof(value_type);
   }
   /// The scratch bytes that a view of this shape takes.
   template <class... Sizes>
-  HEDDLE_FUNCTION static std::size_t shmem_size(const Sizes&... sizes) {
+  HEDDLE_FUNCTION static std::size_t shmem_size(Sizes... sizes) {
     return detail::align_up(required_allocation_size(sizes...), 8);
   }
 
@@ -241,7 +243,7 @@ class View : public ViewTraits<DataType, Properties...> {
   static const char* label_of(const detail::Allocation& allocation) { return allocation.label(); }
 
   template <class... Sizes>
-  HEDDLE_FUNCTION static mapping_type map(const char* label, const Sizes&... sizes) {
+  HEDDLE_FUNCTION static mapping_type map(const char* label, Sizes... sizes) {
     static_assert(sizeof...(Sizes) == extents_type::rank_dynamic || sizeof...(Sizes) == dimensions,
                   "A view takes one extent for each * in its data type.");
     Index given[max_rank + sizeof...(Sizes)] = {static_cast<Index>(sizes)...};

@@ -43,6 +43,11 @@ class Lanes {
 /// Lanes here make progress on their own, so one never has to wait for its neighbours.
 HEDDLE_INTRINSIC bool must_keep_pace(bool is_waiting) { return is_waiting; }
 
+template <unsigned Nanoseconds>
+HEDDLE_INTRINSIC void pause() {
+  HEDDLE_DEVICE_ONLY(__nanosleep(Nanoseconds));
+}
+
 [[noreturn]] HEDDLE_INTRINSIC void trap([[maybe_unused]] const char* message) {
   HEDDLE_DEVICE_ONLY(__assertfail(message, "heddle", 0, "kernel", 1));
   __builtin_unreachable();

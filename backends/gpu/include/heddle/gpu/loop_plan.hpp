@@ -4,10 +4,20 @@
 
 namespace heddle::gpu {
 
+// The most items that a thread takes.
+inline constexpr int range_items = 8;
+inline constexpr int box_items = 4;
+
 /// One for a count that would not otherwise fill the device, so that a costly body gets every thread.
-int items_per_thread(Index count);
+int items_per_thread(Index count, int most);
 
 /// Chooses a block's threads along each dimension, at most `block_size` in all. `tile` is the user's wish, or zeros.
 void shape_block(int rank, const Index* extents, const Index* tile, int* threads);
+
+/// Rows that start at index 1, as a stencil's do, are covered from index 0, so that waves write whole sectors.
+inline unsigned lead_for(Index begin, int row_threads) {
+  constexpr int alignment = 8;
+  return row_threads % (4 * alignment) == 0 ? static_cast<unsigned>(begin & (alignment - 1)) : 0;
+}
 
 }  // namespace heddle::gpu

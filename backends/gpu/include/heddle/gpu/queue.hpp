@@ -31,6 +31,7 @@ class Queue {
   static Queue with_new_stream();
 
   static Limits limits();
+  /// The vendor's own handle, for calls to its libraries.
   Stream stream() const;
 
   /// Device memory for this queue's work alone, and so reused in stream order with no wait.

@@ -15,16 +15,12 @@ concept FitsReduce = sizeof(typename R::value_type) <= Mailbox::capacity;
 template <class T, class R>
 HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
   constexpr int width = ReductionTree::strip_lanes;
-  constexpr int strips = block_size / width;
   T* const lanes = reinterpret_cast<T*>(vendor::shared_memory());
   const int lane = vendor::thread_index();
   new (lanes + lane) T(value);
   vendor::sync_block();
   if (lane >= width) return;
-  // The first steps join strips, lane by lane, so each thread of the first strip can take them alone.
-  for (int half = strips / 2; half > 0; half /= 2)
-    for (int strip = 0; strip < half; ++strip) reducer.join(lanes[lane + strip * width], lanes[lane + (strip + half) * width]);
-  value = lanes[lane];
+  value = detail::join_strips(reducer, lanes + lane);
   WaveGroup(0, width).halve(value, reducer);
 }
 

@@ -26,7 +26,7 @@ inline constexpr int block_size = 256;
 
 struct Grid {
   /// Keeps a grid's threads within the 32 bits that AMD counts them in, and block numbers within FastDivisor's range.
-  static constexpr Index most_blocks = Index{1} << 21;
+  static constexpr Index most_blocks = Index{1} << 20;
 
   int blocks;
   int threads;

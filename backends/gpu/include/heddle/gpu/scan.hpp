@@ -4,6 +4,7 @@
 #pragma once
 #include <heddle/atomic/atomic.hpp>
 #include <heddle/gpu/launch.hpp>
+#include <heddle/gpu/reduce.hpp>
 #include <heddle/gpu/wave.hpp>
 #include <heddle/launch/scan_tile.hpp>
 
@@ -15,14 +16,27 @@ concept FitsScan = sizeof(typename R::value_type) <= 32;
 struct BlockCrew {
   template <class Work>
   HEDDLE_FORCEINLINE_FUNCTION static void for_each(int count, const Work& work) {
-    if (vendor::thread_index() < count) work(vendor::thread_index());
-  }
-  /// Unrolled, to have many loads in flight.
-  template <class Work>
-  HEDDLE_FORCEINLINE_FUNCTION static void for_each_term(int count, const Work& work) {
-    HEDDLE_UNROLL(8)
+    HEDDLE_UNROLL(4)
     for (int k = vendor::thread_index(); k < count; k += block_size) work(k);
   }
+
+  /// Works in batches with no branch between their loads, so that all are in flight at once. A batch that runs past
+  /// the end repeats the last item.
+  template <class T, class Make>
+  HEDDLE_FORCEINLINE_FUNCTION static void generate(T* out, int count, const Make& make) {
+    constexpr int batch = heddle::min<int>(16, 64 / sizeof(T));
+    if (count <= block_size * batch / 4) return for_each(count, [&](int k) { out[k] = make(k); });
+    HEDDLE_UNROLL(1)
+    for (int first = vendor::thread_index(); first < count; first += batch * block_size) {
+      T made[batch];
+      HEDDLE_UNROLL(batch)
+      for (int k = 0; k < batch; ++k) made[k] = make(heddle::min(first + k * block_size, count - 1));
+      HEDDLE_UNROLL(batch)
+      for (int k = 0; k < batch; ++k)
+        if (first + k * block_size < count) out[first + k * block_size] = made[k];
+    }
+  }
+
   HEDDLE_FUNCTION static void sync() { vendor::sync_block(); }
 };
 
@@ -56,7 +70,7 @@ struct Post {
 
 template <class Range, class R, class Total, class T = typename R::value_type>
 struct Scan {
-  struct Shared {
+  struct alignas(16) alignas(T) Shared {
     T window[block_size];  // The posts of the tiles before this one, nearest first.
     T prefix;
     int nearest_prefix;
@@ -91,21 +105,28 @@ struct Scan {
     const Index earlier = shared.tile - 1 - distance;
     if (distance == 0) posts[shared.tile].write(Posted::tile_total, tile_total);
 
+    // On a busy device the neighbours need about this long, and polling before then only delays their posts.
+    if (shared.tile > block_size) vendor::pause<1500>();
     T value = detail::identity(reducer);
     Posted state = earlier < 0 ? Posted::prefix : Posted::nothing;
     do {
-      if (earlier >= 0) do state = posts[earlier].try_read(value); while (state == Posted::nothing);
+      if (earlier >= 0) while ((state = posts[earlier].try_read(value)) == Posted::nothing) vendor::pause<300>();
       new (shared.window + distance) T(value);
       if (state == Posted::prefix) atomic_min(&shared.nearest_prefix, distance);
     } while (!vendor::sync_block_any(state == Posted::prefix));
 
+    if constexpr (detail::AnyOrder<R>) {
+      if (distance > shared.nearest_prefix) value = detail::identity(reducer);
+      halve_block(value, reducer);
+    } else if (distance == 0) {
+      value = shared.window[shared.nearest_prefix];
+      HEDDLE_UNROLL(16)
+      for (int k = shared.nearest_prefix - 1; k >= 0; --k) reducer.join(value, shared.window[k]);
+    }
     if (distance == 0) {
-      T running = shared.window[shared.nearest_prefix];
-      HEDDLE_UNROLL(8)
-      for (int k = shared.nearest_prefix - 1; k >= 0; --k) reducer.join(running, shared.window[k]);
-      new (&shared.prefix) T(running);
-      reducer.join(running, tile_total);
-      posts[shared.tile].write(Posted::prefix, running);
+      new (&shared.prefix) T(value);
+      reducer.join(value, tile_total);
+      posts[shared.tile].write(Posted::prefix, value);
     }
     vendor::sync_block();
   }

@@ -39,6 +39,12 @@ class Lanes {
 /// In lockstep, a lane that left a loop could not release what its neighbours still spin on, so all stay in it.
 HEDDLE_INTRINSIC bool must_keep_pace([[maybe_unused]] bool is_waiting) { HEDDLE_DEVICE_ONLY(return __any(is_waiting) != 0); }
 
+/// The instruction counts in units of 64 cycles.
+template <unsigned Nanoseconds>
+HEDDLE_INTRINSIC void pause() {
+  HEDDLE_DEVICE_ONLY(__builtin_amdgcn_s_sleep(Nanoseconds / 40));
+}
+
 [[noreturn]] HEDDLE_INTRINSIC void trap([[maybe_unused]] const char* message) {
   HEDDLE_DEVICE_ONLY(printf("%s\n", message); __builtin_trap());
 }
