@@ -30,6 +30,4 @@ if(heddle_language STREQUAL "CUDA")
   endif()
 elseif(heddle_language STREQUAL "HIP")
   target_compile_features(heddle PUBLIC hip_std_20)
-  # Without it, the standard concepts come out false in device templates.
-  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:HIP>:-foffload-implicit-host-device-templates>)
 endif()

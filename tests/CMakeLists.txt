@@ -21,7 +21,7 @@ function(heddle_add_suite name space)
   target_compile_definitions(${name} PRIVATE HEDDLE_TEST_SPACE=${space})
   heddle_add_warnings(${name})
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES LABELS ${heddle_backend})
+  set_tests_properties(${name} PROPERTIES LABELS runs_kernels)
 endfunction()
 
 set(conformance conformance/atomics.cpp conformance/copies.cpp conformance/loops.cpp conformance/queues.cpp
@@ -43,3 +43,19 @@ if("minimal" IN_LIST spaces)
   target_compile_definitions(conformance_minimal PRIVATE "HEDDLE_TEST_HEADER=\"minimal_backend.hpp\"")
   target_compile_options(conformance_minimal PRIVATE -O1)
 endif()
+
+add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
+
+if(heddle_language)
+  add_test(NAME no_gpu COMMAND poisson)
+  set_tests_properties(no_gpu PROPERTIES ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"
+                       PASS_REGULAR_EXPRESSION "no usable GPU.*-DHEDDLE_BACKEND=openmp")
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(script ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER})
+  set(includes "-DINCLUDES=$<TARGET_PROPERTY:heddle,INTERFACE_INCLUDE_DIRECTORIES>")
+  add_test(NAME mistakes COMMAND ${script} "${includes}" -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/check.cmake)
+  add_test(NAME include_cost COMMAND ${script} "${includes}" -DSOURCE=${PROJECT_SOURCE_DIR}/docs/examples/saxpy.cpp
+                                     -P ${CMAKE_CURRENT_SOURCE_DIR}/include_cost.cmake)
+endif()
+
+add_subdirectory(package)

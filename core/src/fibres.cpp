@@ -140,7 +140,8 @@ class Fibres::Team {
     switching_team = this;
     void* sanitizer_state = nullptr;
     if (&__sanitizer_start_switch_fiber != nullptr)
-      __sanitizer_start_switch_fiber(comes_back ? &sanitizer_state : nullptr, fibres_[next].stack, fibres_[next].stack_bytes);
+      __sanitizer_start_switch_fiber(comes_back ? &sanitizer_state : nullptr, fibres_[next].stack,
+                                     fibres_[next].stack_bytes);
     swapcontext(&fibres_[previous_].context, &fibres_[next].context);
     arrive(sanitizer_state);
   }

@@ -7,7 +7,8 @@
 namespace heddle {
 
 void* HostSpace::allocate(std::size_t bytes) {
-  void* const data = std::aligned_alloc(memory_alignment, detail::align_up(heddle::max<std::size_t>(bytes, 1), memory_alignment));
+  void* const data =
+      std::aligned_alloc(memory_alignment, detail::align_up(heddle::max<std::size_t>(bytes, 1), memory_alignment));
 #ifdef MADV_HUGEPAGE
   // Huge pages spare large arrays most of their page faults and TLB misses. It is only advice, so it may fail.
   constexpr std::size_t huge_page = std::size_t{2} << 20;

@@ -49,7 +49,9 @@ bool Relay::Runner::await_turn(Index tile) const {
   return true;
 }
 
-void Relay::Runner::pass_turn(Index tile) const { std::atomic_ref(relay_.turn_).store(tile + 1, std::memory_order_release); }
+void Relay::Runner::pass_turn(Index tile) const {
+  std::atomic_ref(relay_.turn_).store(tile + 1, std::memory_order_release);
+}
 
 void League::run(const void* body, Worker worker) const {
   Seat seat{};
@@ -81,9 +83,12 @@ void League::run(const void* body, Worker worker) const {
     }
     for (Index team = shape.first + share.begin; team < shape.first + share.end; ++team) {
       seat.league_ranks = {team, team + 1};
-      Fibres::run(seat.team_size, [](const void* member, int rank, Fibres& fibres) {
+      Fibres::run(
+          seat.team_size,
+          [](const void* member, int rank, Fibres& fibres) {
             (*static_cast<decltype(&run_member)>(member))(rank, fibres);
-          }, &run_member);
+          },
+          &run_member);
     }
   }
 }

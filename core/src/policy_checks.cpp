@@ -5,7 +5,8 @@
 
 namespace heddle::detail {
 
-void check_box(int rank, Iterate order, const Index* begin, const Index* end, const Index* tile, const IndexLimits* limits) {
+void check_box(int rank, Iterate order, const Index* begin, const Index* end, const Index* tile,
+               const IndexLimits* limits) {
   bool is_empty = false;
   bool overflows = false;
   Index count = 1;
@@ -13,7 +14,8 @@ void check_box(int rank, Iterate order, const Index* begin, const Index* end, co
     if (end[d] < begin[d]) fail("the range [%" PRId64 ", %" PRId64 ") ends before it begins.", begin[d], end[d]);
     if (tile[d] < 0) fail("a tile or a chunk cannot have the negative size %" PRId64 ".", tile[d]);
     Index extent = 0;
-    if (__builtin_sub_overflow(end[d], begin[d], &extent)) fail("the range [%" PRId64 ", %" PRId64 ") is longer than 64 bits can count.", begin[d], end[d]);
+    if (__builtin_sub_overflow(end[d], begin[d], &extent))
+      fail("the range [%" PRId64 ", %" PRId64 ") is longer than 64 bits can count.", begin[d], end[d]);
     overflows |= __builtin_mul_overflow(count, extent, &count);
     is_empty |= extent == 0;
   }
@@ -22,7 +24,8 @@ void check_box(int rank, Iterate order, const Index* begin, const Index* end, co
   for (int d = 0; d < rank; ++d) {
     const int parameter = order == Iterate::Left ? d : rank - 1 - d;
     if (begin[d] < limits[parameter].lowest_begin || end[d] > limits[parameter].highest_end)
-      fail("the range [%" PRId64 ", %" PRId64 ") does not fit the type of the body's index %d. Take that index as std::int64_t.",
+      fail("the range [%" PRId64 ", %" PRId64
+           ") does not fit the type of the body's index %d. Take that index as std::int64_t.",
            begin[d], end[d], parameter);
   }
 }
@@ -30,8 +33,10 @@ void check_box(int rank, Iterate order, const Index* begin, const Index* end, co
 void check_league(Index size, bool has_wide_rank) {
   if (size < 0) fail("the league has the negative size %" PRId64 ".", size);
   if (size > std::numeric_limits<int>::max() && !has_wide_rank)
-    fail("a league of %" PRId64 " does not fit the int of league_rank(). Give the TeamPolicy IndexType<std::int64_t>, and "
-         "take that policy's member_type in the body.", size);
+    fail("a league of %" PRId64
+         " does not fit the int of league_rank(). Give the TeamPolicy IndexType<std::int64_t>, and "
+         "take that policy's member_type in the body.",
+         size);
 }
 
 int checked_team_size(Index threads) {

@@ -113,7 +113,8 @@ CopyPlan CopyPlan::copy(const Strided& to, const Strided& from) {
   constexpr Index worth_tiling = 8;
   plan.transposes = source_fastest != 0 && std::min(plan.extents[0], plan.extents[source_fastest]) >= worth_tiling;
   if (plan.transposes)
-    for (Index* list : {plan.extents, plan.to_strides, plan.from_strides}) std::swap(list[source_fastest], list[plan.rank - 1]);
+    for (Index* list : {plan.extents, plan.to_strides, plan.from_strides})
+      std::swap(list[source_fastest], list[plan.rank - 1]);
   return plan;
 }
 

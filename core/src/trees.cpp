@@ -8,7 +8,9 @@
 namespace heddle {
 namespace {
 
-Index power_of_two_below(Index count) { return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max<Index>(count, 1)))); }
+Index power_of_two_below(Index count) {
+  return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max<Index>(count, 1))));
+}
 
 Index reduction_depth(Index count, std::size_t value_bytes) {
   constexpr Index lanes_that_fill_a_gpu = Index{1} << 18;
@@ -17,7 +19,8 @@ Index reduction_depth(Index count, std::size_t value_bytes) {
   // A large value is costly to initialise and join, so its lanes grow sooner.
   const Index for_value = std::min(static_cast<Index>(value_bytes / 16), count / 4096);
   const Index for_count = std::min(count / lanes_that_fill_a_gpu, streaming_depth);
-  return std::max(power_of_two_below(std::max(for_value, for_count)), detail::ceil_div(count, most_tiles * ReductionTree::lanes));
+  return std::max(power_of_two_below(std::max(for_value, for_count)),
+                  detail::ceil_div(count, most_tiles * ReductionTree::lanes));
 }
 
 /// Odd, so that the chunks of neighbouring GPU threads start in different banks of shared memory.
@@ -31,7 +34,9 @@ Index scan_depth(Index count, std::size_t value_bytes) {
 }  // namespace
 
 ReductionTree::ReductionTree(Index indices, std::size_t value_bytes)
-    : count(indices), depth(reduction_depth(indices, value_bytes)), tiles(std::max<Index>(detail::ceil_div(indices, tile_size()), 1)) {}
+    : count(indices),
+      depth(reduction_depth(indices, value_bytes)),
+      tiles(std::max<Index>(detail::ceil_div(indices, tile_size()), 1)) {}
 
 ScanTree::ScanTree(Index indices, std::size_t value_bytes)
     : count(indices), depth(scan_depth(indices, value_bytes)), tiles(detail::ceil_div(indices, tile_size())) {}

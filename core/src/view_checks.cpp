@@ -7,7 +7,9 @@
 namespace heddle::detail {
 namespace {
 
-std::string name_of(const char* label) { return *label == '\0' ? "an unlabelled view" : "view \"" + std::string(label) + '"'; }
+std::string name_of(const char* label) {
+  return *label == '\0' ? "an unlabelled view" : "view \"" + std::string(label) + '"';
+}
 
 std::string extents_of(const NamedShape& view) {
   std::string text;
@@ -39,37 +41,41 @@ void check_shape(const NamedShape& view, const Index* strides, std::size_t eleme
       overflows |= __builtin_mul_overflow(extent - 1, strides[r], &reach) || __builtin_add_overflow(span, reach, &span);
   }
   if (overflows || __builtin_mul_overflow(span, element_bytes, &span))
-    fail("%s is too large: %s elements of %zu bytes overflow 64 bits.", name.c_str(), extents_of(view).c_str(), element_bytes);
+    fail("%s is too large: %s elements of %zu bytes overflow 64 bits.", name.c_str(), extents_of(view).c_str(),
+         element_bytes);
 }
 
 void check_same_shape(const char* operation, const NamedShape& a, const NamedShape& b) {
   if (std::equal(a.extents, a.extents + a.rank, b.extents, b.extents + b.rank)) return;
-  fail("%s needs equal extents, but %s has %s and %s has %s.", operation, name_of(a.label).c_str(), extents_of(a).c_str(),
-       name_of(b.label).c_str(), extents_of(b).c_str());
+  fail("%s needs equal extents, but %s has %s and %s has %s.", operation, name_of(a.label).c_str(),
+       extents_of(a).c_str(), name_of(b.label).c_str(), extents_of(b).c_str());
 }
 
 void fail_static_extent(const char* label, int dimension, Index given, Index fixed) {
-  fail("%s has the extent %" PRId64 " in dimension %d, where the type fixes it at %" PRId64 ".", name_of(label).c_str(), given, dimension, fixed);
+  fail("%s has the extent %" PRId64 " in dimension %d, where the type fixes it at %" PRId64 ".", name_of(label).c_str(),
+       given, dimension, fixed);
 }
 
 void fail_stride(const char* label, int dimension, Index given, Index needed) {
   fail("%s has the stride %" PRId64 " in dimension %d, where the layout that it is converted to needs %" PRId64
-       ". Use LayoutStride, or deep_copy it.", name_of(label).c_str(), given, dimension, needed);
+       ". Use LayoutStride, or deep_copy it.",
+       name_of(label).c_str(), given, dimension, needed);
 }
 
 void fail_index(const char* label, int dimension, Index index, Index extent) {
-  fail("index %" PRId64 " is outside dimension %d of %s, whose extent is %" PRId64 ".", index, dimension, name_of(label).c_str(), extent);
+  fail("index %" PRId64 " is outside dimension %d of %s, whose extent is %" PRId64 ".", index, dimension,
+       name_of(label).c_str(), extent);
 }
 
 void fail_slice(const char* label, int dimension, Index begin, Index end, Index extent) {
-  fail("the slice [%" PRId64 ", %" PRId64 ") does not lie within dimension %d of %s, whose extent is %" PRId64 ".", begin, end, dimension,
-       name_of(label).c_str(), extent);
+  fail("the slice [%" PRId64 ", %" PRId64 ") does not lie within dimension %d of %s, whose extent is %" PRId64 ".",
+       begin, end, dimension, name_of(label).c_str(), extent);
 }
 
 void fail_allocation(const char* label, const char* space, Index count, std::size_t element_bytes) {
   constexpr double gibibyte = 1 << 30;
-  fail("%s memory has no room for %s: %" PRId64 " elements of %zu bytes (%.3g GiB).", space, name_of(label).c_str(), count,
-       element_bytes, static_cast<double>(count) * static_cast<double>(element_bytes) / gibibyte);
+  fail("%s memory has no room for %s: %" PRId64 " elements of %zu bytes (%.3g GiB).", space, name_of(label).c_str(),
+       count, element_bytes, static_cast<double>(count) * static_cast<double>(element_bytes) / gibibyte);
 }
 
 }  // namespace heddle::detail

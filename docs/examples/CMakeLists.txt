@@ -4,6 +4,7 @@ foreach(example poisson saxpy)
   heddle_add_warnings(${example})
   if(HEDDLE_BUILD_TESTS)
     add_test(NAME example.${example} COMMAND ${example})
+    set_tests_properties(example.${example} PROPERTIES LABELS runs_kernels)
   endif()
 endforeach()
 

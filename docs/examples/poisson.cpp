@@ -26,10 +26,13 @@ int main(int argc, char** argv) try {
   const Points interior({1, 1, 1}, {n - 1, n - 1, n - 1});
   const Field u("u", n, n, n), r("residual", n, n, n), p("direction", n, n, n), q("laplacian", n, n, n);
 
-  heddle::parallel_for("source", interior, HEDDLE_LAMBDA(int i, int j, int k) {
-    const double x = i * h, y = j * h, z = k * h;
-    r(i, j, k) = -h * h * (bump_curvature(x) * bump(y) * bump(z) + bump(x) * bump_curvature(y) * bump(z) + bump(x) * bump(y) * bump_curvature(z));
-  });
+  heddle::parallel_for(
+      "source", interior, HEDDLE_LAMBDA(int i, int j, int k) {
+        const double x = i * h, y = j * h, z = k * h;
+        r(i, j, k) = -h * h *
+                     (bump_curvature(x) * bump(y) * bump(z) + bump(x) * bump_curvature(y) * bump(z) +
+                      bump(x) * bump(y) * bump_curvature(z));
+      });
   heddle::deep_copy(p, r);
 
   const heddle::Timer timer;
@@ -37,23 +40,29 @@ int main(int argc, char** argv) try {
   double rr = blas::dot(flat(r), flat(r));
   int iterations = 0;
   for (; heddle::sqrt(rr) > goal && iterations < 20 * n; ++iterations) {
-    heddle::parallel_for("stencil", interior, HEDDLE_LAMBDA(int i, int j, int k) {
-      q(i, j, k) = 6 * p(i, j, k) - p(i - 1, j, k) - p(i + 1, j, k) - p(i, j - 1, k) - p(i, j + 1, k) - p(i, j, k - 1) - p(i, j, k + 1);
-    });
+    heddle::parallel_for(
+        "stencil", interior, HEDDLE_LAMBDA(int i, int j, int k) {
+          q(i, j, k) = 6 * p(i, j, k) - p(i - 1, j, k) - p(i + 1, j, k) - p(i, j - 1, k) - p(i, j + 1, k) -
+                       p(i, j, k - 1) - p(i, j, k + 1);
+        });
     const double alpha = rr / blas::dot(flat(p), flat(q));
     blas::axpy(alpha, flat(p), flat(u));
     blas::axpy(-alpha, flat(q), flat(r));
     const double previous = std::exchange(rr, blas::dot(flat(r), flat(r)));
     const double beta = rr / previous;
-    heddle::parallel_for("direction", interior, HEDDLE_LAMBDA(int i, int j, int k) { p(i, j, k) = r(i, j, k) + beta * p(i, j, k); });
+    heddle::parallel_for(
+        "direction", interior, HEDDLE_LAMBDA(int i, int j, int k) { p(i, j, k) = r(i, j, k) + beta * p(i, j, k); });
   }
   heddle::fence();
   const double seconds = timer.seconds();
 
   double error = 0;
-  heddle::parallel_reduce("error", interior, HEDDLE_LAMBDA(int i, int j, int k, double& worst) {
+  heddle::parallel_reduce(
+      "error", interior,
+      HEDDLE_LAMBDA(int i, int j, int k, double& worst) {
         worst = heddle::fmax(worst, heddle::fabs(u(i, j, k) - exact(i * h, j * h, k * h)));
-      }, heddle::Max<double>(error));
+      },
+      heddle::Max<double>(error));
 
   // Fields read or written in one iteration: the stencil 2, the dots 2 and 1, the axpys 3 each, the direction 3.
   const double bytes = 14.0 * sizeof(double) * static_cast<double>(u.size()) * iterations;

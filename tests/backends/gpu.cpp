@@ -39,7 +39,8 @@ TEST(Gpu, AutoFollowsLeagueSizeAndScratch) {
 }
 
 TEST(Gpu, ScratchBeyondTheDeviceIsRefused) {
-  EXPECT_TRUE(refuses({"advect", "level 1"}, [] { parallel_for("advect", Teams<>(1, 1).set_scratch_size(0, PerTeam(1 << 20)), Record()); }));
+  EXPECT_TRUE(refuses({"advect", "level 1"},
+                      [] { parallel_for("advect", Teams<>(1, 1).set_scratch_size(0, PerTeam(1 << 20)), Record()); }));
 }
 
 TEST(Gpu, AnotherDeviceCannotBeChosenLate) {
@@ -51,21 +52,25 @@ TEST(Gpu, AnotherDeviceCannotBeChosenLate) {
 KERNEL_TEST(Gpu, LeaguesBeyond32Bits) {
   using Wide = Teams<IndexType<Index>>;
   const Vector<int> visits("visits", 5);
-  parallel_for(Wide((Index{1} << 32) + 1, 1), HEDDLE_LAMBDA(const Wide::member_type& team) {
-    if (team.league_rank() % (1 << 30) == 0) atomic_inc(&visits(team.league_rank() >> 30));
-  });
+  parallel_for(
+      Wide((Index{1} << 32) + 1, 1), HEDDLE_LAMBDA(const Wide::member_type& team) {
+        if (team.league_rank() % (1 << 30) == 0) atomic_inc(&visits(team.league_rank() >> 30));
+      });
   EXPECT_EQ(elements(visits), std::vector(5, 1));
 }
 
 void overdraw_scratch() {
   double sum = 0;
-  parallel_reduce(Teams<>(1, 1).set_scratch_size(0, PerTeam(64)), HEDDLE_LAMBDA(const Team& team, double&) { team.team_scratch(0).get_shmem(800); }, sum);
+  parallel_reduce(
+      Teams<>(1, 1).set_scratch_size(0, PerTeam(64)),
+      HEDDLE_LAMBDA(const Team& team, double&) { team.team_scratch(0).get_shmem(800); }, sum);
 }
 
 // A trap spoils the device for the whole process, so this runs in one of its own.
 TEST(GpuDeathTest, ATrapPrintsItsCauseAndBecomesAnError) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(std::_Exit(refuses({"earlier"}, overdraw_scratch) ? 0 : 1), testing::ExitedWithCode(0), "scratch is overdrawn");
+  EXPECT_EXIT(std::_Exit(refuses({"earlier"}, overdraw_scratch) ? 0 : 1), testing::ExitedWithCode(0),
+              "scratch is overdrawn");
 }
 
 }  // namespace heddle::test

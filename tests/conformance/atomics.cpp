@@ -12,15 +12,16 @@ template <class T>
 void check_arithmetic() {
   const Vector<T> cells("cells", 5);
   deep_copy(subview(cells, pair(2, 5)), T(50));
-  parallel_for(Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
-    atomic_add(&cells(0), 3);
-    atomic_sub(&cells(0), 3);
-    if (i % 100 == 0) atomic_inc(&cells(1));
-    atomic_min(&cells(2), static_cast<T>(7 + i % 90));
-    atomic_max(&cells(3), static_cast<T>(7 + i % 90));
-    if (i == 77) atomic_mul(&cells(4), 2);
-    if (i == 5000) atomic_div(&cells(4), 5);
-  });
+  parallel_for(
+      Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
+        atomic_add(&cells(0), 3);
+        atomic_sub(&cells(0), 3);
+        if (i % 100 == 0) atomic_inc(&cells(1));
+        atomic_min(&cells(2), static_cast<T>(7 + i % 90));
+        atomic_max(&cells(3), static_cast<T>(7 + i % 90));
+        if (i == 77) atomic_mul(&cells(4), 2);
+        if (i == 5000) atomic_div(&cells(4), 5);
+      });
   EXPECT_EQ(elements(cells), (std::vector<T>{0, 60, 7, 96, 20})) << sizeof(T) << " bytes";
 }
 
@@ -37,12 +38,13 @@ TEST(Atomics, ArithmeticOnEveryWidth) {
 KERNEL_TEST(Atomics, BitwiseAndSigned) {
   const Vector<long> cells("cells", 4);
   deep_copy(subview(cells, 1), -1);
-  parallel_for(Range<>(0, 41 * 101), HEDDLE_LAMBDA(int i) {
-    atomic_or(&cells(0), 1L << (i % 41));
-    atomic_and(&cells(1), ~(1L << (i % 41)));
-    atomic_xor(&cells(2), 1L << (i % 41));
-    atomic_min(&cells(3), -i);
-  });
+  parallel_for(
+      Range<>(0, 41 * 101), HEDDLE_LAMBDA(int i) {
+        atomic_or(&cells(0), 1L << (i % 41));
+        atomic_and(&cells(1), ~(1L << (i % 41)));
+        atomic_xor(&cells(2), 1L << (i % 41));
+        atomic_min(&cells(3), -i);
+      });
   const long bits = (1L << 41) - 1;
   EXPECT_EQ(elements(cells), (std::vector{bits, ~bits, bits, -4140L}));
 }
@@ -51,14 +53,15 @@ KERNEL_TEST(Atomics, ReturnEachValueOnce) {
   const Vector<int> cells("cells", 4);
   const View<int* [4], LayoutLeft, Space> seen("seen", contenders);
   deep_copy(subview(cells, 2), contenders - 1);
-  parallel_for(Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
-    seen(i, 0) = atomic_fetch_add(&cells(0), 1);
-    seen(i, 1) = atomic_add_fetch(&cells(1), 1) - 1;
-    seen(i, 2) = i == 0 ? 0 : atomic_fetch_dec(&cells(2));
-    int guess = atomic_load(&cells(3));
-    for (int held = 0; (held = atomic_compare_exchange(&cells(3), guess, guess + 1)) != guess;) guess = held;
-    seen(i, 3) = guess;
-  });
+  parallel_for(
+      Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
+        seen(i, 0) = atomic_fetch_add(&cells(0), 1);
+        seen(i, 1) = atomic_add_fetch(&cells(1), 1) - 1;
+        seen(i, 2) = i == 0 ? 0 : atomic_fetch_dec(&cells(2));
+        int guess = atomic_load(&cells(3));
+        for (int held = 0; (held = atomic_compare_exchange(&cells(3), guess, guess + 1)) != guess;) guess = held;
+        seen(i, 3) = guess;
+      });
   std::vector<int> all(contenders);
   std::iota(all.begin(), all.end(), 0);
   for (int column = 0; column < 4; ++column) {
@@ -71,7 +74,8 @@ KERNEL_TEST(Atomics, ReturnEachValueOnce) {
 KERNEL_TEST(Atomics, ExchangeLosesNothing) {
   const View<double, Space> cell("cell");
   double taken = 0;
-  parallel_reduce(Range<>(1, contenders + 1), HEDDLE_LAMBDA(int i, double& sum) { sum += atomic_exchange(&cell(), i); }, taken);
+  parallel_reduce(
+      Range<>(1, contenders + 1), HEDDLE_LAMBDA(int i, double& sum) { sum += atomic_exchange(&cell(), i); }, taken);
   EXPECT_EQ(taken + value_of(cell), 0.5 * contenders * (contenders + 1));
 }
 
@@ -91,11 +95,12 @@ KERNEL_TEST(Atomics, ObjectsWiderThanAWord) {
 KERNEL_TEST(Atomics, ThroughAViewsTrait) {
   const Vector<int> bins("bins", 3);
   const View<int*, Space, MemoryTraits<Atomic>> shared = bins;
-  parallel_for(Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
-    shared(i % 2) += 2;
-    shared(i % 2)--;
-    shared(2) = 9;
-  });
+  parallel_for(
+      Range<>(0, contenders), HEDDLE_LAMBDA(int i) {
+        shared(i % 2) += 2;
+        shared(i % 2)--;
+        shared(2) = 9;
+      });
   EXPECT_EQ(elements(bins), (std::vector{3000, 3000, 9}));
 }
 

@@ -48,7 +48,8 @@ struct Placement {
     for (int r = 0; r < rank; ++r) {
       std::vector<Index> longer;
       for (const Index offset : all)
-        for (std::size_t i = 0; i < layout.dimension[r]; ++i) longer.push_back(offset + static_cast<Index>(i * layout.stride[r]));
+        for (std::size_t i = 0; i < layout.dimension[r]; ++i)
+          longer.push_back(offset + static_cast<Index>(i * layout.stride[r]));
       all = longer;
     }
     return all;
@@ -56,7 +57,8 @@ struct Placement {
 
   template <class Arena>
   auto in(const Arena& arena) const {
-    return View<typename Arena::value_type****, LayoutStride, typename Arena::memory_space>(arena.data() + start, layout);
+    return View<typename Arena::value_type****, LayoutStride, typename Arena::memory_space>(arena.data() + start,
+                                                                                            layout);
   }
 };
 
@@ -145,7 +147,8 @@ TEST(Copies, OverlapWithoutStrides) {
   const View<int*, HostSpace> host("host", 32);
   std::iota(host.data(), host.data() + 32, 0);
   deep_copy(arena, host);
-  deep_copy(View<int**, LayoutTiled<2, 2>, Space>(arena.data(), 4, 4), View<int**, LayoutRight, Space>(arena.data() + 1, 4, 4));
+  deep_copy(View<int**, LayoutTiled<2, 2>, Space>(arena.data(), 4, 4),
+            View<int**, LayoutRight, Space>(arena.data() + 1, 4, 4));
   const std::vector<int> result = elements(arena);
   EXPECT_EQ(std::vector(result.begin(), result.begin() + 8), (std::vector{1, 2, 5, 6, 3, 4, 7, 8}));
 }

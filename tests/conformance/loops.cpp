@@ -19,7 +19,8 @@ KERNEL_TEST(Loops, RangesVisitEachIndexOnce) {
       EXPECT_TRUE(each_once(visits)) << count << " from " << begin;
     }
     const Vector<int> visits("visits", count);
-    parallel_for(Range<Schedule<Dynamic>>(3, count + 3, ChunkSize(count % 5)), HEDDLE_LAMBDA(unsigned i) { ++visits(i - 3); });
+    parallel_for(
+        Range<Schedule<Dynamic>>(3, count + 3, ChunkSize(count % 5)), HEDDLE_LAMBDA(unsigned i) { ++visits(i - 3); });
     EXPECT_TRUE(each_once(visits)) << count << " dynamic";
   }
 }
@@ -28,9 +29,10 @@ KERNEL_TEST(Loops, CountBeyond32Bits) {
   if (!TunedBackend<Space>) GTEST_SKIP() << "too slow";
   constexpr Index stride = Index{1} << 29;
   const Vector<int> visits("visits", 9);
-  parallel_for(Range<>(0, 8 * stride + 1), HEDDLE_LAMBDA(Index i) {
-    if ((i & (stride - 1)) == 0) atomic_inc(&visits(i / stride));
-  });
+  parallel_for(
+      Range<>(0, 8 * stride + 1), HEDDLE_LAMBDA(Index i) {
+        if ((i & (stride - 1)) == 0) atomic_inc(&visits(i / stride));
+      });
   EXPECT_TRUE(each_once(visits));
 }
 

@@ -6,11 +6,12 @@ namespace heddle::test {
 
 /// Slow enough that a GPU is still at it when the host has moved on.
 void add_slowly(const Space& queue, const Vector<std::uint64_t>& values) {
-  parallel_for(Range<>(queue, 0, values.size()), HEDDLE_LAMBDA(int i) {
-    std::uint64_t churn = i;
-    for (int k = 0; k < 20000; ++k) churn = mix(churn) | 1U;
-    values(i) += churn & 1U;
-  });
+  parallel_for(
+      Range<>(queue, 0, values.size()), HEDDLE_LAMBDA(int i) {
+        std::uint64_t churn = i;
+        for (int k = 0; k < 20000; ++k) churn = mix(churn) | 1U;
+        values(i) += churn & 1U;
+      });
 }
 
 TEST(Queues, EachRunsInOrderAndFencesAlone) {

@@ -12,7 +12,8 @@ void check_tree(Index count) {
   const T want = reference_sum(rough_terms<T>(count));
   for (const Space& queue : varied_queues()) {
     T sum = -1;
-    parallel_reduce(Range<>(queue, 5, count + 5), HEDDLE_LAMBDA(int i, T& partial) { partial += rough<T>(i - 5); }, sum);
+    parallel_reduce(
+        Range<>(queue, 5, count + 5), HEDDLE_LAMBDA(int i, T& partial) { partial += rough<T>(i - 5); }, sum);
     EXPECT_EQ(sum, want) << count << " terms, concurrency " << queue.concurrency();
   }
 }
@@ -34,10 +35,13 @@ KERNEL_TEST(Reductions, BoxesFollowTheTreeInIterationOrder) {
     for (const Space& queue : varied_queues()) {
       float left = -1;
       float right = -1;
-      parallel_reduce(MDRangePolicy<Space, Rank<3, Iterate::Left>>(queue, {0, 0, 0}, n, {2, 2, 2}),
+      parallel_reduce(
+          MDRangePolicy<Space, Rank<3, Iterate::Left>>(queue, {0, 0, 0}, n, {2, 2, 2}),
           HEDDLE_LAMBDA(int i, int j, int k, float& sum) { sum += rough<float>(i + n[0] * (j + n[1] * k)); }, left);
-      parallel_reduce(MDRangePolicy<Space, Rank<3, Iterate::Right>>(queue, {-1, 0, 0}, {n[0] - 1, n[1], n[2]}),
-          HEDDLE_LAMBDA(int i, int j, int k, float& sum) { sum += rough<float>(k + n[2] * (j + n[1] * (i + 1))); }, right);
+      parallel_reduce(
+          MDRangePolicy<Space, Rank<3, Iterate::Right>>(queue, {-1, 0, 0}, {n[0] - 1, n[1], n[2]}),
+          HEDDLE_LAMBDA(int i, int j, int k, float& sum) { sum += rough<float>(k + n[2] * (j + n[1] * (i + 1))); },
+          right);
       EXPECT_EQ(left, want) << "seed " << seed;
       EXPECT_EQ(right, want) << "seed " << seed;
     }
@@ -124,17 +128,27 @@ KERNEL_TEST(Reductions, TiesGoToTheLowestLocation) {
     ValLocScalar<double, int> least{};
     ValLocScalar<double, int> greatest{};
     MinMaxLocScalar<double, int> both{};
-    parallel_reduce(Range<>(0, count), HEDDLE_LAMBDA(int i, ValLocScalar<double, int>& best) {
+    parallel_reduce(
+        Range<>(0, count),
+        HEDDLE_LAMBDA(int i, ValLocScalar<double, int>& best) {
           if (value(i) < best.val) best = {value(i), i};
-        }, MinLoc<double, int>(least));
-    parallel_reduce(Range<>(0, count), HEDDLE_LAMBDA(int i, ValLocScalar<double, int>& best) {
+        },
+        MinLoc<double, int>(least));
+    parallel_reduce(
+        Range<>(0, count),
+        HEDDLE_LAMBDA(int i, ValLocScalar<double, int>& best) {
           if (value(i) > best.val) best = {value(i), i};
-        }, MaxLoc<double, int>(greatest));
-    parallel_reduce(Range<>(0, count), HEDDLE_LAMBDA(int i, MinMaxLocScalar<double, int>& best) {
+        },
+        MaxLoc<double, int>(greatest));
+    parallel_reduce(
+        Range<>(0, count),
+        HEDDLE_LAMBDA(int i, MinMaxLocScalar<double, int>& best) {
           if (value(i) < best.min_val) best = {value(i), best.max_val, i, best.max_loc};
           if (value(i) > best.max_val) best = {best.min_val, value(i), best.min_loc, i};
-        }, MinMaxLoc<double, int>(both));
-    EXPECT_EQ((std::vector{least.loc, both.min_loc, greatest.loc, both.max_loc}), (std::vector{first_least, first_least, first_greatest, first_greatest}));
+        },
+        MinMaxLoc<double, int>(both));
+    EXPECT_EQ((std::vector{least.loc, both.min_loc, greatest.loc, both.max_loc}),
+              (std::vector{first_least, first_least, first_greatest, first_greatest}));
   }
 }
 
@@ -180,7 +194,9 @@ struct RootOfLargest {
 
 KERNEL_TEST(Reductions, UserReducersAndFunctorSteps) {
   const GreatestCommonDivisor divisor{View<int, Space>("divisor")};
-  parallel_reduce(Range<>(1, 2000), HEDDLE_LAMBDA(int i, int& value) { GreatestCommonDivisor::join(value, 42 * (i + 5)); }, divisor);
+  parallel_reduce(
+      Range<>(1, 2000), HEDDLE_LAMBDA(int i, int& value) { GreatestCommonDivisor::join(value, 42 * (i + 5)); },
+      divisor);
   EXPECT_EQ(value_of(divisor.result), 42);
   double root = 0;
   parallel_reduce(Range<>(0, 1000), RootOfLargest(), root);

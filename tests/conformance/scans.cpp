@@ -12,10 +12,13 @@ void check_scan_tree(Index count) {
   for (const Space& queue : varied_queues()) {
     const Vector<T> prefixes = poisoned<T>(count);
     T total = -1;
-    parallel_scan(Range<>(queue, -2, count - 2), HEDDLE_LAMBDA(int i, T& running, bool final) {
+    parallel_scan(
+        Range<>(queue, -2, count - 2),
+        HEDDLE_LAMBDA(int i, T& running, bool final) {
           if (final) prefixes(i + 2) = running;
           running += rough<T>(i + 2);
-        }, total);
+        },
+        total);
     ASSERT_TRUE(elements(prefixes) == want) << count << " terms, concurrency " << queue.concurrency();
     EXPECT_EQ(total, count == 0 ? 0 : want.back() + terms.back());
   }
@@ -36,10 +39,11 @@ void check_in_place(Index count) {
   for (const Space& queue : varied_queues()) {
     const Vector<T> values("values", count);
     parallel_for(Range<>(queue, 0, count), HEDDLE_LAMBDA(int i) { values(i) = static_cast<T>(mix(i) % 7); });
-    parallel_scan(Range<>(queue, 0, count), HEDDLE_LAMBDA(int i, T& running, bool final) {
-      running += values(i);
-      if (final) values(i) = running;
-    });
+    parallel_scan(
+        Range<>(queue, 0, count), HEDDLE_LAMBDA(int i, T& running, bool final) {
+          running += values(i);
+          if (final) values(i) = running;
+        });
     ASSERT_TRUE(elements(values) == want) << count << " elements of " << sizeof(T) << " bytes";
   }
 }
@@ -63,7 +67,9 @@ struct Recurrence {
 
   HEDDLE_FUNCTION static Affine step(int i) { return {static_cast<unsigned>(mix(i)) | 1U, static_cast<unsigned>(i)}; }
   HEDDLE_FUNCTION static void init(Affine& map) { map = {1, 0}; }
-  HEDDLE_FUNCTION static void join(Affine& first, const Affine& then) { first = {first.scale * then.scale, first.shift * then.scale + then.shift}; }
+  HEDDLE_FUNCTION static void join(Affine& first, const Affine& then) {
+    first = {first.scale * then.scale, first.shift * then.scale + then.shift};
+  }
   HEDDLE_FUNCTION void operator()(Tag /*tag*/, int i, Affine& map, bool final) const {
     join(map, step(i));
     if (final) states(i) = map.shift;
@@ -73,7 +79,8 @@ struct Recurrence {
 TEST(Scans, JoinInOrder) {
   const int count = 250001;
   std::vector<unsigned> want;
-  for (unsigned i = 0, state = 0; i < count; ++i) want.push_back(state = Recurrence::step(static_cast<int>(i)).scale * state + i);
+  for (unsigned i = 0, state = 0; i < count; ++i)
+    want.push_back(state = Recurrence::step(static_cast<int>(i)).scale * state + i);
   const Recurrence recurrence{poisoned<unsigned>(count)};
   parallel_scan(Range<Recurrence::Tag>(0, count), recurrence);
   EXPECT_TRUE(elements(recurrence.states) == want);
@@ -83,10 +90,13 @@ template <int N>
 void check_wide_scan() {
   const Checks checks;
   const View<Counts<N>, Space> total("total");
-  parallel_scan(Range<>(0, 100 * N), HEDDLE_LAMBDA(int i, Counts<N>& running, bool final) {
+  parallel_scan(
+      Range<>(0, 100 * N),
+      HEDDLE_LAMBDA(int i, Counts<N>& running, bool final) {
         if (final) checks.expect(static_cast<int>(running.count[i % N]) == i / N);
         running.count[i % N] += 1;
-      }, total);
+      },
+      total);
   EXPECT_TRUE(checks.all_held());
   EXPECT_EQ(value_of(total).count[N - 1], 100);
 }

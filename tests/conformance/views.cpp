@@ -12,8 +12,10 @@ static_assert(View<int** [3][4], Space>::rank == 4 && View<int** [3][4], Space>:
 static_assert(View<int* [3][4], Space>::static_extent(1) == 3 && View<int* [3][4], Space>::static_extent(2) == 4);
 static_assert(same<View<int* [3][4], Space>::const_data_type, const int* [3][4]>);
 static_assert(same<View<int*, Space, LayoutStride>::array_layout, LayoutStride>);
-static_assert(std::is_convertible_v<Vector<int>, Vector<const int>> && !std::is_convertible_v<Vector<const int>, Vector<int>>);
-static_assert(!std::is_convertible_v<LeftCube, RightCube> && !std::is_convertible_v<View<int[3], Space>, View<int[4], Space>>);
+static_assert(std::is_convertible_v<Vector<int>, Vector<const int>> &&
+              !std::is_convertible_v<Vector<const int>, Vector<int>>);
+static_assert(!std::is_convertible_v<LeftCube, RightCube> &&
+              !std::is_convertible_v<View<int[3], Space>, View<int[4], Space>>);
 static_assert(same<Subview<LeftCube, Pair, int, Pair>::array_layout, LayoutLeft>);
 static_assert(same<Subview<LeftCube, Pair, ALL_t, Pair>::array_layout, LayoutLeft>);
 static_assert(same<Subview<LeftCube, ALL_t, Pair, ALL_t>::array_layout, LayoutStride>);
@@ -32,10 +34,11 @@ KERNEL_TEST(Views, StartZeroedEvenInReusedMemory) {
 KERNEL_TEST(Views, RanksZeroAndEight) {
   const View<double, Space> scalar("scalar");
   const View<int***** [2][1][3], LayoutRight, Space> wide("wide", 2, 3, 1, 2, 2);
-  parallel_for(Range<>(0, 1), HEDDLE_LAMBDA(int) {
-    scalar() = 2.5;
-    wide(1, 2, 0, 1, 0, 1, 0, 2) = 7;
-  });
+  parallel_for(
+      Range<>(0, 1), HEDDLE_LAMBDA(int) {
+        scalar() = 2.5;
+        wide(1, 2, 0, 1, 0, 1, 0, 2) = 7;
+      });
   EXPECT_EQ(value_of(scalar), 2.5);
   EXPECT_EQ(wide.size(), 144U);
   EXPECT_EQ(on_host(wide).data()[72 + 2 * 24 + 12 + 3 + 2], 7);
@@ -58,7 +61,8 @@ TEST(Views, LayoutsPlaceElementsAsDocumented) {
 KERNEL_TEST(Views, TiledLayoutKeepsTilesTogether) {
   const View<int**, LayoutTiled<2, 4>, Space> tiled("tiled", 5, 6);
   EXPECT_EQ(tiled.span(), 3U * 2 * 8);
-  parallel_for(MDRangePolicy<Space, Rank<2>>({0, 0}, {5, 6}), HEDDLE_LAMBDA(int i, int j) { tiled(i, j) = 10 * i + j; });
+  parallel_for(
+      MDRangePolicy<Space, Rank<2>>({0, 0}, {5, 6}), HEDDLE_LAMBDA(int i, int j) { tiled(i, j) = 10 * i + j; });
   const auto host = on_host(tiled);
   EXPECT_EQ(std::vector<int>(host.data(), host.data() + 10), (std::vector{0, 1, 2, 3, 10, 11, 12, 13, 4, 5}));
   EXPECT_EQ(host(4, 5), 45);
@@ -95,17 +99,18 @@ template <class Cube>
 void check_slices() {
   const Cube cube("cube", 5, 6, 7);
   const Checks checks;
-  parallel_for(MDRangePolicy<Space, Rank<3>>({0, 0, 0}, {3, 3, 3}), HEDDLE_LAMBDA(int i, int j, int k) {
-    const int* const want = &cube(i + 1, j + 2, k + 3);
-    checks.expect(&subview(cube, Pair(1, 4), Pair(2, 5), Pair(3, 6))(i, j, k) == want);
-    checks.expect(&subview(cube, Pair(1, 4), ALL, Pair(3, 7))(i, j + 2, k) == want);
-    checks.expect(&subview(cube, ALL, j + 2, ALL)(i + 1, k + 3) == want);
-    checks.expect(&subview(cube, i + 1, ALL, ALL())(j + 2, k + 3) == want);
-    checks.expect(&subview(cube, ALL, Pair(2, 6), k + 3)(i + 1, j) == want);
-    checks.expect(&subview(cube, i + 1, ALL, k + 3)(j + 2) == want);
-    checks.expect(&subview(cube, i + 1, j + 2, k + 3)() == want);
-    checks.expect(&subview(subview(cube, Pair(1, 5), ALL, Pair(1, 7)), ALL, j + 2, Pair(2, 5))(i, k) == want);
-  });
+  parallel_for(
+      MDRangePolicy<Space, Rank<3>>({0, 0, 0}, {3, 3, 3}), HEDDLE_LAMBDA(int i, int j, int k) {
+        const int* const want = &cube(i + 1, j + 2, k + 3);
+        checks.expect(&subview(cube, Pair(1, 4), Pair(2, 5), Pair(3, 6))(i, j, k) == want);
+        checks.expect(&subview(cube, Pair(1, 4), ALL, Pair(3, 7))(i, j + 2, k) == want);
+        checks.expect(&subview(cube, ALL, j + 2, ALL)(i + 1, k + 3) == want);
+        checks.expect(&subview(cube, i + 1, ALL, ALL())(j + 2, k + 3) == want);
+        checks.expect(&subview(cube, ALL, Pair(2, 6), k + 3)(i + 1, j) == want);
+        checks.expect(&subview(cube, i + 1, ALL, k + 3)(j + 2) == want);
+        checks.expect(&subview(cube, i + 1, j + 2, k + 3)() == want);
+        checks.expect(&subview(subview(cube, Pair(1, 5), ALL, Pair(1, 7)), ALL, j + 2, Pair(2, 5))(i, k) == want);
+      });
   EXPECT_TRUE(checks.all_held());
 }
 
@@ -134,7 +139,8 @@ TEST(Views, BadShapesAreRefusedByName) {
   EXPECT_TRUE(refuses({"rho", "-5"}, [] { return View<int**, Space>("rho", 3, -5); }));
   EXPECT_TRUE(refuses({"rho", "too large"}, [] { return View<int**, Space>("rho", 1L << 32, 1L << 32); }));
   EXPECT_TRUE(refuses({"rho", "too large"}, [] { return Vector<double>("rho", (1L << 61) + 8); }));
-  EXPECT_TRUE(refuses({"rho", "too large"}, [] { return View<int*, LayoutStride, Space>("rho", LayoutStride(9, 1L << 60)); }));
+  EXPECT_TRUE(
+      refuses({"rho", "too large"}, [] { return View<int*, LayoutStride, Space>("rho", LayoutStride(9, 1L << 60)); }));
   EXPECT_TRUE(refuses({"rho", "no room"}, [] { return Vector<double>("rho", 1L << 55); }));
   EXPECT_TRUE(refuses({"rho", "dimension 1"}, [] { return View<int**, LayoutLeft, Space>("rho", LayoutLeft(4)); }));
   EXPECT_TRUE(refuses({"rho", "4", "3"}, [] { return View<int* [3], Space>("rho", 2, 4); }));

@@ -15,15 +15,19 @@ using HostVector = View<double*, HostSpace>;
 
 TEST(Host, LaunchesAllocationsAndFencesNest) {
   long total = 0;
-  parallel_reduce(HostTeams(6, 3), [](const HostTeam& team, long& outer) {
+  parallel_reduce(
+      HostTeams(6, 3),
+      [](const HostTeam& team, long& outer) {
         team.team_barrier();
         const HostVector ones("ones", 1000);
         deep_copy(ones, 1);
         fence();
         double inner = 0;
-        parallel_reduce(HostTeams(10, 2), [&](const HostTeam& nested, double& sum) { sum += ones(nested.league_rank()); }, inner);
+        parallel_reduce(
+            HostTeams(10, 2), [&](const HostTeam& nested, double& sum) { sum += ones(nested.league_rank()); }, inner);
         outer += static_cast<long>(inner);
-      }, total);
+      },
+      total);
   EXPECT_EQ(total, 6 * 3 * 20);
 }
 
@@ -57,12 +61,14 @@ TEST(Host, AnExceptionUnwindsTheWholeTeam) {
   const HostVector held("held", 1);
   for (const int thrower : {0, 2, 4}) {
     for (const int barriers_before : {0, 1}) {
-      EXPECT_THROW(parallel_for(HostTeams(2, 5), [&](const HostTeam& team) {
+      EXPECT_THROW(parallel_for(HostTeams(2, 5),
+                                [&](const HostTeam& team) {
                                   const HostVector copy = held;  // NOLINT(performance-unnecessary-copy-initialization)
                                   if (barriers_before == 1) team.team_barrier();
                                   throw_at(team.team_rank(), thrower);
                                   team.team_barrier();
-                                }), std::domain_error);
+                                }),
+                   std::domain_error);
       EXPECT_EQ(held.use_count(), 1);
     }
   }
@@ -70,7 +76,8 @@ TEST(Host, AnExceptionUnwindsTheWholeTeam) {
 
 TEST(Host, MistakesInsideKernelsNameTheKernel) {
   EXPECT_TRUE(refuses({"advect", "scratch", "800"}, [] {
-    parallel_for("advect", HostTeams(4, 2).set_scratch_size(0, PerTeam(64)), [](const HostTeam& team) { team.team_scratch(0).get_shmem(800); });
+    parallel_for("advect", HostTeams(4, 2).set_scratch_size(0, PerTeam(64)),
+                 [](const HostTeam& team) { team.team_scratch(0).get_shmem(800); });
   }));
   EXPECT_TRUE(refuses({"advect", "only 2 of"}, [] {
     parallel_for("advect", HostTeams(1, 3), [](const HostTeam& team) {
@@ -83,7 +90,8 @@ TEST(Host, IndicesAreCheckedWhenAskedFor) {
   if (!detail::checks_bounds) GTEST_SKIP() << "bounds are checked in Debug builds";
   const View<int**, HostSpace> grid("grid", 4, 5);
   EXPECT_TRUE(refuses({"grid", "index 5", "dimension 1"}, [&] { return grid(0, 5); }));
-  EXPECT_TRUE(refuses({"sweep", "grid", "index -1"}, [&] { parallel_for("sweep", HostRange(0, 4), [=](int i) { grid(i - 1, 0) = 1; }); }));
+  EXPECT_TRUE(refuses({"sweep", "grid", "index -1"},
+                      [&] { parallel_for("sweep", HostRange(0, 4), [=](int i) { grid(i - 1, 0) = 1; }); }));
 }
 
 TEST(Host, CapturesAreBorrowedButStoredViewsAreCounted) {
@@ -115,11 +123,13 @@ struct Text {
 TEST(Host, ValuesMayOwnMemory) {
   Text<1> small;
   Text<200> large;
-  parallel_scan(HostRange(0, 600), [](int i, Text<1>& text, bool) { text.letters += static_cast<char>('a' + i % 3); }, small);
+  parallel_scan(
+      HostRange(0, 600), [](int i, Text<1>& text, bool) { text.letters += static_cast<char>('a' + i % 3); }, small);
   EXPECT_EQ(small.letters.substr(594), "abcabc");
   parallel_reduce(HostRange(0, 600), [](int, Text<200>& text) { text.letters += "x"; }, large);
   EXPECT_EQ(large.letters, std::string(600, 'x'));
-  parallel_reduce(HostTeams(50, 2), [](const HostTeam&, Text<1>& text) { text.letters += std::string(20, 'y'); }, small);
+  parallel_reduce(
+      HostTeams(50, 2), [](const HostTeam&, Text<1>& text) { text.letters += std::string(20, 'y'); }, small);
   EXPECT_EQ(small.letters, std::string(2000, 'y'));
 }
 

@@ -27,9 +27,12 @@ struct Particles {
 
   Momentum total() const {
     Momentum sum;
-    Kokkos::parallel_reduce(velocity.extent(0), KOKKOS_CLASS_LAMBDA(const int i, Momentum& partial) {
+    Kokkos::parallel_reduce(
+        velocity.extent(0),
+        KOKKOS_CLASS_LAMBDA(const int i, Momentum& partial) {
           partial += {velocity(i, 0), Kokkos::fabs(velocity(i, 1))};
-        }, Kokkos::Sum<Momentum>(sum));
+        },
+        Kokkos::Sum<Momentum>(sum));
     return sum;
   }
 };

@@ -86,17 +86,21 @@ void check_gemv(const Matrix& a, int seed) {
   for (Index i = 0; i < rows; ++i) {
     long double sum = 0;
     for (Index j = 0; j < columns; ++j) sum += static_cast<long double>(host(i, j)) * xs[j];
-    ASSERT_LE(std::abs(after[i] - (2 * sum + beta * before[i])), 4 * tolerance<T>(columns)) << rows << " x " << columns << ", row " << i;
+    ASSERT_LE(std::abs(after[i] - (2 * sum + beta * before[i])), 4 * tolerance<T>(columns))
+        << rows << " x " << columns << ", row " << i;
   }
 }
 
 TEST(Blas, GemvOnAnyShapeAndLayout) {
-  const pair<Index, Index> shapes[] = {{0, 3}, {3, 0}, {1, 1}, {5, 7}, {1, 300}, {300, 1}, {67, 131}, {2100, 19}, {17, 9000}, {3, 20000}, {520, 300}};
+  const pair<Index, Index> shapes[] = {{0, 3},    {3, 0},     {1, 1},     {5, 7},     {1, 300},  {300, 1},
+                                       {67, 131}, {2100, 19}, {17, 9000}, {3, 20000}, {520, 300}};
   int seed = 0;
   for (const auto& [m, n] : shapes) {
     check_gemv<double>(View<double**, LayoutLeft, Space>("left", m, n), seed++);
     check_gemv<float>(blas::transposed(View<float**, LayoutLeft, Space>("transposed", n, m)), seed++);
-    check_gemv<float>(blas::transposed(subview(View<float**, LayoutRight, Space>("padded", n, m + 3), ALL, pair<Index, Index>(1, m + 1))), seed++);
+    check_gemv<float>(blas::transposed(subview(View<float**, LayoutRight, Space>("padded", n, m + 3), ALL,
+                                               pair<Index, Index>(1, m + 1))),
+                      seed++);
     check_gemv<double>(subview(View<double** [2], LayoutRight, Space>("strided", m, n), ALL, ALL, 1), seed++);
     check_gemv<double>(blas::transposed(View<double**, LayoutTiled<4, 8>, Space>("tiled", n, m)), seed++);
   }

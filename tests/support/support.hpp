@@ -13,8 +13,8 @@
 #endif
 
 // nvcc allows no kernel lambda in a private member such as a TEST's body, so the body is a free function.
-#define KERNEL_TEST(suite, name) \
-  void suite##_##name(); \
+#define KERNEL_TEST(suite, name)          \
+  void suite##_##name();                  \
   TEST(suite, name) { suite##_##name(); } \
   void suite##_##name()
 
@@ -41,7 +41,8 @@ HEDDLE_FUNCTION constexpr std::uint64_t mix(std::uint64_t x) {
 template <class T>
 HEDDLE_FUNCTION T rough(Index i) {
   const std::uint64_t bits = mix(i);
-  return static_cast<T>(static_cast<int>(bits >> 44) - (1 << 19)) / static_cast<T>(std::uint64_t{1} << (19 + bits % 24));
+  return static_cast<T>(static_cast<int>(bits >> 44) - (1 << 19)) /
+         static_cast<T>(std::uint64_t{1} << (19 + bits % 24));
 }
 
 template <class T>
@@ -107,7 +108,8 @@ testing::AssertionResult refuses(std::initializer_list<const char*> words, const
     action();
   } catch (const Error& error) {
     for (const char* word : words)
-      if (std::strstr(error.what(), word) == nullptr) return testing::AssertionFailure() << "no '" << word << "' in: " << error.what();
+      if (std::strstr(error.what(), word) == nullptr)
+        return testing::AssertionFailure() << "no '" << word << "' in: " << error.what();
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << "it was accepted";

@@ -28,7 +28,9 @@ void* allocate_zeroed(Pool& pool, Stream stream, std::size_t bytes) {
   return data;
 }
 
-unsigned* make_counter(Pool& pool, Stream stream) { return static_cast<unsigned*>(allocate_zeroed(pool, stream, sizeof(unsigned))); }
+unsigned* make_counter(Pool& pool, Stream stream) {
+  return static_cast<unsigned*>(allocate_zeroed(pool, stream, sizeof(unsigned)));
+}
 
 }  // namespace
 
@@ -47,11 +49,14 @@ Device::Device()
     : id_(wanted_device()),
       properties_(runtime::open_device(id_)),
       // Other libraries need the device's memory too, and pinned pages are lost to the whole host.
-      pools_{{Memory::device, properties_.memory_bytes / 16, clock_}, {Memory::pinned, std::size_t{256} << 20, clock_}, {Memory::shared, 0, clock_}},
+      pools_{{Memory::device, properties_.memory_bytes / 16, clock_},
+             {Memory::pinned, std::size_t{256} << 20, clock_},
+             {Memory::shared, 0, clock_}},
       default_queue_{nullptr, ++queue_count_, make_counter(pool(Memory::device), nullptr)},
       lock_table_(allocate_zeroed(pool(Memory::device), nullptr, lock_count * sizeof(unsigned))) {
   static constexpr BackendHooks hooks{.fence_all_queues = [] { get().clock_.synchronize(); },
-                                      .release_caches = [] {
+                                      .release_caches =
+                                          [] {
                                             for (Pool& pool : get().pools_) pool.release();
                                           }};
   instance = this;
@@ -61,7 +66,8 @@ Device::Device()
 Device& Device::get() {
   static auto* const device = new Device;
   if (const auto& settings = detail::settings(); settings.has_device_id() && settings.get_device_id() != device->id_)
-    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.", settings.get_device_id(), device->id_);
+    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.",
+                 settings.get_device_id(), device->id_);
   if (thread_local bool is_selected = false; !is_selected) {
     runtime::select_device(device->id_);
     is_selected = true;

@@ -59,14 +59,18 @@ Stream Queue::stream() const {
 
 unsigned* Queue::counter() const { return state().counter; }
 
-void* Queue::allocate(std::size_t bytes) const { return Device::get().pool(Memory::device).allocate(bytes, state().id); }
+void* Queue::allocate(std::size_t bytes) const {
+  return Device::get().pool(Memory::device).allocate(bytes, state().id);
+}
 
 void Queue::deallocate(void* data, std::size_t /*bytes*/) const noexcept {
   Device& device = Device::started();
   device.pool(Memory::device).deallocate(data, (state_ != nullptr ? *state_ : device.default_queue()).id);
 }
 
-void Queue::copy(void* to, const void* from, std::size_t bytes) const { runtime::copy(state().stream, to, from, bytes); }
+void Queue::copy(void* to, const void* from, std::size_t bytes) const {
+  runtime::copy(state().stream, to, from, bytes);
+}
 void Queue::zero(void* data, std::size_t bytes) const { runtime::zero(state().stream, data, bytes); }
 void Queue::fence(std::string_view /*label*/) const { runtime::synchronize(state().stream); }
 

@@ -19,8 +19,10 @@ const char* explain(Status status) {
 void check(Status status, const char* doing) {
   if (status == HEDDLE_VENDOR(Success)) return;
   if (status == vendor::no_kernel_image)
-    detail::fail("this program holds no code for this GPU. Add the GPU's architecture to %s.", vendor::architectures_option);
-  detail::fail("%s reported \"%s\" while %s. A kernel launched earlier may be the cause.", vendor::runtime_name, explain(status), doing);
+    detail::fail("this program holds no code for this GPU. Add the GPU's architecture to %s.",
+                 vendor::architectures_option);
+  detail::fail("%s reported \"%s\" while %s. A kernel launched earlier may be the cause.", vendor::runtime_name,
+               explain(status), doing);
 }
 
 /// For clean-up, which cannot throw and may run after the runtime has shut down.
@@ -37,8 +39,10 @@ Properties open_device(int id) {
   int count = 0;
   const Status status = HEDDLE_VENDOR(GetDeviceCount)(&count);
   if (status != HEDDLE_VENDOR(Success) || count == 0)
-    detail::fail("this program was built for %s, and this machine has no usable GPU (%s). To run on the CPU, configure "
-                 "Heddle with -DHEDDLE_BACKEND=openmp.", vendor::runtime_name, explain(status));
+    detail::fail(
+        "this program was built for %s, and this machine has no usable GPU (%s). To run on the CPU, configure "
+        "Heddle with -DHEDDLE_BACKEND=openmp.",
+        vendor::runtime_name, explain(status));
   if (id >= count) detail::fail("there is no GPU %d: this machine has %d, numbered from 0.", id, count);
   select_device(id);
   vendor::DeviceProperties device{};
@@ -57,9 +61,10 @@ void synchronize_device() { check(HEDDLE_VENDOR(DeviceSynchronize)(), "waiting f
 
 void* allocate(Memory kind, std::size_t bytes) {
   void* data = nullptr;
-  const Status status = kind == Memory::device   ? HEDDLE_VENDOR(Malloc)(&data, bytes)
-                        : kind == Memory::pinned ? vendor::allocate_pinned(&data, bytes)
-                                                 : HEDDLE_VENDOR(MallocManaged)(&data, bytes, HEDDLE_VENDOR(MemAttachGlobal));
+  const Status status = kind == Memory::device ? HEDDLE_VENDOR(Malloc)(&data, bytes)
+                        : kind == Memory::pinned
+                            ? vendor::allocate_pinned(&data, bytes)
+                            : HEDDLE_VENDOR(MallocManaged)(&data, bytes, HEDDLE_VENDOR(MemAttachGlobal));
   if (status == vendor::out_of_memory) {
     explain(status);
     return nullptr;
@@ -70,7 +75,8 @@ void* allocate(Memory kind, std::size_t bytes) {
 
 void free(Memory kind, void* data) noexcept {
   Status status = HEDDLE_VENDOR(DeviceSynchronize)();
-  if (status == HEDDLE_VENDOR(Success)) status = kind == Memory::pinned ? vendor::free_pinned(data) : HEDDLE_VENDOR(Free)(data);
+  if (status == HEDDLE_VENDOR(Success))
+    status = kind == Memory::pinned ? vendor::free_pinned(data) : HEDDLE_VENDOR(Free)(data);
   report(status, "freeing memory");
 }
 
@@ -80,7 +86,9 @@ Stream create_stream() {
   return stream;
 }
 
-void destroy_stream(Stream stream) noexcept { report(HEDDLE_VENDOR(StreamDestroy)(native(stream)), "destroying a stream"); }
+void destroy_stream(Stream stream) noexcept {
+  report(HEDDLE_VENDOR(StreamDestroy)(native(stream)), "destroying a stream");
+}
 void synchronize(Stream stream) { check(HEDDLE_VENDOR(StreamSynchronize)(native(stream)), "waiting for a queue"); }
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
@@ -92,7 +100,8 @@ void zero(Stream stream, void* data, std::size_t bytes) {
 }
 
 void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes) {
-  check(HEDDLE_VENDOR(MemcpyToSymbol)(symbol, from, bytes, 0, HEDDLE_VENDOR(MemcpyHostToDevice)), "loading the program's GPU code");
+  check(HEDDLE_VENDOR(MemcpyToSymbol)(symbol, from, bytes, 0, HEDDLE_VENDOR(MemcpyHostToDevice)),
+        "loading the program's GPU code");
   synchronize(nullptr);
 }
 
@@ -104,13 +113,15 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
         "raising a kernel's shared memory");
   constexpr int probe_threads = 128;
   int blocks = 0;
-  check(HEDDLE_VENDOR(OccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, kernel, probe_threads, 0), "computing a kernel's occupancy");
+  check(HEDDLE_VENDOR(OccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, kernel, probe_threads, 0),
+        "computing a kernel's occupancy");
   return {.most_threads = attributes.maxThreadsPerBlock, .resident_threads = blocks * probe_threads};
 }
 
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
   void* arguments[] = {const_cast<void*>(algorithm), const_cast<void*>(body)};
-  check(HEDDLE_VENDOR(LaunchKernel)(kernel, dim3(grid.blocks), dim3(grid.threads), arguments, grid.shared_bytes, native(stream)),
+  check(HEDDLE_VENDOR(LaunchKernel)(kernel, dim3(grid.blocks), dim3(grid.threads), arguments, grid.shared_bytes,
+                                    native(stream)),
         "launching a kernel");
 }
 

@@ -8,7 +8,8 @@ namespace heddle::gpu {
 namespace {
 
 int vector_length_of(const TeamShape& shape) {
-  const int room = static_cast<int>(std::bit_floor(static_cast<unsigned>(max_team_size / std::max(shape.team_size, 1))));
+  const int room =
+      static_cast<int>(std::bit_floor(static_cast<unsigned>(max_team_size / std::max(shape.team_size, 1))));
   return std::min({shape.vector_length, properties().wave_width, room});
 }
 
@@ -38,13 +39,15 @@ TeamSizes team_sizes(const TeamShape& shape, const KernelLimits& kernel) {
   // Start from one wave, whose barriers and collectives are nearly free, and double for as long as that fills more
   // of the device: when the league is small, or when scratch limits how many teams a processor holds.
   const auto busy_threads = [&](int team_size) {
-    const Index by_scratch = static_cast<Index>(device.shared_per_processor / std::max<std::size_t>(shared_bytes(team_size), 1));
+    const Index by_scratch =
+        static_cast<Index>(device.shared_per_processor / std::max<std::size_t>(shared_bytes(team_size), 1));
     const Index teams = std::min(shape.league_size, by_scratch * device.processors);
     return std::min(teams * team_size * lanes, Index{kernel.resident_threads} * device.processors);
   };
   const int most_threads = shape.league_size <= device.processors ? 2 * block_size : block_size;
   int chosen = std::min(device.wave_width / lanes, largest);
-  while (2 * chosen <= largest && 2 * chosen * lanes <= most_threads && busy_threads(2 * chosen) > busy_threads(chosen)) chosen *= 2;
+  while (2 * chosen <= largest && 2 * chosen * lanes <= most_threads && busy_threads(2 * chosen) > busy_threads(chosen))
+    chosen *= 2;
   return {.recommended = chosen, .largest = largest};
 }
 
@@ -61,23 +64,27 @@ TeamPlan::TeamPlan(const TeamShape& shape, const KernelLimits& kernel)
       scratch_bytes{scratch[0].bytes(team_size), scratch[1].bytes(team_size)} {
   const Properties& device = properties();
   if (exchange_bytes + scratch_bytes[0] > device.shared_per_block)
-    detail::fail("a team of %d needs %zu bytes of level-0 scratch, with padding, and this GPU has %zu. Use less, or level 1.",
-                 team_size, scratch_bytes[0], device.shared_per_block - exchange_bytes);
+    detail::fail(
+        "a team of %d needs %zu bytes of level-0 scratch, with padding, and this GPU has %zu. Use less, or level 1.",
+        team_size, scratch_bytes[0], device.shared_per_block - exchange_bytes);
 
   const Index teams = last - first;
   if (team_threads <= device.wave_width) {
     // Pack teams into blocks, but leave enough blocks for every processor, and room for several on each.
     constexpr Index packed = 128;
-    const auto by_scratch = static_cast<Index>(device.shared_per_processor / 4 / std::max<std::size_t>(scratch_bytes[0], 1));
+    const auto by_scratch =
+        static_cast<Index>(device.shared_per_processor / 4 / std::max<std::size_t>(scratch_bytes[0], 1));
     const Index by_threads = std::min<Index>(packed, kernel.most_threads) >> team_shift;
-    teams_per_block = static_cast<int>(std::max<Index>(std::min({by_threads, by_scratch, teams / device.processors}), 1));
+    teams_per_block =
+        static_cast<int>(std::max<Index>(std::min({by_threads, by_scratch, teams / device.processors}), 1));
   }
   grid.threads = ((teams_per_block - 1) << team_shift) + team_threads;
   grid.shared_bytes = exchange_bytes + teams_per_block * scratch_bytes[0];
 
   // Starting a block takes time, so each runs several teams in turn once there are blocks to spare for balance.
   constexpr Index most_turns = 8;
-  const Index resident_blocks = Index{device.processors} * std::max(kernel.resident_threads / std::max(grid.threads, device.wave_width), 1);
+  const Index resident_blocks =
+      Index{device.processors} * std::max(kernel.resident_threads / std::max(grid.threads, device.wave_width), 1);
   Index blocks = detail::ceil_div(teams, teams_per_block);
   blocks = detail::ceil_div(blocks, std::clamp<Index>(blocks / (8 * resident_blocks), 1, most_turns));
   if (scratch_bytes[1] != 0) {

@@ -14,7 +14,9 @@ inline constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
 inline constexpr hipError_t unloading = hipErrorDeinitialized;
 inline constexpr hipError_t no_kernel_image = hipErrorNoBinaryForGpu;
 
-inline hipError_t allocate_pinned(void** data, size_t bytes) { return hipHostMalloc(data, bytes, hipHostMallocDefault); }
+inline hipError_t allocate_pinned(void** data, size_t bytes) {
+  return hipHostMalloc(data, bytes, hipHostMallocDefault);
+}
 inline hipError_t free_pinned(void* data) { return hipHostFree(data); }
 inline size_t shared_per_block(const DeviceProperties& device) { return device.sharedMemPerBlock; }
 // A lower bound: the property itself is not filled in on every platform.

@@ -54,18 +54,18 @@ HEDDLE_FORCEINLINE_FUNCTION T fetch(T* target, const T& value) {
 }  // namespace atomics
 
 // For each operation: atomic_add, atomic_fetch_add (the value before) and atomic_add_fetch (the value after).
-#define HEDDLE_ATOMIC_FUNCTIONS(name, Operation) \
-  template <class T> \
-  HEDDLE_FUNCTION T atomic_fetch_##name(T* target, std::type_identity_t<T> value) { \
-    return atomics::fetch<atomics::Operation>(target, value); \
-  } \
-  template <class T> \
-  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target, std::type_identity_t<T> value) { \
+#define HEDDLE_ATOMIC_FUNCTIONS(name, Operation)                                                \
+  template <class T>                                                                            \
+  HEDDLE_FUNCTION T atomic_fetch_##name(T* target, std::type_identity_t<T> value) {             \
+    return atomics::fetch<atomics::Operation>(target, value);                                   \
+  }                                                                                             \
+  template <class T>                                                                            \
+  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target, std::type_identity_t<T> value) {           \
     return atomics::Operation::apply(atomics::fetch<atomics::Operation>(target, value), value); \
-  } \
-  template <class T> \
-  HEDDLE_FUNCTION void atomic_##name(T* target, std::type_identity_t<T> value) { \
-    atomics::fetch<atomics::Operation>(target, value); \
+  }                                                                                             \
+  template <class T>                                                                            \
+  HEDDLE_FUNCTION void atomic_##name(T* target, std::type_identity_t<T> value) {                \
+    atomics::fetch<atomics::Operation>(target, value);                                          \
   }
 
 HEDDLE_ATOMIC_FUNCTIONS(add, Add)
@@ -81,13 +81,19 @@ HEDDLE_ATOMIC_FUNCTIONS(max, Max)
 
 #undef HEDDLE_ATOMIC_FUNCTIONS
 
-#define HEDDLE_ATOMIC_STEPS(name, by) \
-  template <class T> \
-  HEDDLE_FUNCTION T atomic_fetch_##name(T* target) { return atomic_fetch_##by(target, T(1)); } \
-  template <class T> \
-  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target) { return atomic_##by##_fetch(target, T(1)); } \
-  template <class T> \
-  HEDDLE_FUNCTION void atomic_##name(T* target) { atomic_##by(target, T(1)); }
+#define HEDDLE_ATOMIC_STEPS(name, by)                  \
+  template <class T>                                   \
+  HEDDLE_FUNCTION T atomic_fetch_##name(T* target) {   \
+    return atomic_fetch_##by(target, T(1));            \
+  }                                                    \
+  template <class T>                                   \
+  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target) { \
+    return atomic_##by##_fetch(target, T(1));          \
+  }                                                    \
+  template <class T>                                   \
+  HEDDLE_FUNCTION void atomic_##name(T* target) {      \
+    atomic_##by(target, T(1));                         \
+  }
 
 HEDDLE_ATOMIC_STEPS(inc, add)
 HEDDLE_ATOMIC_STEPS(dec, sub)

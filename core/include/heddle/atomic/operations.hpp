@@ -6,13 +6,13 @@
 
 namespace heddle::atomics {
 
-#define HEDDLE_ATOMIC_OPERATION(Name, result)                     \
-  struct Name {                                                   \
-    HEDDLE_CALLS_USER_CODE                                        \
-    template <class T>                                            \
+#define HEDDLE_ATOMIC_OPERATION(Name, result)                          \
+  struct Name {                                                        \
+    HEDDLE_CALLS_USER_CODE                                             \
+    template <class T>                                                 \
     HEDDLE_FUNCTION static T apply([[maybe_unused]] T a, const T& b) { \
-      return static_cast<T>(result);                              \
-    }                                                             \
+      return static_cast<T>(result);                                   \
+    }                                                                  \
   }
 
 HEDDLE_ATOMIC_OPERATION(Add, a += b);
@@ -34,9 +34,9 @@ template <class T>
 concept FitsWord = (sizeof(T) == 1 || sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) >= sizeof(T);
 
 template <class T>
-using Word = std::conditional_t<
-    sizeof(T) == 1, unsigned char,
-    std::conditional_t<sizeof(T) == 2, unsigned short, std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>>>;
+using Word = std::conditional_t<sizeof(T) == 1, unsigned char,
+                                std::conditional_t<sizeof(T) == 2, unsigned short,
+                                                   std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>>>;
 
 template <class T>
 concept Integer = std::is_integral_v<T> && !std::is_same_v<T, bool> && FitsWord<T>;

@@ -54,5 +54,6 @@ inline constexpr bool checks_bounds = false;
 #define HEDDLE_EXPECT(condition, device_message, host_failure) \
   (::heddle::detail::checks_bounds && !(condition) ? ::heddle::abort("heddle: " device_message) : void())
 #else
-#define HEDDLE_EXPECT(condition, device_message, host_failure) (__builtin_expect(!(condition), 0) ? host_failure : void())
+#define HEDDLE_EXPECT(condition, device_message, host_failure) \
+  (__builtin_expect(!(condition), 0) ? host_failure : void())
 #endif

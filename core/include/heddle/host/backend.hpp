@@ -66,7 +66,9 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
 
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }
-  void move(const MoveBytes& job) const { self().fork(workers_for(self(), job.grains()), Task(job, detail::AnyBody())); }
+  void move(const MoveBytes& job) const {
+    self().fork(workers_for(self(), job.grains()), Task(job, detail::AnyBody()));
+  }
 };
 
 }  // namespace heddle::host

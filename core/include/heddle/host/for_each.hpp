@@ -88,7 +88,8 @@ void for_each(const Queue& queue, const Box& box, const Body& body) {
   if (box.dynamic) {
     const bool chunk_given = Box::rank == 1 && box.tile[0] != 0;
     job.units.next = &next;
-    job.units.chunk = chunk_given ? heddle::min(box.tile[0], job.units.count) : Dealer::default_chunk(job.units.count, workers);
+    job.units.chunk =
+        chunk_given ? heddle::min(box.tile[0], job.units.count) : Dealer::default_chunk(job.units.count, workers);
   }
   queue.fork(workers, Task(job, body));
 }

@@ -14,7 +14,8 @@ concept FitsLanes = sizeof(typename R::value_type) <= 128;
 template <class R, class T>
 T join_lanes(const R& reducer, const T* lanes) {
   T joined[ReductionTree::strip_lanes];
-  for (int lane = 0; lane < ReductionTree::strip_lanes; ++lane) joined[lane] = detail::join_strips(reducer, lanes + lane);
+  for (int lane = 0; lane < ReductionTree::strip_lanes; ++lane)
+    joined[lane] = detail::join_strips(reducer, lanes + lane);
   detail::halve<ReductionTree::strip_lanes / 2>(reducer, joined);
   return joined[0];
 }
@@ -56,7 +57,8 @@ struct ReduceInLanes {
         fill_lanes(body, walker, count, lanes);
       } else {
         for (int strip = 0; strip < ReductionTree::lanes / width; ++strip)
-          fill_strip(body, walker, heddle::min(count - strip * tree.strip_size(), tree.strip_size()), lanes + strip * width);
+          fill_strip(body, walker, heddle::min(count - strip * tree.strip_size(), tree.strip_size()),
+                     lanes + strip * width);
       }
       if (shares_lanes)
         for (Index lane = 0; lane < count; ++lane) *result++ = lanes[lane];
@@ -69,7 +71,8 @@ struct ReduceInLanes {
  private:
   /// Gives each of the walker's next `count` points a lane of its own.
   template <class Body>
-  [[gnu::always_inline]] void fill_lanes(const Body& body, RowWalker<Box>& walker, Index count, T* __restrict lanes) const {
+  [[gnu::always_inline]] void fill_lanes(const Body& body, RowWalker<Box>& walker, Index count,
+                                         T* __restrict lanes) const {
     for (Index filled = 0; filled < count;) {
       const auto in_row = static_cast<int>(walker.in_row(count - filled));
       for (int k = 0; k < in_row; ++k) {
@@ -85,7 +88,8 @@ struct ReduceInLanes {
 
   /// Deals the walker's next `left` points to a strip's lanes.
   template <class Body>
-  [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, Index left, T* __restrict strip) const {
+  [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, Index left,
+                                         T* __restrict strip) const {
     for (int k = 0; k < width; ++k) strip[k] = detail::identity(reducer);
     for (int lane = 0; left > 0;) {
       Index count = walker.in_row(left);
@@ -97,7 +101,8 @@ struct ReduceInLanes {
           for (int k = 0; k < width; ++k) Box::call_in_row(body, walker.point, static_cast<Counter>(i + k), strip[k]);
       } else {
         const int ragged = static_cast<int>(heddle::min<Index>(count, width - lane));
-        for (int k = 0; k < ragged; ++k) Box::call_in_row(body, walker.point, static_cast<Counter>(first + k), strip[lane + k]);
+        for (int k = 0; k < ragged; ++k)
+          Box::call_in_row(body, walker.point, static_cast<Counter>(first + k), strip[lane + k]);
         lane = (lane + ragged) % width;
         count = ragged;
       }
@@ -119,7 +124,8 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
   queue.fork(workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task(job, body));
   if (shares_lanes) {
     for (Index i = tree.count; i < tree.tiles * ReductionTree::lanes; ++i) results[i] = detail::identity(reducer);
-    for (Index tile = 0; tile < tree.tiles; ++tile) results[tile] = join_lanes(reducer, results + tile * ReductionTree::lanes);
+    for (Index tile = 0; tile < tree.tiles; ++tile)
+      results[tile] = join_lanes(reducer, results + tile * ReductionTree::lanes);
   }
   return join_tiles(reducer, results, tree.tiles);
 }
@@ -127,7 +133,8 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
 /// Takes points into one value through a reducer's `Lanes`, which keep each member in an array of its own. A search
 /// for the least element vectorises only so.
 template <class Box, class Body, class R, class T>
-[[gnu::always_inline]] inline void walk_in_lanes(const Box& box, detail::Interval points, const Body& body, const R& reducer, T& value) {
+[[gnu::always_inline]] inline void walk_in_lanes(const Box& box, detail::Interval points, const Body& body,
+                                                 const R& reducer, T& value) {
   constexpr int width = 32;
   using Counter = typename Box::counter_type;
   typename R::template Lanes<width> lanes;

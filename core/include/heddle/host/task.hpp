@@ -16,7 +16,7 @@ struct Worker {
 template <class Body>
 using Held = std::conditional_t<sizeof(Body) <= 512 && std::is_nothrow_copy_constructible_v<Body>, Body, const Body&>;
 
-/// A job and a closure with their types erased, so that a back end's threading is compiled once. 
+/// A job and a closure with their types erased, so that a back end's threading is compiled once.
 class Task {
  public:
   template <class Job, class Body>

@@ -70,14 +70,15 @@ struct IndexLimits {
   template <class T>
   static constexpr IndexLimits of() {
     constexpr bool is_promoted = sizeof(T) < sizeof(counter_for<T>);
-    return {std::numeric_limits<T>::min(),
-            is_promoted ? Index{1} << (std::numeric_limits<T>::digits % 32) : Index{std::numeric_limits<counter_for<T>>::max()}};
+    return {std::numeric_limits<T>::min(), is_promoted ? Index{1} << (std::numeric_limits<T>::digits % 32)
+                                                       : Index{std::numeric_limits<counter_for<T>>::max()}};
   }
 };
 
 /// Refuses reversed bounds, negative tiles, counts that overflow, and indices that the body's parameters cannot hold.
 /// `limits` is in the order of those parameters.
-void check_box(int rank, Iterate order, const Index* begin, const Index* end, const Index* tile, const IndexLimits* limits);
+void check_box(int rank, Iterate order, const Index* begin, const Index* end, const Index* tile,
+               const IndexLimits* limits);
 void check_league(Index size, bool has_wide_rank);
 
 /// A body of a RangePolicy or an MDRangePolicy, whose parameters are the indices and then `Extra`.
@@ -133,7 +134,8 @@ struct TeamSignature {
     else
       check_league(shape.league_size, false);
     if constexpr (requires { body.team_shmem_size(1); }) {
-      if (shape.team_size == TeamShape::automatic) shape.team_size = runs_on_host<typename Policy::execution_space> ? 1 : 128;
+      if (shape.team_size == TeamShape::automatic)
+        shape.team_size = runs_on_host<typename Policy::execution_space> ? 1 : 128;
       shape.scratch[0].per_team += checked_scratch_size(body.team_shmem_size(shape.team_size));
     }
     return shape;
@@ -150,7 +152,8 @@ struct TeamSignature {
 template <class Policy, class Body, class... Extra>
 struct Signature : TeamSignature<Policy, Body, Extra...> {};
 template <BoxPolicy Policy, class Body, class... Extra>
-struct Signature<Policy, Body, Extra...> : BoxSignature<Policy, Body, std::make_index_sequence<Policy::rank>, Extra...> {};
+struct Signature<Policy, Body, Extra...>
+    : BoxSignature<Policy, Body, std::make_index_sequence<Policy::rank>, Extra...> {};
 
 /// The accumulator's type, for a body with one call operator (for this tag) that takes an index or a team first.
 template <class Result, class Class, class First, class T, class... Rest>

@@ -32,7 +32,8 @@ struct Share {
 template <Across across, class Member, class I>
 HEDDLE_FORCEINLINE_FUNCTION Share<I> my_share(const NestedRange<across, Member, I>& range) {
   using Unsigned = std::make_unsigned_t<I>;
-  const Unsigned length = range.begin < range.end ? static_cast<Unsigned>(range.end) - static_cast<Unsigned>(range.begin) : 0;
+  const Unsigned length =
+      range.begin < range.end ? static_cast<Unsigned>(range.end) - static_cast<Unsigned>(range.begin) : 0;
   const auto rank = static_cast<Unsigned>(range.team.template rank<across>());
   const auto size = static_cast<Unsigned>(range.team.template size<across>());
   const auto index = [&](Unsigned offset) { return static_cast<I>(static_cast<Unsigned>(range.begin) + offset); };
@@ -124,15 +125,15 @@ struct OnePer {
 
 }  // namespace detail
 
-#define HEDDLE_NESTED_RANGE(Name, across) \
-  template <detail::TeamHandle Member, class Begin, class End> \
-  HEDDLE_FUNCTION auto Name(const Member& team, Begin begin, End end) { \
-    using I = std::common_type_t<detail::nested_bound<Begin>, detail::nested_bound<End>>; \
+#define HEDDLE_NESTED_RANGE(Name, across)                                                    \
+  template <detail::TeamHandle Member, class Begin, class End>                               \
+  HEDDLE_FUNCTION auto Name(const Member& team, Begin begin, End end) {                      \
+    using I = std::common_type_t<detail::nested_bound<Begin>, detail::nested_bound<End>>;    \
     return NestedRange<across, Member, I>{team, static_cast<I>(begin), static_cast<I>(end)}; \
-  } \
-  template <detail::TeamHandle Member, class Count> \
-  HEDDLE_FUNCTION auto Name(const Member& team, Count count) { \
-    return Name(team, detail::nested_bound<Count>(0), count); \
+  }                                                                                          \
+  template <detail::TeamHandle Member, class Count>                                          \
+  HEDDLE_FUNCTION auto Name(const Member& team, Count count) {                               \
+    return Name(team, detail::nested_bound<Count>(0), count);                                \
   }
 
 HEDDLE_NESTED_RANGE(TeamThreadRange, Across::threads)
@@ -151,13 +152,15 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, 
 
 /// Every worker gets the result.
 template <Across across, class Member, class I, class Body, class Result>
-HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body, Result&& result) {
+HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
+                                                 Result&& result) {
   using T = detail::result_value<Result>;
   if constexpr (detail::check_nested_body<Body, I, T>()) {
     const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
     auto share = detail::my_share(range);
     T value = detail::identity(reducer);
-    if constexpr (!Member::interleaves && std::is_floating_point_v<T>) detail::reduce_in_lanes(share, body, reducer, value);
+    if constexpr (!Member::interleaves && std::is_floating_point_v<T>)
+      detail::reduce_in_lanes(share, body, reducer, value);
     detail::run_share(share, body, value);
     range.team.template reduce<across>(value, reducer);
     detail::finish(reducer, value);
@@ -168,7 +171,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
 template <Across across, class Member, class I, class Body, class Result>
 HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, const Body& body, Result&& total) {
   if constexpr (detail::check_nested_body<Body, I, detail::result_value<Result>, bool>())
-    detail::variable_of(total) = detail::nested_scan(range, body, detail::combiner_for<void, detail::ByReference>(body, total));
+    detail::variable_of(total) =
+        detail::nested_scan(range, body, detail::combiner_for<void, detail::ByReference>(body, total));
 }
 
 template <Across across, class Member, class I, class Body>

@@ -90,9 +90,11 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
       const auto combiner = detail::combiner_for<Tag, detail::ByValue>(body, result);
       const auto destination = detail::destination_of<typename Policy::execution_space>(result);
       if constexpr (detail::BoxPolicy<Policy>)
-        dispatch::reduce(policy.space(), Signature::checked_box(policy), detail::with_tag<Tag>(body), combiner, destination);
+        dispatch::reduce(policy.space(), Signature::checked_box(policy), detail::with_tag<Tag>(body), combiner,
+                         destination);
       else
-        detail::reduce_teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body), combiner, destination);
+        detail::reduce_teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body), combiner,
+                             destination);
     }
   }
 }

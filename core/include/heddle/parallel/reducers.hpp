@@ -48,13 +48,13 @@ struct MinMaxLocScalar {
 
 namespace combine {
 
-#define HEDDLE_COMBINER(Name, identity, joined) \
-  template <class T> \
-  struct Name { \
-    using value_type = T; \
-    static constexpr bool any_order = std::is_integral_v<T>; \
+#define HEDDLE_COMBINER(Name, identity, joined)                                              \
+  template <class T>                                                                         \
+  struct Name {                                                                              \
+    using value_type = T;                                                                    \
+    static constexpr bool any_order = std::is_integral_v<T>;                                 \
     HEDDLE_FUNCTION void init(T& value) const { value = reduction_identity<T>::identity(); } \
-    HEDDLE_FUNCTION void join(T& a, const T& b) const { joined; } \
+    HEDDLE_FUNCTION void join(T& a, const T& b) const { joined; }                            \
   }
 
 HEDDLE_COMBINER(Sum, sum, a += b);
@@ -105,7 +105,8 @@ struct Extreme {
     std::conditional_t<Least, Min<T>, Max<T>>().init(value);
     Min<Location>().init(location);
   }
-  HEDDLE_FUNCTION static void keep_better(T& value, Location& location, const T& other, const Location& other_location) {
+  HEDDLE_FUNCTION static void keep_better(T& value, Location& location, const T& other,
+                                          const Location& other_location) {
     bool takes_other = Least ? other < value : other > value;
     if constexpr (requires { other_location < location; })
       takes_other = takes_other || (other == value && other_location < location);
@@ -160,7 +161,7 @@ class BuiltInReducer : public Combiner {
   bool is_scalar_ = true;
 };
 
-#define HEDDLE_REDUCER(Name) \
+#define HEDDLE_REDUCER(Name)                  \
   template <class T, class Space = HostSpace> \
   using Name = BuiltInReducer<combine::Name<std::remove_cv_t<T>>, Space>
 
@@ -185,7 +186,10 @@ using MinMaxLoc = BuiltInReducer<combine::MinMaxLoc<std::remove_cv_t<T>, std::re
 
 /// A reducer names itself, as `reducer`, and has a `value_type`, `join`, and `reference` or `view` for the result.
 template <class R>
-concept Reducer = requires { typename R::reducer; typename R::value_type; };
+concept Reducer = requires {
+  typename R::reducer;
+  typename R::value_type;
+};
 
 template <class R>
 inline constexpr bool is_reducer_v = Reducer<R>;

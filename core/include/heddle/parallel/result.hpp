@@ -69,7 +69,10 @@ struct UserCombiner {
 template <class Tag, template <class> class Keep, class Body, class Result>
 HEDDLE_FUNCTION auto combiner_for([[maybe_unused]] const Body& body, [[maybe_unused]] const Result& result) {
   using T = result_value<Result>;
-  if constexpr (requires { requires std::is_same_v<typename Result::reducer, Result>; typename Result::combiner_type; })
+  if constexpr (requires {
+                  requires std::is_same_v<typename Result::reducer, Result>;
+                  typename Result::combiner_type;
+                })
     return typename Result::combiner_type();
   else if constexpr (Reducer<Result>)
     return UserCombiner<Keep<Result>, T>{result};
@@ -91,7 +94,10 @@ Destination<result_value<Result>> destination_of(Result& result) {
   if constexpr (Reducer<Result>) {
     if constexpr (requires { result.references_scalar(); })
       if (result.references_scalar()) return {&result.reference(), true};
-    if constexpr (requires { typename Result::combiner_type; requires std::is_same_v<typename Result::result_view_type::memory_space, HostSpace>; }) {
+    if constexpr (requires {
+                    typename Result::combiner_type;
+                    requires std::is_same_v<typename Result::result_view_type::memory_space, HostSpace>;
+                  }) {
       return {&result.reference(), true};
     } else if constexpr (requires { result.view(); }) {
       const auto view = result.view();
@@ -130,7 +136,8 @@ constexpr bool check_accumulating_body() {
 template <class Result>
 constexpr bool check_result_is_writable() {
   using Plain = std::remove_cvref_t<Result>;
-  constexpr bool writable = AnyView<Plain> || Reducer<Plain> ? !std::is_const_v<result_value<Result>> : std::is_same_v<Result, Plain&>;
+  constexpr bool writable =
+      AnyView<Plain> || Reducer<Plain> ? !std::is_const_v<result_value<Result>> : std::is_same_v<Result, Plain&>;
   static_assert(writable, "The result must be a variable, a view or a reducer that can be written.");
   return writable;
 }

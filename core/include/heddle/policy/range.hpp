@@ -29,7 +29,8 @@ class RangePolicy : public detail::PolicyBase<Index, Properties...> {
   RangePolicy(const execution_space& space, Begin begin, End end, ChunkSize chunk = ChunkSize(0))
       : Base(space), range_{{static_cast<Index>(begin)}, {static_cast<Index>(end)}, {chunk.value}, Base::is_dynamic} {}
   template <detail::Number Begin, detail::Number End>
-  RangePolicy(Begin begin, End end, ChunkSize chunk = ChunkSize(0)) : RangePolicy(execution_space(), begin, end, chunk) {}
+  RangePolicy(Begin begin, End end, ChunkSize chunk = ChunkSize(0))
+      : RangePolicy(execution_space(), begin, end, chunk) {}
 
   HEDDLE_FUNCTION index_type begin() const { return static_cast<index_type>(range_.begin[0]); }
   HEDDLE_FUNCTION index_type end() const { return static_cast<index_type>(range_.end[0]); }
@@ -82,8 +83,9 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   using iteration_pattern = detail::find_first<detail::IsRank, Rank<1>, Properties...>;
   static constexpr int rank = iteration_pattern::rank;
   static constexpr Iterate order = iteration_pattern::order != Iterate::Default ? iteration_pattern::order
-                                   : std::is_same_v<typename execution_space::array_layout, LayoutLeft> ? Iterate::Left
-                                                                                                        : Iterate::Right;
+                                   : std::is_same_v<typename execution_space::array_layout, LayoutLeft>
+                                       ? Iterate::Left
+                                       : Iterate::Right;
   using point_type = detail::Corner<rank>;
   using tile_type = point_type;
 

@@ -55,9 +55,9 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   using typename Base::execution_space;
   using typename Base::index_type;
   using execution_policy = TeamPolicy;
-  using member_type = std::conditional_t<(sizeof(index_type) > sizeof(int)),
-                                         WideTeamMember<typename execution_space::team_member>,
-                                         typename execution_space::team_member>;
+  using member_type =
+      std::conditional_t<(sizeof(index_type) > sizeof(int)), WideTeamMember<typename execution_space::team_member>,
+                         typename execution_space::team_member>;
 
   TeamPolicy() = default;
   /// The vector length is a hint: a back end may use fewer lanes.
@@ -66,7 +66,8 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
              [[maybe_unused]] Lanes vector_length = {})
       : Base(space), shape_(TeamShape::of_league(static_cast<Index>(league_size))) {
     if constexpr (detail::Number<Threads>) shape_.team_size = detail::checked_team_size(static_cast<Index>(team_size));
-    if constexpr (detail::Number<Lanes>) shape_.vector_length = detail::checked_vector_length(static_cast<Index>(vector_length));
+    if constexpr (detail::Number<Lanes>)
+      shape_.vector_length = detail::checked_vector_length(static_cast<Index>(vector_length));
     shape_.dynamic = Base::is_dynamic;
   }
   template <detail::Number League, detail::NumberOrAuto Threads, detail::NumberOrAuto Lanes = AUTO_t>
@@ -85,8 +86,12 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
     (set(shape_.scratch[detail::checked_scratch_level(level)], amounts), ...);
     return *this;
   }
-  std::size_t team_scratch_size(int level) const { return shape_.scratch[detail::checked_scratch_level(level)].per_team; }
-  std::size_t thread_scratch_size(int level) const { return shape_.scratch[detail::checked_scratch_level(level)].per_thread; }
+  std::size_t team_scratch_size(int level) const {
+    return shape_.scratch[detail::checked_scratch_level(level)].per_team;
+  }
+  std::size_t thread_scratch_size(int level) const {
+    return shape_.scratch[detail::checked_scratch_level(level)].per_thread;
+  }
   std::size_t scratch_size(int level) const {
     return team_scratch_size(level) + thread_scratch_size(level) * heddle::max(shape_.team_size, 1);
   }

@@ -44,8 +44,9 @@ using IsRank = std::bool_constant<requires { typename T::iteration_pattern; }>;
 template <class T>
 using IsIndexType = std::bool_constant<std::is_integral_v<T> || requires { typename T::index_type; }>;
 template <class T>
-using IsWorkTag = std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || IsSchedule<T>::value ||
-                                       IsRank<T>::value || IsIndexType<T>::value || requires { typename T::launch_bounds; })>;
+using IsWorkTag =
+    std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || IsSchedule<T>::value || IsRank<T>::value ||
+                         IsIndexType<T>::value || requires { typename T::launch_bounds; })>;
 
 template <class T>
 struct IndexOf : std::type_identity<typename T::index_type> {};

@@ -49,17 +49,17 @@ struct AnyBody {
 template <class B>
 concept Backend = ExecutionSpace<B> && std::copyable<B> && std::default_initializable<B> &&
                   MemorySpace<typename B::memory_space> && requires(const B queue, void* data, std::size_t bytes) {
-  typename B::array_layout;
-  typename B::team_member;
-  { B::name() } -> std::convertible_to<const char*>;
-  { queue.limits() } -> std::same_as<Limits>;
-  { queue.split(0.5) } -> std::same_as<B>;
-  { queue.allocate(bytes) } -> std::same_as<void*>;
-  queue.deallocate(data, bytes);
-  queue.copy(data, data, bytes);
-  queue.fence();
-  queue.launch_teams(TeamShape(), detail::AnyBody());
-};
+                    typename B::array_layout;
+                    typename B::team_member;
+                    { B::name() } -> std::convertible_to<const char*>;
+                    { queue.limits() } -> std::same_as<Limits>;
+                    { queue.split(0.5) } -> std::same_as<B>;
+                    { queue.allocate(bytes) } -> std::same_as<void*>;
+                    queue.deallocate(data, bytes);
+                    queue.copy(data, data, bytes);
+                    queue.fence();
+                    queue.launch_teams(TeamShape(), detail::AnyBody());
+                  };
 
 /// The names that follow from a back end's three choices.
 template <class Self, class Memory, class Layout>

@@ -66,7 +66,8 @@ class ScratchMemorySpace {
   [[noreturn]] HEDDLE_FUNCTION static void overdrawn([[maybe_unused]] std::size_t bytes,
                                                      [[maybe_unused]] std::size_t left) {
     HEDDLE_ON_HOST(detail::fail("scratch is overdrawn: %zu bytes were taken with %zu left. Give set_scratch_size the "
-                                "sum of the views' shmem_size.", bytes, left);)
+                                "sum of the views' shmem_size.",
+                                bytes, left);)
     HEDDLE_ON_DEVICE(abort("heddle: scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size.");)
   }
 

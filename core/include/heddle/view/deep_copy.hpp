@@ -10,7 +10,8 @@ namespace detail {
 template <class V>
 Strided lower(const V& view) {
   using Value = typename V::non_const_value_type;
-  Strided lowered{reinterpret_cast<char*>(const_cast<Value*>(view.data())), sizeof(Value), V::extents_type::rank, {}, {}};
+  Strided lowered{
+      reinterpret_cast<char*>(const_cast<Value*>(view.data())), sizeof(Value), V::extents_type::rank, {}, {}};
   for (int r = 0; r < lowered.rank; ++r) {
     lowered.extents[r] = view.extents().extent(r);
     lowered.strides[r] = view.mapping().stride(r);
@@ -20,9 +21,10 @@ Strided lower(const V& view) {
 
 /// The execution space that carries bytes between two memory spaces: the one with a device behind it, if any.
 template <class To, class From>
-using Carrier = typename std::conditional_t<
-    !To::host_accessible || (From::host_accessible && !std::is_same_v<typename To::device_space, HostSpace>),
-    typename To::device_space, typename From::device_space>::execution_space;
+using Carrier =
+    typename std::conditional_t<!To::host_accessible ||
+                                    (From::host_accessible && !std::is_same_v<typename To::device_space, HostSpace>),
+                                typename To::device_space, typename From::device_space>::execution_space;
 
 /// Whether a queue can do a copy itself: it reaches one side, and the other is there too or on the host.
 template <class Queue, class To, class From>
@@ -65,9 +67,11 @@ void copy_across(const Queue& queue, const Strided& to, const Strided& from, boo
   if (to_host) {
     if (stage_device) run_copy_plan(queue, CopyPlan::copy(on_device, from));
     queue.copy(on_host.data, on_device.data, bytes);
-    if (stage_host) hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(to, on_host)); });
+    if (stage_host)
+      hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(to, on_host)); });
   } else {
-    if (stage_host) hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(on_host, from)); });
+    if (stage_host)
+      hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(on_host, from)); });
     queue.copy(on_device.data, on_host.data, bytes);
     if (stage_device) run_copy_plan(queue, CopyPlan::copy(to, on_device));
     if (stage_host) queue.fence();
@@ -126,10 +130,12 @@ void copy_elements(const Queue& queue, const To& to, const From& from) {
     using Fetched = View<typename From::non_const_data_type, typename From::array_layout, HostSpace>;
     const auto storage = allocate_storage<Value, HostSpace>(from.allocation().label(), static_cast<Index>(from.span()));
     queue.copy(storage.data, from.data(), from.span() * sizeof(Value));
-    hand_over<Host>(queue, [&](const Host& host) { assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
+    hand_over<Host>(queue,
+                    [&](const Host& host) { assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
   } else if (spans_meet(to, from)) {
     const typename Near::mapping_type packed(from.extents());
-    const auto storage = make_storage<Value, typename Near::device_type>(view_alloc(queue), packed.required_span_size());
+    const auto storage =
+        make_storage<Value, typename Near::device_type>(view_alloc(queue), packed.required_span_size());
     const Near aside({}, storage.data, packed);
     assign_elements(queue, aside, from);
     assign_elements(queue, to, aside);

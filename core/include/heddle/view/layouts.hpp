@@ -98,7 +98,8 @@ class DenseMapping : public StridedBase<DenseMapping<Shape, Left>, Shape>,
  private:
   /// A fold, because a loop here would outlive inlining and stop the user's loop from vectorising.
   template <std::size_t... D>
-  HEDDLE_FORCEINLINE_FUNCTION constexpr Index elements_between([[maybe_unused]] int r, std::index_sequence<D...> /*all*/) const {
+  HEDDLE_FORCEINLINE_FUNCTION constexpr Index elements_between([[maybe_unused]] int r,
+                                                               std::index_sequence<D...> /*all*/) const {
     return (Index{1} * ... * (int{D} != fastest && (Left ? int{D} < r : int{D} > r) ? this->extents().extent(D) : 1));
   }
 };

@@ -58,7 +58,8 @@ auto create_mirror_view(const Where& where, const View<Properties...>& view) {
   using Source = View<Properties...>;
   using Options = decltype(detail::mirror_options(where));
   // A host mirror is for writing to, so one of a view of const is a new view.
-  constexpr bool needs_writable = std::is_void_v<typename Options::memory_space> && std::is_const_v<typename Source::value_type>;
+  constexpr bool needs_writable =
+      std::is_void_v<typename Options::memory_space> && std::is_const_v<typename Source::value_type>;
   if constexpr (detail::Mirror<Source, Options>::is_needed || needs_writable)
     return create_mirror(where, view);
   else if constexpr (std::is_void_v<typename Options::memory_space>)

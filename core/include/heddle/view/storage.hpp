@@ -66,8 +66,9 @@ template <class T, class Device, class Options>
 Storage<T> make_storage(const Options& options, Index count) {
   using Memory = typename Device::memory_space;
   using Given = typename Options::queue_type;
-  static_assert(std::is_void_v<typename Options::memory_space> || std::is_same_v<typename Options::memory_space, Memory>,
-                "view_alloc names a memory space that is not the view's.");
+  static_assert(
+      std::is_void_v<typename Options::memory_space> || std::is_same_v<typename Options::memory_space, Memory>,
+      "view_alloc names a memory space that is not the view's.");
   Storage<T> storage = allocate_storage<T, Memory>(options.label.c_str(), count);
   if constexpr (Options::initializes) {
     if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {

@@ -136,13 +136,15 @@ struct TransposeSquares {
       const int slow = team.team_rank() / side;
       // Indices are clamped rather than tested, so that no branch parts the loads.
       for (int k = 0; k < side; k += pace)
-        square[slow + k][fast] = from[heddle::min(slow + k, rows - 1) * from_down + heddle::min(fast, columns - 1) * from_across];
+        square[slow + k][fast] =
+            from[heddle::min(slow + k, rows - 1) * from_down + heddle::min(fast, columns - 1) * from_across];
       team.team_barrier();
       for (int k = 0; k < side; k += pace)
         if (fast < rows && slow + k < columns) to[fast * to_down + (slow + k) * to_across] = square[fast][slow + k];
     } else {
       for (int column = 0; column < columns; ++column)
-        for (int row = 0; row < rows; ++row) to[row * to_down + column * to_across] = from[row * from_down + column * from_across];
+        for (int row = 0; row < rows; ++row)
+          to[row * to_down + column * to_across] = from[row * from_down + column * from_across];
     }
   }
 

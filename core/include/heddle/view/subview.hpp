@@ -33,7 +33,7 @@ struct SliceType {
   static constexpr int rank = (0 + ... + (Cuts == Cut::index ? 0 : 1));
   static constexpr bool is_left = std::is_same_v<ParentLayout, LayoutLeft>;
   static constexpr bool is_right = std::is_same_v<ParentLayout, LayoutRight>;
-  static constexpr Cut cuts[] = {Cuts..., Cut::index};
+  static constexpr Cut cuts[parent_rank + 1] = {Cuts..., Cut::index};
 
   /// The fastest dimension must stay. The pitch absorbs whatever happens up to the second that stays, and from
   /// there on each must follow a whole one.
@@ -54,8 +54,9 @@ struct SliceType {
   static constexpr int static_count() {
     int count = 0;
     for (int r = parent_rank - 1; r >= ParentExtents::rank_dynamic && cuts[r] == Cut::all; --r) ++count;
-    const bool needs_pitch = is_right && count == 1 && rank > 1 && cuts[parent_rank - 2] == Cut::index;
-    return needs_pitch ? 0 : count;
+    if constexpr (is_right && rank > 1)
+      if (count == 1 && cuts[parent_rank - 2] == Cut::index) return 0;
+    return count;
   }
 
   template <std::size_t... S>

@@ -35,7 +35,8 @@ using IsMemoryTraits = std::bool_constant<requires { typename T::memory_traits; 
 template <class DataType, class... Properties>
 struct ViewTraits {
   static_assert(((Layout<Properties> || detail::IsSpace<Properties>::value ||
-                  detail::IsMemoryTraits<Properties>::value || std::is_void_v<Properties>) && ...),
+                  detail::IsMemoryTraits<Properties>::value || std::is_void_v<Properties>) &&
+                 ...),
                 "After its data type, a View takes only a layout, a space and MemoryTraits.");
 
   using data_type = DataType;
@@ -48,8 +49,8 @@ struct ViewTraits {
   using const_data_type = detail::data_type_of<const_value_type, extents_type>;
   using non_const_data_type = detail::data_type_of<non_const_value_type, extents_type>;
 
-  using device_type =
-      typename detail::find_first<detail::IsSpace, typename detail::DefaultSpace<DataType>::type, Properties...>::device_type;
+  using device_type = typename detail::find_first<detail::IsSpace, typename detail::DefaultSpace<DataType>::type,
+                                                  Properties...>::device_type;
   using execution_space = typename device_type::execution_space;
   using memory_space = typename device_type::memory_space;
   using host_mirror_space = std::conditional_t<memory_space::host_accessible, memory_space, HostSpace>;

@@ -35,18 +35,17 @@ template <class L>
 concept BuiltInLayout = std::is_base_of_v<ListedExtents, L>;
 
 template <class To, class From>
-concept LayoutsConvert =
-    std::is_same_v<typename To::array_layout, typename From::array_layout> ||
-    (BuiltInLayout<typename To::array_layout> && StridedMapping<typename From::mapping_type> &&
-     (To::extents_type::rank <= 1 || std::is_same_v<typename To::array_layout, LayoutStride> ||
-      std::is_same_v<typename From::array_layout, LayoutStride>));
+concept LayoutsConvert = std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+                         (BuiltInLayout<typename To::array_layout> && StridedMapping<typename From::mapping_type> &&
+                          (To::extents_type::rank <= 1 || std::is_same_v<typename To::array_layout, LayoutStride> ||
+                           std::is_same_v<typename From::array_layout, LayoutStride>));
 
 template <class To, class From>
-concept ViewConverts = (std::is_same_v<typename To::value_type, typename From::value_type> ||
-                        std::is_same_v<typename To::value_type, const typename From::value_type>) &&
-                       static_extents_agree<typename To::extents_type, typename From::extents_type>() &&
-                       LayoutsConvert<To, From> &&
-                       SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable;
+concept ViewConverts =
+    (std::is_same_v<typename To::value_type, typename From::value_type> ||
+     std::is_same_v<typename To::value_type, const typename From::value_type>) &&
+    static_extents_agree<typename To::extents_type, typename From::extents_type>() && LayoutsConvert<To, From> &&
+    SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable;
 
 /// Extents, or a layout object that lists them.
 template <class Layout, class... Sizes>
@@ -56,8 +55,7 @@ concept ShapeArguments =
 /// Memory for a view to wrap. A string literal is a label even where the elements are characters.
 template <class P, class Pointer>
 concept WrappedPointer = std::is_convertible_v<P, Pointer> && !std::is_class_v<std::remove_reference_t<P>> &&
-                         !(std::is_array_v<std::remove_reference_t<P>> &&
-                           std::is_same_v<std::decay_t<P>, const char*>);
+                         !(std::is_array_v<std::remove_reference_t<P>> && std::is_same_v<std::decay_t<P>, const char*>);
 
 }  // namespace detail
 
@@ -101,7 +99,8 @@ class View : public ViewTraits<DataType, Properties...> {
   explicit View(const Options& options, Sizes... sizes) : mapping_(map(options.label.c_str(), sizes...)) {
     static_assert(!std::is_const_v<value_type>, "A view of const cannot allocate: allocate a non-const view first.");
     static_assert(!memory_traits::is_unmanaged, "An unmanaged view cannot allocate: give it a pointer.");
-    auto storage = detail::make_storage<std::remove_const_t<value_type>, device_type>(options, mapping_.required_span_size());
+    auto storage =
+        detail::make_storage<std::remove_const_t<value_type>, device_type>(options, mapping_.required_span_size());
     data_ = storage.data;
     allocation_ = std::move(storage.allocation);
   }

@@ -17,8 +17,13 @@ struct Operand {
 
   template <class V>
   Operand(const char* name, const V& view)
-      : role(name), label(view.label()), data(view.data()), element_bytes(sizeof(typename V::value_type)),
-        span(static_cast<Index>(view.span())), extents{view.extents().extent(0), view.extents().extent(1)}, strides{} {
+      : role(name),
+        label(view.label()),
+        data(view.data()),
+        element_bytes(sizeof(typename V::value_type)),
+        span(static_cast<Index>(view.span())),
+        extents{view.extents().extent(0), view.extents().extent(1)},
+        strides{} {
     if constexpr (StridedMapping<typename V::mapping_type>)
       for (int r = 0; r < int{V::rank}; ++r) strides[r] = view.mapping().stride(r);
   }

@@ -25,7 +25,9 @@ struct Product {
 
   /// With beta zero, y is never read.
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void update(Index row, const T& sum) const { y[row] = beta == T() ? alpha * sum : alpha * sum + beta * y[row]; }
+  HEDDLE_FUNCTION void update(Index row, const T& sum) const {
+    y[row] = beta == T() ? alpha * sum : alpha * sum + beta * y[row];
+  }
 
   HEDDLE_FUNCTION void keep(Index slab, Index row, const T& sum) const {
     if (slabs == 1)
@@ -34,7 +36,9 @@ struct Product {
       slab_sums[slab * a.rows + row] = sum;
   }
 
-  HEDDLE_FUNCTION Index first_column(Index slab) const { return heddle::min(slab * ((a.columns + slabs - 1) / slabs), a.columns); }
+  HEDDLE_FUNCTION Index first_column(Index slab) const {
+    return heddle::min(slab * ((a.columns + slabs - 1) / slabs), a.columns);
+  }
 };
 
 /// Rows are contiguous: a team takes the dot product of one row of one slab.
@@ -49,9 +53,13 @@ struct SumAlongRows {
     const Index row = team.league_rank() - slab * p.a.rows;
     const A* const elements = p.a.data + row * p.a.row_stride;
     T sum{};
-    parallel_reduce(TeamThreadRange(team, p.first_column(slab), p.first_column(slab + 1)), [&](Index column, T& partial) {
-          partial += IsContiguous ? p.term(elements[column], p.x.data[column]) : p.term(elements[column * p.a.column_stride], p.x[column]);
-        }, sum);
+    parallel_reduce(
+        TeamThreadRange(team, p.first_column(slab), p.first_column(slab + 1)),
+        [&](Index column, T& partial) {
+          partial += IsContiguous ? p.term(elements[column], p.x.data[column])
+                                  : p.term(elements[column * p.a.column_stride], p.x[column]);
+        },
+        sum);
     single(PerTeam(team), [&] { p.keep(slab, row, sum); });
   }
 };
@@ -105,7 +113,9 @@ struct AddSlabs {
   HEDDLE_FUNCTION void operator()(const Team& team) const {
     const Index row = team.league_rank();
     T sum{};
-    parallel_reduce(TeamThreadRange(team, p.slabs), [&](Index slab, T& partial) { partial += p.slab_sums[slab * p.a.rows + row]; }, sum);
+    parallel_reduce(
+        TeamThreadRange(team, p.slabs), [&](Index slab, T& partial) { partial += p.slab_sums[slab * p.a.rows + row]; },
+        sum);
     single(PerTeam(team), [&] { p.update(row, sum); });
   }
 };
@@ -122,7 +132,8 @@ template <class Queue, class A, class X, class T>
 void gemv(const Queue& queue, T alpha, Matrix<const A> a, Vector<const X> x, T beta, Vector<T> y) {
   constexpr std::string_view label = "heddle::blas::gemv";
   if (a.rows == 0) return;
-  if (alpha == T() || a.columns == 0) return parallel_for(label, RangePolicy(queue, 0, a.rows), ScaleOutput<T>{beta, y});
+  if (alpha == T() || a.columns == 0)
+    return parallel_for(label, RangePolicy(queue, 0, a.rows), ScaleOutput<T>{beta, y});
 
   // A CPU wants long runs and a few teams for each core; a GPU, a row for each thread and thousands of teams.
   constexpr bool on_host = Queue::memory_space::host_accessible;
@@ -132,14 +143,16 @@ void gemv(const Queue& queue, T alpha, Matrix<const A> a, Vector<const X> x, T b
   const Index wanted_teams = on_host ? 64 : across_columns ? 4096 : 16384;
   const Index narrowest_slab = across_columns ? 64 : 2048;
 
-  Product<A, X, T> product{alpha, a, x, beta, y, heddle::max<Index>(1, heddle::min(wanted_teams / units, a.columns / narrowest_slab))};
+  Product<A, X, T> product{
+      alpha, a, x, beta, y, heddle::max<Index>(1, heddle::min(wanted_teams / units, a.columns / narrowest_slab))};
   const Workspace<Queue, T> slab_sums(queue, product.slabs == 1 ? 0 : product.slabs * a.rows);
   product.slab_sums = slab_sums.data();
 
   using Teams = TeamPolicy<Queue, IndexType<Index>>;
   if (across_columns) {
     Teams teams(queue, units * product.slabs, on_host ? 1 : heddle::min(band_rows, a.rows));
-    parallel_for(label, teams.set_scratch_size(0, PerTeam(band_rows * sizeof(T))), SumAcrossColumns<A, X, T>{product, band_rows});
+    parallel_for(label, teams.set_scratch_size(0, PerTeam(band_rows * sizeof(T))),
+                 SumAcrossColumns<A, X, T>{product, band_rows});
   } else if (a.column_stride == 1 && x.stride == 1) {
     parallel_for(label, Teams(queue, units * product.slabs, AUTO), SumAlongRows<A, X, T, true>{product});
   } else {

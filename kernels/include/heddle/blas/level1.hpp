@@ -7,7 +7,8 @@ namespace heddle::blas {
 template <ExecutionSpace Queue, AnyView X, AnyView Y>
 auto dot(const Queue& queue, const X& x, const Y& y) {
   detail::require_length("dot", {"y", y}, {"x", x}, 0);
-  return detail::dot(queue, detail::Lowered<Queue, X, 1>(queue, x).input(), detail::Lowered<Queue, Y, 1>(queue, y).input());
+  return detail::dot(queue, detail::Lowered<Queue, X, 1>(queue, x).input(),
+                     detail::Lowered<Queue, Y, 1>(queue, y).input());
 }
 
 /// y += alpha * x.

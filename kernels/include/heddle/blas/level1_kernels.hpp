@@ -21,7 +21,8 @@ product_of<X, Y> dot(const Queue& queue, Vector<const X> x, Vector<const Y> y) {
   T sum{};
   const RangePolicy range(queue, 0, x.size);
   if (x.stride == 1 && y.stride == 1)
-    parallel_reduce("heddle::blas::dot", range, DotTerm<Contiguous<const X>, Contiguous<const Y>, T>{{x.data}, {y.data}}, sum);
+    parallel_reduce("heddle::blas::dot", range,
+                    DotTerm<Contiguous<const X>, Contiguous<const Y>, T>{{x.data}, {y.data}}, sum);
   else
     parallel_reduce("heddle::blas::dot", range, DotTerm<Vector<const X>, Vector<const Y>, T>{x, y}, sum);
   return sum;
@@ -41,7 +42,8 @@ void axpy(const Queue& queue, Y alpha, Vector<const X> x, Vector<Y> y) {
   if (alpha == Y()) return;
   const RangePolicy range(queue, 0, x.size);
   if (x.stride == 1 && y.stride == 1)
-    parallel_for("heddle::blas::axpy", range, AxpyStep<Contiguous<const X>, Contiguous<Y>, Y>{alpha, {x.data}, {y.data}});
+    parallel_for("heddle::blas::axpy", range,
+                 AxpyStep<Contiguous<const X>, Contiguous<Y>, Y>{alpha, {x.data}, {y.data}});
   else
     parallel_for("heddle::blas::axpy", range, AxpyStep<Vector<const X>, Vector<Y>, Y>{alpha, x, y});
 }
@@ -86,7 +88,7 @@ real_of<X> nrm2(const Queue& queue, Vector<const X> x) {
 
 }  // namespace heddle::blas::detail
 
-#define HEDDLE_BLAS_LEVEL1(linkage, Queue, T) \
-  linkage template T heddle::blas::detail::dot(const Queue&, Vector<const T>, Vector<const T>); \
+#define HEDDLE_BLAS_LEVEL1(linkage, Queue, T)                                                    \
+  linkage template T heddle::blas::detail::dot(const Queue&, Vector<const T>, Vector<const T>);  \
   linkage template void heddle::blas::detail::axpy(const Queue&, T, Vector<const T>, Vector<T>); \
   linkage template T heddle::blas::detail::nrm2(const Queue&, Vector<const T>);

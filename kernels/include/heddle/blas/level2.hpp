@@ -29,7 +29,8 @@ void gemv(const Queue& queue, const typename Y::value_type& alpha, const A& a, c
   detail::require_apart("gemv", output, input, false);
   detail::require_apart("gemv", output, matrix, false);
   const detail::Lowered<Queue, Y, 1> result(queue, y);
-  detail::gemv(queue, alpha, detail::Lowered<Queue, std::remove_cvref_t<decltype(view)>, 2>(queue, view).matrix(!AnyView<A>),
+  detail::gemv(queue, alpha,
+               detail::Lowered<Queue, std::remove_cvref_t<decltype(view)>, 2>(queue, view).matrix(!AnyView<A>),
                detail::Lowered<Queue, X, 1>(queue, x).input(), beta, result.output());
   result.write_back();
 }

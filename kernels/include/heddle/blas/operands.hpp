@@ -34,9 +34,10 @@ HEDDLE_FUNCTION auto transposed(const View<Properties...>& matrix) {
   using From = typename Given::array_layout;
   static_assert(Given::rank == 2, "transposed takes a view of rank 2.");
   constexpr bool is_strided = StridedMapping<typename Given::mapping_type>;
-  using To = std::conditional_t<std::is_same_v<From, LayoutLeft>, LayoutRight,
-                                std::conditional_t<std::is_same_v<From, LayoutRight>, LayoutLeft,
-                                                   std::conditional_t<is_strided, LayoutStride, LayoutTransposed<From>>>>;
+  using To =
+      std::conditional_t<std::is_same_v<From, LayoutLeft>, LayoutRight,
+                         std::conditional_t<std::is_same_v<From, LayoutRight>, LayoutLeft,
+                                            std::conditional_t<is_strided, LayoutStride, LayoutTransposed<From>>>>;
   using Result = View<typename Given::value_type**, To, typename Given::device_type, typename Given::memory_traits>;
   const Index swapped[] = {matrix.extents().extent(1), matrix.extents().extent(0)};
   if constexpr (is_strided) {
@@ -135,7 +136,8 @@ class Lowered {
     return {strided().data(), extent(0), strided().mapping().stride(0)};
   }
   Matrix<const T> matrix(bool is_conjugated) const {
-    return {strided().data(), extent(0), extent(1), strided().mapping().stride(0), strided().mapping().stride(1), is_conjugated};
+    return {strided().data(), extent(0), extent(1), strided().mapping().stride(0), strided().mapping().stride(1),
+            is_conjugated};
   }
   void write_back() const {
     if constexpr (is_packed) deep_copy(queue_, view_, copy_);

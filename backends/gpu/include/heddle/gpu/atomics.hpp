@@ -40,9 +40,9 @@ HEDDLE_DEVICE T fetch(Add /*unused*/, T* target, T value) {
 }
 
 // These give the same bits for signed and unsigned integers.
-#define HEDDLE_NATIVE_ATOMIC(Operation, instruction) \
-  template <NativeInteger T> \
-  HEDDLE_DEVICE T fetch(Operation, T* target, T value) { \
+#define HEDDLE_NATIVE_ATOMIC(Operation, instruction)                                                     \
+  template <NativeInteger T>                                                                             \
+  HEDDLE_DEVICE T fetch(Operation, T* target, T value) {                                                 \
     return static_cast<T>(instruction(reinterpret_cast<Word<T>*>(target), static_cast<Word<T>>(value))); \
   }
 
@@ -64,7 +64,8 @@ HEDDLE_DEVICE T fetch(Sub /*unused*/, T* target, T value) {
 }
 
 template <class T>
-concept NativelyOrdered = std::is_same_v<T, int> || std::is_same_v<T, unsigned> || std::is_same_v<T, unsigned long long>;
+concept NativelyOrdered =
+    std::is_same_v<T, int> || std::is_same_v<T, unsigned> || std::is_same_v<T, unsigned long long>;
 
 template <NativelyOrdered T>
 HEDDLE_DEVICE T fetch(Min /*unused*/, T* target, T value) {

@@ -50,7 +50,8 @@ struct ForBox {
     Outer point[Box::rank];
     for (int d = 0; d < slowest; ++d) {
       const Dimension& along = dimensions[d];
-      const unsigned offset = along.blocks.take_digit(block) * along.threads.divisor() + along.threads.take_digit(thread) - (d == 0 ? lead : 0);
+      const unsigned offset = along.blocks.take_digit(block) * along.threads.divisor() +
+                              along.threads.take_digit(thread) - (d == 0 ? lead : 0);
       if (offset >= along.extent) return;
       point[d] = static_cast<Outer>(along.begin) + static_cast<Outer>(offset);
     }
@@ -86,7 +87,8 @@ void for_each(const Queue& queue, const Range& range, const Body& body) {
   const Index per_block = Index{items} * block_size;
   for (Index begin = range.begin[0]; begin < range.end[0];) {
     const Index count = heddle::min(range.end[0] - begin, Grid::most_blocks * per_block);
-    gpu::launch(queue, {static_cast<int>(detail::ceil_div(count, per_block)), block_size}, ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items}, body);
+    gpu::launch(queue, {static_cast<int>(detail::ceil_div(count, per_block)), block_size},
+                ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items}, body);
     begin += count;
   }
 }
@@ -104,7 +106,8 @@ void for_each(const Queue& queue, const Box& box, const Body& body) {
   Index block_count = 1;
   int thread_count = 1;
   for (int d = 0; d < rank; ++d) {
-    const Index blocks = detail::ceil_div(extents[d] + (d == 0 ? algorithm.lead : 0), Index{threads[d]} * (d == rank - 1 ? algorithm.items : 1));
+    const Index blocks = detail::ceil_div(extents[d] + (d == 0 ? algorithm.lead : 0),
+                                          Index{threads[d]} * (d == rank - 1 ? algorithm.items : 1));
     block_count *= blocks;
     thread_count *= threads[d];
     if (block_count > Grid::most_blocks) {
@@ -115,7 +118,8 @@ void for_each(const Queue& queue, const Box& box, const Body& body) {
       gpu::for_each(queue, low, body);
       return gpu::for_each(queue, high, body);
     }
-    algorithm.dimensions[d] = {box.begin[d], static_cast<unsigned>(extents[d]), detail::FastDivisor(threads[d]), detail::FastDivisor(blocks)};
+    algorithm.dimensions[d] = {box.begin[d], static_cast<unsigned>(extents[d]), detail::FastDivisor(threads[d]),
+                               detail::FastDivisor(blocks)};
   }
   // In a thin box the slowest dimension is the one that accesses coalesce along.
   algorithm.is_consecutive = thread_count / threads[rank - 1] >= block_size / 8;

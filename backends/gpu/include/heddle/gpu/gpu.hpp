@@ -3,7 +3,8 @@
 #include <heddle/base/macros.hpp>
 
 #ifndef HEDDLE_DEVICE_DIALECT
-#error "This Heddle is built for a GPU, so the GPU's compiler must compile this file. Linking Heddle::heddle sees to it."
+#error \
+    "This Heddle is built for a GPU, so the GPU's compiler must compile this file. Linking Heddle::heddle sees to it."
 #endif
 
 #include <heddle/gpu/for_each.hpp>
@@ -29,7 +30,9 @@ struct Space {
   static constexpr bool host_accessible = Kind != Memory::device;
 
   static constexpr const char* name() {
-    return Kind == Memory::device ? HEDDLE_GPU_NAME : Kind == Memory::pinned ? HEDDLE_GPU_NAME "HostPinned" : HEDDLE_GPU_NAME "Shared";
+    return Kind == Memory::device   ? HEDDLE_GPU_NAME
+           : Kind == Memory::pinned ? HEDDLE_GPU_NAME "HostPinned"
+                                    : HEDDLE_GPU_NAME "Shared";
   }
   static void* allocate(std::size_t bytes) { return gpu::allocate(Kind, bytes); }
   static void deallocate(void* data, std::size_t /*bytes*/) noexcept { gpu::deallocate(Kind, data); }

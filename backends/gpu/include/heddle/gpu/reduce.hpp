@@ -75,7 +75,12 @@ void reduce(const Queue& queue, const Box& box, const Body& body, const R& reduc
   const ReductionTree tree(box.size(), sizeof(T));
   const Workspace<Queue, T> tile_results(queue, tree.tiles > 1 ? tree.tiles : 0);
   Mailbox* const mailbox = destination.on_host ? Mailbox::for_this_thread() : nullptr;
-  const Reduce<Box, R> algorithm{tree, box, box.offset_of(ReductionTree::strip_lanes), reducer, tile_results.data(), queue.counter(),
+  const Reduce<Box, R> algorithm{tree,
+                                 box,
+                                 box.offset_of(ReductionTree::strip_lanes),
+                                 reducer,
+                                 tile_results.data(),
+                                 queue.counter(),
                                  mailbox != nullptr ? reinterpret_cast<T*>(mailbox->contents) : destination.data,
                                  mailbox != nullptr ? &mailbox->is_full : nullptr};
   gpu::launch(queue, {static_cast<int>(tree.tiles), block_size, block_size * sizeof(T)}, algorithm, body);

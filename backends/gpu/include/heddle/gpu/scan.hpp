@@ -110,7 +110,8 @@ struct Scan {
     T value = detail::identity(reducer);
     Posted state = earlier < 0 ? Posted::prefix : Posted::nothing;
     do {
-      if (earlier >= 0) while ((state = posts[earlier].try_read(value)) == Posted::nothing) vendor::pause<300>();
+      if (earlier >= 0)
+        while ((state = posts[earlier].try_read(value)) == Posted::nothing) vendor::pause<300>();
       new (shared.window + distance) T(value);
       if (state == Posted::prefix) atomic_min(&shared.nearest_prefix, distance);
     } while (!vendor::sync_block_any(state == Posted::prefix));
@@ -138,10 +139,12 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
   const ScanTree tree(range.size(), sizeof(T));
   const Workspace<Queue, Post<T>> posts(queue, tree.tiles + 1);  // The last holds the count of started tiles.
   queue.zero(posts.data(), (tree.tiles + 1) * sizeof(Post<T>));
-  const Algorithm algorithm{tree, range, reducer, total, posts.data(), reinterpret_cast<Index*>(posts.data() + tree.tiles)};
+  const Algorithm algorithm{tree,  range,        reducer,
+                            total, posts.data(), reinterpret_cast<Index*>(posts.data() + tree.tiles)};
   const std::size_t shared_bytes = sizeof(typename Algorithm::Shared) + tree.storage() * sizeof(T);
   for (Index left = tree.tiles; left > 0; left -= Grid::most_blocks)
-    gpu::launch(queue, {static_cast<int>(heddle::min(left, Index{Grid::most_blocks})), block_size, shared_bytes}, algorithm, body);
+    gpu::launch(queue, {static_cast<int>(heddle::min(left, Index{Grid::most_blocks})), block_size, shared_bytes},
+                algorithm, body);
 }
 
 }  // namespace heddle::gpu

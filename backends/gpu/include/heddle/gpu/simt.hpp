@@ -25,7 +25,9 @@ HEDDLE_INTRINSIC int block_count() { HEDDLE_DEVICE_ONLY(return static_cast<int>(
 
 HEDDLE_INTRINSIC void sync_block() { HEDDLE_DEVICE_ONLY(__syncthreads()); }
 /// A barrier that tells every thread whether any passed true.
-HEDDLE_INTRINSIC bool sync_block_any([[maybe_unused]] bool vote) { HEDDLE_DEVICE_ONLY(return __syncthreads_or(vote) != 0); }
+HEDDLE_INTRINSIC bool sync_block_any([[maybe_unused]] bool vote) {
+  HEDDLE_DEVICE_ONLY(return __syncthreads_or(vote) != 0);
+}
 HEDDLE_INTRINSIC void fence_device() { HEDDLE_DEVICE_ONLY(__threadfence()); }
 HEDDLE_INTRINSIC void fence_system() { HEDDLE_DEVICE_ONLY(__threadfence_system()); }
 
@@ -35,7 +37,8 @@ HEDDLE_INTRINSIC char* shared_memory() {
 }
 
 template <int MostThreads, class Algorithm, class Body>
-__global__ void __launch_bounds__(MostThreads) kernel(HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
+__global__ void __launch_bounds__(MostThreads)
+    kernel(HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
   algorithm(body);
 }
 

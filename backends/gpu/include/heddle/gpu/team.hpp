@@ -15,7 +15,8 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
   HEDDLE_FORCEINLINE_FUNCTION TeamMember(const TeamPlan& plan, Index league_rank, int team_in_block, int thread)
       : TeamMemberBase<TeamMember, Space>(league_rank, plan.league_size), plan_(plan), thread_(thread) {
-    const std::size_t team_in_grid = static_cast<std::size_t>(vendor::block_index()) * plan.teams_per_block + team_in_block;
+    const std::size_t team_in_grid =
+        static_cast<std::size_t>(vendor::block_index()) * plan.teams_per_block + team_in_block;
     char* const near = vendor::shared_memory() + plan.exchange_bytes + team_in_block * plan.scratch_bytes[0];
     this->assign_scratch(0, plan.scratch[0], near, team_rank());
     this->assign_scratch(1, plan.scratch[1], plan.far_scratch + team_in_grid * plan.scratch_bytes[1], team_rank());
@@ -93,7 +94,9 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
   HEDDLE_FUNCTION int vector_length() const { return 1 << plan_.vector_shift; }
   HEDDLE_FUNCTION int wave_index() const { return static_cast<unsigned>(thread_) / vendor::wave_width(); }
-  HEDDLE_FUNCTION int wave_count() const { return static_cast<unsigned>(plan_.team_threads - 1) / vendor::wave_width() + 1; }
+  HEDDLE_FUNCTION int wave_count() const {
+    return static_cast<unsigned>(plan_.team_threads - 1) / vendor::wave_width() + 1;
+  }
 
   template <Across across>
   HEDDLE_FUNCTION bool spans_waves() const {
@@ -156,7 +159,8 @@ struct League {
     if (thread >= plan.team_threads) return;
     const Index step = Index{vendor::block_count()} * plan.teams_per_block;
     HEDDLE_UNROLL(1)
-    for (Index rank = plan.first + vendor::block_index() * plan.teams_per_block + team_in_block; rank < plan.last; rank += step) {
+    for (Index rank = plan.first + vendor::block_index() * plan.teams_per_block + team_in_block; rank < plan.last;
+         rank += step) {
       const TeamMember<Space> member(plan, rank, team_in_block, thread);
       body(member);
       // The next team gets the same scratch.
@@ -176,7 +180,8 @@ void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) 
   League<Space> league{TeamPlan(shape, Fast::limits())};
   const Workspace<Queue, char> far_scratch(queue, static_cast<Index>(league.plan.far_scratch_bytes()));
   league.plan.far_scratch = far_scratch.data();
-  if (league.plan.grid.threads <= Fast::limits().most_threads) return Fast::launch(queue, league.plan.grid, league, body);
+  if (league.plan.grid.threads <= Fast::limits().most_threads)
+    return Fast::launch(queue, league.plan.grid, league, body);
   Large::limits();
   Large::launch(queue, league.plan.grid, league, body);
 }

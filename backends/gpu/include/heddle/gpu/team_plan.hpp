@@ -13,14 +13,14 @@ struct TeamPlan {
   Index last;
   Index league_size;
   int team_size;
-  int vector_shift;     // The vector length's logarithm.
-  int team_threads;     // Team size times vector length.
-  int team_shift;       // A thread's number in its block, shifted by this, is its team's number there.
+  int vector_shift;  // The vector length's logarithm.
+  int team_threads;  // Team size times vector length.
+  int team_shift;    // A thread's number in its block, shifted by this, is its team's number there.
   int teams_per_block = 1;
-  int exchange_bytes;   // Zero where a team fits in a wave.
+  int exchange_bytes;  // Zero where a team fits in a wave.
   ScratchLayout scratch[scratch_levels];
   std::size_t scratch_bytes[scratch_levels];  // For one team.
-  char* far_scratch = nullptr;                        // Level 1: `scratch_bytes[1]` for each team of each block.
+  char* far_scratch = nullptr;                // Level 1: `scratch_bytes[1]` for each team of each block.
   Grid grid{};
 
   /// Refuses scratch that the device does not have.

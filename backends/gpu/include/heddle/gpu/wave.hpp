@@ -11,7 +11,9 @@ struct Words {
   unsigned word[count] = {};
 
   Words() = default;
-  HEDDLE_FUNCTION explicit Words(const T& value) { __builtin_memcpy(word, static_cast<const void*>(&value), sizeof(T)); }
+  HEDDLE_FUNCTION explicit Words(const T& value) {
+    __builtin_memcpy(word, static_cast<const void*>(&value), sizeof(T));
+  }
   HEDDLE_FUNCTION void store(T& value) const { __builtin_memcpy(static_cast<void*>(&value), word, sizeof(T)); }
 };
 
@@ -19,7 +21,10 @@ struct Words {
 class WaveGroup {
  public:
   HEDDLE_FORCEINLINE_FUNCTION WaveGroup(int first, int count, int stride = 1)
-      : lanes_(first, count), first_(first), count_(count), stride_(stride),
+      : lanes_(first, count),
+        first_(first),
+        count_(count),
+        stride_(stride),
         position_((vendor::thread_index() & (vendor::wave_width() - 1)) - first) {}
 
   HEDDLE_FORCEINLINE_FUNCTION static WaveGroup whole_wave(int stride = 1) { return {0, vendor::wave_width(), stride}; }

@@ -37,7 +37,9 @@ class Lanes {
 };
 
 /// In lockstep, a lane that left a loop could not release what its neighbours still spin on, so all stay in it.
-HEDDLE_INTRINSIC bool must_keep_pace([[maybe_unused]] bool is_waiting) { HEDDLE_DEVICE_ONLY(return __any(is_waiting) != 0); }
+HEDDLE_INTRINSIC bool must_keep_pace([[maybe_unused]] bool is_waiting) {
+  HEDDLE_DEVICE_ONLY(return __any(is_waiting) != 0);
+}
 
 /// The instruction counts in units of 64 cycles.
 template <unsigned Nanoseconds>

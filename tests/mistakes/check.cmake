@@ -1,0 +1,22 @@
+# Compiles each mistake in mistakes.cpp, and requires one error, the expected words, and a short output.
+# Usage: cmake -DCOMPILER=<c++> -DINCLUDES=<folders> -P check.cmake
+cmake_minimum_required(VERSION 3.25)
+
+set(source "${CMAKE_CURRENT_LIST_DIR}/mistakes.cpp")
+list(TRANSFORM INCLUDES PREPEND -I)
+file(STRINGS "${source}" cases REGEX "if defined")
+foreach(case IN LISTS cases)
+  string(REGEX MATCH "defined\\(([A-Z_]+)\\) +// (.*)" parsed "${case}")
+  set(name ${CMAKE_MATCH_1})
+  set(words "${CMAKE_MATCH_2}")
+  execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only ${INCLUDES} -D${name} "${source}" ERROR_VARIABLE output)
+  string(REGEX MATCHALL " error: " errors "${output}")
+  string(REGEX MATCHALL "\n" lines "${output}")
+  list(LENGTH errors error_count)
+  list(LENGTH lines line_count)
+  string(FIND "${output}" "${words}" position)
+  message(STATUS "${name}: ${line_count} lines")
+  if(NOT error_count EQUAL 1 OR position EQUAL -1 OR line_count GREATER_EQUAL 25)
+    message(SEND_ERROR "${name} should give one short error that says \"${words}\", and gave:\n${output}")
+  endif()
+endforeach()

@@ -1,0 +1,35 @@
+// Each block is a mistake that must fail to compile, and its comment is part of the one message that it must give.
+#include <heddle/heddle.hpp>
+
+using namespace heddle;
+using Team = TeamPolicy<>::member_type;
+
+struct NonConstJoin {
+  void operator()(int i, int& most) const { most = i; }
+  void join(int& into, const int& other) { into = max(into, other); }
+};
+
+void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] double& sum, [[maybe_unused]] int& count) {
+#if defined(TOO_FEW_PARAMETERS)  // one index for each dimension
+  parallel_for(MDRangePolicy<Rank<2>>({0, 0}, {4, 4}), [](int) {});
+#elif defined(NO_ACCUMULATOR)        // then a reference to the result's type
+  parallel_reduce(4, [](int) {}, sum);
+#elif defined(TOO_FEW_INDICES)       // one index for each of its dimensions
+  grid(1) = 0;
+#elif defined(ACCUMULATOR_BY_VALUE)  // takes its accumulator by value
+  parallel_reduce(4, [](int, double partial) { partial += 1; }, sum);
+#elif defined(NESTED_BY_VALUE)       // takes its accumulator by value
+  parallel_for(TeamPolicy<>(1, 1),
+               [&](const Team& team) { parallel_reduce(TeamThreadRange(team, 4), [](int, double) {}, sum); });
+#elif defined(NON_CONST_JOIN)        // must be const members
+  parallel_reduce(4, NonConstJoin(), count);
+#elif defined(RESULT_OF_OTHER_TYPE)  // is not the type of the body's accumulator
+  parallel_reduce(4, [](int, double& partial) { partial += 1; }, count);
+#elif defined(MISSING_EXTENT)        // one extent for each
+  View<double**>("short", 4);
+#elif defined(TOO_FEW_SLICES)        // one slice for each dimension
+  subview(grid, 1);
+#elif defined(SCAN_WITHOUT_FLAG)     // and in a scan a bool
+  parallel_scan(4, [](int, double&) {});
+#endif
+}

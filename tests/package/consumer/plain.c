@@ -1,0 +1,1 @@
+int count_from_c(void) { return 100; }

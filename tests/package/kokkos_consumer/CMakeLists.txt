@@ -1,0 +1,9 @@
+# An ordinary Kokkos project, on an older standard than Heddle needs.
+cmake_minimum_required(VERSION 3.16)
+project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 17)
+string(APPEND CMAKE_CXX_FLAGS " -DCOUNT=100")
+
+add_executable(consumer main.cpp)
+find_package(Kokkos 4.2 REQUIRED)
+target_link_libraries(consumer Kokkos::kokkos)
