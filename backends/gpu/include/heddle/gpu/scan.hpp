@@ -70,7 +70,7 @@ struct Post {
 
 template <class Range, class R, class Total, class T = typename R::value_type>
 struct Scan {
-  struct alignas(16) alignas(T) Shared {
+  struct alignas(memory_alignment) Shared {
     T window[block_size];  // The posts of the tiles before this one, nearest first.
     T prefix;
     int nearest_prefix;
