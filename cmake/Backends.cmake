@@ -13,9 +13,12 @@ function(heddle_probe_gpu language header count_devices result)
   file(WRITE "${probe}/CMakeLists.txt" "cmake_minimum_required(VERSION 3.25)\nproject(probe ${language})\n"
        "add_executable(probe main.cpp)\nset_source_files_properties(main.cpp PROPERTIES LANGUAGE ${language})\n"
        "add_custom_command(TARGET probe POST_BUILD COMMAND probe)\n")
-  try_compile(${result} PROJECT probe SOURCE_DIR "${probe}" BINARY_DIR "${probe}/build" NO_CACHE
-              CMAKE_FLAGS "-DCMAKE_${language}_COMPILER=${CMAKE_${language}_COMPILER}")
-  return(PROPAGATE ${result})
+  execute_process(COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test "${probe}" "${probe}/build" --build-generator ${CMAKE_GENERATOR}
+                          --build-options "-DCMAKE_${language}_COMPILER=${CMAKE_${language}_COMPILER}"
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(status EQUAL 0)
+    set(${result} TRUE PARENT_SCOPE)
+  endif()
 endfunction()
 
 set(heddle_backend ${HEDDLE_BACKEND})
