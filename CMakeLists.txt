@@ -2,8 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Heddle VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Lambda kernels and BLAS at native speed on OpenMP, CUDA and HIP")
 
-set(HEDDLE_BACKEND auto CACHE STRING "auto (a GPU if one is usable, else OpenMP), serial, openmp, cuda or hip")
-set_property(CACHE HEDDLE_BACKEND PROPERTY STRINGS auto serial openmp cuda hip)
+set(HEDDLE_BACKEND auto CACHE STRING "auto (a GPU if one is usable, else OpenMP), serial, openmp, cuda, hip or check")
+set_property(CACHE HEDDLE_BACKEND PROPERTY STRINGS auto serial openmp cuda hip check)
 set(HEDDLE_HOST_ARCH "" CACHE STRING "Passed on as -march; empty keeps an install portable")
 option(HEDDLE_STRICT_FP "Forbid fused multiply-adds, so that CPUs and GPUs compute the same terms" OFF)
 option(HEDDLE_BUILD_TESTS "Build the tests" OFF)

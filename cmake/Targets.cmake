@@ -12,6 +12,9 @@ function(heddle_add_host_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
   set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY HEDDLE_HOST_ONLY TRUE)
+  if(HEDDLE_ENABLE_CHECK)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+  endif()
 endfunction()
 
 # For the project's own targets. CMAKE_COMPILE_WARNING_AS_ERROR turns them into errors.

@@ -29,7 +29,7 @@ set(conformance conformance/atomics.cpp conformance/copies.cpp conformance/loops
 
 if("default" IN_LIST spaces)
   heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance} kernels/blas.cpp
-                   core/kokkos_names.cpp $<$<NOT:$<BOOL:${heddle_language}>>:core/host.cpp>)
+                   core/kokkos_names.cpp $<$<NOT:$<BOOL:${HEDDLE_GPU_NAME}>>:core/host.cpp>)
   if(heddle_language)
     target_sources(conformance_${heddle_backend} PRIVATE backends/gpu.cpp)
   endif()
@@ -43,6 +43,9 @@ if("minimal" IN_LIST spaces)
   target_compile_definitions(conformance_minimal PRIVATE "HEDDLE_TEST_HEADER=\"minimal_backend.hpp\"")
   target_compile_options(conformance_minimal PRIVATE -O1)
 endif()
+if(HEDDLE_ENABLE_CHECK)
+  include(backends/check.cmake)
+endif()
 
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
 
@@ -50,7 +53,7 @@ if(heddle_language)
   add_test(NAME no_gpu COMMAND poisson)
   set_tests_properties(no_gpu PROPERTIES ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"
                        PASS_REGULAR_EXPRESSION "no usable GPU.*-DHEDDLE_BACKEND=openmp")
-elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT HEDDLE_ENABLE_CHECK)
   set(script ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER})
   set(includes "-DINCLUDES=$<TARGET_PROPERTY:heddle,INTERFACE_INCLUDE_DIRECTORIES>")
   add_test(NAME mistakes COMMAND ${script} "${includes}" -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/check.cmake)

@@ -16,8 +16,12 @@ constinit Stripe stripes[stripe_count];
 
 AddressLock::AddressLock(const void* address) : slot_(reinterpret_cast<std::uintptr_t>(address) % stripe_count) {
   stripes[slot_].mutex.lock();
+  HEDDLE_OBSERVE(holds_atomic_lock(true));
 }
 
-AddressLock::~AddressLock() { stripes[slot_].mutex.unlock(); }
+AddressLock::~AddressLock() {
+  HEDDLE_OBSERVE(holds_atomic_lock(false));
+  stripes[slot_].mutex.unlock();
+}
 
 }  // namespace heddle::atomics::host

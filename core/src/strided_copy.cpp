@@ -80,7 +80,7 @@ CopyPlan make_plan(const Strided& to, const Strided& from, const void* value) {
 }  // namespace
 
 std::size_t Strided::packed_bytes() const {
-  return std::accumulate(extents, extents + rank, element_bytes, std::multiplies<std::size_t>());
+  return std::accumulate(extents, extents + rank, element_bytes, std::multiplies<>());
 }
 
 Strided Strided::packed_at(void* storage) const {

@@ -26,7 +26,7 @@ KERNEL_TEST(Loops, RangesVisitEachIndexOnce) {
 }
 
 KERNEL_TEST(Loops, CountBeyond32Bits) {
-  if (!TunedBackend<Space>) GTEST_SKIP() << "too slow";
+  if (!is_fast) GTEST_SKIP() << "too slow";
   constexpr Index stride = Index{1} << 29;
   const Vector<int> visits("visits", 9);
   parallel_for(

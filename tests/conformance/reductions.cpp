@@ -23,7 +23,7 @@ TEST(Reductions, FollowTheDocumentedTree) {
     check_tree<float>(count);
     check_tree<double>(count);
   }
-  if (TunedBackend<Space>) check_tree<double>(70000001);
+  if (is_fast) check_tree<double>(70000001);
 }
 
 KERNEL_TEST(Reductions, BoxesFollowTheTreeInIterationOrder) {
@@ -49,7 +49,7 @@ KERNEL_TEST(Reductions, BoxesFollowTheTreeInIterationOrder) {
 }
 
 KERNEL_TEST(Reductions, CountBeyond32Bits) {
-  if (!TunedBackend<Space>) GTEST_SKIP() << "too slow";
+  if (!is_fast) GTEST_SKIP() << "too slow";
   const Index count = (Index{1} << 32) + 5;
   std::uint64_t sum = 0;
   parallel_reduce(Range<>(0, count), HEDDLE_LAMBDA(Index i, std::uint64_t& partial) { partial += i; }, sum);

@@ -30,6 +30,13 @@ using Team = Teams<>::member_type;
 template <class T>
 using Vector = View<T*, Space>;
 
+/// Whether billions of iterations take only seconds.
+#ifdef HEDDLE_ENABLE_CHECK
+inline constexpr bool is_fast = false;
+#else
+inline constexpr bool is_fast = TunedBackend<Space>;
+#endif
+
 /// A well-mixed function of its argument: seeded inputs that a kernel and its reference can both compute.
 HEDDLE_FUNCTION constexpr std::uint64_t mix(std::uint64_t x) {
   x = (x + 1) * 0x9E3779B97F4A7C15ULL;
@@ -81,8 +88,8 @@ auto on_host(const V& view) {
 template <class V>
 std::vector<typename V::non_const_value_type> elements(const V& view) {
   const auto host = on_host(view);
-  std::vector<typename V::non_const_value_type> all;
-  for (std::size_t i = 0; i < host.extent(0); ++i) all.push_back(host(i));
+  std::vector<typename V::non_const_value_type> all(host.extent(0));
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = host(i);
   return all;
 }
 

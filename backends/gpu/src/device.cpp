@@ -18,6 +18,8 @@ NewCode& new_code() {
   return *never_destroyed;
 }
 
+std::size_t cache_bytes(const Properties& device, std::size_t wanted) { return device.is_simulated ? 0 : wanted; }
+
 int wanted_device() { return detail::settings().has_device_id() ? detail::settings().get_device_id() : 0; }
 
 void* allocate_zeroed(Pool& pool, Stream stream, std::size_t bytes) {
@@ -49,8 +51,8 @@ Device::Device()
     : id_(wanted_device()),
       properties_(runtime::open_device(id_)),
       // Other libraries need the device's memory too, and pinned pages are lost to the whole host.
-      pools_{{Memory::device, properties_.memory_bytes / 16, clock_},
-             {Memory::pinned, std::size_t{256} << 20, clock_},
+      pools_{{Memory::device, cache_bytes(properties_, properties_.memory_bytes / 16), clock_},
+             {Memory::pinned, cache_bytes(properties_, std::size_t{256} << 20), clock_},
              {Memory::shared, 0, clock_}},
       default_queue_{nullptr, ++queue_count_, make_counter(pool(Memory::device), nullptr)},
       lock_table_(allocate_zeroed(pool(Memory::device), nullptr, lock_count * sizeof(unsigned))) {
@@ -85,6 +87,7 @@ void Device::share_lock_table() {
 }
 
 void Device::leave_null_stream() {
+  if (properties_.is_simulated) return;
   std::call_once(left_null_stream_, [this] { default_queue_.stream = runtime::create_stream(); });
 }
 

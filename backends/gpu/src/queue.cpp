@@ -79,6 +79,7 @@ void Queue::launch(const void* kernel, const Grid& grid, const void* algorithm, 
 }
 
 void Queue::await(Mailbox& mailbox) const {
+  if (properties().is_simulated) return fence();
   // Watching saves microseconds. After a while they no longer matter, and only a fence would report a failed kernel.
   using Clock = std::chrono::steady_clock;
   const auto patience = Clock::now() + std::chrono::milliseconds(2);

@@ -45,6 +45,7 @@ HEDDLE_FUNCTION T update(T* target, const Change& change) {
 HEDDLE_CALLS_USER_CODE
 template <class Operation, class T>
 HEDDLE_FORCEINLINE_FUNCTION T fetch(T* target, const T& value) {
+  if constexpr (std::is_same_v<Operation, Add>) HEDDLE_OBSERVE(atomic_addend(target, value));
   if constexpr (requires { native::fetch(Operation(), target, value); })
     return native::fetch(Operation(), target, value);
   else

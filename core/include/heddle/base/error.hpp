@@ -22,6 +22,9 @@ namespace detail {
 /// The label of the kernel that this thread is launching or running; null data outside any.
 extern thread_local constinit std::string_view current_kernel;
 
+/// The label of the kernels that copy and fill views.
+inline constexpr std::string_view copy_label = "heddle::deep_copy";
+
 class KernelScope {
  public:
   explicit KernelScope(std::string_view label) : outer_(current_kernel) { current_kernel = label; }
@@ -55,5 +58,5 @@ inline constexpr bool checks_bounds = false;
   (::heddle::detail::checks_bounds && !(condition) ? ::heddle::abort("heddle: " device_message) : void())
 #else
 #define HEDDLE_EXPECT(condition, device_message, host_failure) \
-  (__builtin_expect(!(condition), 0) ? host_failure : void())
+  (__builtin_expect(!(condition), 0) ? (HEDDLE_OBSERVE(end_body()), host_failure) : void())
 #endif

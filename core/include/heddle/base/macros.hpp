@@ -15,6 +15,11 @@
 #define HEDDLE_UNROLL(count)
 #endif
 
+// Tells a checking back end what is going on. In any other build it is nothing.
+#ifndef HEDDLE_OBSERVE
+#define HEDDLE_OBSERVE(...) static_cast<void>(0)
+#endif
+
 #define HEDDLE_INLINE_FUNCTION HEDDLE_FUNCTION inline
 #define HEDDLE_FORCEINLINE_FUNCTION HEDDLE_FUNCTION inline __attribute__((always_inline))
 #define HEDDLE_LAMBDA [=] HEDDLE_FUNCTION

@@ -17,6 +17,7 @@ struct Box {
   using counter_type = Counter;
   using outer_type = Outer;
   static constexpr int rank = Rank;
+  static constexpr bool first_is_fastest = Order == Iterate::Left;
 
   Point begin{};
   Point end{};
@@ -79,7 +80,7 @@ struct Box {
   HEDDLE_FORCEINLINE_FUNCTION static void spread(std::index_sequence<D...> /*slower*/, const Body& body,
                                                  [[maybe_unused]] const Coordinates& point, Counter fastest,
                                                  Extra&... extra) {
-    if constexpr (Order == Iterate::Left)
+    if constexpr (first_is_fastest)
       body(fastest, static_cast<Outer>(point[D + 1])..., extra...);
     else
       body(static_cast<Outer>(point[Rank - 1 - D])..., fastest, extra...);

@@ -194,6 +194,7 @@ decltype(auto) as_policy(const Work& work) {
     return RangePolicy<typename DefaultSpace<Body>::type>(0, work);
 }
 
-inline constexpr std::string_view unnamed = "";
+/// Empty and not null, which would mean that no kernel is running.
+inline constexpr const char* unnamed = "";
 
 }  // namespace heddle::detail

@@ -158,12 +158,15 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
   if constexpr (detail::check_nested_body<Body, I, T>()) {
     const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
     auto share = detail::my_share(range);
+    HEDDLE_OBSERVE(rehearse(reducer, range.begin < range.end ? range.end - range.begin : 0,
+                            [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
     if constexpr (!Member::interleaves && std::is_floating_point_v<T>)
       detail::reduce_in_lanes(share, body, reducer, value);
     detail::run_share(share, body, value);
     range.team.template reduce<across>(value, reducer);
     detail::finish(reducer, value);
+    HEDDLE_OBSERVE(nested_result(value, across == Across::lanes));
     detail::variable_of(result) = value;
   }
 }

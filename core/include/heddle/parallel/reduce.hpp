@@ -14,8 +14,10 @@ struct ReduceEachTeam {
 
   template <class Member>
   HEDDLE_FUNCTION void operator()(const Member& team) const {
+    HEDDLE_OBSERVE(rehearse(reducer, 1, [&](Index /*only*/, T& partial) { body(team, partial); }));
     T value = identity(reducer);
     call(body, team, value);
+    HEDDLE_OBSERVE(contribution(reducer, value));
     team.template reduce<Across::threads>(value, reducer);
     if (team.template rank<Across::team>() != 0) return;
     T* const slot = slots + (team.wide_league_rank() - first_team);
@@ -50,6 +52,13 @@ void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R
     dispatch::teams(queue, shape, each);
   }
   dispatch::reduce(queue, range_of(slot_count), DrainSlots<R>{reducer, slots.data()}, reducer, destination);
+}
+
+template <class Queue, class Box, class Body, class R, class T>
+void reduce_box(const Queue& queue, const Box& box, const Body& body, const R& reducer, Destination<T> destination) {
+  HEDDLE_OBSERVE(
+      rehearse(reducer, box.size(), [&](Index k, T& partial) { Box::call(body, box.point_at(k), partial); }));
+  dispatch::reduce(queue, box, body, reducer, destination);
 }
 
 template <class Policy, class Body, class Pattern>
@@ -90,8 +99,8 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
       const auto combiner = detail::combiner_for<Tag, detail::ByValue>(body, result);
       const auto destination = detail::destination_of<typename Policy::execution_space>(result);
       if constexpr (detail::BoxPolicy<Policy>)
-        dispatch::reduce(policy.space(), Signature::checked_box(policy), detail::with_tag<Tag>(body), combiner,
-                         destination);
+        detail::reduce_box(policy.space(), Signature::checked_box(policy), detail::with_tag<Tag>(body), combiner,
+                           destination);
       else
         detail::reduce_teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body), combiner,
                              destination);

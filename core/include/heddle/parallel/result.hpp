@@ -94,12 +94,7 @@ Destination<result_value<Result>> destination_of(Result& result) {
   if constexpr (Reducer<Result>) {
     if constexpr (requires { result.references_scalar(); })
       if (result.references_scalar()) return {&result.reference(), true};
-    if constexpr (requires {
-                    typename Result::combiner_type;
-                    requires std::is_same_v<typename Result::result_view_type::memory_space, HostSpace>;
-                  }) {
-      return {&result.reference(), true};
-    } else if constexpr (requires { result.view(); }) {
+    if constexpr (requires { result.view(); }) {
       const auto view = result.view();
       return destination_of<Queue>(view);
     } else {

@@ -65,6 +65,7 @@ class ScratchMemorySpace {
  private:
   [[noreturn]] HEDDLE_FUNCTION static void overdrawn([[maybe_unused]] std::size_t bytes,
                                                      [[maybe_unused]] std::size_t left) {
+    HEDDLE_OBSERVE(end_body());
     HEDDLE_ON_HOST(detail::fail("scratch is overdrawn: %zu bytes were taken with %zu left. Give set_scratch_size the "
                                 "sum of the views' shmem_size.",
                                 bytes, left);)

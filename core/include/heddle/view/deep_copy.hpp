@@ -107,6 +107,7 @@ struct AssignElements {
 
 template <class Queue, class To, class From>
 void assign_elements(const Queue& queue, const To& to, const From& from) {
+  const KernelScope scope(copy_label);
   dispatch::for_each(queue, box_of(to), AssignElements<To, From>{to, from});
 }
 

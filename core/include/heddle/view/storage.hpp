@@ -50,6 +50,7 @@ Storage<T> allocate_storage(const char* label, Index count) {
   const bool overflows = count < 0 || __builtin_mul_overflow(count, sizeof(T), &bytes);
   void* const data = overflows ? nullptr : Memory::allocate(bytes);
   if (data == nullptr) fail_allocation(label, Memory::name(), count, sizeof(T));
+  HEDDLE_OBSERVE(view_allocated(data, bytes, label));
   return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate)};
 }
 

@@ -187,6 +187,7 @@ void run_in_words(const Queue& queue, const CopyPlan& plan) {
 /// The queue reaches both sides, and they do not overlap.
 template <class Queue>
 void run_copy_plan(const Queue& queue, const CopyPlan& plan) {
+  const KernelScope scope(copy_label);
   if (plan.from != nullptr && plan.is_contiguous())
     queue.copy(plan.to, plan.from, plan.extents[0] * plan.word_bytes);
   else

@@ -207,6 +207,7 @@ class View : public ViewTraits<DataType, Properties...> {
 
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(Indices... indices) const {
+    HEDDLE_OBSERVE(view_element(data_, mapping_(indices...), &allocation_, extents(), indices...));
     if constexpr (detail::checks_bounds) {
       [[maybe_unused]] int r = 0;
       (check_index(r++, indices), ...);
@@ -314,6 +315,12 @@ HEDDLE_FUNCTION bool operator==(const View<A...>& a, const View<B...>& b) {
     return a.data() == b.data() && a.span() == b.span() && a.extents().all() == b.extents().all();
   else
     return false;
+}
+
+/// Tells the check back end that races anywhere in this view's allocation are deliberate. Elsewhere it does nothing.
+template <class... Properties>
+void allow_races([[maybe_unused]] const View<Properties...>& view) {
+  HEDDLE_OBSERVE(exempt_from_races(view.data()));
 }
 
 namespace detail {

@@ -74,15 +74,15 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
 
   template <class Box, class Body>
   void for_each(const Box& box, const Body& body) const {
-    gpu::for_each(*this, box, body);
+    gpu::for_each(*this, box, vendor::observed(box, body));
   }
   template <class Box, class Body, gpu::FitsReduce R, class T>
   void reduce(const Box& box, const Body& body, const R& reducer, Destination<T> destination) const {
-    gpu::reduce(*this, box, body, reducer, destination);
+    gpu::reduce(*this, box, vendor::observed(box, body), reducer, destination);
   }
   template <class Range, class Body, gpu::FitsScan R, class Total>
   void scan(const Range& range, const Body& body, const R& reducer, Total total) const {
-    gpu::scan(*this, range, body, reducer, total);
+    gpu::scan(*this, range, vendor::observed(range, body), reducer, total);
   }
 
  private:

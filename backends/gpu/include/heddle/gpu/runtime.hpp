@@ -14,6 +14,8 @@ struct Properties {
   std::size_t shared_per_block;
   std::size_t shared_per_processor;
   std::size_t memory_bytes;
+  /// Turns off the short cuts that would hide a program's mistakes from the checker.
+  bool is_simulated = false;
 };
 
 struct KernelLimits {

@@ -48,4 +48,10 @@ const void* entry_point() {
   return reinterpret_cast<const void*>(&kernel<MostThreads, Algorithm, Body>);
 }
 
+/// Where the check vendor wraps a body to watch its iterations.
+template <class Box, class Body>
+const Body& observed(const Box& /*box*/, const Body& body) {
+  return body;
+}
+
 }  // namespace heddle::vendor

@@ -18,14 +18,18 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
     const std::size_t team_in_grid =
         static_cast<std::size_t>(vendor::block_index()) * plan.teams_per_block + team_in_block;
     char* const near = vendor::shared_memory() + plan.exchange_bytes + team_in_block * plan.scratch_bytes[0];
+    char* const far = plan.far_scratch + team_in_grid * plan.scratch_bytes[1];
     this->assign_scratch(0, plan.scratch[0], near, team_rank());
-    this->assign_scratch(1, plan.scratch[1], plan.far_scratch + team_in_grid * plan.scratch_bytes[1], team_rank());
+    this->assign_scratch(1, plan.scratch[1], far, team_rank());
+    HEDDLE_OBSERVE(team_begins(plan, league_rank, thread, near, far));
   }
 
   HEDDLE_FUNCTION int team_rank() const { return thread_ >> plan_.vector_shift; }
   HEDDLE_FUNCTION int team_size() const { return plan_.team_size; }
 
-  HEDDLE_FUNCTION void team_barrier() const {
+  HEDDLE_FUNCTION void team_barrier([[maybe_unused]] const char* file = __builtin_FILE(),
+                                    [[maybe_unused]] int line = __builtin_LINE()) const {
+    HEDDLE_OBSERVE(team_barrier_at(file, line));
     if (spans_waves<Across::team>())
       vendor::sync_block();
     else
@@ -163,6 +167,7 @@ struct League {
          rank += step) {
       const TeamMember<Space> member(plan, rank, team_in_block, thread);
       body(member);
+      HEDDLE_OBSERVE(end_body());
       // The next team gets the same scratch.
       if ((plan.scratch_bytes[0] | plan.scratch_bytes[1]) != 0) member.team_barrier();
     }

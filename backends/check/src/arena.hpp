@@ -1,0 +1,63 @@
+// The simulated device's memory: one range of addresses, so that a comparison tells it from the host's.
+#pragma once
+#include <heddle/gpu/runtime.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "shadow.hpp"
+
+namespace heddle::check {
+
+struct Block {
+  char* data;
+  std::size_t bytes;
+  std::size_t mapped_bytes;
+  gpu::Memory kind;
+  std::string label;
+  bool is_view = false;
+  bool allows_races = false;
+  bool is_open = false;  // Device pages are closed except to the launch that is using them.
+  Shadow shadow;
+};
+
+/// Fills memory with a pattern that reads as NaN in floats and doubles.
+void poison(char* data, std::size_t bytes);
+bool is_poisoned(const char* data, std::size_t bytes);
+
+class Arena {
+ public:
+  static Arena& get();
+  static bool holds(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address) - first_address < address_count;
+  }
+
+  /// Returns null when memory runs out.
+  void* allocate(gpu::Memory kind, std::size_t bytes);
+  void free(void* data);
+  /// The block whose pages hold the address.
+  Block* find(const void* address);
+
+  void open(Block& block);
+  void close_all();
+
+  static std::size_t capacity();
+
+ private:
+  Arena();
+  char* find_room(std::size_t bytes);
+
+  // Zero until the arena exists, and plain globals because every instrumented access reads them.
+  static inline std::uintptr_t first_address = 0;
+  static inline std::uintptr_t address_count = 0;
+
+  char* first_;
+  char* next_;
+  std::size_t used_ = 0;
+  std::map<const char*, Block> blocks_;
+  Block* recent_[64] = {};
+  std::vector<Block*> open_;
+};
+
+}  // namespace heddle::check
