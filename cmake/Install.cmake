@@ -18,4 +18,7 @@ configure_package_config_file(core/kokkos/KokkosConfig.cmake.in package/KokkosCo
 write_basic_package_version_file(package/KokkosConfigVersion.cmake VERSION 5.0.0 COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/KokkosConfig.cmake" "${PROJECT_BINARY_DIR}/package/KokkosConfigVersion.cmake"
         DESTINATION ${kokkos_directory})
+# Some projects look only where Kokkos lands on Red Hat.
+install(FILES "${PROJECT_BINARY_DIR}/package/KokkosConfig.cmake" "${PROJECT_BINARY_DIR}/package/KokkosConfigVersion.cmake"
+        DESTINATION ${heddle_kokkos_prefix}/lib64/cmake/Kokkos)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,7 +1,8 @@
 heddle_add_headers(heddle include)
 
 set(sources src/allocation.cpp src/atomic_locks.cpp src/error.cpp src/fibres.cpp src/host_space.cpp src/host_tasks.cpp
-            src/policy_checks.cpp src/runtime.cpp src/settings.cpp src/strided_copy.cpp src/timer.cpp src/trees.cpp
+            src/policy_checks.cpp src/radix_sort.cpp src/raw_memory.cpp src/regions.cpp
+            src/runtime.cpp src/settings.cpp src/strided_copy.cpp src/timer.cpp src/trees.cpp
             src/view_checks.cpp)
 heddle_add_host_sources(heddle ${sources})
 
@@ -10,6 +11,12 @@ add_library(Kokkos::kokkos ALIAS heddle_kokkos)
 set_target_properties(heddle_kokkos PROPERTIES EXPORT_NAME kokkos)
 target_link_libraries(heddle_kokkos INTERFACE heddle)
 # Kept apart from Heddle's own headers, so that they never shadow a real Kokkos.
-target_include_directories(heddle_kokkos INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kokkos/include>
-                           $<INSTALL_INTERFACE:${heddle_kokkos_prefix}/include>)
-install(DIRECTORY kokkos/include DESTINATION ${heddle_kokkos_prefix})
+target_include_directories(heddle_kokkos INTERFACE $<INSTALL_INTERFACE:${heddle_kokkos_prefix}/include>
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kokkos/include;${CMAKE_CURRENT_BINARY_DIR}/include>")
+# Each of these Kokkos headers is a part of Kokkos_Core.hpp.
+foreach(name Abort Array Assert Atomic Clamp Complex Core_fwd MathematicalConstants MathematicalFunctions MinMax
+             NumericTraits Pair Parallel Parallel_Reduce Printf Profiling_ScopedRegion ReductionIdentity Swap Timer
+             UniqueToken Vector View)
+  file(CONFIGURE OUTPUT include/Kokkos_${name}.hpp CONTENT "#include <Kokkos_Core.hpp>\n")
+endforeach()
+install(DIRECTORY kokkos/include "${CMAKE_CURRENT_BINARY_DIR}/include" DESTINATION ${heddle_kokkos_prefix})

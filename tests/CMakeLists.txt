@@ -24,7 +24,8 @@ function(heddle_add_suite name space)
   set_tests_properties(${name} PROPERTIES LABELS runs_kernels)
 endfunction()
 
-set(conformance conformance/atomics.cpp conformance/copies.cpp conformance/loops.cpp conformance/queues.cpp
+set(conformance conformance/algorithms.cpp conformance/compound_reductions.cpp conformance/containers.cpp
+                conformance/atomics.cpp conformance/copies.cpp conformance/loops.cpp conformance/queues.cpp
                 conformance/reductions.cpp conformance/scans.cpp conformance/teams.cpp conformance/views.cpp)
 
 if("default" IN_LIST spaces)

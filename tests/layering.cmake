@@ -22,7 +22,7 @@ set(vendor_words "__CUDA|__HIP|(cuda|hip)[A-Z][A-Za-z]+\\(|threadIdx|__global__|
 set(backend_words "${vendor_words}|(^|[^A-Za-z_])(Cuda|HIP|Gpu|OpenMP|Serial)(::|[(>,])|gpu::")
 
 set(core config)
-foreach(layer base atomic space launch view host policy parallel)
+foreach(layer base atomic space launch view host policy parallel containers algorithms)
   string(APPEND core "|${layer}")
   hold(core/include/heddle/${layer}/*.hpp "${core}" "${backend_words}")
 endforeach()

@@ -1,4 +1,5 @@
 #include <heddle/base/error.hpp>
+#include <heddle/base/regions.hpp>
 
 #include <cstdarg>
 #include <cstdio>
@@ -21,6 +22,7 @@ void fail(const char* format, ...) {
   std::string place;
   if (current_kernel.data() != nullptr)
     place = current_kernel.empty() ? "in an unnamed kernel: " : "in kernel \"" + std::string(current_kernel) + "\": ";
+  if (const std::string regions = region_path(); !regions.empty()) place = "in region \"" + regions + "\": " + place;
   throw Error("heddle: " + place + text);
 }
 

@@ -2,6 +2,7 @@
 #include <heddle/host/fibres.hpp>
 
 #include <sanitizer/common_interface_defs.h>
+#include <sanitizer/tsan_interface.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -11,9 +12,13 @@
 #include <utility>
 #include <vector>
 
-// Null unless the program runs under AddressSanitizer, which has to be told of every change of stack.
+// Null unless the program runs under a sanitizer, which has to be told of every change of stack.
 #pragma weak __sanitizer_start_switch_fiber
 #pragma weak __sanitizer_finish_switch_fiber
+#pragma weak __tsan_create_fiber
+#pragma weak __tsan_destroy_fiber
+#pragma weak __tsan_get_current_fiber
+#pragma weak __tsan_switch_to_fiber
 
 namespace heddle::host {
 namespace {
@@ -23,6 +28,7 @@ struct Fibre {
   const void* stack = nullptr;
   std::size_t stack_bytes = 0;
   bool finished = false;
+  void* thread_sanitizer_state = nullptr;
 };
 
 /// Address space whose pages are mapped as they are touched, above a guard that catches overflow.
@@ -57,7 +63,11 @@ class Fibres::Team {
   Team(int size, Member member, const void* context) : size_(size), member_(member), context_(context) {}
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
-  ~Team() { std::ranges::move(stacks_, std::back_inserter(spare_stacks)); }
+  ~Team() {
+    std::ranges::move(stacks_, std::back_inserter(spare_stacks));
+    if (&__tsan_destroy_fiber != nullptr && !fibres_.empty())
+      for (int rank = host_ + 1; rank < size_; ++rank) __tsan_destroy_fiber(fibres_[rank].thread_sanitizer_state);
+  }
 
   void run() {
     while (fibres_.empty() && current_ < size_ && !error_) {
@@ -107,6 +117,9 @@ class Fibres::Team {
     for (int rank = current_ + 1; rank < size_; ++rank) prepare(fibres[rank]);
     fibres_ = std::move(fibres);
     host_ = current_;
+    if (&__tsan_create_fiber != nullptr)
+      for (int rank = host_; rank < size_; ++rank)
+        fibres_[rank].thread_sanitizer_state = rank == host_ ? __tsan_get_current_fiber() : __tsan_create_fiber(0);
   }
 
   void prepare(Fibre& fibre) {
@@ -142,6 +155,7 @@ class Fibres::Team {
     if (&__sanitizer_start_switch_fiber != nullptr)
       __sanitizer_start_switch_fiber(comes_back ? &sanitizer_state : nullptr, fibres_[next].stack,
                                      fibres_[next].stack_bytes);
+    if (&__tsan_switch_to_fiber != nullptr) __tsan_switch_to_fiber(fibres_[next].thread_sanitizer_state, 0);
     swapcontext(&fibres_[previous_].context, &fibres_[next].context);
     arrive(sanitizer_state);
   }

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <atomic>
-#include <cstdio>
+#include <memory>
 
 namespace heddle {
 namespace {
@@ -12,6 +12,13 @@ constinit std::atomic<Phase> phase = Phase::fresh;
 
 // Lock-free and never destroyed: fences come from any thread, and from the destructors of globals.
 constinit std::array<std::atomic<const BackendHooks*>, 8> backends{};
+
+struct FinalizeHook {
+  void (*run)(void*);
+  void* context;
+  FinalizeHook* earlier;
+};
+constinit std::atomic<FinalizeHook*> latest_hook = nullptr;
 
 template <class Visit>
 void for_each_backend(Visit visit) {
@@ -39,7 +46,16 @@ void fence(std::string_view /*label*/) {
   for_each_backend([](const BackendHooks& hooks) { hooks.fence_all_queues(); });
 }
 
+void push_finalize_hook(void (*hook)(void*), void* context) {
+  auto* const added = new FinalizeHook{hook, context, latest_hook};
+  while (!latest_hook.compare_exchange_weak(added->earlier, added)) {}
+}
+
 void finalize() {
+  while (const std::unique_ptr<FinalizeHook> hook{latest_hook.load()}) {
+    latest_hook = hook->earlier;
+    hook->run(hook->context);
+  }
   phase = Phase::finalized;
   fence();
   for_each_backend([](const BackendHooks& hooks) { hooks.release_caches(); });

@@ -69,12 +69,20 @@ void override_settings(const InitializationSettings& given) {
   current() = merged;
 }
 
+int local_rank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                               "PMI_LOCAL_RANK", "SLURM_LOCALID"})
+    if (const char* text = std::getenv(variable)) return std::max(std::atoi(text), 0);
+  return 0;
+}
+
 InitializationSettings take_flags(int& argc, char** argv) {
   InitializationSettings found;
   const auto take = [&](std::string_view argument) {
     const std::string_view name = argument.substr(0, argument.find('='));
     const auto* const option = std::ranges::find(options, name, &Option::flag);
-    if (option == std::end(options)) return false;
+    // Kokkos's other flags have no meaning here, and a program does not expect to see them again.
+    if (option == std::end(options)) return name.starts_with("--kokkos-");
     option->apply(found, option->flag, argument.substr(std::min(name.size() + 1, argument.size())));
     return true;
   };

@@ -43,6 +43,19 @@ TEST(Gpu, ScratchBeyondTheDeviceIsRefused) {
                       [] { parallel_for("advect", Teams<>(1, 1).set_scratch_size(0, PerTeam(1 << 20)), Record()); }));
 }
 
+KERNEL_TEST(Gpu, AQueueWrapsAUsersStream) {
+  const Space owner = Space().split(1);
+  const Vector<int> values("values", 1000);
+  {
+    const Space wrapper(owner.cuda_stream());
+    EXPECT_EQ(wrapper.hip_stream(), owner.cuda_stream());
+    parallel_for(Range<>(wrapper, 0, 1000), HEDDLE_LAMBDA(int i) { values(i) = i; });
+  }
+  int sum = 0;
+  parallel_reduce(Range<>(owner, 0, 1000), HEDDLE_LAMBDA(int i, int& partial) { partial += values(i); }, sum);
+  EXPECT_EQ(sum, 499500);
+}
+
 TEST(Gpu, AnotherDeviceCannotBeChosenLate) {
   Space().fence();
   EXPECT_TRUE(refuses({"GPU 5", "in use"}, [] { initialize(InitializationSettings().set_device_id(5)); }));

@@ -1,5 +1,10 @@
 // A program in Kokkos's words, with the liberties that real ones take.
 #include <Kokkos_Core.hpp>
+#include <Kokkos_DualView.hpp>
+#include <Kokkos_MathematicalConstants.hpp>
+#include <Kokkos_Random.hpp>
+#include <Kokkos_ScatterView.hpp>
+#include <Kokkos_Sort.hpp>
 
 #include "support.hpp"
 
@@ -50,4 +55,48 @@ TEST(KokkosNames, ProgramsRunUnchanged) {
   Kokkos::fence("copied");
   EXPECT_EQ(particles.total().x, 4950);
   EXPECT_EQ(particles.total().y, 100);
+}
+
+static_assert(Kokkos::Experimental::epsilon_v<float> == FLT_EPSILON &&
+              Kokkos::Experimental::finite_min<int>::value == INT_MIN);
+static_assert(
+    std::is_same_v<Kokkos::Random_XorShift64_Pool<>::generator_type, Kokkos::Random_XorShift64<Kokkos::HostSpace>>);
+static_assert(std::is_constructible_v<Kokkos::Experimental::ScatterView<int*>, Kokkos::View<int*>>);
+
+KERNEL_TEST(KokkosNames, SmallThingsWorkInKernels) {
+  auto* const raw = static_cast<double*>(Kokkos::kokkos_malloc<>("raw", 2 * sizeof(double)));
+  using Kokkos::Experimental::WorkItemProperty;
+  Kokkos::parallel_for(
+      Kokkos::Experimental::require(Kokkos::RangePolicy<>(0, 1), WorkItemProperty::HintLightWeight),
+      KOKKOS_LAMBDA(int i) {
+        KOKKOS_ASSERT(i == 0);
+        if (i != 0) Kokkos::printf("%d is out of range\n", i);
+        raw[0] = Kokkos::max({1.0, Kokkos::numbers::pi, Kokkos::rsqrt(0.25)});
+        KOKKOS_IF_ON_HOST((raw[1] = 1;))
+        KOKKOS_IF_ON_DEVICE((raw[1] = 1;))
+        Kokkos::kokkos_swap(raw[0], raw[1]);
+      });
+  EXPECT_EQ(heddle::test::elements(Kokkos::View<double*>(raw, 2)), (std::vector{1.0, std::numbers::pi}));
+  Kokkos::kokkos_free(raw);
+}
+
+TEST(KokkosNames, RegionsHooksAndFlags) {
+  std::string words[] = {"program", "--kokkos-disable-warnings", "input"};
+  char* argv[] = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+  int argc = 3;
+  Kokkos::initialize(argc, argv);
+  EXPECT_TRUE(argc == 2 && argv[1] == words[2]);
+
+  Kokkos::Profiling::pushRegion("step");
+  EXPECT_TRUE(heddle::test::refuses({"region \"step/halo\""}, [] {
+    const Kokkos::Profiling::ScopedRegion inner("halo");
+    return Kokkos::View<int*>("bad", -1);
+  }));
+  Kokkos::Profiling::popRegion();
+
+  std::ostringstream said;
+  Kokkos::push_finalize_hook([&] { said << "second"; });
+  Kokkos::push_finalize_hook([&] { Kokkos::print_configuration(said); });
+  Kokkos::finalize();
+  EXPECT_TRUE(said.str().starts_with("Heddle 0.") && said.str().ends_with("second"));
 }

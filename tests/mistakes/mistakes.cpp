@@ -21,6 +21,8 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
 #elif defined(NESTED_BY_VALUE)       // takes its accumulator by value
   parallel_for(TeamPolicy<>(1, 1),
                [&](const Team& team) { parallel_reduce(TeamThreadRange(team, 4), [](int, double) {}, sum); });
+#elif defined(ONE_OF_TWO_BY_VALUE)   // takes an accumulator by value
+  parallel_reduce(4, [](int, double&, int) {}, sum, count);
 #elif defined(NON_CONST_JOIN)        // must be const members
   parallel_reduce(4, NonConstJoin(), count);
 #elif defined(RESULT_OF_OTHER_TYPE)  // is not the type of the body's accumulator

@@ -26,8 +26,9 @@ void refuse_inside_kernel(const char* call) {
 
 }  // namespace
 
-Properties open_device(int id) {
-  if (id != 0) detail::fail("there is no GPU %d: the check back end has one.", id);
+int device_count() { return 1; }
+
+Properties open_device(int /*id*/) {
   // Few processors, so that small problems take the paths that large ones take on a real GPU.
   return {.name = "a simulated GPU with waves of " + std::to_string(vendor::wave_width()),
           .processors = 4,
@@ -95,8 +96,9 @@ void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes) {
   std::memcpy(const_cast<void*>(symbol), from, bytes);
 }
 
-KernelLimits prepare_kernel(const void* /*kernel*/, const Properties& device) {
-  return {.most_threads = vendor::unbounded, .resident_threads = device.threads_per_processor};
+KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
+  return {.most_threads = static_cast<const vendor::EntryPoint*>(kernel)->most_threads,
+          .resident_threads = device.threads_per_processor};
 }
 
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {

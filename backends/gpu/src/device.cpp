@@ -10,8 +10,9 @@ namespace {
 struct NewCode {
   std::mutex mutex;
   std::vector<const void*> symbols;
-  std::atomic<bool> any = false;
 };
+constinit std::atomic<bool> has_new_code = false;
+thread_local constinit bool is_selected = false;
 
 NewCode& new_code() {
   static auto* const never_destroyed = new NewCode;
@@ -20,7 +21,13 @@ NewCode& new_code() {
 
 std::size_t cache_bytes(const Properties& device, std::size_t wanted) { return device.is_simulated ? 0 : wanted; }
 
-int wanted_device() { return detail::settings().has_device_id() ? detail::settings().get_device_id() : 0; }
+/// By default the processes that an MPI launcher starts on a machine take its GPUs in turn.
+int wanted_device() {
+  const int count = runtime::device_count();
+  const int id = detail::settings().has_device_id() ? detail::settings().get_device_id() : detail::local_rank() % count;
+  if (id >= count) detail::fail("there is no GPU %d: this machine has %d, numbered from 0.", id, count);
+  return id;
+}
 
 void* allocate_zeroed(Pool& pool, Stream stream, std::size_t bytes) {
   void* const data = pool.allocate(bytes, Pool::anyone);
@@ -39,7 +46,7 @@ unsigned* make_counter(Pool& pool, Stream stream) {
 LockTableUser::LockTableUser(const void* symbol) : symbol_(symbol) {
   const std::scoped_lock lock(new_code().mutex);
   new_code().symbols.push_back(symbol);
-  new_code().any = true;
+  has_new_code = true;
 }
 
 LockTableUser::~LockTableUser() {
@@ -66,16 +73,17 @@ Device::Device()
 }
 
 Device& Device::get() {
+  // Every launch comes through here, so the usual case is two loads.
+  if (!is_selected || has_new_code) [[unlikely]]
+    prepare();
+  return *instance;
+}
+
+void Device::prepare() {
   static auto* const device = new Device;
-  if (const auto& settings = detail::settings(); settings.has_device_id() && settings.get_device_id() != device->id_)
-    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.",
-                 settings.get_device_id(), device->id_);
-  if (thread_local bool is_selected = false; !is_selected) {
-    runtime::select_device(device->id_);
-    is_selected = true;
-  }
-  if (new_code().any) device->share_lock_table();
-  return *device;
+  runtime::select_device(device->id_);
+  is_selected = true;
+  device->share_lock_table();
 }
 
 void Device::share_lock_table() {
@@ -83,7 +91,7 @@ void Device::share_lock_table() {
   const std::scoped_lock lock(code.mutex);
   for (; !code.symbols.empty(); code.symbols.pop_back())
     runtime::copy_to_symbol(code.symbols.back(), static_cast<const void*>(&lock_table_), sizeof(lock_table_));
-  code.any = false;
+  has_new_code = false;
 }
 
 void Device::leave_null_stream() {
@@ -91,10 +99,17 @@ void Device::leave_null_stream() {
   std::call_once(left_null_stream_, [this] { default_queue_.stream = runtime::create_stream(); });
 }
 
-Queue::State* Device::make_queue() {
+Queue::State* Device::make_queue(Stream stream, bool owns_stream) {
   leave_null_stream();
-  Stream stream = runtime::create_stream();
-  return new Queue::State{stream, ++queue_count_, make_counter(pool(Memory::device), stream)};
+  return new Queue::State{stream, ++queue_count_, make_counter(pool(Memory::device), stream), owns_stream};
+}
+
+int device_id() {
+  const int id = Device::get().id();
+  if (const auto& settings = detail::settings(); settings.has_device_id() && settings.get_device_id() != id)
+    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.",
+                 settings.get_device_id(), id);
+  return id;
 }
 
 const Properties& properties() { return Device::get().properties(); }

@@ -10,6 +10,7 @@ struct Queue::State {
   std::atomic<Stream> stream;
   Pool::User id;
   unsigned* counter;
+  bool owns_stream = false;
 };
 
 class Device {
@@ -19,16 +20,18 @@ class Device {
   /// For clean-up, which comes after `get` and must not throw.
   static Device& started() noexcept { return *instance; }
 
+  int id() const { return id_; }
   const Properties& properties() const { return properties_; }
   Pool& pool(Memory kind) { return pools_[static_cast<int>(kind)]; }
   Queue::State& default_queue() { return default_queue_; }
-  Queue::State* make_queue();
+  Queue::State* make_queue(Stream stream, bool owns_stream);
   /// The default queue starts on the null stream, which launches fastest but holds up every other stream. It moves to
   /// one of its own once there are others; the runtime orders that after the null stream's work.
   void leave_null_stream();
 
  private:
   Device();
+  static void prepare();
   void share_lock_table();
 
   static inline Device* instance = nullptr;

@@ -5,7 +5,7 @@
 
 namespace heddle::gpu {
 
-int items_per_thread(Index count, int most) {
+int items_per_thread_in_bulk(Index count, int most) {
   // Two rounds of resident blocks at least, so that a ragged last round costs little.
   const Properties& device = properties();
   const Index two_rounds = Index{2} * device.processors * device.threads_per_processor;

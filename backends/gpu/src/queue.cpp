@@ -12,7 +12,7 @@ namespace {
 
 void destroy_queue(void* data, std::size_t /*bytes*/) {
   const std::unique_ptr<Queue::State> state(static_cast<Queue::State*>(data));
-  runtime::destroy_stream(state->stream);
+  if (state->owns_stream) runtime::destroy_stream(state->stream);
   gpu::deallocate(Memory::device, state->counter);
 }
 
@@ -33,11 +33,12 @@ Mailbox* Mailbox::for_this_thread() {
   return mailbox;
 }
 
+Queue::Queue(Stream stream, bool owns_stream)
+    : state_(Device::get().make_queue(stream, owns_stream)), owner_("queue", state_, 0, &destroy_queue) {}
+
 Queue Queue::with_new_stream() {
-  Queue queue;
-  queue.state_ = Device::get().make_queue();
-  queue.owner_ = detail::Allocation("queue", queue.state_, 0, &destroy_queue);
-  return queue;
+  Device::get();
+  return {runtime::create_stream(), true};
 }
 
 Queue::State& Queue::state() const {

@@ -1,6 +1,7 @@
 // The runtime calls of CUDA and of HIP, which differ in little but their prefix.
 #include <heddle/gpu/runtime.hpp>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "vendor_api.hpp"
@@ -35,7 +36,7 @@ HEDDLE_VENDOR(Stream_t) native(Stream stream) { return static_cast<HEDDLE_VENDOR
 
 }  // namespace
 
-Properties open_device(int id) {
+int device_count() {
   int count = 0;
   const Status status = HEDDLE_VENDOR(GetDeviceCount)(&count);
   if (status != HEDDLE_VENDOR(Success) || count == 0)
@@ -43,7 +44,10 @@ Properties open_device(int id) {
         "this program was built for %s, and this machine has no usable GPU (%s). To run on the CPU, configure "
         "Heddle with -DHEDDLE_BACKEND=openmp.",
         vendor::runtime_name, explain(status));
-  if (id >= count) detail::fail("there is no GPU %d: this machine has %d, numbered from 0.", id, count);
+  return count;
+}
+
+Properties open_device(int id) {
   select_device(id);
   vendor::DeviceProperties device{};
   check(HEDDLE_VENDOR(GetDeviceProperties)(&device, id), "reading the GPU's properties");
@@ -111,7 +115,7 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
   const auto shared_bytes = static_cast<int>(device.shared_per_block - attributes.sharedSizeBytes);
   check(HEDDLE_VENDOR(FuncSetAttribute)(kernel, HEDDLE_VENDOR(FuncAttributeMaxDynamicSharedMemorySize), shared_bytes),
         "raising a kernel's shared memory");
-  constexpr int probe_threads = 128;
+  const int probe_threads = std::min(128, attributes.maxThreadsPerBlock);
   int blocks = 0;
   check(HEDDLE_VENDOR(OccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, kernel, probe_threads, 0),
         "computing a kernel's occupancy");

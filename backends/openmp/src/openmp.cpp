@@ -2,10 +2,43 @@
 #include <heddle/openmp/openmp.hpp>
 
 #include <omp.h>
+#include <sanitizer/tsan_interface.h>
 
+#include <atomic>
 #include <exception>
 
+// Null unless the program runs under ThreadSanitizer.
+#pragma weak __tsan_acquire
+#pragma weak __tsan_release
+
 namespace heddle {
+namespace {
+
+void happens_before(void* event) {
+  if (&__tsan_release != nullptr) __tsan_release(event);
+}
+void happens_after(void* event) {
+  if (&__tsan_acquire != nullptr) __tsan_acquire(event);
+}
+
+struct Outcome {
+  char fork = 0;
+  char join = 0;
+  std::atomic_flag has_error;
+  std::exception_ptr error;
+};
+
+void run_share(const host::Task& task, Outcome& outcome) {
+  happens_after(&outcome.fork);
+  try {
+    task({.rank = omp_get_thread_num(), .count = omp_get_num_threads()});
+  } catch (...) {
+    if (!outcome.has_error.test_and_set()) outcome.error = std::current_exception();
+  }
+  happens_before(&outcome.join);
+}
+
+}  // namespace
 
 static_assert(TunedBackend<OpenMP>);
 
@@ -21,18 +54,16 @@ int OpenMP::thread_count() const {
 
 OpenMP OpenMP::split(double share) const { return OpenMP(heddle::max(1, static_cast<int>(share * thread_count()))); }
 
-void OpenMP::fork(int workers, const host::Task& task) {
+// ThreadSanitizer cannot see the OpenMP runtime's own synchronisation, so it is told of the fork and the join.
+[[gnu::no_sanitize("thread")]] void OpenMP::fork(int workers, const host::Task& task) {
   if (workers == 1 || omp_in_parallel() != 0) return task({.rank = 0, .count = 1});
-  std::exception_ptr error;
+  Outcome outcome;
   const host::Task shared = task;
-#pragma omp parallel num_threads(workers) default(none) firstprivate(shared) shared(error)
-  try {
-    shared({.rank = omp_get_thread_num(), .count = omp_get_num_threads()});
-  } catch (...) {
-#pragma omp critical(heddle_first_error)
-    if (!error) error = std::current_exception();
-  }
-  if (error) std::rethrow_exception(error);
+  happens_before(&outcome.fork);
+#pragma omp parallel num_threads(workers) default(none) firstprivate(shared) shared(outcome)
+  run_share(shared, outcome);
+  happens_after(&outcome.join);
+  if (outcome.error) std::rethrow_exception(outcome.error);
 }
 
 }  // namespace heddle

@@ -1,16 +1,92 @@
-// Kokkos's core names. Those that it keeps in namespace Kokkos itself are Heddle's own already.
+// Kokkos's core names. Most are Heddle's own already.
 #pragma once
 #include <Kokkos_Macros.hpp>
 #include <heddle/heddle.hpp>
 
 // Programs count on Kokkos to have included these.
+#include <algorithm>
+#include <cassert>
+#include <cfloat>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <sstream>
 #include <typeinfo>
+#include <vector>
 
-namespace heddle::Experimental {
+namespace heddle {
 
-using heddle::partition_space;
+template <class Space = DefaultExecutionSpace, class... Arguments>
+void* kokkos_malloc(const Arguments&... arguments) {
+  return allocate_raw<Space>(arguments...);
+}
+template <class Space = DefaultExecutionSpace>
+void* kokkos_realloc(void* data, std::size_t bytes) {
+  return reallocate_raw<Space>(data, bytes);
+}
+template <class Space = DefaultExecutionSpace>
+void kokkos_free(void* data) {
+  free_raw<Space>(data);
+}
 
-}  // namespace heddle::Experimental
+template <class T>
+HEDDLE_FUNCTION constexpr void kokkos_swap(T& a, T& b) {
+  swap_values(a, b);
+}
+
+template <class T>
+HEDDLE_FUNCTION void atomic_increment(T* target) {
+  atomic_inc(target);
+}
+template <class T>
+HEDDLE_FUNCTION void atomic_decrement(T* target) {
+  atomic_dec(target);
+}
+HEDDLE_INLINE_FUNCTION void load_fence() { memory_fence(); }
+HEDDLE_INLINE_FUNCTION void store_fence() { memory_fence(); }
+
+namespace Experimental {
+
+using heddle::AcquireUniqueToken, heddle::partition_space, heddle::UniqueToken, heddle::UniqueTokenScope;
+using namespace numeric_traits;
+#ifdef HEDDLE_ENABLE_HIP
+using heddle::HIP, heddle::HIPHostPinnedSpace, heddle::HIPSpace;
+#endif
+
+/// Hints about how to launch a kernel, which Heddle decides for itself.
+struct WorkItemProperty {
+  struct None_t {};
+  using HintLightWeight_t = None_t;
+  using HintHeavyWeight_t = None_t;
+  static constexpr None_t None{}, HintLightWeight{}, HintHeavyWeight{}, HintRegular{}, HintIrregular{};
+};
+template <class Policy>
+Policy require(const Policy& policy, WorkItemProperty::None_t /*hint*/) {
+  return policy;
+}
+
+}  // namespace Experimental
+
+namespace Profiling {
+
+using heddle::ScopedRegion;
+inline void pushRegion(std::string_view name) { push_region(name); }
+inline void popRegion() { pop_region(); }
+
+}  // namespace Profiling
+
+/// As in a Kokkos that was built without hwloc.
+namespace hwloc {
+
+inline bool available() { return false; }
+inline unsigned get_available_numa_count() { return 1; }
+inline unsigned get_available_cores_per_numa() { return 1; }
+inline unsigned get_available_threads_per_core() { return 1; }
+
+}  // namespace hwloc
+}  // namespace heddle

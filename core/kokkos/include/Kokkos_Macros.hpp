@@ -19,7 +19,33 @@
 #define KOKKOS_DEFAULTED_FUNCTION
 #define KOKKOS_LAMBDA HEDDLE_LAMBDA
 #define KOKKOS_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
+#define KOKKOS_DEDUCTION_GUIDE
+#define KOKKOS_RESTRICT __restrict
+#define KOKKOS_ASSERT HEDDLE_ASSERT
 
+// These take their statements in a second pair of parentheses.
+#define KOKKOS_IF_ON_HOST(statements) \
+  {                                   \
+    HEDDLE_ON_HOST                    \
+    statements                        \
+  }
+#define KOKKOS_IF_ON_DEVICE(statements) \
+  {                                     \
+    HEDDLE_ON_DEVICE                    \
+    statements                          \
+  }
+
+#ifdef __NVCC__
+#define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)
+#endif
+#ifdef __clang__
+#define KOKKOS_COMPILER_CLANG (__clang_major__ * 100 + __clang_minor__ * 10 + __clang_patchlevel__)
+#else
+#define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
+#endif
+
+#define KOKKOS_ENABLE_CXX17
+#define KOKKOS_ENABLE_CXX20
 #define KOKKOS_ENABLE_SERIAL
 #ifdef HEDDLE_ENABLE_OPENMP
 #define KOKKOS_ENABLE_OPENMP
@@ -27,6 +53,7 @@
 #ifdef HEDDLE_ENABLE_CUDA
 #define KOKKOS_ENABLE_CUDA
 #define KOKKOS_ENABLE_CUDA_LAMBDA
+#define KOKKOS_ENABLE_CUDA_CONSTEXPR
 #endif
 #ifdef HEDDLE_ENABLE_HIP
 #define KOKKOS_ENABLE_HIP

@@ -2,12 +2,16 @@
 #pragma once
 #include <heddle/base/error.hpp>
 
+#include <utility>
+
 namespace heddle {
 
 class InitializationSettings {
  public:
   InitializationSettings& set_num_threads(int count);
   InitializationSettings& set_device_id(int id);
+  /// Heddle has no warnings to turn off.
+  InitializationSettings& set_disable_warnings(bool /*disable*/) { return *this; }
   bool has_num_threads() const { return num_threads_ > 0; }
   bool has_device_id() const { return device_id_ >= 0; }
   int get_num_threads() const { return num_threads_; }
@@ -24,6 +28,8 @@ namespace detail {
 const InitializationSettings& settings();
 void override_settings(const InitializationSettings& given);
 void start(const InitializationSettings& given);
+/// The rank among this machine's processes that an MPI launcher gave this one, else 0.
+int local_rank();
 /// Reads Heddle's flags and removes them from the command line.
 InitializationSettings take_flags(int& argc, char** argv);
 
@@ -38,11 +44,20 @@ struct BackendHooks {
 /// Keeps the address of `hooks`, which must live until the program ends.
 void register_backend(const BackendHooks& hooks);
 
+/// Starts the device. -1 in a build with none.
+template <class Space = DefaultExecutionSpace>
+int device_id() {
+  if constexpr (requires { Space::device_id(); })
+    return Space::device_id();
+  else
+    return -1;
+}
+
 /// Applies the settings and starts the default back end now, so that a missing device is reported here.
 template <class Space = DefaultExecutionSpace>
 void initialize(const InitializationSettings& settings = {}) {
   detail::start(settings);
-  Space().fence();
+  device_id<Space>();
 }
 
 template <class Space = DefaultExecutionSpace>
@@ -54,6 +69,30 @@ void initialize(int& argc, char** argv) {
 void finalize();
 bool is_initialized();
 bool is_finalized();
+
+/// `finalize` runs the hooks, last first.
+void push_finalize_hook(void (*hook)(void* context), void* context);
+template <class Hook>
+void push_finalize_hook(Hook hook) {
+  const auto run_once = [](void* context) {
+    Hook kept = std::move(*static_cast<Hook*>(context));
+    delete static_cast<Hook*>(context);
+    kept();
+  };
+  push_finalize_hook(run_once, new Hook(std::move(hook)));
+}
+
+template <class Host = DefaultHostExecutionSpace>
+int num_threads() {
+  return Host().concurrency();
+}
+
+template <class Stream, class Space = DefaultExecutionSpace, class Host = DefaultHostExecutionSpace>
+void print_configuration(Stream& out, bool verbose = false) {
+  out << "Heddle " << HEDDLE_VERSION_MAJOR << '.' << HEDDLE_VERSION_MINOR << '.' << HEDDLE_VERSION_PATCH << '\n';
+  Space().print_configuration(out, verbose);
+  if constexpr (!std::is_same_v<Space, Host>) Host().print_configuration(out, verbose);
+}
 
 /// Waits for the work of every queue of every back end.
 void fence(std::string_view label = {});

@@ -3,6 +3,7 @@
 #include <heddle/base/macros.hpp>
 
 #include <concepts>
+#include <initializer_list>
 #include <type_traits>
 #include <utility>
 
@@ -17,11 +18,50 @@ HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b) {
   return a < b ? b : a;
 }
 template <class T>
+HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> values) {
+  T least = *values.begin();
+  for (const T& value : values) least = heddle::min(least, value);
+  return least;
+}
+template <class T>
+HEDDLE_FUNCTION constexpr T max(std::initializer_list<T> values) {
+  T greatest = *values.begin();
+  for (const T& value : values) greatest = heddle::max(greatest, value);
+  return greatest;
+}
+template <class T>
 HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return value < low ? low : high < value ? high : value;
 }
 
+template <class T>
+HEDDLE_FUNCTION constexpr void swap_values(T& a, T& b) {
+  if constexpr (std::is_array_v<T>) {
+    for (std::size_t k = 0; k < std::extent_v<T>; ++k) swap_values(a[k], b[k]);
+  } else {
+    T held = std::move(a);
+    a = std::move(b);
+    b = std::move(held);
+  }
+}
+
 namespace detail {
+
+/// SplitMix64's finaliser: each bit of the result depends on every bit of `x`.
+HEDDLE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+  return x ^ (x >> 31);
+}
+
+/// This thread's rank in the outermost CPU kernel that has several.
+extern thread_local constinit int worker_rank;
+
+/// A number that tells apart the threads of a kernel, counting from zero.
+HEDDLE_INLINE_FUNCTION Index thread_hint() {
+  HEDDLE_ON_HOST(return worker_rank;)
+  HEDDLE_ON_DEVICE(return vendor::thread_in_grid();)
+}
 
 /// For a count that is not negative; never overflows.
 HEDDLE_FUNCTION constexpr Index ceil_div(Index count, Index size) { return count == 0 ? 0 : (count - 1) / size + 1; }

@@ -4,6 +4,7 @@
 #include <heddle/host/scan.hpp>
 #include <heddle/host/team.hpp>
 #include <heddle/launch/dispatch.hpp>
+#include <heddle/launch/radix_sort.hpp>
 #include <heddle/view/layouts.hpp>
 
 namespace heddle::host {
@@ -19,6 +20,16 @@ struct MoveBytes {
   Index grains() const { return static_cast<Index>(bytes) / grain; }
   void run(const detail::AnyBody& unused, Worker worker) const;
 };
+
+/// A queue's `fork`, with its type erased.
+struct Fork {
+  const void* queue;
+  void (*call)(const void* queue, int workers, const Task& task);
+
+  void operator()(int workers, const Task& task) const { call(queue, workers, task); }
+};
+
+void radix_sort(const RadixSort& job, int threads, Fork fork);
 
 /// `Self` supplies `name`, `split`, `thread_count()` and `fork(workers, task)`, which runs `task({rank, count})` for
 /// each rank of some count no greater than `workers`, waits, and rethrows the first exception.
@@ -62,6 +73,13 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
   template <class Range, class Body, class R, class Total>
   void scan(const Range& range, const Body& body, const R& reducer, Total total) const {
     host::scan(self(), range, body, reducer, total);
+  }
+
+  void radix_sort(const RadixSort& job) const {
+    const auto fork = [](const void* queue, int workers, const Task& task) {
+      static_cast<const Self*>(queue)->fork(workers, task);
+    };
+    host::radix_sort(job, self().thread_count(), {&self(), fork});
   }
 
  private:

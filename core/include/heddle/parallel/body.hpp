@@ -10,23 +10,27 @@ namespace heddle::detail {
 template <class... Types>
 struct List {};
 
-/// A body and its work tag as one body, so that back ends never see tags.
-template <class Tag, class Body>
-struct Tagged {
+/// A body with its policy's work tag, if any, and launch bounds, so that back ends never see policies.
+template <class Body, class Bounds, class... Tags>
+struct Bound {
+  using launch_bounds = Bounds;
   Body body;
 
   template <class... Arguments>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
-    call(body, Tag(), static_cast<Arguments&&>(arguments)...);
+    call(body, Tags()..., static_cast<Arguments&&>(arguments)...);
   }
 };
 
-template <class Tag, class Body>
-decltype(auto) with_tag(const Body& body) {
-  if constexpr (std::is_void_v<Tag>)
-    return body;
+template <class Policy, class Body>
+decltype(auto) bound(const Body& body) {
+  using Bounds = typename Policy::launch_bounds;
+  if constexpr (!std::is_void_v<typename Policy::work_tag>)
+    return Bound<Body, Bounds, typename Policy::work_tag>{body};
+  else if constexpr (Bounds::max_threads != 0)
+    return Bound<Body, Bounds>{body};
   else
-    return Tagged<Tag, Body>{body};
+    return body;
 }
 
 template <class Tag, class Body, class... Arguments>
@@ -95,6 +99,10 @@ struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
   using index_at = typename IndexParameter<Tag, Body, Given, std::make_index_sequence<Position>,
                                            std::make_index_sequence<Policy::rank - 1 - Position>, Extra...>::type;
 
+  static constexpr int leading_count = Policy::rank;
+
+  static decltype(auto) adapt(const Body& body) { return bound<Policy>(body); }
+
   static auto checked_box(const Policy& policy) {
     using Counter = counter_for<index_at<Policy::order == Iterate::Left ? 0 : Policy::rank - 1>>;
     using Outer = std::conditional_t<(std::is_same_v<counter_for<index_at<P>>, Counter> && ...), Counter, Index>;
@@ -125,6 +133,7 @@ struct TeamSignature {
   using Narrow = typename Policy::execution_space::team_member;
   using Leading = List<const Member&>;
   static constexpr bool is_callable = Takes<Tag, Body, const Member&, Extra...>;
+  static constexpr int leading_count = 1;
   static constexpr bool is_wide = !std::is_same_v<Member, Narrow>;
 
   static TeamShape checked_shape(const Policy& policy, [[maybe_unused]] const Body& body) {
@@ -143,9 +152,9 @@ struct TeamSignature {
 
   static decltype(auto) adapt(const Body& body) {
     if constexpr (is_wide)
-      return WithWideRank<Member, std::remove_cvref_t<decltype(with_tag<Tag>(body))>>{with_tag<Tag>(body)};
+      return WithWideRank<Member, std::remove_cvref_t<decltype(bound<Policy>(body))>>{bound<Policy>(body)};
     else
-      return with_tag<Tag>(body);
+      return bound<Policy>(body);
   }
 };
 
@@ -179,6 +188,15 @@ constexpr auto deduce_accumulator() {
 /// Void if it cannot be told.
 template <class Tag, class Body>
 using accumulator_of = typename decltype(deduce_accumulator<Tag, Body>())::type;
+
+/// Narrows `shape` to each run of at most `teams` ranks in turn.
+template <class Work>
+void for_each_batch(TeamShape& shape, Index teams, const Work& work) {
+  for (; shape.first < shape.league_size; shape.first = shape.last) {
+    shape.last = shape.first + heddle::min(teams, shape.league_size - shape.first);
+    work();
+  }
+}
 
 template <class T>
 concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T>;

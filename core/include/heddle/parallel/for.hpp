@@ -15,8 +15,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
                 "parallel_for's body must be const and take, after any work tag, one index for each dimension of the "
                 "policy, or the handle of a TeamPolicy's team.");
   if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>)
-    dispatch::for_each(policy.space(), Signature::checked_box(policy),
-                       detail::with_tag<typename Policy::work_tag>(body));
+    dispatch::for_each(policy.space(), Signature::checked_box(policy), detail::bound<Policy>(body));
   else if constexpr (Signature::is_callable)
     dispatch::teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body));
 }

@@ -1,6 +1,6 @@
 // Loops, reductions, scans and `single` inside a team, written once over the team's handle.
 #pragma once
-#include <heddle/parallel/result.hpp>
+#include <heddle/parallel/several_results.hpp>
 
 namespace heddle {
 
@@ -66,6 +66,14 @@ HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes(Share<I>& share, const Body& bo
   share = {stop, static_cast<I>(share.count % width), 1};
 }
 
+template <Across across, class Member, class T, class R>
+HEDDLE_FORCEINLINE_FUNCTION T& join_across(const Member& team, T& value, const R& reducer) {
+  team.template reduce<across>(value, reducer);
+  finish(reducer, value);
+  HEDDLE_OBSERVE(nested_result(value, across == Across::lanes));
+  return value;
+}
+
 template <class Result>
 HEDDLE_FUNCTION auto& variable_of(Result& result) {
   if constexpr (Reducer<Result>)
@@ -118,6 +126,16 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
   return carry;
 }
 
+template <Across across, class Member, class I, class Body, std::size_t... P, class... Results>
+HEDDLE_FUNCTION void nested_reduce_several(const NestedRange<across, Member, I>& range, const Body& body,
+                                           std::index_sequence<P...> /*positions*/, Results&... results) {
+  const auto reducer = combine_each<ByReference>(results...);
+  auto value = identity(reducer);
+  run_share(my_share(range), body, item_at<P>(value)...);
+  join_across<across>(range.team, value, reducer);
+  ((variable_of(results) = item_at<P>(value)), ...);
+}
+
 template <Across across, class Member>
 struct OnePer {
   const Member& team;
@@ -164,11 +182,15 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
     if constexpr (!Member::interleaves && std::is_floating_point_v<T>)
       detail::reduce_in_lanes(share, body, reducer, value);
     detail::run_share(share, body, value);
-    range.team.template reduce<across>(value, reducer);
-    detail::finish(reducer, value);
-    HEDDLE_OBSERVE(nested_result(value, across == Across::lanes));
-    detail::variable_of(result) = value;
+    detail::variable_of(result) = detail::join_across<across>(range.team, value, reducer);
   }
+}
+
+template <Across across, class Member, class I, class Body, class... Results>
+  requires(sizeof...(Results) > 1)
+HEDDLE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
+                                     Results&&... results) {
+  detail::nested_reduce_several(range, body, std::index_sequence_for<Results...>(), results...);
 }
 
 template <Across across, class Member, class I, class Body, class Result>

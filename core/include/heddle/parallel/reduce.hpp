@@ -1,5 +1,6 @@
 #pragma once
-#include <heddle/parallel/result.hpp>
+#include <heddle/parallel/array_reduction.hpp>
+#include <heddle/parallel/several_results.hpp>
 
 namespace heddle {
 namespace detail {
@@ -46,11 +47,10 @@ void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R
   const Index slot_count = heddle::min(shape.league_size, most_slots);
   const Workspace<Queue, T> slots(queue, slot_count);
   ReduceEachTeam<Body, R> each{body, reducer, slots.data()};
-  for (; shape.first < shape.league_size; shape.first = shape.last) {
-    shape.last = shape.first + heddle::min(slot_count, shape.league_size - shape.first);
+  for_each_batch(shape, slot_count, [&] {
     each.first_team = shape.first;
     dispatch::teams(queue, shape, each);
-  }
+  });
   dispatch::reduce(queue, range_of(slot_count), DrainSlots<R>{reducer, slots.data()}, reducer, destination);
 }
 
@@ -81,36 +81,81 @@ TeamSizes team_sizes(const Policy& policy, const Body& body, Pattern /*pattern*/
   }
 }
 
-}  // namespace detail
+/// `adapted` is `body` as the back end should call it.
+template <class Checked, class Policy, class Body, class Adapted, class R, class T>
+void launch_reduce(const Policy& policy, [[maybe_unused]] const Body& body, const Adapted& adapted, const R& combiner,
+                   Destination<T> destination) {
+  if constexpr (BoxPolicy<Policy>)
+    reduce_box(policy.space(), Checked::checked_box(policy), adapted, combiner, destination);
+  else
+    reduce_teams(policy.space(), Checked::checked_shape(policy, body), adapted, combiner, destination);
+}
 
-/// Combines what the body adds to its accumulator. The result is a variable or a view, which get the sum (or the
-/// body's own `join`), or a reducer. A result on the host has arrived on return; a view on the device is ordered on
-/// the queue.
-template <detail::PolicyOrCount Work, class Body, class Result>
-void parallel_reduce(std::string_view label, const Work& work, const Body& body, Result&& result) {
-  const detail::KernelScope scope(label);
-  const auto& policy = detail::as_policy<Body>(work);
-  using Policy = std::remove_cvref_t<decltype(policy)>;
-  using Tag = typename Policy::work_tag;
-  using T = detail::result_value<Result>;
-  if constexpr (detail::check_result_is_writable<Result>()) {
-    if constexpr (detail::check_accumulating_body<Policy, Body, T>()) {
-      using Signature = detail::Signature<Policy, Body, T&>;
-      const auto combiner = detail::combiner_for<Tag, detail::ByValue>(body, result);
-      const auto destination = detail::destination_of<typename Policy::execution_space>(result);
-      if constexpr (detail::BoxPolicy<Policy>)
-        detail::reduce_box(policy.space(), Signature::checked_box(policy), detail::with_tag<Tag>(body), combiner,
-                           destination);
-      else
-        detail::reduce_teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body), combiner,
-                             destination);
-    }
+template <class Policy, class Body, class Result>
+void reduce_one(const Policy& policy, const Body& body, Result& result) {
+  using T = result_value<Result>;
+  if constexpr (check_accumulating_body<Policy, Body, T>()) {
+    using Checked = Signature<Policy, Body, T&>;
+    launch_reduce<Checked>(policy, body, Checked::adapt(body),
+                           combiner_for<typename Policy::work_tag, ByValue>(body, result),
+                           destination_of<typename Policy::execution_space>(result));
   }
 }
 
-template <detail::PolicyOrCount Work, class Body, class Result>
-void parallel_reduce(const Work& work, const Body& body, Result&& result) {
-  heddle::parallel_reduce(detail::unnamed, work, body, static_cast<Result&&>(result));
+template <class Policy, class Body, std::size_t... P, class... Results>
+void reduce_several(const Policy& policy, const Body& body, std::index_sequence<P...> /*positions*/,
+                    Results&... results) {
+  using Queue = typename Policy::execution_space;
+  using Checked = Signature<Policy, Body, result_value<Results>&...>;
+  constexpr bool by_value = (takes_one_by_value<typename Policy::work_tag, Body, typename Checked::Leading, P,
+                                                std::index_sequence<P...>, result_value<Results>...> ||
+                             ...);
+  static_assert(!by_value, "The body takes an accumulator by value, so its updates would be lost: take it as T&.");
+  static_assert(Checked::is_callable,
+                "After its indices, the body must take a reference to each result's type, in order.");
+  if constexpr (Checked::is_callable) {
+    auto combiner = combine_each<ByValue>(results...);
+    const Tuple<Destination<result_value<Results>>...> places{{destination_of<Queue>(results)}...};
+    ((item_at<P>(combiner.outputs) = item_at<P>(places).on_host ? nullptr : item_at<P>(places).data), ...);
+
+    using T = typename decltype(combiner)::value_type;
+    const bool host_waits = (item_at<P>(places).on_host || ...) || runs_on_host<Queue>;
+    T total{};
+    const Workspace<Queue, T> unread(policy.space(), host_waits ? 0 : 1);
+    using Adapted = Spread<std::remove_cvref_t<decltype(Checked::adapt(body))>, Checked::leading_count, sizeof...(P)>;
+    launch_reduce<Checked>(policy, body, Adapted{Checked::adapt(body)}, combiner,
+                           Destination<T>{host_waits ? &total : unread.data(), host_waits});
+    ((item_at<P>(places).on_host ? void(*item_at<P>(places).data = item_at<P>(total)) : void()), ...);
+  }
+}
+
+}  // namespace detail
+
+/// Combines what the body adds to its accumulators, one for each result. A result is a variable or a view, which get
+/// the sum (or the body's own `join`), or a reducer. A result on the host has arrived on return; a view on the device
+/// is ordered on the queue. With no result, only the body's `final` sees the value.
+template <detail::PolicyOrCount Work, class Body, class... Results>
+void parallel_reduce(std::string_view label, const Work& work, const Body& body, Results&&... results) {
+  const detail::KernelScope scope(label);
+  const auto& policy = detail::as_policy<Body>(work);
+  if constexpr (detail::ReducesArray<Body>) {
+    detail::reduce_array(policy, body, results...);
+  } else if constexpr (sizeof...(Results) == 0) {
+    detail::accumulator_of<typename std::remove_cvref_t<decltype(policy)>::work_tag, Body> unread{};
+    detail::reduce_one(policy, body, unread);
+  } else if constexpr (!(detail::check_result_is_writable<Results>() && ...)) {
+    return;
+  } else if constexpr (sizeof...(Results) == 1) {
+    detail::reduce_one(policy, body, results...);
+  } else {
+    detail::reduce_several(policy, body, std::index_sequence_for<Results...>(), results...);
+  }
+}
+
+template <detail::PolicyOrCount Work, class Body, class... Results>
+  requires(!detail::PolicyOrCount<Body>)
+void parallel_reduce(const Work& work, const Body& body, Results&&... results) {
+  heddle::parallel_reduce(detail::unnamed, work, body, static_cast<Results&&>(results)...);
 }
 
 }  // namespace heddle

@@ -11,8 +11,8 @@ void launch_scan(const Policy& policy, const Body& body, const R& combiner, Tota
   static_assert(is_range, "parallel_scan runs over a count or a RangePolicy.");
   if constexpr (is_range)
     if constexpr (check_accumulating_body<Policy, Body, T, bool>())
-      dispatch::scan(policy.space(), Signature<Policy, Body, T&, bool>::checked_box(policy),
-                     with_tag<typename Policy::work_tag>(body), combiner, total);
+      dispatch::scan(policy.space(), Signature<Policy, Body, T&, bool>::checked_box(policy), bound<Policy>(body),
+                     combiner, total);
 }
 
 }  // namespace detail

@@ -71,7 +71,6 @@ struct Corner : Array<Index, N> {
 
 }  // namespace detail
 
-/// By default the fastest index is the one that is contiguous in the space's default layout.
 template <class... Properties>
 class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   using Base = detail::PolicyBase<Index, Properties...>;
@@ -82,10 +81,7 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   using execution_policy = MDRangePolicy;
   using iteration_pattern = detail::find_first<detail::IsRank, Rank<1>, Properties...>;
   static constexpr int rank = iteration_pattern::rank;
-  static constexpr Iterate order = iteration_pattern::order != Iterate::Default ? iteration_pattern::order
-                                   : std::is_same_v<typename execution_space::array_layout, LayoutLeft>
-                                       ? Iterate::Left
-                                       : Iterate::Right;
+  static constexpr Iterate order = detail::order_in<iteration_pattern, execution_space>;
   using point_type = detail::Corner<rank>;
   using tile_type = point_type;
 

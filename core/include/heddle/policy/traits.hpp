@@ -2,6 +2,7 @@
 #pragma once
 #include <heddle/launch/box.hpp>
 #include <heddle/space/memory_space.hpp>
+#include <heddle/view/layouts.hpp>
 
 namespace heddle {
 
@@ -20,10 +21,13 @@ struct IndexType {
   using index_type = T;
 };
 
-/// Accepted as a hint. Block sizes are the back end's choice.
+/// Has a GPU compiler use few enough registers to fit `MinBlocks` blocks of `MaxThreads` on a processor. AUTO teams
+/// then stay within `MaxThreads`.
 template <unsigned MaxThreads = 0, unsigned MinBlocks = 0>
 struct LaunchBounds {
   using launch_bounds = LaunchBounds;
+  static constexpr int max_threads = MaxThreads;
+  static constexpr int min_blocks = MinBlocks;
 };
 
 /// `Inner` is the order within a tile, and decides which index is fastest; `Outer` stands in if that is Default.
@@ -40,13 +44,14 @@ namespace detail {
 template <class T>
 using IsSchedule = std::bool_constant<requires { typename T::schedule_type; }>;
 template <class T>
+using IsLaunchBounds = std::bool_constant<requires { typename T::launch_bounds; }>;
+template <class T>
 using IsRank = std::bool_constant<requires { typename T::iteration_pattern; }>;
 template <class T>
 using IsIndexType = std::bool_constant<std::is_integral_v<T> || requires { typename T::index_type; }>;
 template <class T>
-using IsWorkTag =
-    std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || IsSchedule<T>::value || IsRank<T>::value ||
-                         IsIndexType<T>::value || requires { typename T::launch_bounds; })>;
+using IsWorkTag = std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || IsSchedule<T>::value ||
+                                       IsRank<T>::value || IsIndexType<T>::value || IsLaunchBounds<T>::value)>;
 
 template <class T>
 struct IndexOf : std::type_identity<typename T::index_type> {};
@@ -61,6 +66,7 @@ class PolicyBase {
  public:
   using execution_space = find_first<is_execution_space, DefaultExecutionSpace, Properties...>;
   using work_tag = find_first<IsWorkTag, void, Properties...>;
+  using launch_bounds = find_first<IsLaunchBounds, LaunchBounds<>, Properties...>;
   using schedule_type = find_first<IsSchedule, Schedule<Static>, Properties...>;
   using index_type = typename IndexOf<find_first<IsIndexType, DefaultIndex, Properties...>>::type;
 
@@ -75,6 +81,12 @@ class PolicyBase {
  private:
   execution_space space_;
 };
+
+/// By default the fastest index is the one that is contiguous in the space's default layout.
+template <class Pattern, class Space>
+inline constexpr Iterate order_in = Pattern::order != Iterate::Default                         ? Pattern::order
+                                    : std::is_same_v<typename Space::array_layout, LayoutLeft> ? Iterate::Left
+                                                                                               : Iterate::Right;
 
 /// A count or a bound: an integer, or whatever converts to one.
 template <class T>

@@ -105,10 +105,15 @@ struct AssignElements {
   }
 };
 
+template <class Queue, class Box, class To, class From>
+void assign_elements(const Queue& queue, const Box& box, const To& to, const From& from) {
+  const KernelScope scope(copy_label);
+  dispatch::for_each(queue, box, AssignElements<To, From>{to, from});
+}
+
 template <class Queue, class To, class From>
 void assign_elements(const Queue& queue, const To& to, const From& from) {
-  const KernelScope scope(copy_label);
-  dispatch::for_each(queue, box_of(to), AssignElements<To, From>{to, from});
+  assign_elements(queue, box_of(to), to, from);
 }
 
 template <class A, class B>

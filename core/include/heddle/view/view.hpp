@@ -78,6 +78,8 @@ class View : public ViewTraits<DataType, Properties...> {
   using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
                                 Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
   using HostMirror = host_mirror_type;
+  using uniform_type = View<DataType, array_layout, device_type, memory_traits>;
+  using uniform_const_type = const_type;
 
   /// Both `rank` and `rank()` give the number.
   static constexpr std::integral_constant<std::size_t, extents_type::rank> rank{};

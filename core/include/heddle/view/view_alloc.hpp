@@ -13,6 +13,10 @@ struct AllowPadding_t {};
 /// Accepted, and without effect: views are packed.
 inline constexpr AllowPadding_t AllowPadding{};
 
+struct SequentialHostInit_t {};
+/// Accepted, and without effect: elements that are views themselves can be made and destroyed in parallel.
+inline constexpr SequentialHostInit_t SequentialHostInit{};
+
 namespace detail {
 
 struct NoQueue {};
@@ -31,6 +35,7 @@ struct ViewAlloc {
   void take(const Queue& given) { queue = given; }
   void take(WithoutInitializing_t /*unused*/) {}
   void take(AllowPadding_t /*unused*/) {}
+  void take(SequentialHostInit_t /*unused*/) {}
   template <MemorySpace Space>
   void take(const Space& /*unused*/) {}
 };

@@ -15,6 +15,9 @@
 
 namespace heddle::vendor {
 
+using NativeStream = int*;
+
+inline constexpr bool has_radix_sort = false;
 inline constexpr std::size_t most_argument_bytes = 4096;
 inline constexpr int unbounded = 1024;
 
@@ -50,15 +53,16 @@ struct EntryPoint {
   void (*run)(const void* algorithm, const void* body);
   std::size_t algorithm_bytes;
   std::size_t body_bytes;
+  int most_threads;
 };
 
-template <int MostThreads, class Algorithm, class Body>
+template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 const void* entry_point() {
   static constexpr EntryPoint entry{[](const void* algorithm, const void* body) {
                                       (*static_cast<const Algorithm*>(algorithm))(*static_cast<const Body*>(body));
                                     },
-                                    sizeof(Algorithm),
-                                    sizeof(Body)};  // NOLINT(bugprone-sizeof-expression): a staged Body is a pointer.
+                                    sizeof(Algorithm), sizeof(Body),
+                                    MostThreads};  // NOLINT(bugprone-sizeof-expression): a staged Body is a pointer.
   return &entry;
 }
 

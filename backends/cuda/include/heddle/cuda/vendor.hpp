@@ -4,6 +4,7 @@
 #define HEDDLE_CALLS_USER_CODE _Pragma("nv_exec_check_disable")
 // Lets a kernel use its closure where the launch put it, with no copy for each thread.
 #define HEDDLE_KERNEL_ARGUMENT const __grid_constant__
+#define HEDDLE_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
 #ifdef __CUDA_ARCH__
 #define HEDDLE_DEVICE_PASS 1
 #else
@@ -20,6 +21,9 @@ extern "C" __device__ void __assertfail(const void* message, const void* file, u
 
 namespace heddle::vendor {
 
+using NativeStream = cudaStream_t;
+
+inline constexpr bool has_radix_sort = true;
 inline constexpr std::size_t most_argument_bytes = 32764;
 /// A kernel with no launch bound may use every register, and then fits only smaller blocks.
 inline constexpr int unbounded = 0;

@@ -54,6 +54,13 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
   using team_member = gpu::TeamMember<Gpu>;
 
   Gpu() = default;
+  /// Works on the caller's stream, which must outlive every copy of this queue.
+  explicit Gpu(vendor::NativeStream stream) : gpu::Queue(stream, false) {}
+
+  vendor::NativeStream cuda_stream() const { return static_cast<vendor::NativeStream>(stream()); }
+  vendor::NativeStream hip_stream() const { return cuda_stream(); }
+  static int device_id() { return gpu::device_id(); }
+  static int concurrency() { return limits().concurrency; }
 
   static constexpr const char* name() { return HEDDLE_GPU_NAME; }
   static Gpu split(double /*share*/) { return Gpu(with_new_stream()); }
@@ -83,6 +90,12 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
   template <class Range, class Body, gpu::FitsScan R, class Total>
   void scan(const Range& range, const Body& body, const R& reducer, Total total) const {
     gpu::scan(*this, range, vendor::observed(range, body), reducer, total);
+  }
+
+  template <class Job>
+    requires(vendor::has_radix_sort && std::is_same_v<Job, RadixSort>)
+  void radix_sort(const Job& job) const {
+    gpu::radix_sort(*this, job);
   }
 
  private:

@@ -11,15 +11,29 @@ struct Staged {
   HEDDLE_DEVICE void operator()(const Body* body) const { (*algorithm)(*body); }
 };
 
-template <int MostThreads, class Algorithm, class Body>
+/// What a policy's LaunchBounds ask for, found through any wrappers around the body. Zero is no wish.
+template <class Body>
+struct BoundsOf {
+  static constexpr int max_threads = 0;
+  static constexpr int min_blocks = 0;
+};
+template <class Body>
+  requires requires { Body::launch_bounds::max_threads; }
+struct BoundsOf<Body> : Body::launch_bounds {};
+template <class Body>
+  requires(
+      requires(Body wrapper) { wrapper.body; } && !requires { Body::launch_bounds::max_threads; })
+struct BoundsOf<Body> : BoundsOf<decltype(Body::body)> {};
+
+template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 struct Kernel {
   static constexpr bool is_staged = sizeof(Algorithm) + alignof(Body) + sizeof(Body) > vendor::most_argument_bytes;
 
   static const void* entry() {
     if constexpr (is_staged)
-      return vendor::entry_point<MostThreads, Staged<Algorithm, Body>, const Body*>();
+      return vendor::entry_point<MostThreads, LeastBlocks, Staged<Algorithm, Body>, const Body*>();
     else
-      return vendor::entry_point<MostThreads, Algorithm, Body>();
+      return vendor::entry_point<MostThreads, LeastBlocks, Algorithm, Body>();
   }
 
   /// Must be called before a launch that needs more than 48 KiB of shared memory.
@@ -45,7 +59,8 @@ struct Kernel {
 
 template <class Algorithm, class Body>
 void launch(const Queue& queue, const Grid& grid, const Algorithm& algorithm, const Body& body) {
-  Kernel<block_size, Algorithm, Body>::launch(queue, grid, algorithm, body);
+  constexpr int least_blocks = BoundsOf<Body>::max_threads * BoundsOf<Body>::min_blocks / block_size;
+  Kernel<block_size, least_blocks, Algorithm, Body>::launch(queue, grid, algorithm, body);
 }
 
 }  // namespace heddle::gpu

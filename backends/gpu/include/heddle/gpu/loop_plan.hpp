@@ -9,7 +9,12 @@ inline constexpr int range_items = 8;
 inline constexpr int box_items = 4;
 
 /// One for a count that would not otherwise fill the device, so that a costly body gets every thread.
-int items_per_thread(Index count, int most);
+int items_per_thread_in_bulk(Index count, int most);
+inline int items_per_thread(Index count, int most) {
+  // The launch of a small loop is all overhead, so it does not even ask about the device.
+  constexpr Index small = Index{1} << 14;
+  return count <= small ? 1 : items_per_thread_in_bulk(count, most);
+}
 
 /// Chooses a block's threads along each dimension, at most `block_size` in all. `tile` is the user's wish, or zeros.
 void shape_block(int rank, const Index* extents, const Index* tile, int* threads);

@@ -1,6 +1,7 @@
 // A stream of the program's one GPU, and the memory that comes with it.
 #pragma once
 #include <heddle/gpu/runtime.hpp>
+#include <heddle/launch/radix_sort.hpp>
 #include <heddle/space/allocation.hpp>
 #include <heddle/space/backend.hpp>
 
@@ -8,6 +9,7 @@ namespace heddle::gpu {
 
 /// Starts the device on first use.
 const Properties& properties();
+int device_id();
 
 /// Returns null when memory runs out. No pending work touches what it returns.
 void* allocate(Memory kind, std::size_t bytes);
@@ -28,6 +30,7 @@ class Queue {
  public:
   /// The default queue.
   Queue() = default;
+  Queue(Stream stream, bool owns_stream);
   static Queue with_new_stream();
 
   static Limits limits();
@@ -57,5 +60,8 @@ class Queue {
   State* state_ = nullptr;
   detail::Allocation owner_;
 };
+
+/// Only where `vendor::has_radix_sort`.
+void radix_sort(const Queue& queue, const RadixSort& job);
 
 }  // namespace heddle::gpu

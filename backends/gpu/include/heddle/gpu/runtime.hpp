@@ -40,6 +40,7 @@ using Stream = void*;
 namespace runtime {
 
 /// Fails, saying what to change, on a machine with no usable GPU.
+int device_count();
 Properties open_device(int id);
 /// Makes the device the calling thread's.
 void select_device(int id);

@@ -21,6 +21,7 @@ namespace heddle::vendor {
 // Grids and blocks have one dimension.
 HEDDLE_INTRINSIC int thread_index() { HEDDLE_DEVICE_ONLY(return static_cast<int>(threadIdx.x)); }
 HEDDLE_INTRINSIC int block_index() { HEDDLE_DEVICE_ONLY(return static_cast<int>(blockIdx.x)); }
+HEDDLE_INTRINSIC unsigned thread_in_grid() { HEDDLE_DEVICE_ONLY(return blockIdx.x * blockDim.x + threadIdx.x); }
 HEDDLE_INTRINSIC int block_count() { HEDDLE_DEVICE_ONLY(return static_cast<int>(gridDim.x)); }
 
 HEDDLE_INTRINSIC void sync_block() { HEDDLE_DEVICE_ONLY(__syncthreads()); }
@@ -36,16 +37,16 @@ HEDDLE_INTRINSIC char* shared_memory() {
   HEDDLE_DEVICE_ONLY(extern __shared__ __attribute__((aligned(64))) char heddle_shared[]; return heddle_shared);
 }
 
-template <int MostThreads, class Algorithm, class Body>
-__global__ void __launch_bounds__(MostThreads)
+template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
+__global__ void HEDDLE_LAUNCH_BOUNDS(MostThreads, LeastBlocks)
     kernel(HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
   algorithm(body);
 }
 
 /// What the runtime launches, with the addresses of an Algorithm and a Body as its arguments.
-template <int MostThreads, class Algorithm, class Body>
+template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 const void* entry_point() {
-  return reinterpret_cast<const void*>(&kernel<MostThreads, Algorithm, Body>);
+  return reinterpret_cast<const void*>(&kernel<MostThreads, LeastBlocks, Algorithm, Body>);
 }
 
 /// Where the check vendor wraps a body to watch its iterations.

@@ -175,13 +175,14 @@ struct League {
 };
 
 template <class Space, class Body>
-using LeagueKernel = Kernel<vendor::unbounded, League<Space>, Body>;
+using LeagueKernel = Kernel<BoundsOf<Body>::max_threads == 0 ? vendor::unbounded : BoundsOf<Body>::max_threads,
+                            BoundsOf<Body>::min_blocks, League<Space>, Body>;
 
 /// A body that needs too many registers for its team size runs in a second build of the kernel, which spills some.
 template <class Space, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   using Fast = LeagueKernel<Space, Body>;
-  using Large = Kernel<max_team_size, League<Space>, Body>;
+  using Large = Kernel<max_team_size, 0, League<Space>, Body>;
   League<Space> league{TeamPlan(shape, Fast::limits())};
   const Workspace<Queue, char> far_scratch(queue, static_cast<Index>(league.plan.far_scratch_bytes()));
   league.plan.far_scratch = far_scratch.data();

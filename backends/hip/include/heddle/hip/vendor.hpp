@@ -4,6 +4,9 @@
 
 #define HEDDLE_CALLS_USER_CODE
 #define HEDDLE_KERNEL_ARGUMENT const
+// HIP's second bound is in waves for each of a processor's four SIMD units, and is at least one.
+#define HEDDLE_LAUNCH_BOUNDS(threads, blocks) \
+  __launch_bounds__(threads, ((blocks) * (threads) > 256 ? (blocks) * (threads) / 256 : 1))
 #ifdef __HIP_DEVICE_COMPILE__
 #define HEDDLE_DEVICE_PASS 1
 #else
@@ -14,6 +17,9 @@
 
 namespace heddle::vendor {
 
+using NativeStream = hipStream_t;
+
+inline constexpr bool has_radix_sort = true;
 /// 4 KiB, less the arguments that the compiler adds.
 inline constexpr std::size_t most_argument_bytes = 3584;
 /// A kernel with no launch bound is built for the largest block.

@@ -1,0 +1,31 @@
+// CUB's radix sort. Each call returns null, or what went wrong. With null storage it only sets `bytes`.
+#pragma once
+#include <cub/device/device_radix_sort.cuh>
+
+namespace heddle::vendor {
+
+using cub::DoubleBuffer;
+
+template <class T>
+T* current(DoubleBuffer<T>& buffers) {
+  return buffers.Current();
+}
+
+inline const char* problem_of(cudaError_t status) {
+  return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
+}
+
+template <class Key>
+const char* sort_keys(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, Index count, void* stream) {
+  return problem_of(cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, 8 * sizeof(Key),
+                                                   static_cast<cudaStream_t>(stream)));
+}
+
+template <class Key, class Value>
+const char* sort_pairs(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values, Index count,
+                       void* stream) {
+  return problem_of(cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, count, 0, 8 * sizeof(Key),
+                                                    static_cast<cudaStream_t>(stream)));
+}
+
+}  // namespace heddle::vendor

@@ -1,0 +1,150 @@
+// Stable sorts of views of rank 1. Numbers in rising order go to the back end's radix sort, and all else is merged.
+#pragma once
+#include <heddle/algorithms/merge_sort.hpp>
+#include <heddle/launch/radix_sort.hpp>
+#include <heddle/view/deep_copy.hpp>
+#include <heddle/view/subview.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// `<`, with every NaN last, so that the order is total.
+struct Rising {
+  HEDDLE_CALLS_USER_CODE
+  template <class T>
+  HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
+    if constexpr (std::is_floating_point_v<T>)
+      return a < b || (b != b && a == a);  // NOLINT(misc-redundant-expression)
+    else
+      return a < b;
+  }
+};
+
+template <class Queue, class Key, class Less>
+concept SortsByRadix = RadixKey<Key> && std::is_same_v<Less, Rising> &&
+                       requires(const Queue& queue, RadixSort job) { queue.radix_sort(job); };
+
+template <class Queue, class V>
+View<typename V::value_type*, Queue> spare_for(const Queue& queue, const V& view) {
+  using T = typename V::value_type;
+  static_assert(V::rank == 1, "sort takes views of rank 1.");
+  static_assert(reaches<Queue, typename V::memory_space>, "sort's queue must be able to reach its views.");
+  if constexpr (std::is_trivially_copyable_v<T>)
+    return View<T*, Queue>(view_alloc(queue, view.label(), WithoutInitializing), view.extent(0));
+  else
+    return View<T*, Queue>(view_alloc(queue, view.label()), view.extent(0));
+}
+
+/// Calls `work(pointer)` on the view's elements, or on a packed copy of them.
+template <class Queue, class V, class Work>
+void with_packed(const Queue& queue, const V& view, const Work& work) {
+  if constexpr (StridedMapping<typename V::mapping_type>)
+    if (view.stride(0) == 1) return work(view.data());
+  const auto packed = spare_for(queue, view);
+  deep_copy(queue, packed, view);
+  work(packed.data());
+  deep_copy(queue, view, packed);
+}
+
+template <class Key, class Value>
+struct Keyed {
+  Key key;
+  Value value;
+};
+
+template <class Less>
+struct ByKey {
+  Less less;
+  HEDDLE_CALLS_USER_CODE
+  template <class Item>
+  HEDDLE_FUNCTION bool operator()(const Item& a, const Item& b) const {
+    return less(a.key, b.key);
+  }
+};
+
+template <class Keys, class Values, class Item>
+struct ZipOrUnzip {
+  Keys keys;
+  Values values;
+  Item* items;
+  bool zips;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i) const {
+    if (zips) {
+      items[i] = {keys(i), values(i)};
+    } else {
+      keys(i) = items[i].key;
+      values(i) = items[i].value;
+    }
+  }
+};
+
+}  // namespace detail
+
+template <ExecutionSpace Queue, AnyView V, class Less = detail::Rising>
+void sort(const Queue& queue, const V& view, const Less& less = {}) {
+  using T = typename V::value_type;
+  const auto count = static_cast<Index>(view.extent(0));
+  if (count < 2) return;
+  detail::with_packed(queue, view, [&](T* items) {
+    if constexpr (detail::SortsByRadix<Queue, T, Less>) {
+      queue.radix_sort(RadixSort::of(items, nullptr, 0, count));
+    } else {
+      const auto spare = detail::spare_for(queue, view);
+      if (detail::merge_sort(queue, items, spare.data(), count, less) != items)
+        deep_copy(queue, View<T*, Queue>(items, count), spare);
+    }
+  });
+}
+
+/// Sorts the keys, and moves each value with its key.
+template <ExecutionSpace Queue, AnyView Keys, AnyView Values, class Less = detail::Rising>
+void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, const Less& less = {}) {
+  using Key = typename Keys::value_type;
+  using Value = typename Values::value_type;
+  detail::require_same_shape("sort_by_key", keys, values);
+  const auto count = static_cast<Index>(keys.extent(0));
+  if (count < 2) return;
+  if constexpr (detail::SortsByRadix<Queue, Key, Less> && RadixValue<Value>) {
+    detail::with_packed(queue, keys, [&](Key* packed_keys) {
+      detail::with_packed(queue, values, [&](Value* packed_values) {
+        queue.radix_sort(RadixSort::of(packed_keys, packed_values, sizeof(Value), count));
+      });
+    });
+  } else {
+    using Item = detail::Keyed<Key, Value>;
+    const View<Item*, Queue> items(view_alloc(queue, keys.label()), 2 * count);
+    detail::ZipOrUnzip<Keys, Values, Item> zipper{keys, values, items.data(), true};
+    parallel_for("heddle::sort", RangePolicy(queue, 0, count), zipper);
+    zipper.items = detail::merge_sort(queue, items.data(), items.data() + count, count, detail::ByKey<Less>{less});
+    zipper.zips = false;
+    parallel_for("heddle::sort", RangePolicy(queue, 0, count), zipper);
+  }
+}
+
+/// Sorts the elements [begin, end).
+template <ExecutionSpace Queue, AnyView V>
+void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end) {
+  heddle::sort(queue, subview(view, pair(begin, end)));
+}
+
+// With no queue, a sort waits for all earlier work and has finished when it returns.
+
+template <AnyView V, class... Options>
+void sort(const V& view, const Options&... options) {
+  const typename V::execution_space queue;
+  fence();
+  heddle::sort(queue, view, options...);
+  queue.fence();
+}
+
+template <AnyView Keys, class... Others>
+void sort_by_key(const Keys& keys, const Others&... others) {
+  const typename Keys::execution_space queue;
+  fence();
+  heddle::sort_by_key(queue, keys, others...);
+  queue.fence();
+}
+
+}  // namespace heddle

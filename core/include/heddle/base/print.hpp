@@ -1,0 +1,29 @@
+#pragma once
+#include <heddle/base/error.hpp>
+
+#include <cstdio>
+
+namespace heddle {
+
+/// Works in a kernel on any device. A GPU's output appears at the next fence.
+template <class... Arguments>
+HEDDLE_FUNCTION void printf(const char* format, Arguments... arguments) {
+  if constexpr (sizeof...(Arguments) == 0)
+    ::printf(format, 0);  // The spare argument keeps compilers from suspecting the format.
+  else
+    ::printf(format, arguments...);
+}
+
+}  // namespace heddle
+
+#define HEDDLE_TEXT_OF(token) #token
+#define HEDDLE_LINE_TEXT(line) HEDDLE_TEXT_OF(line)
+
+/// Like assert, on any device.
+#ifdef NDEBUG
+#define HEDDLE_ASSERT(...) static_cast<void>(0)
+#else
+#define HEDDLE_ASSERT(...)              \
+  ((__VA_ARGS__) ? static_cast<void>(0) \
+                 : ::heddle::abort(__FILE__ ":" HEDDLE_LINE_TEXT(__LINE__) ": assertion failed: " #__VA_ARGS__))
+#endif

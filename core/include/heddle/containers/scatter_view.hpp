@@ -1,0 +1,205 @@
+// Many iterations adding to the same elements: by atomics on a GPU, and into a copy for each thread on a CPU.
+#pragma once
+#include <heddle/parallel/for.hpp>
+#include <heddle/parallel/reducers.hpp>
+#include <heddle/view/deep_copy.hpp>
+
+namespace heddle {
+
+template <template <class> class Combiner, class Operation>
+struct ScatterOperation {
+  template <class T>
+  using combiner = Combiner<T>;
+  using operation = Operation;
+};
+using ScatterSum = ScatterOperation<combine::Sum, atomics::Add>;
+using ScatterProd = ScatterOperation<combine::Prod, atomics::Mul>;
+using ScatterMin = ScatterOperation<combine::Min, atomics::Min>;
+using ScatterMax = ScatterOperation<combine::Max, atomics::Max>;
+
+struct ScatterDuplicated {};
+struct ScatterNonDuplicated {};
+struct ScatterAtomic {};
+struct ScatterNonAtomic {};
+
+/// One element, which can only be contributed to.
+template <class T, class Op, bool IsAtomic>
+class ScatterValue {
+  using Operation = typename Op::operation;
+
+ public:
+  HEDDLE_FUNCTION explicit ScatterValue(T& target) : target_(target) {}
+
+  HEDDLE_FUNCTION void update(T value) const {
+    if constexpr (IsAtomic)
+      atomics::fetch<Operation>(&target_, value);
+    else
+      target_ = Operation::apply(target_, value);
+  }
+
+  HEDDLE_FUNCTION void operator+=(T value) const
+    requires std::is_same_v<Op, ScatterSum>
+  {
+    update(value);
+  }
+  HEDDLE_FUNCTION void operator-=(T value) const
+    requires std::is_same_v<Op, ScatterSum>
+  {
+    update(static_cast<T>(-value));
+  }
+  HEDDLE_FUNCTION void operator*=(T value) const
+    requires std::is_same_v<Op, ScatterProd>
+  {
+    update(value);
+  }
+  HEDDLE_FUNCTION void operator++() const { *this += T(1); }
+  HEDDLE_FUNCTION void operator--() const { *this -= T(1); }
+  HEDDLE_FUNCTION void operator++(int) const { ++*this; }
+  HEDDLE_FUNCTION void operator--(int) const { --*this; }
+
+ private:
+  T& target_;
+};
+
+namespace detail {
+
+template <class Device>
+using default_duplication =
+    std::conditional_t<runs_on_host<typename Device::execution_space>, ScatterDuplicated, ScatterNonDuplicated>;
+
+template <class V, class Op, bool IsAtomic>
+struct ScatterAccess {
+  V view;
+
+  template <class... Indices>
+  HEDDLE_FUNCTION ScatterValue<typename V::value_type, Op, IsAtomic> operator()(Indices... indices) const {
+    return ScatterValue<typename V::value_type, Op, IsAtomic>(view(indices...));
+  }
+  HEDDLE_FUNCTION auto operator[](Index i) const { return (*this)(i); }
+};
+
+template <class To, class From, class Op>
+struct JoinCopies {
+  To to;
+  From first;
+  int copies;
+  Index pitch;
+
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    auto value = to.access(indices...);
+    const auto* const element = &first.access(indices...);
+    for (int copy = 0; copy < copies; ++copy) value = Op::operation::apply(value, element[copy * pitch]);
+    to.access(indices...) = value;
+  }
+};
+
+}  // namespace detail
+
+template <class DataType, class Layout = typename detail::DefaultSpace<DataType>::type::array_layout,
+          class Space = DefaultExecutionSpace, class Op = ScatterSum,
+          class Duplication = detail::default_duplication<Space>,
+          class Contribution =
+              std::conditional_t<std::is_same_v<Duplication, ScatterDuplicated>, ScatterNonAtomic, ScatterAtomic>>
+class ScatterView {
+  static constexpr bool is_duplicated = std::is_same_v<Duplication, ScatterDuplicated>;
+  static_assert(!is_duplicated || detail::runs_on_host<typename Space::execution_space>,
+                "Only a CPU has few enough threads to duplicate a ScatterView.");
+
+ public:
+  using original_view_type = View<DataType, Layout, Space>;
+  using execution_space = typename original_view_type::execution_space;
+  using memory_space = typename original_view_type::memory_space;
+  using original_value_type = typename original_view_type::value_type;
+
+  ScatterView() = default;
+
+  /// Contributions reach `original` by the time that `contribute` has run, and on a GPU at once.
+  template <class... Properties>
+  ScatterView(const View<Properties...>& original) : first_(original) {
+    if constexpr (is_duplicated)
+      allocate(original.label(), typename original_view_type::mapping_type(first_.extents()));
+  }
+  template <class... Sizes>
+  explicit ScatterView(std::string_view label, Sizes... sizes) {
+    allocate(std::string(label), original_view_type(nullptr, sizes...).mapping());
+  }
+
+  /// For the calling thread, inside a kernel.
+  template <class Override = Contribution>
+  HEDDLE_FUNCTION auto access() const {
+    using Own = View<DataType, Layout, Space, MemoryUnmanaged>;
+    const int copy = is_duplicated ? static_cast<int>(detail::thread_hint()) : 0;
+    HEDDLE_EXPECT(copy < copies_, "a ScatterView has too few copies.",
+                  detail::fail("a ScatterView with %d copies is used by more threads than that.", copies_));
+    return detail::ScatterAccess<Own, Op, std::is_same_v<Override, ScatterAtomic>>{
+        Own({}, first_.data() + copy * pitch_, first_.mapping())};
+  }
+
+  template <class... Properties>
+  void contribute_into(const execution_space& queue, const View<Properties...>& to) const {
+    detail::require_same_shape("contribute", to, first_);
+    if (to.data() == first_.data()) return;
+    const detail::KernelScope scope("heddle::contribute");
+    dispatch::for_each(queue, detail::box_of(to),
+                       detail::JoinCopies<View<Properties...>, original_view_type, Op>{to, first_, copies_, pitch_});
+  }
+  template <class... Properties>
+  void contribute_into(const View<Properties...>& to) const {
+    contribute_into(execution_space(), to);
+  }
+
+  void reset(const execution_space& queue = {}) const {
+    const auto identity = detail::identity(typename Op::template combiner<original_value_type>());
+    if constexpr (is_duplicated)
+      deep_copy(queue, View<original_value_type*, Space>(first_.data(), copies_ * pitch_), identity);
+    else
+      deep_copy(queue, first_, identity);
+  }
+  /// Leaves `kept` alone if the contributions go straight to it.
+  template <class... Properties>
+  void reset_except(const View<Properties...>& kept) const {
+    if (kept.data() != first_.data()) reset();
+  }
+
+  HEDDLE_FUNCTION bool is_allocated() const { return first_.is_allocated(); }
+  const original_view_type& subview() const { return first_; }
+
+ private:
+  void allocate(const std::string& label, const typename original_view_type::mapping_type& mapping) {
+    // Threads' copies keep out of each other's cache lines.
+    constexpr Index padding = 2 * memory_alignment / sizeof(original_value_type);
+    copies_ = is_duplicated ? execution_space().concurrency() : 1;
+    pitch_ = mapping.required_span_size() + padding;
+    const View<original_value_type*, Space> all(view_alloc(label, WithoutInitializing), copies_ * pitch_);
+    first_ = original_view_type(all.allocation(), all.data(), mapping);
+    reset();
+    execution_space().fence();
+  }
+
+  original_view_type first_;
+  int copies_ = 1;
+  Index pitch_ = 0;
+};
+
+template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class... Properties>
+auto create_scatter_view(const View<Properties...>& original) {
+  using V = View<Properties...>;
+  using Device = typename V::device_type;
+  using Copies = std::conditional_t<std::is_void_v<Duplication>, detail::default_duplication<Device>, Duplication>;
+  if constexpr (std::is_void_v<Contribution>)
+    return ScatterView<typename V::data_type, typename V::array_layout, Device, Op, Copies>(original);
+  else
+    return ScatterView<typename V::data_type, typename V::array_layout, Device, Op, Copies, Contribution>(original);
+}
+
+template <AnyView V, class... Scatter>
+void contribute(const V& to, const ScatterView<Scatter...>& from) {
+  from.contribute_into(to);
+}
+template <ExecutionSpace Queue, AnyView V, class... Scatter>
+void contribute(const Queue& queue, const V& to, const ScatterView<Scatter...>& from) {
+  from.contribute_into(queue, to);
+}
+
+}  // namespace heddle

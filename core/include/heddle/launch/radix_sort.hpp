@@ -1,0 +1,52 @@
+// A stable sort of numbers with their types erased, which a back end may offer as `radix_sort(job)`.
+#pragma once
+#include <heddle/base/macros.hpp>
+
+#include <type_traits>
+
+namespace heddle {
+
+template <class T>
+concept RadixKey = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+template <class T>
+concept RadixValue = std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) == sizeof(T);
+
+struct RadixSort {
+  enum class Kind { unsigned_integer, signed_integer, floating };
+
+  void* keys;
+  void* values;  // Null if there are none.
+  Index count;
+  Kind kind;
+  int key_bytes;
+  int value_bytes;
+
+  template <RadixKey Key>
+  static RadixSort of(Key* keys, void* values, int value_bytes, Index count) {
+    const Kind kind = std::is_floating_point_v<Key> ? Kind::floating
+                      : std::is_signed_v<Key>       ? Kind::signed_integer
+                                                    : Kind::unsigned_integer;
+    return {keys, values, count, kind, sizeof(Key), value_bytes};
+  }
+
+  /// Calls `sort(keys, values)` with typed pointers, or with nullptr for no values.
+  template <class Sort>
+  void visit(const Sort& sort) const {
+    const auto with_keys = [&]<class Key>(Key /*type*/) {
+      if (values == nullptr)
+        sort(static_cast<Key*>(keys), nullptr);
+      else if (value_bytes == 4)
+        sort(static_cast<Key*>(keys), static_cast<std::uint32_t*>(values));
+      else
+        sort(static_cast<Key*>(keys), static_cast<std::uint64_t*>(values));
+    };
+    if (kind == Kind::floating)
+      key_bytes == 4 ? with_keys(float()) : with_keys(double());
+    else if (kind == Kind::signed_integer)
+      key_bytes == 4 ? with_keys(std::int32_t()) : with_keys(std::int64_t());
+    else
+      key_bytes == 4 ? with_keys(std::uint32_t()) : with_keys(std::uint64_t());
+  }
+};
+
+}  // namespace heddle

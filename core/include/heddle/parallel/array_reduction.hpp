@@ -1,0 +1,176 @@
+// A reduction of an array whose length is known only at run time: the functor has `value_type = T[]` and `value_count`.
+// Each block of the range, or each team, accumulates into a slot of its own in memory, and the slots are joined in a
+// tree. The blocks depend on the count and the array's size alone, so the result is reproducible.
+#pragma once
+#include <heddle/parallel/result.hpp>
+
+namespace heddle::detail {
+
+template <class Body>
+concept ReducesArray = std::is_unbounded_array_v<typename Body::value_type>;
+
+/// `Tags` is the work tag or nothing.
+template <class Body, class... Tags>
+struct ArraySlots {
+  using T = std::remove_extent_t<typename Body::value_type>;
+
+  Body body;
+  Index length;
+  T* data;
+
+  HEDDLE_FUNCTION T* slot(Index number) const { return data + number * length; }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void init(T* values) const {
+    for (Index k = 0; k < length; ++k) new (values + k) T();
+    if constexpr (requires { body.init(Tags()..., values); })
+      body.init(Tags()..., values);
+    else if constexpr (requires { body.init(values); })
+      body.init(values);
+  }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void join(T* into, const T* other) const {
+    if constexpr (requires { body.join(Tags()..., into, other); }) {
+      body.join(Tags()..., into, other);
+    } else if constexpr (requires { body.join(into, other); }) {
+      body.join(into, other);
+    } else {
+      static_assert(
+          !requires(Body& mutable_body) { mutable_body.join(Tags()..., into, other); },
+          "init, join and final must be const members.");
+      for (Index k = 0; k < length; ++k) into[k] += other[k];
+    }
+  }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void final([[maybe_unused]] T* values) const {
+    if constexpr (requires { body.final(Tags()..., values); })
+      body.final(Tags()..., values);
+    else if constexpr (requires { body.final(values); })
+      body.final(values);
+  }
+
+  template <class... Arguments>
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
+    call(body, Tags()..., static_cast<Arguments&&>(arguments)...);
+  }
+};
+
+template <class Slots, class Box>
+struct FillArraySlots {
+  Slots slots;
+  Box box;
+  Index count;
+
+  HEDDLE_FUNCTION void operator()(Index block) const {
+    auto* const values = slots.slot(block);
+    slots.init(values);
+    const Interval points = share_of(box.size(), block, count);
+    const auto step = box.offset_of(1);
+    auto point = box.point_at(points.begin);
+    for (Index k = points.begin; k < points.end; ++k, box.advance(point, step)) Box::call(slots, point, values);
+  }
+};
+
+/// Each lane accumulates in scratch, and then one thread joins the threads' first lanes into the team's slot.
+template <class Slots, class Member>
+struct FillArraySlotsByTeam {
+  Slots slots;
+  Index first_team;
+
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    using T = typename Slots::T;
+    const Index lanes = team.template size<Across::lanes>();
+    const Index row = lanes * slots.length;
+    T* const all =
+        static_cast<T*>(team.team_scratch(1).get_shmem_aligned(team.team_size() * row * sizeof(T), alignof(T)));
+    T* const mine = all + team.template rank<Across::team>() * slots.length;
+    slots.init(mine);
+    const Member member(team);
+    slots(member, mine);
+    team.team_barrier();
+    if (team.template rank<Across::team>() != 0) return;
+    T* const values = slots.slot(team.wide_league_rank() - first_team);
+    if (first_team == 0) slots.init(values);
+    for (int thread = 0; thread < team.team_size(); ++thread) slots.join(values, all + thread * row);
+  }
+};
+
+/// Joins slots `remaining` apart into the first `remaining`.
+template <class Slots>
+struct FoldArraySlots {
+  Slots slots;
+  Index count;
+  Index remaining;
+
+  HEDDLE_FUNCTION void operator()(Index number) const {
+    if (count == 0) slots.init(slots.slot(0));
+    for (Index other = number + remaining; other < count; other += remaining)
+      slots.join(slots.slot(number), slots.slot(other));
+    if (remaining == 1) slots.final(slots.slot(0));
+  }
+};
+
+/// Returns where the result goes, and whether the host has to wait for it.
+template <class Queue, class T, class Result>
+Destination<T> array_destination(Result& result, Index length) {
+  if constexpr (AnyView<std::remove_const_t<Result>>) {
+    if (static_cast<Index>(result.size()) < length || !result.span_is_contiguous())
+      fail("the result view \"%s\" must be contiguous and hold value_count = %ld elements.",
+           result.allocation().label(), static_cast<long>(length));
+    return {result.data(), std::is_same_v<typename Result::memory_space, HostSpace>};
+  } else {
+    if (std::is_bounded_array_v<Result> && static_cast<Index>(std::extent_v<Result>) < length)
+      fail("the result array must hold value_count = %ld elements.", static_cast<long>(length));
+    return {result, true};
+  }
+}
+
+template <class Policy, class Body, class Result>
+void reduce_array(const Policy& policy, const Body& body, Result& result) {
+  using Tag = typename Policy::work_tag;
+  using Queue = typename Policy::execution_space;
+  using Slots = std::conditional_t<std::is_void_v<Tag>, ArraySlots<Body>, ArraySlots<Body, Tag>>;
+  using T = typename Slots::T;
+  using Checked = Signature<Policy, Body, T*>;
+  const Queue& queue = policy.space();
+  const auto length = static_cast<Index>(body.value_count);
+  if (length < 0) fail("value_count is negative.");
+  const Destination<T> destination = array_destination<Queue, T>(result, length);
+  const Index bytes = length * static_cast<Index>(sizeof(T));
+
+  Index count = heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);
+  if constexpr (BoxPolicy<Policy>) {
+    // A block is long enough to be worth its slot, unless that would leave a costly body with too few.
+    const Index points = Checked::checked_box(policy).size();
+    count = heddle::min(count, heddle::min(points, heddle::max<Index>(64, points / heddle::max<Index>(32, length))));
+  } else {
+    count = heddle::min(count, Checked::checked_shape(policy, body).league_size);
+  }
+  const Workspace<Queue, T> storage(queue, heddle::max<Index>(count, 1) * length);
+  const Slots slots{body, length, storage.data()};
+
+  if constexpr (BoxPolicy<Policy>) {
+    const auto box = Checked::checked_box(policy);
+    dispatch::for_each(queue, range_of(count),
+                       FillArraySlots<Slots, std::remove_const_t<decltype(box)>>{slots, box, count});
+  } else {
+    TeamShape shape = Checked::checked_shape(policy, body);
+    if (shape.team_size == TeamShape::automatic)
+      shape.team_size = runs_on_host<Queue> ? 1 : heddle::max(64 / shape.vector_length, 1);
+    shape.scratch[1].per_team += bytes * shape.team_size * shape.vector_length;
+    for_each_batch(shape, count, [&] {
+      dispatch::teams(queue, shape, FillArraySlotsByTeam<Slots, typename Policy::member_type>{slots, shape.first});
+    });
+  }
+  constexpr Index fan_in = 16;
+  do {
+    const Index remaining = heddle::max<Index>(ceil_div(count, fan_in), 1);
+    dispatch::for_each(queue, range_of(remaining), FoldArraySlots<Slots>{slots, count, remaining});
+    count = remaining;
+  } while (count > 1);
+  if (bytes != 0) queue.copy(destination.data, storage.data(), bytes);
+  if (destination.on_host) queue.fence();
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,65 @@
+// N-D loops and reductions inside a team. The box is flattened in iteration order and shared like a range.
+#pragma once
+#include <heddle/parallel/nested.hpp>
+
+namespace heddle {
+
+template <Across across, class Pattern, class Member>
+struct NestedBox {
+  static constexpr Iterate order = detail::order_in<Pattern, typename Member::execution_space>;
+  using Points = Box<Pattern::rank, int, order, int>;
+
+  const Member& team;
+  Points box;
+
+  template <class... Sizes>
+  HEDDLE_FUNCTION NestedBox(const Member& member, Sizes... extents) : team(member) {
+    static_assert(sizeof...(Sizes) == Pattern::rank,
+                  "A nested N-D range takes one extent for each dimension of its Rank.");
+    const Index given[] = {static_cast<Index>(extents)...};
+    for (int d = 0; d < Pattern::rank; ++d) {
+      box.end[d] = heddle::max<Index>(given[order == Iterate::Left ? d : Pattern::rank - 1 - d], 0);
+      HEDDLE_EXPECT(box.end[d] <= INT32_MAX, "an extent of a nested N-D range does not fit an int.",
+                    detail::fail("an extent of a nested N-D range does not fit an int."));
+    }
+  }
+
+  template <class Body, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION void run(const Body& body, Extra&... extra) const {
+    const auto share = detail::my_share(NestedRange<across, Member, Index>{team, 0, box.size()});
+    const auto step = box.offset_of(share.step);
+    auto point = box.point_at(share.first);
+    for (Index k = 0; k < share.count; ++k, box.advance(point, step)) Points::call(body, point, extra...);
+  }
+};
+
+#define HEDDLE_NESTED_BOX(Name, across)                  \
+  template <class Pattern, class Member>                 \
+  struct Name : NestedBox<across, Pattern, Member> {     \
+    using NestedBox<across, Pattern, Member>::NestedBox; \
+  };                                                     \
+  template <class Member, class... Sizes>                \
+  Name(const Member&, Sizes...)->Name<Rank<sizeof...(Sizes)>, Member>
+
+HEDDLE_NESTED_BOX(TeamThreadMDRange, Across::threads);
+HEDDLE_NESTED_BOX(ThreadVectorMDRange, Across::lanes);
+HEDDLE_NESTED_BOX(TeamVectorMDRange, Across::team);
+
+#undef HEDDLE_NESTED_BOX
+
+template <Across across, class Pattern, class Member, class Body>
+HEDDLE_FUNCTION void parallel_for(const NestedBox<across, Pattern, Member>& range, const Body& body) {
+  range.run(body);
+  if constexpr (across != Across::threads) range.team.sync_lanes();
+}
+
+template <Across across, class Pattern, class Member, class Body, class Result>
+HEDDLE_FUNCTION void parallel_reduce(const NestedBox<across, Pattern, Member>& range, const Body& body,
+                                     Result&& result) {
+  const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
+  auto value = detail::identity(reducer);
+  range.run(body, value);
+  detail::variable_of(result) = detail::join_across<across>(range.team, value, reducer);
+}
+
+}  // namespace heddle

@@ -1,0 +1,81 @@
+// A reduction with several results, as a reduction of one tuple.
+#pragma once
+#include <heddle/parallel/result.hpp>
+
+namespace heddle::detail {
+
+template <std::size_t Position, class T>
+struct Item {
+  T item;
+};
+
+/// An aggregate, unlike std::tuple, and so as cheap to copy and to shuffle as its members.
+template <class Positions, class... Types>
+struct TupleOf;
+template <std::size_t... P, class... Types>
+struct TupleOf<std::index_sequence<P...>, Types...> : Item<P, Types>... {};
+template <class... Types>
+using Tuple = TupleOf<std::index_sequence_for<Types...>, Types...>;
+
+template <std::size_t Position, class T>
+HEDDLE_FUNCTION T& item_at(Item<Position, T>& holder) {
+  return holder.item;
+}
+template <std::size_t Position, class T>
+HEDDLE_FUNCTION const T& item_at(const Item<Position, T>& holder) {
+  return holder.item;
+}
+
+template <class Positions, class... Combiners>
+struct CombineEach;
+template <std::size_t... P, class... Combiners>
+struct CombineEach<std::index_sequence<P...>, Combiners...> {
+  using value_type = Tuple<typename Combiners::value_type...>;
+  static constexpr bool any_order = (AnyOrder<Combiners> && ...);
+
+  Tuple<Combiners...> combiners;
+  Tuple<typename Combiners::value_type*...> outputs{};  // Null for the results that go to the host.
+
+  HEDDLE_FUNCTION void init(value_type& value) const { (item_at<P>(combiners).init(item_at<P>(value)), ...); }
+  HEDDLE_FUNCTION void join(value_type& into, const value_type& other) const {
+    (item_at<P>(combiners).join(item_at<P>(into), item_at<P>(other)), ...);
+  }
+  HEDDLE_FUNCTION void final(value_type& value) const {
+    (finish(item_at<P>(combiners), item_at<P>(value)), ...);
+    ((item_at<P>(outputs) != nullptr ? void(*item_at<P>(outputs) = item_at<P>(value)) : void()), ...);
+  }
+};
+
+/// A body's own init and join cannot say which result they are for, so a plain result is a sum.
+template <template <class> class Keep, class... Results>
+HEDDLE_FUNCTION auto combine_each(const Results&... results) {
+  return CombineEach<std::index_sequence_for<Results...>, decltype(combiner_for<void, Keep>(AnyBody(), results))...>{
+      {{combiner_for<void, Keep>(AnyBody(), results)}...}};
+}
+
+/// Whether the body still accepts its arguments when the accumulator at `Position` is a temporary.
+template <class Tag, class Body, class Leading, std::size_t Position, class Positions, class... Types>
+inline constexpr bool takes_one_by_value = false;
+template <class Tag, class Body, class... Leading, std::size_t Position, std::size_t... P, class... Types>
+inline constexpr bool takes_one_by_value<Tag, Body, List<Leading...>, Position, std::index_sequence<P...>, Types...> =
+    Takes<Tag, Body, Leading..., std::conditional_t<P == Position, Types, Types&>...>;
+
+/// Passes the members of its last argument, a Tuple, as separate accumulators.
+template <class Body, class Leading, class Accumulators>
+struct SpreadTuple;
+template <class Body, std::size_t... L, std::size_t... A>
+struct SpreadTuple<Body, std::index_sequence<L...>, std::index_sequence<A...>> {
+  Body body;
+
+  template <class... Arguments>
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
+    const Tuple<Arguments&...> all{{arguments}...};
+    auto& accumulators = item_at<sizeof...(L)>(all);
+    call(body, item_at<L>(all)..., item_at<A>(accumulators)...);
+  }
+};
+
+template <class Body, std::size_t LeadingCount, std::size_t AccumulatorCount>
+using Spread = SpreadTuple<Body, std::make_index_sequence<LeadingCount>, std::make_index_sequence<AccumulatorCount>>;
+
+}  // namespace heddle::detail

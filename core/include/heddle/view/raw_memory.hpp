@@ -1,0 +1,48 @@
+// Memory with no view, for code that manages its own.
+#pragma once
+#include <heddle/base/runtime.hpp>
+#include <heddle/view/storage.hpp>
+
+namespace heddle {
+namespace detail {
+
+void keep_raw(void* data, std::size_t bytes, const Allocation& allocation);
+/// Each refuses a pointer that `keep_raw` does not hold.
+std::size_t raw_bytes(void* data);
+void drop_raw(void* data);
+
+}  // namespace detail
+
+/// Uninitialised, and null for no bytes.
+template <class Space = DefaultExecutionSpace>
+void* allocate_raw(std::string_view label, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  const auto storage = detail::allocate_storage<char, typename Space::memory_space>(std::string(label).c_str(),
+                                                                                    static_cast<Index>(bytes));
+  detail::keep_raw(storage.data, bytes, storage.allocation);
+  return storage.data;
+}
+
+template <class Space = DefaultExecutionSpace>
+void* allocate_raw(std::size_t bytes) {
+  return allocate_raw<Space>("", bytes);
+}
+
+template <class Space = DefaultExecutionSpace>
+void free_raw(void* data) {
+  if (data != nullptr) detail::drop_raw(data);
+}
+
+template <class Space = DefaultExecutionSpace>
+void* reallocate_raw(void* data, std::size_t bytes) {
+  const std::size_t kept = data == nullptr ? 0 : heddle::min(bytes, detail::raw_bytes(data));
+  void* const moved = allocate_raw<Space>(bytes);
+  const typename Space::execution_space queue;
+  fence();
+  if (kept != 0) queue.copy(moved, data, kept);
+  queue.fence();
+  free_raw<Space>(data);
+  return moved;
+}
+
+}  // namespace heddle

@@ -1,0 +1,3 @@
+#pragma once
+#include <Kokkos_Core.hpp>
+#include <heddle/containers/unordered_map.hpp>
