@@ -14,7 +14,7 @@ void check_tree(Index count) {
     T sum = -1;
     parallel_reduce(
         Range<>(queue, 5, count + 5), HEDDLE_LAMBDA(int i, T& partial) { partial += rough<T>(i - 5); }, sum);
-    EXPECT_EQ(sum, want) << count << " terms, concurrency " << queue.concurrency();
+    EXPECT_EQ(sum, want) << count << " terms, concurrency " << queue.limits().concurrency;
   }
 }
 

@@ -19,7 +19,7 @@ void check_scan_tree(Index count) {
           running += rough<T>(i + 2);
         },
         total);
-    ASSERT_TRUE(elements(prefixes) == want) << count << " terms, concurrency " << queue.concurrency();
+    ASSERT_TRUE(elements(prefixes) == want) << count << " terms, concurrency " << queue.limits().concurrency;
     EXPECT_EQ(total, count == 0 ? 0 : want.back() + terms.back());
   }
 }

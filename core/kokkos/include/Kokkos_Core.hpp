@@ -7,17 +7,25 @@
 #include <algorithm>
 #include <cassert>
 #include <cfloat>
+#include <chrono>
+#include <cinttypes>
 #include <climits>
+#include <complex>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
-#include <iostream>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <sstream>
+#include <tuple>
 #include <typeinfo>
+#include <unordered_map>
 #include <vector>
+#if defined(KOKKOS_ENABLE_OPENMP) && defined(_OPENMP)
+#include <omp.h>
+#endif
 
 namespace heddle {
 

@@ -14,7 +14,7 @@ class UniqueToken {
   using size_type = int;
 
   explicit UniqueToken(const Space& queue = {})
-      : held_(Scope == UniqueTokenScope::Global ? global_flags() : flags(queue.concurrency())) {}
+      : held_(Scope == UniqueTokenScope::Global ? global_flags() : flags(queue.limits().concurrency)) {}
   explicit UniqueToken(Index size, const Space& /*queue*/ = {}) : held_(flags(size)) {}
 
   HEDDLE_FUNCTION int size() const { return held_.extent_int(0); }

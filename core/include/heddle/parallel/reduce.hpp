@@ -67,7 +67,7 @@ TeamSizes team_sizes(const Policy& policy, const Body& body, Pattern /*pattern*/
   using T = accumulator_of<Tag, Body>;
   const auto& queue = policy.space();
   if constexpr (!requires { queue.team_sizes(policy.shape(), body); }) {
-    return {.recommended = 1, .largest = heddle::min(queue.concurrency(), max_team_size)};
+    return {.recommended = 1, .largest = heddle::min(queue.limits().concurrency, max_team_size)};
   } else if constexpr (std::is_same_v<Pattern, ParallelForTag>) {
     using Checked = TeamSignature<Policy, Body>;
     return queue.team_sizes(Checked::checked_shape(policy, body), Checked::adapt(body));

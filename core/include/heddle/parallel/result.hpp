@@ -14,10 +14,10 @@ struct ResultValue<Result> : std::type_identity<typename Result::value_type> {};
 template <class Result>
 using result_value = typename ResultValue<std::remove_cvref_t<Result>>::type;
 
-// `Tags` is the work tag or nothing.
+// `Tags` is the work tag or nothing. An `init` that also takes a temporary is some other function of that name.
 template <class Source, class T, class... Tags>
 concept HasInit = requires(Source& source, T& value) { source.init(Tags()..., value); } &&
-                  !requires(Source& source) { source.init(Tags()..., {std::declval<T>()}); };
+                  !requires(Source& source) { source.init(Tags()..., std::declval<T>()); };
 template <class Source, class T, class... Tags>
 concept HasJoin = requires(Source& source, T& into, const T& other) { source.join(Tags()..., into, other); };
 template <class Source, class T, class... Tags>

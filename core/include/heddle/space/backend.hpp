@@ -72,7 +72,8 @@ class BackendBase {
   using scratch_memory_space = ScratchMemorySpace<Self>;
   using size_type = typename Memory::size_type;
 
-  int concurrency() const { return static_cast<const Self&>(*this).limits().concurrency; }
+  /// The default queue's, as programs call this with no object. `limits()` has each queue's own.
+  static int concurrency() { return Self().limits().concurrency; }
 
   template <class Stream>
   void print_configuration(Stream& out, bool /*verbose*/ = false) const {

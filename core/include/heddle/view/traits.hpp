@@ -61,6 +61,10 @@ struct ViewTraits {
                 "A layout's mapping needs a default constructor, a constructor from its extents, extents() and "
                 "required_span_size().");
 
+  using scalar_array_type = DataType;
+  using const_scalar_array_type = const_data_type;
+  using non_const_scalar_array_type = non_const_data_type;
+
   using size_type = std::size_t;
   using pointer_type = value_type*;
   using reference_type = std::conditional_t<memory_traits::is_atomic, AtomicReference<value_type>, value_type&>;

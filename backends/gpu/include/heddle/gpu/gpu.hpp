@@ -60,7 +60,6 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
   vendor::NativeStream cuda_stream() const { return static_cast<vendor::NativeStream>(stream()); }
   vendor::NativeStream hip_stream() const { return cuda_stream(); }
   static int device_id() { return gpu::device_id(); }
-  static int concurrency() { return limits().concurrency; }
 
   static constexpr const char* name() { return HEDDLE_GPU_NAME; }
   static Gpu split(double /*share*/) { return Gpu(with_new_stream()); }
