@@ -23,10 +23,13 @@ struct pod_hash {
 template <class T>
 struct pod_equal_to {
   HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
-    if constexpr (std::is_integral_v<T>) return a == b;
-    for (std::size_t k = 0; k < sizeof(T); ++k)
-      if (reinterpret_cast<const char*>(&a)[k] != reinterpret_cast<const char*>(&b)[k]) return false;
-    return true;
+    if constexpr (std::is_integral_v<T>) {
+      return a == b;
+    } else {
+      for (std::size_t k = 0; k < sizeof(T); ++k)
+        if (reinterpret_cast<const char*>(&a)[k] != reinterpret_cast<const char*>(&b)[k]) return false;
+      return true;
+    }
   }
 };
 
