@@ -16,6 +16,12 @@ Vector<T> from_host(const std::vector<T>& values) {
   return view;
 }
 
+/// Ties keep the lower index first, as a stable sort does.
+template <class I, class Less>
+void sort_indices(std::vector<I>& indices, const Less& less) {
+  std::ranges::sort(indices, [&](I a, I b) { return less(a, b) || (!less(b, a) && a < b); });
+}
+
 struct Falling {
   template <class T>
   HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
@@ -23,8 +29,8 @@ struct Falling {
   }
 };
 
-template <class Key, class Value, class... Less>
-void check_sorts(Less... less) {
+template <class Key, class Value, class Less>
+void check_sorts(Less less) {
   for (const int count : {0, 1, 2, 9, 1000, 40003}) {
     std::vector<Key> keys(count);
     for (int i = 0; i < count; ++i)
@@ -35,11 +41,11 @@ void check_sorts(Less... less) {
     const Vector<Value> moved = from_host(order);
     const auto strided = subview(View<Key**, LayoutRight, Space>("strided", count, 2), ALL, 1);
     deep_copy(strided, sorted);
-    heddle::sort(strided, less...);
-    sort_by_key(Space(), sorted, moved, less...);
+    heddle::sort(strided, less);
+    sort_by_key(Space(), sorted, moved, less);
 
-    std::ranges::stable_sort(order, less..., [&](Value i) { return keys[i]; });
-    std::ranges::stable_sort(keys, less...);
+    sort_indices(order, [&](Value a, Value b) { return less(keys[a], keys[b]); });
+    std::ranges::sort(keys, less);
     ASSERT_TRUE(elements(sorted) == keys && elements(strided) == keys)
         << count << " keys of " << sizeof(Key) << " bytes";
     ASSERT_TRUE(elements(moved) == order) << count << " keys of " << sizeof(Key) << " bytes";
@@ -66,7 +72,7 @@ TEST(Algorithms, BinSortOrdersRowsByCell) {
   };
   std::vector<std::size_t> want(count);
   std::iota(want.begin(), want.end(), 0);
-  std::ranges::stable_sort(want, {}, cell);
+  sort_indices(want, [&](std::size_t a, std::size_t b) { return cell(a) < cell(b); });
 
   const int cells[] = {4, 1, 2};
   const double low[] = {0, 0, 0};

@@ -63,7 +63,7 @@ TEST(Host, AnExceptionUnwindsTheWholeTeam) {
     for (const int barriers_before : {0, 1}) {
       EXPECT_THROW(parallel_for(HostTeams(2, 5),
                                 [&](const HostTeam& team) {
-                                  const HostVector copy = held;  // NOLINT(performance-unnecessary-copy-initialization)
+                                  const HostVector copy = held;
                                   if (barriers_before == 1) team.team_barrier();
                                   throw_at(team.team_rank(), thrower);
                                   team.team_barrier();

@@ -24,8 +24,14 @@ const char* sort_keys(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, Ind
 template <class Key, class Value>
 const char* sort_pairs(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values, Index count,
                        void* stream) {
-  return problem_of(cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, count, 0, 8 * sizeof(Key),
-                                                    static_cast<cudaStream_t>(stream)));
+  const auto sort = [&](auto typed_count) {
+    return problem_of(cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, typed_count, 0, 8 * sizeof(Key),
+                                                      static_cast<cudaStream_t>(stream)));
+  };
+  // Only these are faster with narrow offsets, and each form takes seconds to compile.
+  if constexpr (sizeof(Key) == 4)
+    if (count <= INT32_MAX) return sort(static_cast<int>(count));
+  return sort(count);
 }
 
 }  // namespace heddle::vendor

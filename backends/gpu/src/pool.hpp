@@ -47,6 +47,11 @@ class Pool {
     DeviceClock::Moment freed_at;
   };
 
+  struct Origin {
+    void* base;  // What the runtime returned.
+    std::size_t bytes;
+  };
+
   bool is_ready(const Block& block, User user) const;
   std::optional<Block> take_cached(std::size_t bytes, User user);
   void trim(std::size_t most_bytes, std::size_t most_blocks) noexcept;
@@ -56,8 +61,8 @@ class Pool {
   DeviceClock& clock_;
 
   std::mutex mutex_;
-  std::unordered_map<void*, std::size_t> sizes_;  // Of every block, cached or in use.
-  std::vector<Block> cached_;                     // Oldest first.
+  std::unordered_map<void*, Origin> origins_;  // Of every block, cached or in use.
+  std::vector<Block> cached_;                  // Oldest first.
   std::size_t cached_bytes_ = 0;
 };
 

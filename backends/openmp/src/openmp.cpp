@@ -28,10 +28,12 @@ struct Outcome {
   std::exception_ptr error;
 };
 
-void run_share(const host::Task& task, Outcome& outcome) {
+void run_share(const host::Task& task, int workers, Outcome& outcome) {
+  const host::Worker worker{.rank = omp_get_thread_num(), .count = heddle::min(omp_get_num_threads(), workers)};
+  if (worker.rank >= worker.count) return;
   happens_after(&outcome.fork);
   try {
-    task({.rank = omp_get_thread_num(), .count = omp_get_num_threads()});
+    task(worker);
   } catch (...) {
     if (!outcome.has_error.test_and_set()) outcome.error = std::current_exception();
   }
@@ -55,13 +57,14 @@ int OpenMP::thread_count() const {
 OpenMP OpenMP::split(double share) const { return OpenMP(heddle::max(1, static_cast<int>(share * thread_count()))); }
 
 // ThreadSanitizer cannot see the OpenMP runtime's own synchronisation, so it is told of the fork and the join.
-[[gnu::no_sanitize("thread")]] void OpenMP::fork(int workers, const host::Task& task) {
+__attribute__((no_sanitize("thread"))) void OpenMP::fork(int workers, const host::Task& task) const {
   if (workers == 1 || omp_in_parallel() != 0) return task({.rank = 0, .count = 1});
   Outcome outcome;
   const host::Task shared = task;
   happens_before(&outcome.fork);
-#pragma omp parallel num_threads(workers) default(none) firstprivate(shared) shared(outcome)
-  run_share(shared, outcome);
+  // Always the whole team, as libgomp ends the threads that a smaller one leaves out and must then start them again.
+#pragma omp parallel num_threads(thread_count()) default(none) firstprivate(shared, workers) shared(outcome)
+  run_share(shared, workers, outcome);
   happens_after(&outcome.join);
   if (outcome.error) std::rethrow_exception(outcome.error);
 }

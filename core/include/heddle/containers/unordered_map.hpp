@@ -134,7 +134,8 @@ class UnorderedMap {
     for (size_type slot = first_slot(key);; slot = next_slot(slot)) {
       size_type link = atomic_load(&links_(slot));
       if (link == 0) {
-        if (mine == invalid_index && (mine = fill_node(slot / 2, key, value)) == invalid_index) return {};
+        if (mine == invalid_index) mine = fill_node(slot / 2, key, value);
+        if (mine == invalid_index) return {};
         link = atomic_compare_exchange(&links_(slot), 0, mine + 1);
         if (link == 0) return {mine, true};
       }

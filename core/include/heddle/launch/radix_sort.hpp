@@ -32,20 +32,31 @@ struct RadixSort {
   /// Calls `sort(keys, values)` with typed pointers, or with nullptr for no values.
   template <class Sort>
   void visit(const Sort& sort) const {
-    const auto with_keys = [&]<class Key>(Key /*type*/) {
-      if (values == nullptr)
-        sort(static_cast<Key*>(keys), nullptr);
-      else if (value_bytes == 4)
-        sort(static_cast<Key*>(keys), static_cast<std::uint32_t*>(values));
-      else
-        sort(static_cast<Key*>(keys), static_cast<std::uint64_t*>(values));
-    };
     if (kind == Kind::floating)
-      key_bytes == 4 ? with_keys(float()) : with_keys(double());
+      visit_width<float, double>(sort);
     else if (kind == Kind::signed_integer)
-      key_bytes == 4 ? with_keys(std::int32_t()) : with_keys(std::int64_t());
+      visit_width<std::int32_t, std::int64_t>(sort);
     else
-      key_bytes == 4 ? with_keys(std::uint32_t()) : with_keys(std::uint64_t());
+      visit_width<std::uint32_t, std::uint64_t>(sort);
+  }
+
+ private:
+  template <class Narrow, class Wide, class Sort>
+  void visit_width(const Sort& sort) const {
+    if (key_bytes == sizeof(Narrow))
+      visit_values(static_cast<Narrow*>(keys), sort);
+    else
+      visit_values(static_cast<Wide*>(keys), sort);
+  }
+
+  template <class Key, class Sort>
+  void visit_values(Key* typed_keys, const Sort& sort) const {
+    if (values == nullptr)
+      sort(typed_keys, nullptr);
+    else if (value_bytes == 4)
+      sort(typed_keys, static_cast<std::uint32_t*>(values));
+    else
+      sort(typed_keys, static_cast<std::uint64_t*>(values));
   }
 };
 

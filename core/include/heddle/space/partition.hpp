@@ -28,6 +28,7 @@ Vector<Queue> partition_space(const Queue& queue, const Vector<Weight>& weights)
   double total = 0;
   for (const Weight weight : weights) total += static_cast<double>(weight);
   Vector<Queue> queues;
+  queues.reserve(weights.size());
   for (const Weight weight : weights)
     queues.push_back(queue.split(detail::share_of_total(static_cast<double>(weight), total)));
   return queues;

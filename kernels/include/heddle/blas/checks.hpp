@@ -13,7 +13,7 @@ struct Operand {
   std::size_t element_bytes;
   Index span;
   Index extents[2];
-  Index strides[2];  // Zero where the layout has none.
+  Index strides[2] = {};  // Zero where the layout has none.
 
   template <class V>
   Operand(const char* name, const V& view)
@@ -22,8 +22,7 @@ struct Operand {
         data(view.data()),
         element_bytes(sizeof(typename V::value_type)),
         span(static_cast<Index>(view.span())),
-        extents{view.extents().extent(0), view.extents().extent(1)},
-        strides{} {
+        extents{view.extents().extent(0), view.extents().extent(1)} {
     if constexpr (StridedMapping<typename V::mapping_type>)
       for (int r = 0; r < int{V::rank}; ++r) strides[r] = view.mapping().stride(r);
   }

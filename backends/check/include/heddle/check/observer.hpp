@@ -51,8 +51,8 @@ void contribution_bits(std::uint64_t bits);
 
 /// Not instrumented, or listing the indices would cost more than checking the access.
 template <class... Indices>
-[[gnu::no_sanitize("thread")]] void list_indices(const void* data, Index offset, std::size_t bytes, const void* owner,
-                                                 Indices... indices) {
+__attribute__((no_sanitize("thread"))) void list_indices(const void* data, Index offset, std::size_t bytes,
+                                                         const void* owner, Indices... indices) {
   const Index listed[] = {indices..., 0};
   hand_out_element(data, offset, bytes, owner, sizeof...(Indices), listed);
 }

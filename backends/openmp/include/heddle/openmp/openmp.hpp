@@ -14,7 +14,7 @@ class OpenMP : public host::BackendBase<OpenMP> {
   static constexpr const char* name() { return "OpenMP"; }
   int thread_count() const;
   OpenMP split(double share) const;
-  static void fork(int workers, const host::Task& task);
+  void fork(int workers, const host::Task& task) const;
 
   friend bool operator==(const OpenMP& a, const OpenMP& b) { return a.threads_ == b.threads_; }
 
