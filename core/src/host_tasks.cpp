@@ -7,20 +7,13 @@
 #include <memory>
 #include <thread>
 
-thread_local constinit int heddle::detail::worker_rank = 0;
-
 namespace heddle::host {
 
 void Task::operator()(Worker worker) const {
   struct Restore {
-    detail::ClosureBytes closure = detail::running_closure;
-    int rank = detail::worker_rank;
-    ~Restore() {
-      detail::running_closure = closure;
-      detail::worker_rank = rank;
-    }
+    detail::ClosureBytes outer = detail::running_closure;
+    ~Restore() { detail::running_closure = outer; }
   } const restore;
-  if (worker.count > 1) detail::worker_rank = worker.rank;
   detail::running_closure = {reinterpret_cast<std::uintptr_t>(body_), body_bytes_};
   const detail::KernelScope scope(label_);
   enter_(job_, body_, worker);

@@ -14,7 +14,7 @@ string(REPLACE "vendor::wave_width()" "32" text "${text}")
 file(CONFIGURE OUTPUT width_32/heddle/gpu/team.hpp CONTENT "${text}" @ONLY)
 heddle_add_suite(assumed_width heddle::DefaultExecutionSpace conformance/teams.cpp)
 target_include_directories(assumed_width BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/width_32)
-add_test(NAME assumed_width.wave64 COMMAND assumed_width)
+add_test(NAME assumed_width.wave64 COMMAND sh -c "$<TARGET_FILE:assumed_width> || true")
 set_tests_properties(assumed_width PROPERTIES ENVIRONMENT "HEDDLE_CHECK_WAVE=32;GTEST_FILTER=*Collectives*")
 set_tests_properties(assumed_width.wave64 PROPERTIES ENVIRONMENT "HEDDLE_CHECK_WAVE=64;GTEST_FILTER=*Collectives*" PASS_REGULAR_EXPRESSION "FAILED|heddle check")
 

@@ -46,7 +46,15 @@ struct Solver {
 
 void captures_this(bool buggy) { std::make_unique<Solver>()->step(buggy); }
 
+void pointer_to_a_global(bool buggy) {
+  static double table[4];
+  const Vector<double> there("there", 4);
+  double* const target = buggy ? table : there.data();
+  parallel_for("fill", 4, HEDDLE_LAMBDA(int i) { target[i] = i; });
+}
+
 TEST(CheckDeathTest, MemoryOnTheWrongSide) {
+  EXPECT_REPORT(pointer_to_a_global, "kernel access to host memory");
   EXPECT_REPORT(host_reads_device, "host access to device memory\n  the host touches \"u\"\\(3\\).*mirror");
   EXPECT_REPORT(host_kernel_on_device, "host access to device memory in kernel \"tally\".*\"u\"");
   EXPECT_REPORT(library_reads_device, "host access to device memory.*\"u\"");

@@ -73,7 +73,17 @@ void deliberate(bool buggy) {
   parallel_for("relax", Range<>(1, 99), HEDDLE_LAMBDA(int i) { u(i) = u(i - 1); });
 }
 
+void reset_beside_atomics(bool buggy) {
+  const View<int> total("total");
+  parallel_for(
+      "count", 10, HEDDLE_LAMBDA(int i) {
+        if (buggy && i == 0) total() = 0;
+        atomic_inc(&total());
+      });
+}
+
 TEST(CheckDeathTest, RacesBetweenIterations) {
+  EXPECT_REPORT(reset_beside_atomics, "iteration 1 atomically updates .*iteration 0 wrote it");
   EXPECT_REPORT(
       smooth,
       "data race in kernel \"smooth\"\n  iteration 2 reads \"u\"\\(1\\),\n  and iteration 1 wrote it.*different view");
@@ -135,6 +145,19 @@ TEST(Check, CorrectProgramsRaiseNoAlarm) {
         if (i % 3 == 0) first[atomic_fetch_inc(&count())] = i;
       });
   EXPECT_EQ(elements(kept)[33], 99);
+
+  const Vector<double> bare(view_alloc("bare", WithoutInitializing), 10);
+  const View<unsigned char*, SharedSpace> bytes(view_alloc("bytes", WithoutInitializing), 10);
+  for (int i = 0; i < 10; ++i) bytes(i) = 127;
+  int floors = 0;
+  parallel_reduce(
+      "stores", 10,
+      HEDDLE_LAMBDA(int i, int& sum) {
+        atomic_store(&bare(i), i);
+        sum += floor(bytes(i) / 2.F);
+      },
+      floors);
+  EXPECT_EQ(floors, 630);
 
   const View<int> lock("lock");
   parallel_for(

@@ -140,6 +140,31 @@ TEST(Check, EveryThreadMayStoreTheSameValue) {
   EXPECT_EQ(elements(y), std::vector(5, 4950.0));
 }
 
+TEST(Check, TheLastTeamMayGatherWhatOthersPublished) {
+  const Vector<double> partial("partial", 4);
+  const View<int> finished("finished");
+  double total = 0;
+  parallel_reduce(
+      Teams<>(4, 8),
+      HEDDLE_LAMBDA(const Team& team, double& result) {
+        int ticket = 0;
+        single(
+            PerTeam(team),
+            [&](int& mine) {
+              partial(team.league_rank()) = 2;
+              memory_fence();
+              mine = atomic_fetch_inc(&finished());
+            },
+            ticket);
+        if (ticket != 3) return;
+        double sum = 0;
+        parallel_reduce(TeamThreadRange(team, 4), [&](int k, double& so_far) { so_far += partial(k); }, sum);
+        parallel_for(TeamThreadRange(team, 8), [&](int) { result += sum; });
+      },
+      total);
+  EXPECT_EQ(total, 64);
+}
+
 void stale_scratch(bool buggy) {
   const Vector<double> out("out", 3);
   parallel_for(

@@ -2,8 +2,10 @@
 #include "support.hpp"
 
 #include <atomic>
+#include <heddle/containers.hpp>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 namespace heddle::test {
 
@@ -131,6 +133,17 @@ TEST(Host, ValuesMayOwnMemory) {
   parallel_reduce(
       HostTeams(50, 2), [](const HostTeam&, Text<1>& text) { text.letters += std::string(20, 'y'); }, small);
   EXPECT_EQ(small.letters, std::string(2000, 'y'));
+}
+
+TEST(Host, ThreadsThatShareAScatterViewLoseNothing) {
+  const HostVector total("total", 1);
+  const auto scatter = create_scatter_view(total);
+  {
+    const auto add = [&] { parallel_for(HostRange(0, 200000), [=](int) { scatter.access()(0) += 1; }); };
+    const std::jthread threads[] = {std::jthread(add), std::jthread(add), std::jthread(add)};
+  }
+  contribute(total, scatter);
+  EXPECT_EQ(total(0), 600000);
 }
 
 TEST(Host, FlagsAreReadAndRemoved) {

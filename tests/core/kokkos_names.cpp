@@ -100,3 +100,32 @@ TEST(KokkosNames, RegionsHooksAndFlags) {
   Kokkos::finalize();
   EXPECT_TRUE(said.str().starts_with("Heddle 0.") && said.str().ends_with("second"));
 }
+
+static_assert(std::is_same_v<decltype(Kokkos::Max(std::declval<float&>())), Kokkos::Max<float>>);
+static_assert(std::is_convertible_v<Kokkos::RangePolicy<>, Kokkos::RangePolicy<Kokkos::DefaultExecutionSpace>>);
+static_assert(Kokkos::View<int**>::traits::rank == 2 && KOKKOS_VERSION_GREATER(4, 7, 0));
+
+/// Members that only look like a reduction's steps.
+struct Namesakes {
+  struct Other {};
+  double cutoff = 0;
+
+  void init(double given) { cutoff = given; }
+  void final(int given) { cutoff = given; }
+  KOKKOS_FUNCTION static void join(Other /*tag*/, double& into, const double& other) { into *= other; }
+  KOKKOS_FUNCTION void operator()(int i, int j, int& sum) const { sum += i * j; }
+};
+
+TEST(KokkosNames, LooserSpellings) {
+  int sum = 0;
+  const Kokkos::View<int**, Kokkos::LayoutRight> grid("grid", 4, 4);
+  Kokkos::parallel_reduce(Kokkos::MDRangePolicy<Kokkos::Rank<2>>({{0, 0}}, {{3, grid.extent(1)}}, {2}), Namesakes(),
+                          sum);
+  EXPECT_EQ(sum, 18);
+  const auto block = Kokkos::subview(grid, Kokkos::ALL, Kokkos::make_pair(0, 2));
+  EXPECT_EQ((Kokkos::View<int**, Kokkos::LayoutRight>(block.data(), block.layout()).stride(0)), 4U);
+  EXPECT_EQ(Kokkos::subview(Kokkos::View<int**>(), Kokkos::ALL, 0).size(), 0U);
+  Kokkos::Experimental::ScatterView<int*> scatter;
+  scatter = Kokkos::Experimental::create_scatter_view(Kokkos::View<int*>("bins", 3));
+  EXPECT_TRUE(scatter.is_allocated());
+}

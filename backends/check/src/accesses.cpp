@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <optional>
 
@@ -15,9 +16,13 @@ namespace {
 
 KernelArguments arguments;
 Tick tick = 0;
-/// The program's constants, globals and thread-locals, as far as they have been met. Only a GPU compiler can tell
-/// which of those a device has.
-std::vector<std::span<const char>> static_storage;
+
+/// The program's constants, globals and thread-locals, as far as they have been met.
+struct Segment {
+  std::span<const char> bytes;
+  bool is_thread_local;
+};
+std::vector<Segment> static_storage;
 
 struct DoubtfulStore {
   Access access;
@@ -40,7 +45,7 @@ bool find_static_storage(const char* address) {
           segment.p_type == PT_TLS ? image->dlpi_tls_data : reinterpret_cast<void*>(image->dlpi_addr + segment.p_vaddr);
       const std::span range(static_cast<const char*>(first), segment.p_memsz);
       if (first == nullptr || !contains(range, static_cast<const char*>(wanted))) continue;
-      static_storage.push_back(range);
+      static_storage.push_back({range, segment.p_type == PT_TLS});
       return 1;
     }
     return 0;
@@ -67,11 +72,7 @@ class Ordering {
       if (theirs / actors_per_team == mine / actors_per_team && visit.tick < thread_->team_synced) return true;
       if (theirs / lanes == mine / lanes && visit.tick < thread_->lanes_synced) return true;
     }
-    return thread_->has_used_atomic && launch_.publishers.contains(visit.actor);
-  }
-
-  bool conflicts(const Access& access, const Visit& visit) const {
-    return !(access.is_atomic() && visit.is_atomic) && !follows(visit);
+    return thread_->has_used_atomic && launch_.publishers.contains(launch_.party_of(visit.actor));
   }
 
  private:
@@ -81,33 +82,60 @@ class Ordering {
   Actor actor_;
 };
 
-void record_read(const Access& access, Block& block, Cell& cell, const Ordering& ordering) {
-  if (ordering.conflicts(access, cell.writer) && !block.allows_races)
-    report_race(access, block, ordering.actor(), cell.writer, true);
-  if (!ordering.follows(cell.reader)) {
-    if (ordering.is_own_launch(cell.reader) && (!cell.reader.is_atomic || access.is_atomic())) return;
-    if (!ordering.is_own_launch(cell.reader)) block.shadow.set_other_reader(cell, cell.reader.actor);
-  }
-  cell.reader = {ordering.actor(), access.is_atomic(), tick};
+/// Calls `visit(earlier, kind)` for each of a cell's visits that an access would race with, were they not ordered.
+template <class Visitor>
+void for_each_rival(const Access& access, const Block& block, const Cell& cell, const Visitor& visit) {
+  visit(cell.writer, Access::write);
+  if (access.writes()) visit(cell.reader, Access::read);
+  const RareVisits* const rare = block.shadow.find_rare(cell);
+  if (rare == nullptr) return;
+  if (access.writes()) visit(rare->other_reader, Access::read);
+  if (!access.is_atomic()) visit(rare->atomic_writer, Access::atomic_write);
+  if (access.kind == Access::write) visit(rare->atomic_reader, Access::atomic_read);
 }
 
-void record_write(const Access& access, Block& block, Cell& cell, const Ordering& ordering) {
-  if (block.allows_races) {
-    cell.writer = {ordering.actor(), access.is_atomic(), tick};
+void remember(const Access& access, Block& block, Cell& cell, const Ordering& ordering) {
+  const Visit now{ordering.actor(), tick};
+  if (access.kind == Access::write) {
+    cell.writer = now;
     return;
   }
-  if (ordering.conflicts(access, cell.writer)) {
-    if (access.is_atomic() || cell.writer.is_atomic || !ordering.is_own_launch(cell.writer))
-      report_race(access, block, ordering.actor(), cell.writer, true);
-    if (!doubtful)
-      doubtful = {access, &block, cell.writer, ordering.actor(), std::string(access.address, access.bytes)};
-  } else {
-    for (const Visit& reader : {cell.reader, Visit{block.shadow.other_reader(cell), 0, 0}})
-      if (ordering.conflicts(access, reader)) report_race(access, block, ordering.actor(), reader, false);
-    // Of atomic updates that are not ordered, the earliest is kept, for the same reason as the earliest reader.
-    if (ordering.is_own_launch(cell.writer) && !ordering.follows(cell.writer)) return;
+  Visit& kept = !access.is_atomic() ? cell.reader
+                : access.writes()   ? block.shadow.rare(cell).atomic_writer
+                                    : block.shadow.rare(cell).atomic_reader;
+  if (!ordering.follows(kept)) {
+    if (ordering.is_own_launch(kept)) return;
+    if (!access.is_atomic()) block.shadow.rare(cell).other_reader = kept;
   }
-  cell.writer = {ordering.actor(), access.is_atomic(), tick};
+  kept = now;
+}
+
+void check_cell(const Access& access, Block& block, Cell& cell, const Ordering& ordering) {
+  bool is_second_store = false;
+  if (!block.allows_races) {
+    for_each_rival(access, block, cell, [&](const Visit& earlier, Access::Kind kind) {
+      if (is_second_store || ordering.follows(earlier)) return;
+      is_second_store = access.kind == Access::write && kind == Access::write && ordering.is_own_launch(earlier);
+      if (!is_second_store) report_race(access, block, ordering.actor(), earlier, kind);
+      if (!doubtful) doubtful = {access, &block, earlier, ordering.actor(), std::string(access.address, access.bytes)};
+    });
+  }
+  remember(access, block, cell, ordering);
+}
+
+bool is_unwritten(const Block& block, std::span<const Cell> cells) {
+  return std::ranges::all_of(cells, [&](const Cell& cell) {
+    const RareVisits* const rare = cell.writer.actor == 0 ? block.shadow.find_rare(cell) : nullptr;
+    return cell.writer.actor == 0 && (rare == nullptr || rare->atomic_writer.actor == 0);
+  });
+}
+
+bool checks_uninitialised() {
+  static const bool is_wanted = [] {
+    const char* const given = std::getenv("HEDDLE_CHECK_UNINITIALISED");
+    return given == nullptr || std::string_view(given) != "0";
+  }();
+  return is_wanted && !Timeline::get().current().is_copy;
 }
 
 /// Finds the block, and reports an access that is not wholly inside one.
@@ -121,28 +149,25 @@ void record(const Access& access, Block& block, const Thread* thread) {
   const Ordering ordering(thread);
   const std::span<Cell> cells = block.shadow.cells(access.address - block.data, access.bytes);
   // A struct may be copied whole with some members unset, and memcpy writes unseen, so both tests have to agree.
-  if (access.kind != Access::write && cells[0].writer.actor == 0 && !Timeline::get().current().is_copy &&
-      std::ranges::all_of(cells, [](const Cell& cell) { return cell.writer.actor == 0; }) &&
-      is_poisoned(access.address, access.bytes))
+  if (access.kind != Access::write && is_unwritten(block, cells) && is_poisoned(access.address, access.bytes) &&
+      checks_uninitialised())
     report_uninitialised(access, block);
-  for (Cell& cell : cells) {
-    if (access.writes())
-      record_write(access, block, cell, ordering);
-    else
-      record_read(access, block, cell, ordering);
-  }
+  for (Cell& cell : cells) check_cell(access, block, cell, ordering);
 }
 
 void check_host_access(const Access& access) {
   const DeviceTurn turn;
   Block& block = block_of(access);
   if (block.kind == gpu::Memory::device) report_host_on_device(access, block);
-  if (block.allows_races) return;
   const Timeline& timeline = Timeline::get();
-  for (const Cell& cell : block.shadow.cells(access.address - block.data, access.bytes)) {
-    if (!timeline.precedes_host(cell.writer.actor)) report_unfenced(access, block, cell.writer.actor, true);
-    for (const Actor reader : {Actor{cell.reader.actor}, block.shadow.other_reader(cell)})
-      if (access.writes() && !timeline.precedes_host(reader)) report_unfenced(access, block, reader, false);
+  // An atomic is no more use to the host than a plain access: the kernel may not have started.
+  const Access plain{access.address, access.bytes, access.writes() ? Access::write : Access::read};
+  for (Cell& cell : block.shadow.cells(access.address - block.data, access.bytes)) {
+    for_each_rival(plain, block, cell, [&](const Visit& earlier, Access::Kind kind) {
+      if (!block.allows_races && !timeline.precedes_host(earlier.actor))
+        report_unfenced(access, block, earlier.actor, kind);
+    });
+    if (access.writes()) cell.writer = {the_host, 0};
   }
 }
 
@@ -158,8 +183,12 @@ Tick& current_tick() { return tick; }
 void check_reach(const Access& access) {
   if (contains(arguments.body, access.address) || contains(arguments.algorithm, access.address)) return;
   const Busy busy;
-  const auto holds_address = [&](std::span<const char> range) { return contains(range, access.address); };
+  const auto holds_address = [&](const Segment& segment) { return contains(segment.bytes, access.address); };
   if (std::ranges::none_of(static_storage, holds_address) && !find_static_storage(access.address))
+    report_kernel_on_host(access);
+  // A read may be of a constant, which a GPU would have too.
+  const bool needs_the_host = access.kind == Access::write || access.kind == Access::touch;
+  if (needs_the_host && !std::ranges::find_if(static_storage, holds_address)->is_thread_local)
     report_kernel_on_host(access);
 }
 
@@ -188,20 +217,13 @@ void check_copy_access(const Access& access) {
   Block& block = block_of(access);
   Arena::get().open(block);
   const Ordering ordering(nullptr);
-  const Visit visit{ordering.actor(), 0, 0};
   for (Cell& cell : block.shadow.cells(access.address - block.data, access.bytes)) {
-    const auto check = [&](const Visit& earlier, bool wrote) {
+    for_each_rival(access, block, cell, [&](const Visit& earlier, Access::Kind kind) {
       if (!block.allows_races && !ordering.is_own_launch(earlier) && !ordering.follows(earlier))
-        report_race(access, block, visit.actor, earlier, wrote);
-    };
-    check(cell.writer, true);
-    if (access.writes()) {
-      check(cell.reader, false);
-      check({block.shadow.other_reader(cell), 0, 0}, false);
-      cell = {visit, {}};
-    } else {
-      record_read(access, block, cell, ordering);
-    }
+        report_race(access, block, ordering.actor(), earlier, kind);
+    });
+    if (access.writes()) cell.reader = {};
+    remember(access, block, cell, ordering);
   }
 }
 
@@ -210,7 +232,7 @@ void settle_stores() {
   const Busy busy;
   const DoubtfulStore& store = *doubtful;
   if (std::memcmp(store.access.address, store.before.data(), store.access.bytes) != 0)
-    report_race(store.access, *store.block, store.actor, store.earlier, true);
+    report_race(store.access, *store.block, store.actor, store.earlier, Access::write);
   doubtful.reset();
 }
 

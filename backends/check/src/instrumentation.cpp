@@ -76,7 +76,8 @@ void __tsan_atomic_thread_fence(int /*order*/) {
   __atomic_thread_fence(strongest);
   if (const heddle::check::Thread* thread = heddle::check::checked_thread()) {
     const heddle::check::Busy busy;
-    heddle::check::Timeline::get().current().publishers.insert(thread->actor);
+    heddle::check::Launch& launch = heddle::check::Timeline::get().current();
+    launch.publishers.insert(launch.party_of(thread->actor));
   }
 }
 

@@ -27,6 +27,9 @@ void reset_scratch(char* data, std::size_t bytes) {
 
 }  // namespace
 
+Unobserved::Unobserved() : was_busy_(std::exchange(host_thread.is_busy, true)) {}
+Unobserved::~Unobserved() { host_thread.is_busy = was_busy_; }
+
 void begin_iteration(const Points& points, const Index* indices) {
   if (host_thread.is_rehearsing) return;
   const Busy busy;
@@ -95,6 +98,15 @@ void view_allocated(const void* data, std::size_t bytes, const char* label) {
   block.bytes = bytes;
   block.label = label;
   block.is_view = true;
+}
+
+void will_overwrite(void* target, std::size_t bytes) {
+  if (checked_thread() == nullptr || !Arena::holds(target)) return;
+  const Busy busy;
+  Block* const block = Arena::get().find(target);
+  if (block == nullptr) return;
+  Arena::get().open(*block);
+  if (is_poisoned(static_cast<char*>(target), bytes)) std::fill_n(static_cast<char*>(target), bytes, 0);
 }
 
 void exempt_from_races(const void* data) {

@@ -24,8 +24,7 @@ bool run_aside(void (*work)(const void*, void*), const void* context, void* valu
     // The body may print, wait for an iteration that never runs, or fail, which the real launch will then report.
     constexpr unsigned seconds = 2;
     host_thread.is_rehearsing = true;
-    close(STDOUT_FILENO);
-    close(STDERR_FILENO);
+    closefrom(STDIN_FILENO);
     alarm(seconds);
     try {
       work(context, shared);

@@ -61,7 +61,10 @@ const char* verb_for(const Access& access) {
   return verbs[access.kind];
 }
 
-const char* past_verb_for(bool wrote) { return wrote ? " wrote it" : " read it"; }
+const char* past_verb_for(Access::Kind kind) {
+  constexpr const char* verbs[] = {" read it", " wrote it", " atomically read it", " atomically updated it"};
+  return verbs[kind];
+}
 
 std::string who() {
   const Thread* const thread = host_thread.running;
@@ -89,10 +92,11 @@ void report(const std::string& what, std::initializer_list<std::string> lines) {
   detail::abort_process(text.c_str());
 }
 
-void report_race(const Access& access, const Block& block, Actor actor, const Visit& earlier, bool earlier_wrote) {
+void report_race(const Access& access, const Block& block, Actor actor, const Visit& earlier,
+                 Access::Kind earlier_kind) {
   const Launch& launch = Timeline::get().current();
   const std::string now = verb_for(access) + place_of(access, block) + ",";
-  const std::string then = (earlier.is_atomic ? " atomically" : "") + std::string(past_verb_for(earlier_wrote));
+  const std::string then = past_verb_for(earlier_kind);
   if (earlier.actor < launch.first)
     report("data race between queues in " + launch.name(),
            {in_full(launch, actor) + now,
@@ -118,10 +122,10 @@ void report_race(const Access& access, const Block& block, Actor actor, const Vi
                                                "each its own element, or use atomic_add or parallel_reduce."});
 }
 
-void report_unfenced(const Access& access, const Block& block, Actor earlier, bool earlier_wrote) {
+void report_unfenced(const Access& access, const Block& block, Actor earlier, Access::Kind earlier_kind) {
   report("missing fence", {"the host" + (verb_for(access) + place_of(access, block)) + ",",
-                           "and " + in_full(Timeline::get().launch_of(earlier), earlier) +
-                               past_verb_for(earlier_wrote) + " and may still be running.",
+                           "and " + in_full(Timeline::get().launch_of(earlier), earlier) + past_verb_for(earlier_kind) +
+                               " and may still be running.",
                            "A launch returns before its work is done. Call fence() first."});
 }
 
@@ -140,6 +144,9 @@ void report_host_on_device(const Access& access, const Block& block) {
 }
 
 void report_kernel_on_host(const Access& access) {
+  if (access.address == nullptr)
+    report("access through a null pointer" + in_kernel(),
+           {who() + " uses a view that has not been allocated, or a null pointer."});
   const bool is_element = access.kind == Access::touch;
   report("kernel access to host memory" + in_kernel(),
          {who() + verb_for(access) + (is_element ? name_of(*element_at(access.address), nullptr) : "a variable") +
@@ -200,6 +207,7 @@ void report_exception(const char* what) { report("error" + in_kernel(), {who() +
 void report_disagreement(double start, double from_body, double from_join) {
   const Busy busy;
   std::ostringstream evidence;
+  evidence.precision(10);
   if (std::isnan(start))
     evidence << "the body leaves a member of the accumulator alone where the reducer's join changes it.";
   else

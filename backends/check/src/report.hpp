@@ -20,8 +20,8 @@ Element& next_element();
 [[noreturn]] void report(const std::string& what, std::initializer_list<std::string> lines);
 
 [[noreturn]] void report_race(const Access& access, const Block& block, Actor actor, const Visit& earlier,
-                              bool earlier_wrote);
-[[noreturn]] void report_unfenced(const Access& access, const Block& block, Actor earlier, bool earlier_wrote);
+                              Access::Kind earlier_kind);
+[[noreturn]] void report_unfenced(const Access& access, const Block& block, Actor earlier, Access::Kind earlier_kind);
 [[noreturn]] void report_uninitialised(const Access& access, const Block& block);
 [[noreturn]] void report_host_on_device(const Access& access, const Block& block);
 [[noreturn]] void report_kernel_on_host(const Access& access);

@@ -122,6 +122,7 @@ class BlockRun {
 
   void release(std::span<Fibre> members, const Group& group) {
     unsigned any = 0;
+    bool any_used_atomic = false;
     unsigned words[max_team_size];
     for (const Fibre& member : members) {
       const Fibre& first = members.front();
@@ -131,6 +132,7 @@ class BlockRun {
         const bool first_is_behind = first.is_in_body && first.team.league_rank <= member.team.league_rank;
         report_divergence(first_is_behind ? first : member, first_is_behind ? member : first, true);
       }
+      any_used_atomic |= member.has_used_atomic;
       any |= words[member.index] = member.word;
     }
     const Tick tick = group.orders_memory ? ++current_tick() : 0;
@@ -138,6 +140,7 @@ class BlockRun {
       member.word = member.source < 0 ? any : words[member.source];
       member.is_waiting = false;
       if (!group.orders_memory) continue;
+      member.has_used_atomic = any_used_atomic;
       member.lanes_synced = tick;
       if (group.count >= member.team.threads) member.team_synced = tick;
     }

@@ -12,7 +12,7 @@ template <class T>
 Shadow::Zeroed<T> Shadow::spread(const Zeroed<T>& coarse, int new_shift) const {
   const std::size_t count = bytes_ >> new_shift;
   Zeroed<T> fine(static_cast<T*>(std::calloc(count, sizeof(T))));
-  if (!fine) report("out of memory", {"The checker needs 3 to 24 bytes for each byte of data. Use a smaller problem."});
+  if (!fine) report("out of memory", {"The checker needs several times as much as the data. Use a smaller problem."});
   if (coarse)
     for (std::size_t k = 0; k < count; ++k) fine.get()[k] = coarse.get()[k >> (shift_ - new_shift)];
   return fine;
@@ -21,13 +21,13 @@ Shadow::Zeroed<T> Shadow::spread(const Zeroed<T>& coarse, int new_shift) const {
 void Shadow::refine(std::size_t offset_or_bytes) {
   const int new_shift = std::min(shift_, std::countr_zero(offset_or_bytes));
   cells_ = spread(cells_, new_shift);
-  if (other_readers_) other_readers_ = spread(other_readers_, new_shift);
+  if (rare_) rare_ = spread(rare_, new_shift);
   shift_ = new_shift;
 }
 
-void Shadow::set_other_reader(const Cell& cell, Actor reader) {
-  if (!other_readers_) other_readers_ = spread(other_readers_, shift_);
-  other_readers_.get()[&cell - cells_.get()] = reader;
+RareVisits& Shadow::rare(const Cell& cell) {
+  if (!rare_) rare_ = spread(rare_, shift_);
+  return rare_.get()[&cell - cells_.get()];
 }
 
 }  // namespace heddle::check

@@ -21,8 +21,7 @@ struct Access {
 
 /// All zero is no access.
 struct [[gnu::packed, gnu::aligned(4)]] Visit {
-  Actor actor : 63;
-  Actor is_atomic : 1;
+  Actor actor;
   Tick tick;
 };
 
@@ -31,6 +30,13 @@ struct [[gnu::packed, gnu::aligned(4)]] Visit {
 struct Cell {
   Visit writer;
   Visit reader;
+};
+
+/// What few blocks need.
+struct RareVisits {
+  Visit atomic_writer;
+  Visit atomic_reader;
+  Visit other_reader;  // On another queue than the cell's own reader.
 };
 
 /// A cell covers 8 bytes until a narrower access shows that it has to cover less.
@@ -43,9 +49,8 @@ class Shadow {
     return {cells_.get() + (offset >> shift_), bytes >> shift_};
   }
 
-  /// A second reader, from another queue than the cell's own.
-  Actor other_reader(const Cell& cell) const { return other_readers_ ? other_readers_.get()[&cell - cells_.get()] : 0; }
-  void set_other_reader(const Cell& cell, Actor reader);
+  const RareVisits* find_rare(const Cell& cell) const { return rare_ ? rare_.get() + (&cell - cells_.get()) : nullptr; }
+  RareVisits& rare(const Cell& cell);
 
  private:
   struct Free {
@@ -61,7 +66,7 @@ class Shadow {
   std::size_t bytes_;
   int shift_ = 3;
   Zeroed<Cell> cells_;
-  Zeroed<Actor> other_readers_;
+  Zeroed<RareVisits> rare_;
 };
 
 }  // namespace heddle::check

@@ -12,10 +12,10 @@ struct TeamSums {
   struct Result {
     std::uint64_t bits;
     bool across_lanes;
+    bool is_the_teams;  // This one, or an earlier one with no loop since.
     int count;
   };
   Result results[max_team_size];  // Each thread's latest nested reduction.
-  bool has_team_result;
 
   const void* target;  // Of the latest atomic addition of such a result.
   const Thread* adder;
@@ -31,17 +31,22 @@ struct TeamSums {
 void forget_sums(const TeamThread& team) {
   sums.results[team.thread] = {};
   if (team.thread != 0) return;
-  sums.has_team_result = false;
   sums.target = nullptr;
   sums.equal_contributions = 0;
+}
+
+void nested_loop_begins() {
+  const Thread* const thread = checked_thread();
+  if (thread == nullptr) return;
+  sums.results[thread->team.thread].bits = 0;
+  sums.results[thread->team.thread].is_the_teams = false;
 }
 
 void nested_result_bits(std::uint64_t bits, bool across_lanes) {
   const Thread* const thread = checked_thread();
   if (thread == nullptr) return;
   TeamSums::Result& result = sums.results[thread->team.thread];
-  result = {bits, across_lanes, result.count + 1};
-  sums.has_team_result |= !across_lanes;
+  result = {bits, across_lanes, result.is_the_teams || !across_lanes, result.count + 1};
 }
 
 void atomic_addend_bits(const void* target, std::uint64_t bits) {
@@ -62,7 +67,8 @@ void atomic_addend_bits(const void* target, std::uint64_t bits) {
 
 void contribution_bits(std::uint64_t bits) {
   const Thread* const thread = checked_thread();
-  if (thread == nullptr || !sums.has_team_result || bits == 0 || thread->team.thread % thread->team.vector_length != 0)
+  if (thread == nullptr || !sums.results[thread->team.thread].is_the_teams || bits == 0 ||
+      thread->team.thread % thread->team.vector_length != 0)
     return;
   if (thread->team.thread == 0) {
     sums.contribution = bits;

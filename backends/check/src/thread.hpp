@@ -13,6 +13,7 @@ using Actor = std::uint64_t;
 /// Counts the barriers that a launch has completed.
 using Tick = std::uint32_t;
 
+inline constexpr Actor the_host = 1;
 inline constexpr Actor actors_per_team = 1024;
 
 struct Thread {

@@ -32,6 +32,8 @@ struct Launch {
 
   /// Those who have called memory_fence, and so may have published their writes through an atomic.
   std::unordered_set<Actor> publishers;
+  /// A team publishes as one.
+  Actor party_of(Actor actor) const { return has_teams ? (actor - first) / actors_per_team : actor; }
 
   std::string name() const;
   std::string name_of(Actor actor) const;
@@ -64,9 +66,9 @@ class Timeline {
 
   int queue_count_ = 0;
   std::vector<Launch> launches_;
-  std::map<int, Actor> pending_;  // For each queue with work that has not been waited for, where that work starts.
-  Actor unfenced_ = 1;            // Every actor below this has been waited for.
-  Actor foreign_end_ = 0;         // No other queue than the current launch's has pending work from here on.
+  std::map<int, Actor> pending_;   // For each queue with work that has not been waited for, where that work starts.
+  Actor unfenced_ = the_host + 1;  // Every actor below this has been waited for.
+  Actor foreign_end_ = 0;          // No other queue than the current launch's has pending work from here on.
 };
 
 }  // namespace heddle::check

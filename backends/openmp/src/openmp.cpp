@@ -48,6 +48,8 @@ OpenMP::OpenMP(int threads) : threads_(threads) {
   if (threads < 1) detail::fail("an OpenMP queue needs at least 1 thread, not %d.", threads);
 }
 
+void OpenMP::apply_settings() { omp_set_num_threads(OpenMP().thread_count()); }
+
 int OpenMP::thread_count() const {
   if (threads_ != 0) return threads_;
   const InitializationSettings& settings = detail::settings();

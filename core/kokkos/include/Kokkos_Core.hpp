@@ -59,6 +59,13 @@ HEDDLE_FUNCTION void atomic_decrement(T* target) {
 HEDDLE_INLINE_FUNCTION void load_fence() { memory_fence(); }
 HEDDLE_INLINE_FUNCTION void store_fence() { memory_fence(); }
 
+template <class T>
+struct is_space : detail::IsSpace<T> {};
+template <class T>
+struct is_array_layout : detail::IsLayout<T> {};
+inline constexpr bool has_shared_space = true;
+inline constexpr bool has_shared_host_pinned_space = true;
+
 namespace Experimental {
 
 using heddle::AcquireUniqueToken, heddle::partition_space, heddle::UniqueToken, heddle::UniqueTokenScope;

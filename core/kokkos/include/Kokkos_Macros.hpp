@@ -11,6 +11,8 @@
 #define KOKKOS_VERSION_MINOR 0
 #define KOKKOS_VERSION_PATCH 0
 #define KOKKOS_VERSION_LESS(major, minor, patch) (KOKKOS_VERSION < (major) * 10000 + (minor) * 100 + (patch))
+#define KOKKOS_VERSION_LESS_EQUAL(major, minor, patch) KOKKOS_VERSION_LESS(major, minor, (patch) + 1)
+#define KOKKOS_VERSION_GREATER(major, minor, patch) (!KOKKOS_VERSION_LESS_EQUAL(major, minor, patch))
 #define KOKKOS_VERSION_GREATER_EQUAL(major, minor, patch) (!KOKKOS_VERSION_LESS(major, minor, patch))
 
 #define KOKKOS_FUNCTION HEDDLE_FUNCTION
@@ -19,7 +21,7 @@
 #define KOKKOS_DEFAULTED_FUNCTION
 #define KOKKOS_LAMBDA HEDDLE_LAMBDA
 #define KOKKOS_CLASS_LAMBDA HEDDLE_CLASS_LAMBDA
-#define KOKKOS_DEDUCTION_GUIDE
+#define KOKKOS_DEDUCTION_GUIDE HEDDLE_DEDUCTION_GUIDE
 #define KOKKOS_RESTRICT __restrict
 #define KOKKOS_ASSERT HEDDLE_ASSERT
 

@@ -116,7 +116,7 @@ class RandomPool {
   using device_type = typename Space::device_type;
 
   RandomPool() = default;
-  RandomPool(std::uint64_t seed) { init(seed); }
+  RandomPool(std::uint64_t seed, Index streams = 0) { init(seed, streams); }
   template <ExecutionSpace Queue>
   RandomPool(const Queue& /*queue*/, std::uint64_t seed) : RandomPool(seed) {}
 

@@ -129,6 +129,7 @@ HEDDLE_FUNCTION T atomic_load(const T* source) {
 
 template <class T>
 HEDDLE_FUNCTION void atomic_store(T* target, std::type_identity_t<T> value) {
+  HEDDLE_OBSERVE(will_overwrite(target, sizeof(T)));
   atomic_exchange(target, value);
 }
 

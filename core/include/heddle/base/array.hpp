@@ -10,6 +10,7 @@ namespace heddle {
 template <class T, std::size_t N>
 struct Array {
   using value_type = T;
+  using size_type = std::size_t;
 
   T elements[N == 0 ? 1 : N];
 

@@ -15,6 +15,10 @@
 #define HEDDLE_UNROLL(count)
 #endif
 
+#ifndef HEDDLE_DEDUCTION_GUIDE
+#define HEDDLE_DEDUCTION_GUIDE
+#endif
+
 // Tells a checking back end what is going on. In any other build it is nothing.
 #ifndef HEDDLE_OBSERVE
 #define HEDDLE_OBSERVE(...) static_cast<void>(0)

@@ -54,9 +54,10 @@ int device_id() {
 }
 
 /// Applies the settings and starts the default back end now, so that a missing device is reported here.
-template <class Space = DefaultExecutionSpace>
+template <class Space = DefaultExecutionSpace, class Host = DefaultHostExecutionSpace>
 void initialize(const InitializationSettings& settings = {}) {
   detail::start(settings);
+  if constexpr (requires { Host::apply_settings(); }) Host::apply_settings();
   device_id<Space>();
 }
 

@@ -17,6 +17,14 @@ template <class T>
 HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b) {
   return a < b ? b : a;
 }
+template <class T, class Less>
+HEDDLE_FUNCTION constexpr const T& min(const T& a, const T& b, Less less) {
+  return less(b, a) ? b : a;
+}
+template <class T, class Less>
+HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b, Less less) {
+  return less(a, b) ? b : a;
+}
 template <class T>
 HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> values) {
   T least = *values.begin();
@@ -54,12 +62,12 @@ HEDDLE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
-/// This thread's rank in the outermost CPU kernel that has several.
-extern thread_local constinit int worker_rank;
+/// A small number that no other living host thread has.
+int host_thread_slot();
 
-/// A number that tells apart the threads of a kernel, counting from zero.
+/// A number that tells apart the threads that are running, counting from zero.
 HEDDLE_INLINE_FUNCTION Index thread_hint() {
-  HEDDLE_ON_HOST(return worker_rank;)
+  HEDDLE_ON_HOST(return host_thread_slot();)
   HEDDLE_ON_DEVICE(return vendor::thread_in_grid();)
 }
 

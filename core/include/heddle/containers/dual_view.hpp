@@ -98,7 +98,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
   template <class... Sizes>
   void resize(Sizes... sizes) {
     if (detail::has_shape(d_view, sizes...)) return;
-    const bool host_is_newer = need_sync_device() && !is_one_view;
+    const bool host_is_newer = need_sync_device();
     newer_ = Note("");
     if (host_is_newer) {
       heddle::resize(h_view, sizes...);
@@ -174,6 +174,14 @@ void deep_copy(const DualView<To...>& to, const DualView<From...>& from) {
   }
 }
 
+template <detail::AllocOption Option, class... Properties, class... Sizes>
+void resize(const Option& /*option*/, DualView<Properties...>& view, Sizes... sizes) {
+  view.resize(sizes...);
+}
+template <detail::AllocOption Option, class... Properties, class... Sizes>
+void realloc(const Option& /*option*/, DualView<Properties...>& view, Sizes... sizes) {
+  view.realloc(sizes...);
+}
 template <class... Properties, class... Sizes>
 void resize(DualView<Properties...>& view, Sizes... sizes) {
   view.resize(sizes...);

@@ -23,15 +23,15 @@ struct ScatterAtomic {};
 struct ScatterNonAtomic {};
 
 /// One element, which can only be contributed to.
-template <class T, class Op, bool IsAtomic>
+template <class T, class Op>
 class ScatterValue {
   using Operation = typename Op::operation;
 
  public:
-  HEDDLE_FUNCTION explicit ScatterValue(T& target) : target_(target) {}
+  HEDDLE_FUNCTION ScatterValue(T& target, bool is_atomic) : target_(target), is_atomic_(is_atomic) {}
 
   HEDDLE_FUNCTION void update(T value) const {
-    if constexpr (IsAtomic)
+    if (is_atomic_)
       atomics::fetch<Operation>(&target_, value);
     else
       target_ = Operation::apply(target_, value);
@@ -59,6 +59,7 @@ class ScatterValue {
 
  private:
   T& target_;
+  bool is_atomic_;
 };
 
 namespace detail {
@@ -67,13 +68,14 @@ template <class Device>
 using default_duplication =
     std::conditional_t<runs_on_host<typename Device::execution_space>, ScatterDuplicated, ScatterNonDuplicated>;
 
-template <class V, class Op, bool IsAtomic>
+template <class V, class Op>
 struct ScatterAccess {
   V view;
+  bool is_atomic;
 
   template <class... Indices>
-  HEDDLE_FUNCTION ScatterValue<typename V::value_type, Op, IsAtomic> operator()(Indices... indices) const {
-    return ScatterValue<typename V::value_type, Op, IsAtomic>(view(indices...));
+  HEDDLE_FUNCTION ScatterValue<typename V::value_type, Op> operator()(Indices... indices) const {
+    return {view(indices...), is_atomic};
   }
   HEDDLE_FUNCTION auto operator[](Index i) const { return (*this)(i); }
 };
@@ -120,6 +122,12 @@ class ScatterView {
     if constexpr (is_duplicated)
       allocate(original.label(), typename original_view_type::mapping_type(first_.extents()));
   }
+  template <class... Properties>
+  ScatterView(const execution_space& /*queue*/, const View<Properties...>& original) : ScatterView(original) {}
+  template <class D, class S>
+    requires std::is_convertible_v<View<D, Layout, S>, original_view_type>
+  ScatterView(const ScatterView<D, Layout, S, Op, Duplication, Contribution>& other)
+      : first_(other.first_), copies_(other.copies_), pitch_(other.pitch_) {}
   template <class... Sizes>
   explicit ScatterView(std::string_view label, Sizes... sizes) {
     allocate(std::string(label), original_view_type(nullptr, sizes...).mapping());
@@ -129,11 +137,10 @@ class ScatterView {
   template <class Override = Contribution>
   HEDDLE_FUNCTION auto access() const {
     using Own = View<DataType, Layout, Space, MemoryUnmanaged>;
-    const int copy = is_duplicated ? static_cast<int>(detail::thread_hint()) : 0;
-    HEDDLE_EXPECT(copy < copies_, "a ScatterView has too few copies.",
-                  detail::fail("a ScatterView with %d copies is used by more threads than that.", copies_));
-    return detail::ScatterAccess<Own, Op, std::is_same_v<Override, ScatterAtomic>>{
-        Own({}, first_.data() + copy * pitch_, first_.mapping())};
+    // Threads beyond those that have a copy of their own share the last.
+    const Index copy = is_duplicated ? heddle::min<Index>(detail::thread_hint(), copies_ - 1) : 0;
+    const bool is_atomic = std::is_same_v<Override, ScatterAtomic> || (is_duplicated && copy == copies_ - 1);
+    return detail::ScatterAccess<Own, Op>{Own({}, first_.data() + copy * pitch_, first_.mapping()), is_atomic};
   }
 
   template <class... Properties>
@@ -162,14 +169,23 @@ class ScatterView {
     if (kept.data() != first_.data()) reset();
   }
 
+  /// Drops what has been contributed.
+  template <class... Sizes>
+  void realloc(Sizes... sizes) {
+    *this = ScatterView(first_.label(), sizes...);
+  }
+
   HEDDLE_FUNCTION bool is_allocated() const { return first_.is_allocated(); }
   const original_view_type& subview() const { return first_; }
 
  private:
+  template <class, class, class, class, class, class>
+  friend class ScatterView;
+
   void allocate(const std::string& label, const typename original_view_type::mapping_type& mapping) {
     // Threads' copies keep out of each other's cache lines.
     constexpr Index padding = 2 * memory_alignment / sizeof(original_value_type);
-    copies_ = is_duplicated ? execution_space().concurrency() : 1;
+    copies_ = is_duplicated ? execution_space::concurrency() + 1 : 1;
     pitch_ = mapping.required_span_size() + padding;
     const View<original_value_type*, Space> all(view_alloc(label, WithoutInitializing), copies_ * pitch_);
     first_ = original_view_type(all.allocation(), all.data(), mapping);

@@ -22,7 +22,14 @@ class UniqueToken {
   /// Waits until one is free.
   HEDDLE_FUNCTION int acquire() const {
     int token = static_cast<int>(detail::thread_hint() % size());
-    while (atomic_exchange(&held_(token, 0), 1) != 0) token = token + 1 < size() ? token + 1 : 0;
+    for ([[maybe_unused]] Index tries = 1; atomic_exchange(&held_(token, 0), 1) != 0; ++tries) {
+      token = token + 1 < size() ? token + 1 : 0;
+      // A team's members take turns on one CPU thread, so one that waits for another would wait for ever.
+      HEDDLE_ON_HOST(
+          if (tries == Index{1} << 29) detail::fail(
+              "all %d tokens stay held. Give the UniqueToken one for each team member that holds one across a barrier.",
+              size());)
+    }
     memory_fence();
     return token;
   }

@@ -79,6 +79,7 @@ class UnorderedMap {
   using equal_to_type = EqualTo;
   using insert_result = UnorderedMapInsertResult;
   using insertable_map_type = UnorderedMap<key_type, value_type, Space, Hasher, EqualTo>;
+  using const_map_type = UnorderedMap<const key_type, const value_type, Space, Hasher, EqualTo>;
   using host_mirror_type = UnorderedMap<Key, Value, HostSpace, Hasher, EqualTo>;
   using HostMirror = host_mirror_type;
   static constexpr size_type invalid_index = insert_result::invalid_index;

@@ -12,7 +12,7 @@ enum class Iterate { Default, Left, Right };
 /// are the types in which the body takes its fastest index and its others. Compilers see through a body's index
 /// arithmetic, to vectorise it or to share addresses, only if the loop counts in those types.
 template <int Rank, class Counter = Index, Iterate Order = Iterate::Left, class Outer = Index>
-struct Box {
+struct IndexBox {
   using Point = Array<Index, Rank>;
   using counter_type = Counter;
   using outer_type = Outer;
@@ -87,6 +87,6 @@ struct Box {
   }
 };
 
-inline Box<1> range_of(Index count) { return {.end = {count}}; }
+inline IndexBox<1> range_of(Index count) { return {.end = {count}}; }
 
 }  // namespace heddle

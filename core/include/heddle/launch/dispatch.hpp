@@ -29,11 +29,11 @@ struct ProbeReducer {
 
 /// For a tuned back end to assert: a misspelt signature would otherwise fall back in silence.
 template <class Queue>
-concept TunedBackend =
-    Backend<Queue> && OwnsForEach<Queue, Box<1>, detail::AnyBody> && OwnsForEach<Queue, Box<3>, detail::AnyBody> &&
-    OwnsReduce<Queue, Box<1>, detail::AnyBody, detail::ProbeReducer> &&
-    OwnsReduce<Queue, Box<3>, detail::AnyBody, detail::ProbeReducer> &&
-    OwnsScan<Queue, Box<1>, detail::AnyBody, detail::ProbeReducer>;
+concept TunedBackend = Backend<Queue> && OwnsForEach<Queue, IndexBox<1>, detail::AnyBody> &&
+                       OwnsForEach<Queue, IndexBox<3>, detail::AnyBody> &&
+                       OwnsReduce<Queue, IndexBox<1>, detail::AnyBody, detail::ProbeReducer> &&
+                       OwnsReduce<Queue, IndexBox<3>, detail::AnyBody, detail::ProbeReducer> &&
+                       OwnsScan<Queue, IndexBox<1>, detail::AnyBody, detail::ProbeReducer>;
 
 namespace dispatch {
 

@@ -109,7 +109,7 @@ struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
     static constexpr IndexLimits limits[] = {IndexLimits::of<index_at<P>>()...};
     const auto& box = policy.box();
     check_box(Policy::rank, Policy::order, box.begin.data(), box.end.data(), box.tile.data(), limits);
-    return Box<Policy::rank, Counter, Policy::order, Outer>{box.begin, box.end, box.tile, box.dynamic};
+    return IndexBox<Policy::rank, Counter, Policy::order, Outer>{box.begin, box.end, box.tile, box.dynamic};
   }
 };
 

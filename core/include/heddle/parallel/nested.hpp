@@ -164,6 +164,7 @@ HEDDLE_NESTED_RANGE(TeamVectorRange, Across::team)
 template <Across across, class Member, class I, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, I>& range, const Body& body) {
   static_assert(detail::Takes<void, Body, I>, "A nested parallel_for's body takes one index.");
+  HEDDLE_OBSERVE(nested_loop_begins());
   if constexpr (detail::Takes<void, Body, I>) detail::run_share(detail::my_share(range), body);
   if constexpr (across != Across::threads) range.team.sync_lanes();
 }

@@ -7,7 +7,7 @@ namespace heddle {
 template <Across across, class Pattern, class Member>
 struct NestedBox {
   static constexpr Iterate order = detail::order_in<Pattern, typename Member::execution_space>;
-  using Points = Box<Pattern::rank, int, order, int>;
+  using Points = IndexBox<Pattern::rank, int, order, int>;
 
   const Member& team;
   Points box;
@@ -39,7 +39,7 @@ struct NestedBox {
     using NestedBox<across, Pattern, Member>::NestedBox; \
   };                                                     \
   template <class Member, class... Sizes>                \
-  Name(const Member&, Sizes...)->Name<Rank<sizeof...(Sizes)>, Member>
+  HEDDLE_DEDUCTION_GUIDE Name(const Member&, Sizes...) -> Name<Rank<sizeof...(Sizes)>, Member>
 
 HEDDLE_NESTED_BOX(TeamThreadMDRange, Across::threads);
 HEDDLE_NESTED_BOX(ThreadVectorMDRange, Across::lanes);
@@ -49,6 +49,7 @@ HEDDLE_NESTED_BOX(TeamVectorMDRange, Across::team);
 
 template <Across across, class Pattern, class Member, class Body>
 HEDDLE_FUNCTION void parallel_for(const NestedBox<across, Pattern, Member>& range, const Body& body) {
+  HEDDLE_OBSERVE(nested_loop_begins());
   range.run(body);
   if constexpr (across != Across::threads) range.team.sync_lanes();
 }

@@ -137,6 +137,19 @@ struct MinMaxLoc {
 
 }  // namespace combine
 
+namespace detail {
+
+/// The arguments of a reducer whose result is a T.
+template <class T>
+struct ReducerOf {
+  using value_type = T;
+  using memory_space = HostSpace;
+};
+template <AnyView V>
+struct ReducerOf<V> : V::traits {};
+
+}  // namespace detail
+
 /// A way to combine values, and the scalar or the view in `Space` that receives the result.
 template <class Combiner, class Space>
 class BuiltInReducer : public Combiner {
@@ -161,9 +174,15 @@ class BuiltInReducer : public Combiner {
   bool is_scalar_ = true;
 };
 
-#define HEDDLE_REDUCER(Name)                  \
-  template <class T, class Space = HostSpace> \
-  using Name = BuiltInReducer<combine::Name<std::remove_cv_t<T>>, Space>
+#define HEDDLE_REDUCER(Name)                                                \
+  template <class T, class Space = HostSpace>                               \
+  struct Name : BuiltInReducer<combine::Name<std::remove_cv_t<T>>, Space> { \
+    using reducer = Name;                                                   \
+    using Name::BuiltInReducer::BuiltInReducer;                             \
+  };                                                                        \
+  template <class T>                                                        \
+  HEDDLE_DEDUCTION_GUIDE Name(T&)                                           \
+      -> Name<typename detail::ReducerOf<T>::value_type, typename detail::ReducerOf<T>::memory_space>
 
 HEDDLE_REDUCER(Sum);
 HEDDLE_REDUCER(Prod);
@@ -193,5 +212,7 @@ concept Reducer = requires {
 
 template <class R>
 inline constexpr bool is_reducer_v = Reducer<R>;
+template <class R>
+struct is_reducer : std::bool_constant<Reducer<R>> {};
 
 }  // namespace heddle

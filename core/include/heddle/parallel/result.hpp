@@ -21,7 +21,16 @@ concept HasInit = requires(Source& source, T& value) { source.init(Tags()..., va
 template <class Source, class T, class... Tags>
 concept HasJoin = requires(Source& source, T& into, const T& other) { source.join(Tags()..., into, other); };
 template <class Source, class T, class... Tags>
-concept HasFinal = requires(Source& source, T& value) { source.final(Tags()..., value); };
+concept HasFinal = requires(Source& source, T& value) { source.final(Tags()..., value); } &&
+                   !requires(Source& source) { source.final(Tags()..., std::declval<T>()); };
+
+/// Whether a class has a `join` of two values, of whatever type: one that does not fit is a mistake, not a sum.
+template <class Result, class Class, class A, class B>
+void takes_two(Result (Class::*)(A, B));
+template <class Result, class Class, class A, class B>
+void takes_two(Result (Class::*)(A, B) const);
+template <class Source>
+concept NamesJoin = requires { takes_two(&Source::join); };
 
 template <class Source, class T, class... Tags>
 concept HasAnyStep = HasInit<Source, T, Tags...> || HasJoin<Source, T, Tags...> || HasFinal<Source, T, Tags...>;
@@ -33,7 +42,7 @@ struct UserCombiner {
   using Plain = std::remove_cvref_t<Source>;
   Source source;
 
-  static constexpr bool names_join = sizeof...(Tags) == 0 && requires { &Plain::join; };
+  static constexpr bool names_join = sizeof...(Tags) == 0 && NamesJoin<Plain>;
   static_assert((HasJoin<Plain, T, Tags...> || names_join) == HasJoin<const Plain, T, Tags...> &&
                     HasInit<Plain, T, Tags...> == HasInit<const Plain, T, Tags...> &&
                     HasFinal<Plain, T, Tags...> == HasFinal<const Plain, T, Tags...>,
@@ -78,7 +87,7 @@ HEDDLE_FUNCTION auto combiner_for([[maybe_unused]] const Body& body, [[maybe_unu
     return UserCombiner<Keep<Result>, T>{result};
   else if constexpr (requires { requires HasAnyStep<Body, T, Tag>; })
     return UserCombiner<Keep<Body>, T, Tag>{body};
-  else if constexpr (HasAnyStep<Body, T> || (std::is_void_v<Tag> && requires { &Body::join; }))
+  else if constexpr (HasAnyStep<Body, T> || (std::is_void_v<Tag> && NamesJoin<Body>))
     return UserCombiner<Keep<Body>, T>{body};
   else
     return Plus<T>();

@@ -32,6 +32,11 @@ class RangePolicy : public detail::PolicyBase<Index, Properties...> {
   RangePolicy(Begin begin, End end, ChunkSize chunk = ChunkSize(0))
       : RangePolicy(execution_space(), begin, end, chunk) {}
 
+  template <class... Other>
+    requires std::is_same_v<typename RangePolicy<Other...>::execution_space, execution_space>
+  RangePolicy(const RangePolicy<Other...>& other)
+      : RangePolicy(other.space(), other.begin(), other.end(), ChunkSize(other.chunk_size())) {}
+
   HEDDLE_FUNCTION index_type begin() const { return static_cast<index_type>(range_.begin[0]); }
   HEDDLE_FUNCTION index_type end() const { return static_cast<index_type>(range_.end[0]); }
   Index chunk_size() const { return range_.tile[0]; }
@@ -40,10 +45,10 @@ class RangePolicy : public detail::PolicyBase<Index, Properties...> {
     return *this;
   }
 
-  const Box<1>& box() const { return range_; }
+  const IndexBox<1>& box() const { return range_; }
 
  private:
-  Box<1> range_;
+  IndexBox<1> range_;
 };
 
 template <detail::Number Begin, detail::Number End, class... Chunk>
@@ -53,14 +58,26 @@ RangePolicy(const Space&, Begin, End, Chunk...) -> RangePolicy<Space>;
 
 namespace detail {
 
-/// One number for each dimension, from a braced list of any mix of integer types, or from an array.
-template <int N>
+struct AnyBound {
+  Index value = 0;
+  AnyBound() = default;
+  template <Number T>
+  AnyBound(T number) : value(static_cast<Index>(number)) {}
+};
+
+/// One number for each dimension, from a list of any mix of integer types in single or double braces, or from an
+/// array. A tile's list may stop short.
+template <int N, bool MayStopShort = false>
 struct Corner : Array<Index, N> {
   Corner() : Array<Index, N>{} {}
   template <Number... Numbers>
     requires(sizeof...(Numbers) > 0)
   Corner(Numbers... numbers) : Array<Index, N>{{static_cast<Index>(numbers)...}} {
-    static_assert(sizeof...(Numbers) == N, "An MDRangePolicy takes one bound for each dimension of its Rank.");
+    static_assert(sizeof...(Numbers) == N || MayStopShort,
+                  "An MDRangePolicy takes one bound for each dimension of its Rank.");
+  }
+  Corner(const AnyBound (&numbers)[N]) : Array<Index, N>{} {
+    for (int d = 0; d < N; ++d) (*this)[d] = numbers[d].value;
   }
   template <class Numbers>
     requires(sizeof(Numbers) == N * sizeof(std::declval<Numbers>()[0]) && !std::is_pointer_v<Numbers>)
@@ -83,7 +100,7 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   static constexpr int rank = iteration_pattern::rank;
   static constexpr Iterate order = detail::order_in<iteration_pattern, execution_space>;
   using point_type = detail::Corner<rank>;
-  using tile_type = point_type;
+  using tile_type = detail::Corner<rank, true>;
 
   MDRangePolicy() = default;
   /// A tile extent of zero spans the whole dimension, unless all are zero.
@@ -102,11 +119,11 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   MDRangePolicy(const point_type& begin, const point_type& end, const tile_type& tile = {})
       : MDRangePolicy(execution_space(), begin, end, tile) {}
 
-  const Box<rank>& box() const { return box_; }
+  const IndexBox<rank>& box() const { return box_; }
 
  private:
   static constexpr Index whole_dimension = INT64_MAX;
-  Box<rank> box_;
+  IndexBox<rank> box_;
 };
 
 template <class Begin, class End, std::size_t N>

@@ -74,6 +74,12 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   TeamPolicy(League league_size, Threads team_size, Lanes vector_length = {})
       : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
 
+  template <class... Other>
+    requires std::is_same_v<typename TeamPolicy<Other...>::execution_space, execution_space>
+  TeamPolicy(const TeamPolicy<Other...>& other) : Base(other.space()), shape_(other.shape()) {
+    shape_.dynamic = Base::is_dynamic;
+  }
+
   index_type league_size() const { return static_cast<index_type>(shape_.league_size); }
   /// -1 for AUTO.
   int team_size() const { return shape_.team_size == TeamShape::automatic ? -1 : shape_.team_size; }
@@ -111,6 +117,15 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   template <class Body, class Pattern>
   int team_size_max(const Body& body, Pattern pattern) const {
     return detail::team_sizes(*this, body, pattern).largest;
+  }
+
+  template <class Body, class R>
+  int team_size_recommended(const Body& body, const R& /*reducer*/, ParallelReduceTag pattern) const {
+    return team_size_recommended(body, pattern);
+  }
+  template <class Body, class R>
+  int team_size_max(const Body& body, const R& /*reducer*/, ParallelReduceTag pattern) const {
+    return team_size_max(body, pattern);
   }
 
   const TeamShape& shape() const { return shape_; }

@@ -70,6 +70,8 @@ class PolicyBase {
   using schedule_type = find_first<IsSchedule, Schedule<Static>, Properties...>;
   using index_type = typename IndexOf<find_first<IsIndexType, DefaultIndex, Properties...>>::type;
 
+  using traits = PolicyBase;
+
   PolicyBase() = default;
   explicit PolicyBase(const execution_space& space) : space_(space) {}
 

@@ -12,7 +12,7 @@ struct ClosureBytes {
 extern thread_local constinit ClosureBytes running_closure;
 
 /// A copy made from a kernel's own captures only borrows: the closure outlives it, and counting would make every
-/// thread that takes a subview fight for one cache line. Assignment counts again, so a stored view is always safe.
+/// thread that takes a subview fight for one cache line. Assignment counts again, so that a view can be stored.
 class Allocation {
  public:
   using Cleanup = void (*)(void* data, std::size_t bytes);

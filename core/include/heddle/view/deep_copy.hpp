@@ -83,7 +83,7 @@ template <class V>
 auto box_of(const V& view) {
   constexpr int rank = V::extents_type::rank;
   constexpr bool left = std::is_same_v<typename V::array_layout, LayoutLeft>;
-  Box<heddle::max(rank, 1), Index, left ? Iterate::Left : Iterate::Right> box{.end = {1}};
+  IndexBox<heddle::max(rank, 1), Index, left ? Iterate::Left : Iterate::Right> box{.end = {1}};
   for (int d = 0; d < rank; ++d) box.end[d] = view.extents().extent(left ? d : rank - 1 - d);
   return box;
 }

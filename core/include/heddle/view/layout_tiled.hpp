@@ -1,4 +1,4 @@
-// A layout that core knows nothing about: it is written against the Layout concept alone, as a user's would be.
+// A layout that core knows nothing about: it is written against the LayoutKind concept alone, as a user's would be.
 #pragma once
 #include <heddle/view/layouts.hpp>
 

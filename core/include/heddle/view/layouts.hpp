@@ -12,7 +12,7 @@ struct IsTemplate;
 
 /// A layout is a type with a member template `mapping<Extents>` that is a LayoutMapping.
 template <class L>
-concept Layout = requires { typename detail::IsTemplate<L::template mapping>; };
+concept LayoutKind = requires { typename detail::IsTemplate<L::template mapping>; };
 
 /// Sends each index within the extents to its own offset in [0, required_span_size()), by `mapping(i, j, ...)`.
 template <class M>
@@ -137,6 +137,8 @@ struct DenseLayout : ListedExtents {
   using array_layout = Self;
   template <class Shape>
   using mapping = DenseMapping<Shape, Left>;
+
+  std::size_t stride = unspecified;  // The pitch, where it exceeds the fastest extent.
 
   DenseLayout() = default;
   template <std::convertible_to<std::size_t>... Sizes>

@@ -89,7 +89,7 @@ template <int Rank, class Queue, class Word>
 void move_words(const Queue& queue, const CopyPlan& narrow, const Word& value) {
   const CopyPlan plan = narrow.widened(Rank);
   MoveWords<Word, Rank> body{reinterpret_cast<Word*>(plan.to), reinterpret_cast<const Word*>(plan.from), value, {}, {}};
-  Box<Rank> box;
+  IndexBox<Rank> box;
   for (int d = 0; d < Rank; ++d) {
     box.end[d] = plan.extents[d];
     body.to_strides[d] = plan.to_strides[d];

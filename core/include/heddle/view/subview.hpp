@@ -95,8 +95,9 @@ struct Slicer {
       keep(end - begin, stride);
     } else {
       const auto index = static_cast<Index>(slice);
-      HEDDLE_EXPECT(0 <= index && index < extent, "a subview reaches outside its view.",
-                    fail_index(parent.allocation().label(), r, index, extent));
+      // An optional field that was never allocated has only empty slices.
+      HEDDLE_EXPECT((0 <= index && index < extent) || (index == 0 && parent.data() == nullptr),
+                    "a subview reaches outside its view.", fail_index(parent.allocation().label(), r, index, extent));
       offset += index * stride;
     }
   }

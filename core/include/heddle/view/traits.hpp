@@ -24,7 +24,7 @@ using MemoryRandomAccess = MemoryTraits<Unmanaged | RandomAccess>;
 namespace detail {
 
 template <class T>
-using IsLayout = std::bool_constant<Layout<T>>;
+using IsLayout = std::bool_constant<LayoutKind<T>>;
 template <class T>
 using IsSpace = std::bool_constant<requires { typename T::device_type; }>;
 template <class T>
@@ -34,7 +34,7 @@ using IsMemoryTraits = std::bool_constant<requires { typename T::memory_traits; 
 
 template <class DataType, class... Properties>
 struct ViewTraits {
-  static_assert(((Layout<Properties> || detail::IsSpace<Properties>::value ||
+  static_assert(((LayoutKind<Properties> || detail::IsSpace<Properties>::value ||
                   detail::IsMemoryTraits<Properties>::value || std::is_void_v<Properties>) &&
                  ...),
                 "After its data type, a View takes only a layout, a space and MemoryTraits.");
@@ -43,6 +43,10 @@ struct ViewTraits {
   using value_type = typename detail::ParseDataType<DataType>::value_type;
   using extents_type = typename detail::ParseDataType<DataType>::extents_type;
   static_assert(extents_type::rank <= max_rank, "A View has at most 8 dimensions.");
+
+  /// Both `rank` and `rank()` give the number.
+  static constexpr std::integral_constant<std::size_t, extents_type::rank> rank{};
+  static constexpr std::integral_constant<std::size_t, extents_type::rank_dynamic> rank_dynamic{};
 
   using const_value_type = const value_type;
   using non_const_value_type = std::remove_const_t<value_type>;

@@ -81,10 +81,6 @@ class View : public ViewTraits<DataType, Properties...> {
   using uniform_type = View<DataType, array_layout, device_type, memory_traits>;
   using uniform_const_type = const_type;
 
-  /// Both `rank` and `rank()` give the number.
-  static constexpr std::integral_constant<std::size_t, extents_type::rank> rank{};
-  static constexpr std::integral_constant<std::size_t, extents_type::rank_dynamic> rank_dynamic{};
-
   View() = default;
 
   // Extents and indices are taken by value, so that a constexpr one needs no capture and no copy on the device.
@@ -183,6 +179,8 @@ class View : public ViewTraits<DataType, Properties...> {
       listed.dimension[r] = extent(r);
       if constexpr (std::is_same_v<array_layout, LayoutStride>) listed.stride[r] = stride(r);
     }
+    if constexpr (has_pitch)
+      if (stride(second_fastest) != extent(fastest)) listed.stride = stride(second_fastest);
     return listed;
   }
 
@@ -191,6 +189,8 @@ class View : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION constexpr const extents_type& extents() const { return mapping_.extents(); }
   HEDDLE_FUNCTION constexpr const detail::Allocation& allocation() const { return allocation_; }
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }
+  /// Points the view at other memory, which it does not own.
+  HEDDLE_FUNCTION void assign_data(pointer_type data) { *this = View({}, data, mapping_); }
   std::string label() const { return allocation_.label(); }
   int use_count() const { return allocation_.use_count(); }
 
@@ -206,6 +206,10 @@ class View : public ViewTraits<DataType, Properties...> {
 
  private:
   static constexpr int dimensions = extents_type::rank;
+  static constexpr bool is_left = std::is_same_v<array_layout, LayoutLeft>;
+  static constexpr bool has_pitch = dimensions > 1 && (is_left || std::is_same_v<array_layout, LayoutRight>);
+  static constexpr int fastest = is_left ? 0 : dimensions - 1;
+  static constexpr int second_fastest = is_left ? 1 : dimensions - 2;
 
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type element(Indices... indices) const {
@@ -267,6 +271,12 @@ class View : public ViewTraits<DataType, Properties...> {
       return mapping_type(checked_extents(label, given), strides);
     } else {
       HEDDLE_ON_HOST(check_shape(label, given, nullptr);)
+      if constexpr (has_pitch) {
+        Index strides[max_rank] = {};
+        strides[second_fastest] = static_cast<Index>(layout.stride);
+        if (layout.stride != array_layout::unspecified && strides[second_fastest] > given[fastest])
+          return mapping_type(checked_extents(label, given), strides);
+      }
       return mapping_type(checked_extents(label, given));
     }
   }

@@ -26,6 +26,18 @@ struct TeamThread {
   std::size_t scratch_bytes[2];
 };
 
+/// For its lifetime, a kernel's calls into the library are not checked.
+class Unobserved {
+ public:
+  Unobserved();
+  Unobserved(const Unobserved&) = delete;
+  Unobserved& operator=(const Unobserved&) = delete;
+  ~Unobserved();
+
+ private:
+  bool was_busy_;
+};
+
 // Only what happens between a begin and `end_body` is checked: the rest is Heddle's own algorithm.
 void begin_iteration(const Points& points, const Index* indices);
 void begin_team(const TeamThread& thread);
@@ -39,6 +51,10 @@ void hand_out_element(const void* data, Index offset, std::size_t bytes, const v
 void view_allocated(const void* data, std::size_t bytes, const char* label);
 void exempt_from_races(const void* data);
 
+/// An atomic store reads what it replaces, which may be uninitialised.
+void will_overwrite(void* target, std::size_t bytes);
+/// What is added in or after a nested loop is no longer the whole team's doing.
+void nested_loop_begins();
 void team_barrier_at(const char* file, int line);
 /// Accesses are atomic while a lock is held.
 void holds_atomic_lock(bool holds);

@@ -36,11 +36,14 @@ class Rehearsal {
     Values terms{};
     for (T& term : terms.at) reducer_.init(term);
     const T identity = terms.at[0];
-    if (!continue_from(terms)) return;
+    Values again = terms;
+    // A body that does not repeat itself proves nothing.
+    if (!continue_from(terms) || !continue_from(again) || __builtin_memcmp(&terms, &again, sizeof(terms)) != 0) return;
     if constexpr (std::is_arithmetic_v<T>) {
-      // Far beyond any term, so that a rounded sum hides the term and a minimum or a maximum does not.
-      const T far = std::is_floating_point_v<T> ? static_cast<T>(std::pow(std::numeric_limits<T>::max(), 0.75))
-                                                : std::numeric_limits<T>::max() / 4;
+      // Far beyond any term, so that a rounded sum hides the term and a minimum or a maximum does not. A float holds
+      // both exactly, in case the body computes in one.
+      const T far =
+          static_cast<T>(std::is_floating_point_v<T> ? 0x1p90 : std::fmin(std::numeric_limits<T>::max() / 4.0, 0x1p22));
       T doubled = far;
       reducer_.join(doubled, far);
       const bool is_exact = !std::is_floating_point_v<T> || doubled == far;
@@ -48,7 +51,7 @@ class Rehearsal {
            {far, static_cast<T>(std::is_signed_v<T> ? -far : 2), static_cast<T>(is_exact ? 1 : far / 2)}) {
         T reachable = identity;
         reducer_.join(reachable, start);
-        compare_numbers(reachable, terms);
+        compare_numbers(reachable, terms, is_exact);
       }
     } else {
       compare_members(terms);
@@ -65,7 +68,7 @@ class Rehearsal {
     return run_aside(work, this, &values, sizeof(values));
   }
 
-  void compare_numbers(T start, const Values& terms) const {
+  void compare_numbers(T start, const Values& terms, bool is_exact) const {
     Values continued{};
     for (T& value : continued.at) value = start;
     if (!continue_from(continued)) return;
@@ -74,8 +77,7 @@ class Rehearsal {
       reducer_.join(joined, terms.at[k]);
       const auto got = static_cast<double>(continued.at[k]);
       const auto want = static_cast<double>(joined);
-      const double slack =
-          std::is_floating_point_v<T> ? 1e-3 * (std::abs(static_cast<double>(start)) + std::abs(want)) : 0;
+      const double slack = is_exact ? 0 : 1e-3 * (std::abs(static_cast<double>(start)) + std::abs(want));
       if (std::isfinite(want) && std::abs(got - want) > slack)
         report_disagreement(static_cast<double>(start), got, want);
     }

@@ -4,6 +4,7 @@
 
 #define HEDDLE_CALLS_USER_CODE
 #define HEDDLE_KERNEL_ARGUMENT const
+#define HEDDLE_DEDUCTION_GUIDE __host__ __device__
 // HIP's second bound is in waves for each of a processor's four SIMD units, and is at least one.
 #define HEDDLE_LAUNCH_BOUNDS(threads, blocks) \
   __launch_bounds__(threads, ((blocks) * (threads) > 256 ? (blocks) * (threads) / 256 : 1))

@@ -12,6 +12,8 @@ class OpenMP : public host::BackendBase<OpenMP> {
   explicit OpenMP(int threads);
 
   static constexpr const char* name() { return "OpenMP"; }
+  /// Makes OpenMP's own thread count Heddle's, as programs size their buffers by it.
+  static void apply_settings();
   int thread_count() const;
   OpenMP split(double share) const;
   void fork(int workers, const host::Task& task) const;
