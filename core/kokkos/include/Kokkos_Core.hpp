@@ -30,6 +30,13 @@
 
 namespace heddle {
 
+#if defined(HEDDLE_ENABLE_CHECK) && defined(KOKKOS_ENABLE_CUDA)
+using Cuda = Gpu;
+using CudaSpace = GpuSpace;
+using CudaHostPinnedSpace = GpuPinnedSpace;
+using CudaUVMSpace = GpuSharedSpace;
+#endif
+
 template <class Space = DefaultExecutionSpace, class... Arguments>
 void* kokkos_malloc(const Arguments&... arguments) {
   return allocate_raw<Space>(arguments...);

@@ -52,7 +52,8 @@
 #ifdef HEDDLE_ENABLE_OPENMP
 #define KOKKOS_ENABLE_OPENMP
 #endif
-#ifdef HEDDLE_ENABLE_CUDA
+// Programs keep their GPU code behind this macro, so the check back end stands in for CUDA.
+#if defined(HEDDLE_ENABLE_CUDA) || (defined(HEDDLE_ENABLE_CHECK) && !defined(HEDDLE_CHECK_IS_NOT_CUDA))
 #define KOKKOS_ENABLE_CUDA
 #define KOKKOS_ENABLE_CUDA_LAMBDA
 #define KOKKOS_ENABLE_CUDA_CONSTEXPR
