@@ -132,6 +132,19 @@ TEST(CheckDeathTest, UpdatesThatLackSingle) {
   EXPECT_REPORT(between_teams, "team 1, thread 0 reads \"y\"\\(0\\).*team 0, thread 0 wrote it.*Teams run");
 }
 
+TEST(Check, LanesWaitForEachOtherAroundVectorLoops) {
+  const Vector<int> counts("counts", 2);
+  parallel_for(
+      Teams<>(1, 2, 8), HEDDLE_LAMBDA(const Team& team) {
+        int& count = counts(team.team_rank());
+        const int before = count;
+        parallel_for(ThreadVectorRange(team, 20), [&](int) { atomic_inc(&count); });
+        const int after = count;
+        single(PerThread(team), [&] { count = 2 * after + before; });
+      });
+  EXPECT_EQ(elements(counts), std::vector(2, 40));
+}
+
 TEST(Check, EveryThreadMayStoreTheSameValue) {
   const Vector<double> y("y", 5);
   parallel_for(

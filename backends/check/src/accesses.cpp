@@ -3,7 +3,6 @@
 #include <link.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <optional>
 
@@ -131,10 +130,7 @@ bool is_unwritten(const Block& block, std::span<const Cell> cells) {
 }
 
 bool checks_uninitialised() {
-  static const bool is_wanted = [] {
-    const char* const given = std::getenv("HEDDLE_CHECK_UNINITIALISED");
-    return given == nullptr || std::string_view(given) != "0";
-  }();
+  static const bool is_wanted = !is_switched_off("HEDDLE_CHECK_UNINITIALISED");
   return is_wanted && !Timeline::get().current().is_copy;
 }
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
+#include <cstdlib>
 
 #include "report.hpp"
 
@@ -52,6 +52,11 @@ bool is_poisoned(const char* data, std::size_t bytes) {
   return std::all_of(data, data + bytes, [](const char& byte) { return byte == poison_at(&byte); });
 }
 
+bool is_switched_off(const char* variable) {
+  const char* const given = std::getenv(variable);
+  return given != nullptr && std::string_view(given) == "0";
+}
+
 Arena::Arena() : first_(static_cast<char*>(map_closed(nullptr, arena_bytes, 0))), next_(first_) {
   if (first_ == MAP_FAILED) detail::fail("the check back end cannot reserve its address range. Raise `ulimit -v`.");
   first_address = reinterpret_cast<std::uintptr_t>(first_);
@@ -93,7 +98,8 @@ void* Arena::allocate(gpu::Memory kind, std::size_t bytes) {
   poison(data, bytes);
   const bool stays_open = kind != gpu::Memory::device;
   if (!stays_open) mprotect(data, mapped_bytes, PROT_NONE);
-  blocks_.emplace(data, Block{data, bytes, mapped_bytes, kind, "", false, false, stays_open, Shadow(bytes)});
+  blocks_.emplace(data, Block{data, bytes, mapped_bytes, kind, "", false, is_switched_off("HEDDLE_CHECK_RACES"),
+                              stays_open, Shadow(bytes)});
   used_ += mapped_bytes;
   return data;
 }

@@ -26,6 +26,9 @@ struct Block {
 void poison(char* data, std::size_t bytes);
 bool is_poisoned(const char* data, std::size_t bytes);
 
+/// Whether the environment sets the variable to 0.
+bool is_switched_off(const char* variable);
+
 class Arena {
  public:
   static Arena& get();

@@ -30,7 +30,9 @@ struct Share {
 /// Neighbours take neighbouring indices on a GPU, and a thread takes a block on a CPU. Counting the indices, rather
 /// than stepping until the end is passed, cannot overflow.
 template <Across across, class Member, class I>
-HEDDLE_FORCEINLINE_FUNCTION Share<I> my_share(const NestedRange<across, Member, I>& range) {
+HEDDLE_FORCEINLINE_FUNCTION Share<I> begin_share(const NestedRange<across, Member, I>& range) {
+  // What a thread did before a vector loop is done on all its lanes before any of them starts it.
+  if constexpr (across != Across::threads) range.team.sync_lanes();
   using Unsigned = std::make_unsigned_t<I>;
   const Unsigned length =
       range.begin < range.end ? static_cast<Unsigned>(range.end) - static_cast<Unsigned>(range.begin) : 0;
@@ -97,7 +99,7 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
                                                    const R& reducer) {
   using T = typename R::value_type;
   const Member& team = range.team;
-  const Share<I> share = my_share(range);
+  const Share<I> share = begin_share(range);
   T carry = identity(reducer);
   if constexpr (Member::interleaves) {
     // Every worker joins each round's collective, also one that has run out of indices.
@@ -131,7 +133,7 @@ HEDDLE_FUNCTION void nested_reduce_several(const NestedRange<across, Member, I>&
                                            std::index_sequence<P...> /*positions*/, Results&... results) {
   const auto reducer = combine_each<ByReference>(results...);
   auto value = identity(reducer);
-  run_share(my_share(range), body, item_at<P>(value)...);
+  run_share(begin_share(range), body, item_at<P>(value)...);
   join_across<across>(range.team, value, reducer);
   ((variable_of(results) = item_at<P>(value)), ...);
 }
@@ -165,7 +167,7 @@ template <Across across, class Member, class I, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, I>& range, const Body& body) {
   static_assert(detail::Takes<void, Body, I>, "A nested parallel_for's body takes one index.");
   HEDDLE_OBSERVE(nested_loop_begins());
-  if constexpr (detail::Takes<void, Body, I>) detail::run_share(detail::my_share(range), body);
+  if constexpr (detail::Takes<void, Body, I>) detail::run_share(detail::begin_share(range), body);
   if constexpr (across != Across::threads) range.team.sync_lanes();
 }
 
@@ -176,7 +178,7 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
   using T = detail::result_value<Result>;
   if constexpr (detail::check_nested_body<Body, I, T>()) {
     const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
-    auto share = detail::my_share(range);
+    auto share = detail::begin_share(range);
     HEDDLE_OBSERVE(rehearse(reducer, range.begin < range.end ? range.end - range.begin : 0,
                             [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
@@ -223,6 +225,7 @@ HEDDLE_FUNCTION detail::OnePer<Across::lanes, Member> PerThread(const Member& te
 /// Runs the body once for the team, or once for each thread. No barrier follows.
 template <Across across, class Member, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& scope, const Body& body) {
+  scope.team.sync_lanes();
   if (scope.team.template rank<across>() == 0) detail::call(body);
   scope.team.sync_lanes();
 }
@@ -230,6 +233,7 @@ HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& sc
 /// Runs `body(value)` once, and gives the others its value.
 template <Across across, class Member, class Body, class T>
 HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& scope, const Body& body, T& value) {
+  scope.team.sync_lanes();
   if (scope.team.template rank<across>() == 0) detail::call(body, value);
   scope.team.template broadcast<across>(value, 0);
 }

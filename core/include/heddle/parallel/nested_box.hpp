@@ -26,7 +26,7 @@ struct NestedBox {
 
   template <class Body, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void run(const Body& body, Extra&... extra) const {
-    const auto share = detail::my_share(NestedRange<across, Member, Index>{team, 0, box.size()});
+    const auto share = detail::begin_share(NestedRange<across, Member, Index>{team, 0, box.size()});
     const auto step = box.offset_of(share.step);
     auto point = box.point_at(share.first);
     for (Index k = 0; k < share.count; ++k, box.advance(point, step)) Points::call(body, point, extra...);
