@@ -48,6 +48,18 @@ KERNEL_TEST(Reductions, BoxesFollowTheTreeInIterationOrder) {
   }
 }
 
+#ifdef HEDDLE_TEST_STRICT_FP
+KERNEL_TEST(Reductions, StrictBuildsRoundEveryProduct) {
+  constexpr int count = 2000003;
+  std::vector<float> products(count);
+  for (int i = 0; i < count; ++i) products[i] = rough<float>(i) * rough<float>(i + count);
+  float dot = 0;
+  parallel_reduce(
+      Range<>(0, count), HEDDLE_LAMBDA(int i, float& sum) { sum += rough<float>(i) * rough<float>(i + count); }, dot);
+  EXPECT_EQ(dot, reference_sum(products));
+}
+#endif
+
 KERNEL_TEST(Reductions, CountBeyond32Bits) {
   if (!is_fast) GTEST_SKIP() << "too slow";
   const Index count = (Index{1} << 32) + 5;

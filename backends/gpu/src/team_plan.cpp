@@ -59,9 +59,11 @@ TeamPlan::TeamPlan(const TeamShape& shape, const KernelLimits& kernel)
       vector_shift(std::countr_zero(static_cast<unsigned>(vector_length_of(shape)))),
       team_threads(team_size << vector_shift),
       team_shift(static_cast<int>(std::bit_width(static_cast<unsigned>(team_threads - 1)))),
-      exchange_bytes(static_cast<int>(exchange_bytes_for(team_threads))),
-      scratch{{shape.scratch[0], true}, {shape.scratch[1], false}},
-      scratch_bytes{scratch[0].bytes(team_size), scratch[1].bytes(team_size)} {
+      exchange_bytes(static_cast<int>(exchange_bytes_for(team_threads))) {
+  for (int level = 0; level < scratch_levels; ++level) {
+    scratch[level] = ScratchLayout(shape.scratch[level], level == 0);
+    scratch_bytes[level] = scratch[level].bytes(team_size);
+  }
   const Properties& device = properties();
   if (exchange_bytes + scratch_bytes[0] > device.shared_per_block)
     detail::fail(

@@ -21,7 +21,7 @@ class LockTableUser {
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 static HEDDLE_DEVICE unsigned* lock_table;
-static const LockTableUser lock_table_user(&lock_table);
+static const LockTableUser lock_table_user(static_cast<const void*>(&lock_table));
 #endif
 
 }  // namespace heddle::gpu

@@ -19,8 +19,8 @@ struct TeamPlan {
   int teams_per_block = 1;
   int exchange_bytes;  // Zero where a team fits in a wave.
   ScratchLayout scratch[scratch_levels];
-  std::size_t scratch_bytes[scratch_levels];  // For one team.
-  char* far_scratch = nullptr;                // Level 1: `scratch_bytes[1]` for each team of each block.
+  std::size_t scratch_bytes[scratch_levels] = {};  // For one team.
+  char* far_scratch = nullptr;                     // Level 1: `scratch_bytes[1]` for each team of each block.
   Grid grid{};
 
   /// Refuses scratch that the device does not have.

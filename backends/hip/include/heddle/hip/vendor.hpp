@@ -34,11 +34,11 @@ class Lanes {
  public:
   HEDDLE_INTRINSIC Lanes(int /*first*/, int /*count*/) {}
 
-  HEDDLE_INTRINSIC void sync() const {
+  HEDDLE_INTRINSIC static void sync() {
     HEDDLE_DEVICE_ONLY(__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"); __builtin_amdgcn_wave_barrier();
                        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"));
   }
-  HEDDLE_INTRINSIC unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) const {
+  HEDDLE_INTRINSIC static unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) {
     HEDDLE_DEVICE_ONLY(return __shfl(word, source_lane));
   }
 };
