@@ -5,5 +5,6 @@ set(CMAKE_CXX_STANDARD 17)
 string(APPEND CMAKE_CXX_FLAGS " -DCOUNT=100")
 
 add_executable(consumer main.cpp)
+target_compile_options(consumer PRIVATE -Wall -Werror -Wpedantic)
 find_package(Kokkos 4.2 REQUIRED)
 target_link_libraries(consumer Kokkos::kokkos)
