@@ -72,7 +72,9 @@ HEDDLE_INLINE_FUNCTION Index thread_hint() {
 }
 
 /// For a count that is not negative; never overflows.
-HEDDLE_FUNCTION constexpr Index ceil_div(Index count, Index size) { return count == 0 ? 0 : (count - 1) / size + 1; }
+HEDDLE_FUNCTION constexpr Index ceil_div(Index total, Index divisor) {
+  return total == 0 ? 0 : (total - 1) / divisor + 1;
+}
 
 /// `alignment` is a power of two.
 HEDDLE_FUNCTION constexpr std::size_t align_up(std::size_t bytes, std::size_t alignment) {
