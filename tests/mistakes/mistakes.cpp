@@ -6,6 +6,7 @@ using Team = TeamPolicy<>::member_type;
 
 struct NonConstJoin {
   void operator()(int i, int& most) const { most = i; }
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): this is the mistake.
   void join(int& into, const int& other) { into = max(into, other); }
 };
 

@@ -40,8 +40,8 @@ bool find_static_storage(const char* address) {
   const auto search = [](dl_phdr_info* image, std::size_t /*size*/, void* wanted) {
     for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
-      const void* const first =
-          segment.p_type == PT_TLS ? image->dlpi_tls_data : reinterpret_cast<void*>(image->dlpi_addr + segment.p_vaddr);
+      const void* const loaded = reinterpret_cast<void*>(image->dlpi_addr + segment.p_vaddr);
+      const void* const first = segment.p_type == PT_TLS ? image->dlpi_tls_data : loaded;
       const std::span range(static_cast<const char*>(first), segment.p_memsz);
       if (first == nullptr || !contains(range, static_cast<const char*>(wanted))) continue;
       static_storage.push_back({range, segment.p_type == PT_TLS});

@@ -11,11 +11,11 @@ struct KernelArguments {
   std::span<const char> algorithm;
   std::span<const char> body;
 };
-void begin_kernel(const KernelArguments& arguments);
+void begin_kernel(const KernelArguments& given);
 
 Tick& current_tick();
 
-void check_arena_access(const Access& access);
+void check_arena_access(const Access& given);
 /// Reports unless a kernel may touch this address outside the arena.
 void check_reach(const Access& access);
 /// For the current launch, which is a copy.

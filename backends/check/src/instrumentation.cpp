@@ -83,8 +83,8 @@ void __tsan_atomic_thread_fence(int /*order*/) {
 
 void __tsan_read_range(void* address, std::size_t bytes) { note_range(address, bytes, Access::read); }
 void __tsan_write_range(void* address, std::size_t bytes) { note_range(address, bytes, Access::write); }
-void __tsan_vptr_read(void** address) { note(address, sizeof(*address), Access::read); }
-void __tsan_vptr_update(void** address, void* /*value*/) { note(address, sizeof(*address), Access::write); }
+void __tsan_vptr_read(void* address) { note(address, sizeof(void*), Access::read); }
+void __tsan_vptr_update(void* address, void* /*value*/) { note(address, sizeof(void*), Access::write); }
 
 void* __tsan_memmove(void* to, const void* from, std::size_t bytes) {
   note_range(from, bytes, Access::read);

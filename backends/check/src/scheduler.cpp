@@ -6,6 +6,7 @@
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstdlib>
+#include <ranges>
 #include <vector>
 
 #include "accesses.hpp"
@@ -85,8 +86,8 @@ class BlockRun {
     me.source = source;
     // Threads mostly arrive in rising order, so a search from the top ends at once for all but the last.
     const std::span members(&fibres_[group.first], group.count);
-    if (std::all_of(members.rbegin(), members.rend(),
-                    [&](const Fibre& other) { return other.is_waiting && other.group == group; }))
+    if (std::ranges::all_of(std::views::reverse(members),
+                            [&](const Fibre& other) { return other.is_waiting && other.group == group; }))
       release(members, group);
     scheduler_ = std::move(scheduler_).resume();
     me.barrier_file = nullptr;

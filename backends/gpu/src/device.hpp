@@ -39,7 +39,7 @@ class Device {
   int id_;
   Properties properties_;
   DeviceClock clock_;
-  Pool pools_[3];
+  Pool pools_[3];  // NOLINT(modernize-use-default-member-init): their sizes come from the device.
   std::atomic<Pool::User> queue_count_ = 0;
   Queue::State default_queue_;
   std::once_flag left_null_stream_;

@@ -40,7 +40,7 @@ class Unobserved {
 
 // Only what happens between a begin and `end_body` is checked: the rest is Heddle's own algorithm.
 void begin_iteration(const Points& points, const Index* indices);
-void begin_team(const TeamThread& thread);
+void begin_team(const TeamThread& team);
 void end_body();
 
 /// `owner` is the view's Allocation.
