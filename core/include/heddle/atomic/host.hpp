@@ -16,6 +16,18 @@ W compare_exchange(W* word, W expected, W desired) {
   return expected;
 }
 
+/// A sum nearly always changes, so it is not worth asking first, as the general loop does.
+template <class T>
+  requires std::is_same_v<T, float> || std::is_same_v<T, double>
+T fetch(Add /*unused*/, T* target, T value) {
+  T before;
+  __atomic_load(target, &before, __ATOMIC_RELAXED);
+  while (true) {
+    T after = before + value;
+    if (__atomic_compare_exchange(target, &before, &after, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) return before;
+  }
+}
+
 template <Integer T>
 T fetch(Add /*unused*/, T* target, T value) {
   return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
