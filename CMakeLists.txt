@@ -17,6 +17,7 @@ include(GNUInstallDirs)
 include(cmake/Language.cmake)
 include(cmake/Backends.cmake)
 include(cmake/Targets.cmake)
+option(HEDDLE_VENDOR_BLAS "Call cuBLAS, or on the host a CBLAS, where it is faster" ${HEDDLE_ENABLE_CUDA})
 
 add_subdirectory(core)
 add_subdirectory(backends)

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Heddle)
-install(TARGETS heddle heddle_kernels heddle_kokkos EXPORT HeddleTargets)
+install(TARGETS heddle heddle_kernels heddle_kokkos heddle_kokkos_kernels EXPORT HeddleTargets)
 install(EXPORT HeddleTargets NAMESPACE Heddle:: DESTINATION ${package_directory})
 
 set(heddle_architectures "${CMAKE_${heddle_language}_ARCHITECTURES}")
@@ -16,9 +16,11 @@ set(kokkos_directory ${heddle_kokkos_prefix}/lib/cmake/Kokkos)
 configure_package_config_file(core/kokkos/KokkosConfig.cmake.in package/KokkosConfig.cmake
                               INSTALL_DESTINATION ${kokkos_directory} PATH_VARS package_directory)
 write_basic_package_version_file(package/KokkosConfigVersion.cmake VERSION 5.0.0 COMPATIBILITY AnyNewerVersion)
-install(FILES "${PROJECT_BINARY_DIR}/package/KokkosConfig.cmake" "${PROJECT_BINARY_DIR}/package/KokkosConfigVersion.cmake"
-        DESTINATION ${kokkos_directory})
 # Some projects look only where Kokkos lands on Red Hat.
-install(FILES "${PROJECT_BINARY_DIR}/package/KokkosConfig.cmake" "${PROJECT_BINARY_DIR}/package/KokkosConfigVersion.cmake"
-        DESTINATION ${heddle_kokkos_prefix}/lib64/cmake/Kokkos)
+foreach(packages ${heddle_kokkos_prefix}/lib/cmake ${heddle_kokkos_prefix}/lib64/cmake)
+  set(version "${PROJECT_BINARY_DIR}/package/KokkosConfigVersion.cmake")
+  install(FILES "${PROJECT_BINARY_DIR}/package/KokkosConfig.cmake" "${version}" DESTINATION ${packages}/Kokkos)
+  install(FILES kernels/kokkos/KokkosKernelsConfig.cmake DESTINATION ${packages}/KokkosKernels)
+  install(FILES "${version}" DESTINATION ${packages}/KokkosKernels RENAME KokkosKernelsConfigVersion.cmake)
+endforeach()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

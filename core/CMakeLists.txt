@@ -14,7 +14,7 @@ target_link_libraries(heddle_kokkos INTERFACE heddle)
 target_include_directories(heddle_kokkos INTERFACE $<INSTALL_INTERFACE:${heddle_kokkos_prefix}/include>
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kokkos/include;${CMAKE_CURRENT_BINARY_DIR}/include>")
 # Each of these Kokkos headers is a part of Kokkos_Core.hpp.
-foreach(name Abort Array Assert Atomic Clamp Complex Core_fwd MathematicalConstants MathematicalFunctions MinMax
+foreach(name Abort Array Assert Atomic Clamp Complex Core_fwd Half MathematicalConstants MathematicalFunctions MinMax
              NumericTraits Pair Parallel Parallel_Reduce Printf Profiling_ScopedRegion ReductionIdentity Swap Timer
              UniqueToken Vector View)
   file(CONFIGURE OUTPUT include/Kokkos_${name}.hpp CONTENT "#include <Kokkos_Core.hpp>\n")

@@ -1,3 +1,44 @@
 heddle_add_headers(heddle_kernels include)
-target_sources(heddle_kernels PRIVATE src/blas.cpp)
-heddle_add_host_sources(heddle_kernels src/blas_checks.cpp)
+heddle_add_host_sources(heddle_kernels src/blas/checks.cpp src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
+                        src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp)
+if(HEDDLE_GPU_NAME)
+  target_sources(heddle_kernels PRIVATE src/blas/gpu/level1.cpp src/blas/gpu/levels_2_and_3.cpp src/blas/gpu/gemm.cpp)
+endif()
+
+# Lets a target include HEDDLE_BLAS_LIBRARY, the header that wraps this back end's vendor library.
+function(heddle_use_vendor_blas target)
+  if(heddle_backend STREQUAL "cuda")
+    find_package(CUDAToolkit REQUIRED)
+    target_link_libraries(${target} PRIVATE CUDA::cublas)
+    set(wrapper cublas.hpp)
+  elseif(NOT HEDDLE_GPU_NAME)
+    find_package(BLAS REQUIRED)
+    find_path(HEDDLE_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
+    target_link_libraries(${target} PRIVATE ${BLAS_LIBRARIES})
+    target_include_directories(${target} SYSTEM PRIVATE ${HEDDLE_CBLAS_INCLUDE_DIR})
+    set(wrapper cblas.hpp)
+  else()
+    message(FATAL_ERROR "Heddle has no vendor BLAS for the ${heddle_backend} back end. Set HEDDLE_VENDOR_BLAS=OFF.")
+  endif()
+  target_compile_definitions(${target} PRIVATE "HEDDLE_BLAS_LIBRARY=\"${wrapper}\"")
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/src/blas/vendor)
+endfunction()
+
+if(HEDDLE_VENDOR_BLAS)
+  heddle_use_vendor_blas(heddle_kernels)
+  target_sources(heddle_kernels PRIVATE src/blas/vendor/dispatch.cpp)
+  target_compile_definitions(heddle_kernels PUBLIC HEDDLE_VENDOR_BLAS)
+endif()
+
+add_library(heddle_kokkos_kernels INTERFACE)
+add_library(Kokkos::kokkoskernels ALIAS heddle_kokkos_kernels)
+set_target_properties(heddle_kokkos_kernels PROPERTIES EXPORT_NAME kokkoskernels)
+target_link_libraries(heddle_kokkos_kernels INTERFACE heddle_kernels heddle_kokkos)
+target_include_directories(heddle_kokkos_kernels INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kokkos/include;${CMAKE_CURRENT_BINARY_DIR}/include>")
+# Each of these headers is a part of KokkosBlas.hpp.
+foreach(name 1_axpby 1_dot 1_fill 1_iamax 1_nrm1 1_nrm2 1_nrm2_squared 1_rot 1_rotg 1_scal 1_swap 2_gemv 2_ger 2_syr
+             3_gemm 3_trmm 3_trsm)
+  file(CONFIGURE OUTPUT include/KokkosBlas${name}.hpp CONTENT "#include <KokkosBlas.hpp>\n")
+endforeach()
+install(DIRECTORY kokkos/include "${CMAKE_CURRENT_BINARY_DIR}/include" DESTINATION ${heddle_kokkos_prefix})

@@ -16,8 +16,8 @@ endif()
 
 function(heddle_add_suite name space)
   add_executable(${name} ${ARGN})
-  target_include_directories(${name} PRIVATE support)
-  target_link_libraries(${name} PRIVATE Heddle::kernels Kokkos::kokkos GTest::gtest_main)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support)
+  target_link_libraries(${name} PRIVATE Kokkos::kokkos GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE HEDDLE_TEST_SPACE=${space})
   if(HEDDLE_STRICT_FP)
     target_compile_definitions(${name} PRIVATE HEDDLE_TEST_STRICT_FP)
@@ -32,11 +32,12 @@ set(conformance conformance/algorithms.cpp conformance/compound_reductions.cpp c
                 conformance/reductions.cpp conformance/scans.cpp conformance/teams.cpp conformance/views.cpp)
 
 if("default" IN_LIST spaces)
-  heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance} kernels/blas.cpp
+  heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance}
                    core/kokkos_names.cpp $<$<NOT:$<BOOL:${HEDDLE_GPU_NAME}>>:core/host.cpp>)
   if(heddle_language)
     target_sources(conformance_${heddle_backend} PRIVATE backends/gpu.cpp)
   endif()
+  add_subdirectory(kernels)
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # The tests that threads meet in.
@@ -70,8 +71,4 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT HEDDLE_ENABLE_CHECK)
 endif()
 
 add_subdirectory(package)
-
-if(heddle_backend STREQUAL "cuda")
-  add_executable(sort_against_cub EXCLUDE_FROM_ALL benchmarks/sort_against_cub.cpp)
-  target_link_libraries(sort_against_cub PRIVATE Heddle::heddle)
-endif()
+add_subdirectory(benchmarks)

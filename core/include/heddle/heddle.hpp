@@ -3,6 +3,7 @@
 #include <heddle/atomic/atomic.hpp>
 #include <heddle/backends.hpp>
 #include <heddle/base/complex.hpp>
+#include <heddle/base/half.hpp>
 #include <heddle/base/math.hpp>
 #include <heddle/base/numbers.hpp>
 #include <heddle/base/print.hpp>

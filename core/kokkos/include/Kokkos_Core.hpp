@@ -75,7 +75,8 @@ inline constexpr bool has_shared_host_pinned_space = true;
 
 namespace Experimental {
 
-using heddle::AcquireUniqueToken, heddle::partition_space, heddle::UniqueToken, heddle::UniqueTokenScope;
+using heddle::AcquireUniqueToken, heddle::bhalf_t, heddle::half_t, heddle::partition_space, heddle::UniqueToken,
+    heddle::UniqueTokenScope;
 using namespace numeric_traits;
 #ifdef HEDDLE_ENABLE_HIP
 using heddle::HIP, heddle::HIPHostPinnedSpace, heddle::HIPSpace;

@@ -6,6 +6,9 @@
 #define Kokkos heddle
 
 // The level of Kokkos's API that Heddle matches.
+#define KOKKOS_HALF_T_IS_FLOAT false
+#define KOKKOS_BHALF_T_IS_FLOAT false
+
 #define KOKKOS_VERSION 50000
 #define KOKKOS_VERSION_MAJOR 5
 #define KOKKOS_VERSION_MINOR 0

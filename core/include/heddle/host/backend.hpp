@@ -26,6 +26,13 @@ struct Fork {
   const void* queue;
   void (*call)(const void* queue, int workers, const Task& task);
 
+  template <class Queue>
+  static Fork of(const Queue& queue) {
+    return {&queue, [](const void* erased, int workers, const Task& task) {
+              static_cast<const Queue*>(erased)->fork(workers, task);
+            }};
+  }
+
   void operator()(int workers, const Task& task) const { call(queue, workers, task); }
 };
 
@@ -75,12 +82,7 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
     host::scan(self(), range, body, reducer, total);
   }
 
-  void radix_sort(const RadixSort& job) const {
-    const auto fork = [](const void* queue, int workers, const Task& task) {
-      static_cast<const Self*>(queue)->fork(workers, task);
-    };
-    host::radix_sort(job, self().thread_count(), {&self(), fork});
-  }
+  void radix_sort(const RadixSort& job) const { host::radix_sort(job, self().thread_count(), Fork::of(self())); }
 
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }

@@ -1,49 +1,241 @@
+// Level 1: vectors. Where a routine takes a view of rank 2, each column is a vector.
 #pragma once
-#include <heddle/blas/level1_kernels.hpp>
+#include <heddle/blas/detail/lowering.hpp>
+#include <heddle/blas/detail/precompiled.hpp>
 
 namespace heddle::blas {
+namespace detail {
 
-/// The sum of conj(x(i)) * y(i).
-template <ExecutionSpace Queue, AnyView X, AnyView Y>
-auto dot(const Queue& queue, const X& x, const Y& y) {
-  detail::require_length("dot", {"y", y}, {"x", x}, 0);
-  return detail::dot(queue, detail::Lowered<Queue, X, 1>(queue, x).input(),
-                     detail::Lowered<Queue, Y, 1>(queue, y).input());
+template <class Queue, class Alpha, class X, class Beta, class Y>
+void checked_axpby(const Require& require, const Queue& queue, const Alpha& alpha, const X& x, const Beta& beta,
+                   const Y& y) {
+  using T = widened<element_of<Y>>;
+  const Lowered from(queue, "x", x);
+  const Lowered to(queue, "y", y);
+  require.same_shape(from, to);
+  require.apart_or_same(to, from);
+  const LoweredCoefficient<T, Queue, Alpha> a(queue, require, "alpha", alpha, to);
+  const LoweredCoefficient<T, Queue, Beta> b(queue, require, "beta", beta, to);
+  detail::axpby(lower(queue), Axpby<element_of<X>, element_of<Y>>{a.get(), from.input(), b.get(), to.output()});
+  to.write_back();
+}
+
+/// Checks that `result` has a T for each of x's `count` vectors, and has `compute` fill it.
+template <class T, class Queue, class R, class Compute>
+void reduce_into(const Require& require, const Queue& queue, const Operand& x, const R& result,
+                 const Compute& compute) {
+  static_assert(
+      R::rank <= 1 && std::is_same_v<element_of<R>, T>,
+      "The result is a view of rank 0, or of rank 1 for several vectors, of the type that the routine returns.");
+  const Operand given("the result", result);
+  require.fit(x, given, x.columns == given.rows);
+  require.apart(given, x);
+  compute_into(queue, result, [&](const auto& lowered) { compute(lowered.output()); });
+}
+
+template <class Queue, class X, class Y, class... Result>
+auto checked_dot(const Require& require, bool conjugates, const Queue& queue, const X& x, const Y& y,
+                 const Result&... result) {
+  using T = product_of<element_of<X>, element_of<Y>>;
+  const Lowered left(queue, "x", x);
+  const Lowered right(queue, "y", y);
+  require.fit(left, right,
+              left.rows == right.rows && (left.columns == right.columns || left.columns == 1 || right.columns == 1));
+  const auto compute = [&](const Matrix<T>& sums) {
+    dots(lower(queue), left.input().conjugated(conjugates), right.input(), sums, sizeof...(Result) == 0);
+  };
+  if constexpr (sizeof...(Result) == 0) {
+    T sum{};
+    compute(Matrix<T>::packed(&sum, 1));
+    return static_cast<product_of<value_of<X>, value_of<Y>>>(sum);
+  } else {
+    require.apart(Operand("the result", result...), left.columns == 1 ? static_cast<const Operand&>(left) : right);
+    reduce_into<T>(require, queue, left.columns == 1 ? static_cast<const Operand&>(right) : left, result..., compute);
+  }
+}
+
+template <class Queue, class X, class R>
+void checked_iamax(const Queue& queue, const X& x, Index first, const R& result) {
+  static_assert(std::is_integral_v<value_of<R>>, "iamax's result is a view of integers.");
+  const Lowered from(queue, "x", x);
+  reduce_into<value_of<R>>(Require("iamax"), queue, from, result, [&](const auto& locations) {
+    for (Index j = 0; j < from.columns; ++j)
+      detail::iamax(lower(queue), from.input().some_columns(j, 1), first, &locations(j));
+  });
+}
+
+}  // namespace detail
+
+/// Sets every element.
+template <ExecutionSpace Queue, detail::Vectors X>
+void fill(const Queue& queue, const X& x, const typename X::value_type& value) {
+  deep_copy(queue, x, value);
+}
+
+/// y = x.
+template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y>
+void copy(const Queue& queue, const X& x, const Y& y) {
+  if constexpr (std::is_same_v<detail::value_of<X>, detail::value_of<Y>> && X::rank() == Y::rank()) {
+    const detail::Require require("copy");
+    require.same_shape({"x", x}, {"y", y});
+    require.apart_or_same({"y", y}, {"x", x});
+    deep_copy(queue, y, x);
+  } else {
+    detail::checked_axpby(detail::Require("copy"), queue, 1, x, 0, y);
+  }
+}
+
+template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y>
+void swap(const Queue& queue, const X& x, const Y& y) {
+  const detail::Require require("swap");
+  const detail::Lowered first(queue, "x", x);
+  const detail::Lowered second(queue, "y", y);
+  require.same_shape(first, second);
+  require.apart_or_same(second, first);
+  detail::swap_elements(detail::lower(queue),
+                        detail::Swap<detail::element_of<X>, detail::element_of<Y>>{first.output(), second.output()});
+  first.write_back();
+  second.write_back();
+}
+
+/// y = alpha * x + beta * y. A coefficient is a number, a view of rank 0, or a view with a number for each column.
+/// An operand whose coefficient is zero is not read.
+template <ExecutionSpace Queue, class Alpha, detail::Vectors X, class Beta, detail::Vectors Y>
+void axpby(const Queue& queue, const Alpha& alpha, const X& x, const Beta& beta, const Y& y) {
+  detail::checked_axpby(detail::Require("axpby"), queue, alpha, x, beta, y);
 }
 
 /// y += alpha * x.
-template <ExecutionSpace Queue, AnyView X, AnyView Y>
-void axpy(const Queue& queue, const typename Y::value_type& alpha, const X& x, const Y& y) {
-  const detail::Operand input("x", x);
-  const detail::Operand output("y", y);
-  detail::require_length("axpy", output, input, 0);
-  detail::require_apart("axpy", output, input, true);
-  const detail::Lowered<Queue, Y, 1> result(queue, y);
-  detail::axpy(queue, alpha, detail::Lowered<Queue, X, 1>(queue, x).input(), result.output());
-  result.write_back();
+template <ExecutionSpace Queue, class Alpha, detail::Vectors X, detail::Vectors Y>
+void axpy(const Queue& queue, const Alpha& alpha, const X& x, const Y& y) {
+  detail::checked_axpby(detail::Require("axpy"), queue, alpha, x, 1, y);
+}
+
+/// x *= alpha.
+template <ExecutionSpace Queue, class Alpha, detail::Vectors X>
+void scal(const Queue& queue, const Alpha& alpha, const X& x) {
+  using T = detail::element_of<X>;
+  const detail::Lowered to(queue, "x", x);
+  const detail::LoweredCoefficient<detail::widened<T>, Queue, Alpha> factor(queue, detail::Require("scal"), "alpha",
+                                                                            alpha, to);
+  detail::axpby(detail::lower(queue), detail::Axpby<T>{{}, {}, factor.get(), to.output()});
+  to.write_back();
+}
+
+// Each reduction has a form that waits and returns its result, and one that writes a result for each vector to a view.
+
+/// The sum of conj(x(i)) * y(i).
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y>
+auto dot(const Queue& queue, const X& x, const Y& y) {
+  return detail::checked_dot(detail::Require("dot"), true, queue, x, y);
+}
+template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y, AnyView R>
+void dot(const Queue& queue, const X& x, const Y& y, const R& result) {
+  detail::checked_dot(detail::Require("dot"), true, queue, x, y, result);
+}
+
+/// The sum of x(i) * y(i).
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y>
+auto dotu(const Queue& queue, const X& x, const Y& y) {
+  return detail::checked_dot(detail::Require("dotu"), false, queue, x, y);
+}
+template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y, AnyView R>
+void dotu(const Queue& queue, const X& x, const Y& y, const R& result) {
+  detail::checked_dot(detail::Require("dotu"), false, queue, x, y, result);
 }
 
 /// The Euclidean norm, right even where the squares would overflow or underflow.
-template <ExecutionSpace Queue, AnyView X>
+template <ExecutionSpace Queue, detail::VectorView X>
 auto nrm2(const Queue& queue, const X& x) {
-  return detail::nrm2(queue, detail::Lowered<Queue, X, 1>(queue, x).input());
+  using Real = detail::real_of<detail::element_of<X>>;
+  Real norm{};
+  detail::norms(detail::lower(queue), detail::Lowered(queue, "x", x).input(), detail::Matrix<Real>::packed(&norm, 1),
+                true);
+  return norm;
+}
+template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
+void nrm2(const Queue& queue, const X& x, const R& result) {
+  const detail::Lowered from(queue, "x", x);
+  detail::reduce_into<detail::real_of<detail::element_of<X>>>(
+      detail::Require("nrm2"), queue, from, result,
+      [&](const auto& norms) { detail::norms(detail::lower(queue), from.input(), norms, false); });
 }
 
-template <AnyView X, AnyView Y>
-auto dot(const X& x, const Y& y) {
-  return blas::dot(typename X::execution_space(), x, y);
+/// The sum of |real| + |imaginary|.
+template <ExecutionSpace Queue, detail::VectorView X>
+auto asum(const Queue& queue, const X& x) {
+  detail::real_of<detail::element_of<X>> sum{};
+  detail::asum(detail::lower(queue), detail::Lowered(queue, "x", x).input(), {&sum, true});
+  return sum;
 }
-template <AnyView X, AnyView Y>
-void axpy(const typename Y::value_type& alpha, const X& x, const Y& y) {
-  blas::axpy(typename Y::execution_space(), alpha, x, y);
+template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
+void asum(const Queue& queue, const X& x, const R& result) {
+  const detail::Lowered from(queue, "x", x);
+  detail::reduce_into<detail::real_of<detail::element_of<X>>>(
+      detail::Require("asum"), queue, from, result, [&](const auto& sums) {
+        for (Index j = 0; j < from.columns; ++j)
+          detail::asum(detail::lower(queue), from.input().some_columns(j, 1), {&sums(j), false});
+      });
 }
-template <AnyView X>
-auto nrm2(const X& x) {
-  return blas::nrm2(typename X::execution_space(), x);
+
+/// The first index at which |real| + |imaginary| is greatest, counting NaN as infinite. -1 if x is empty.
+template <ExecutionSpace Queue, detail::VectorView X>
+Index iamax(const Queue& queue, const X& x) {
+  detail::Largest<detail::element_of<X>> largest{};
+  detail::find_largest(detail::lower(queue), detail::Lowered(queue, "x", x).input(), {&largest, true});
+  return x.size() == 0 ? -1 : largest.loc;
 }
+template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
+void iamax(const Queue& queue, const X& x, const R& result) {
+  detail::checked_iamax(queue, x, 0, result);
+}
+
+/// (x, y) = (c * x + s * y, c * y - conj(s) * x). The real c, and s, are numbers or views of rank 0.
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, class Cosine, class Sine>
+void rot(const Queue& queue, const X& x, const Y& y, const Cosine& c, const Sine& s) {
+  using T = detail::element_of<X>;
+  static_assert(std::is_same_v<T, detail::element_of<Y>>, "rot takes two vectors of one type.");
+  const detail::Require require("rot");
+  const detail::Lowered first(queue, "x", x);
+  const detail::Lowered second(queue, "y", y);
+  require.same_shape(first, second);
+  require.apart(second, first);
+  const detail::LoweredCoefficient<detail::real_of<T>, Queue, Cosine> cosine(queue, require, "c", c, first);
+  const detail::LoweredCoefficient<detail::widened<T>, Queue, Sine> sine(queue, require, "s", s, first);
+  if constexpr (AnyView<Cosine>) require.apart(second, {"c", c});
+  if constexpr (AnyView<Sine>) require.apart(second, {"s", s});
+  detail::rotate(detail::lower(queue), detail::Rotate<T>{cosine.get(), sine.get(), first.output(), second.output()});
+  first.write_back();
+  second.write_back();
+}
+
+/// `rotg(a, b)` on views of rank 0. As in BLAS, a becomes r, and a real b the number that c and s can be rebuilt from.
+template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Cosine, AnyView Sine>
+void rotg(const Queue& queue, const A& a, const B& b, const Cosine& c, const Sine& s) {
+  static_assert(A::rank == 0 && B::rank == 0 && Cosine::rank == 0 && Sine::rank == 0, "rotg takes views of rank 0.");
+  const detail::Lowered first(queue, "a", a);
+  const detail::Lowered second(queue, "b", b);
+  const detail::Lowered cosine(queue, "c", c);
+  const detail::Lowered sine(queue, "s", s);
+  detail::make_rotation(detail::lower(queue),
+                        detail::MakeRotation<detail::element_of<A>>{first.output().data, second.output().data,
+                                                                    cosine.output().data, sine.output().data});
+  first.write_back();
+  sine.write_back();
+}
+
+HEDDLE_ON_DEFAULT_QUEUE(fill)
+HEDDLE_ON_DEFAULT_QUEUE(copy)
+HEDDLE_ON_DEFAULT_QUEUE(swap)
+HEDDLE_ON_DEFAULT_QUEUE(axpby)
+HEDDLE_ON_DEFAULT_QUEUE(axpy)
+HEDDLE_ON_DEFAULT_QUEUE(scal)
+HEDDLE_ON_DEFAULT_QUEUE(dot)
+HEDDLE_ON_DEFAULT_QUEUE(dotu)
+HEDDLE_ON_DEFAULT_QUEUE(nrm2)
+HEDDLE_ON_DEFAULT_QUEUE(asum)
+HEDDLE_ON_DEFAULT_QUEUE(iamax)
+HEDDLE_ON_DEFAULT_QUEUE(rot)
+HEDDLE_ON_DEFAULT_QUEUE(rotg)
 
 }  // namespace heddle::blas
-
-#define HEDDLE_BLAS_DECLARE(Queue) HEDDLE_BLAS_LEVEL1(extern, Queue, float) HEDDLE_BLAS_LEVEL1(extern, Queue, double)
-HEDDLE_FOR_EACH_SPACE(HEDDLE_BLAS_DECLARE)
-#undef HEDDLE_BLAS_DECLARE

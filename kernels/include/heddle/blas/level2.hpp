@@ -1,47 +1,75 @@
+// Level 2: a matrix and vectors. An input matrix is a view, `transposed(view)`, `conjugated(view)` or
+// `conjugate_transposed(view)`. With beta zero the output is never read, and with alpha zero the inputs are not.
 #pragma once
-#include <heddle/blas/gemv_kernels.hpp>
+#include <heddle/blas/detail/checked_products.hpp>
 
 namespace heddle::blas {
-namespace detail {
 
-template <class V>
-const V& view_of(const V& matrix) {
-  return matrix;
-}
-template <class V>
-const V& view_of(const Conjugated<V>& matrix) {
-  return matrix.view;
+/// y = alpha * a * x + beta * y.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
+void gemv(const Queue& queue, const detail::scalar_of<Y>& alpha, const A& a, const X& x,
+          const detail::scalar_of<Y>& beta, const Y& y) {
+  detail::checked_gemm(detail::Require("gemv"), queue, alpha, a, x, beta, y);
 }
 
-}  // namespace detail
-
-/// y = alpha * a * x + beta * y, where `a` is a view, `transposed(view)` or `conjugate_transposed(view)`.
-/// With beta zero y is never read, and with alpha zero neither are a and x.
-template <ExecutionSpace Queue, class A, AnyView X, AnyView Y>
-void gemv(const Queue& queue, const typename Y::value_type& alpha, const A& a, const X& x,
-          const typename Y::value_type& beta, const Y& y) {
-  const auto& view = detail::view_of(a);
-  const detail::Operand matrix("the matrix", view);
-  const detail::Operand input("x", x);
-  const detail::Operand output("y", y);
-  detail::require_length("gemv", input, matrix, 1);
-  detail::require_length("gemv", output, matrix, 0);
-  detail::require_apart("gemv", output, input, false);
-  detail::require_apart("gemv", output, matrix, false);
-  const detail::Lowered<Queue, Y, 1> result(queue, y);
-  detail::gemv(queue, alpha,
-               detail::Lowered<Queue, std::remove_cvref_t<decltype(view)>, 2>(queue, view).matrix(!AnyView<A>),
-               detail::Lowered<Queue, X, 1>(queue, x).input(), beta, result.output());
-  result.write_back();
+/// The same for a symmetric a, of which only `triangle` is read.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
+void symv(const Queue& queue, Triangle triangle, const detail::scalar_of<Y>& alpha, const A& a, const X& x,
+          const detail::scalar_of<Y>& beta, const Y& y) {
+  detail::checked_symm(detail::Require("symv"), false, queue, Side::left, triangle, alpha, a, x, beta, y);
 }
 
-template <class A, AnyView X, AnyView Y>
-void gemv(const typename Y::value_type& alpha, const A& a, const X& x, const typename Y::value_type& beta, const Y& y) {
-  blas::gemv(typename Y::execution_space(), alpha, a, x, beta, y);
+/// The same for a Hermitian a, whose diagonal is taken as real.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
+void hemv(const Queue& queue, Triangle triangle, const detail::scalar_of<Y>& alpha, const A& a, const X& x,
+          const detail::scalar_of<Y>& beta, const Y& y) {
+  detail::checked_symm(detail::Require("hemv"), true, queue, Side::left, triangle, alpha, a, x, beta, y);
 }
+
+/// a += alpha * x * y^T.
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
+void ger(const Queue& queue, const detail::scalar_of<A>& alpha, const X& x, const Y& y, const A& a) {
+  detail::checked_rank_one(detail::Require("ger"), false, queue, {}, alpha, x, y, a);
+}
+
+/// a += alpha * x * y^H.
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
+void gerc(const Queue& queue, const detail::scalar_of<A>& alpha, const X& x, const Y& y, const A& a) {
+  detail::checked_rank_one(detail::Require("gerc"), true, queue, {}, alpha, x, y, a);
+}
+
+/// a += alpha * x * x^T, in one triangle.
+template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
+void syr(const Queue& queue, Triangle triangle, const detail::scalar_of<A>& alpha, const X& x, const A& a) {
+  detail::checked_rank_one(detail::Require("syr"), false, queue, detail::Band::of(triangle), alpha, x, x, a);
+}
+
+/// a += alpha * x * x^H, in one triangle. The diagonal comes out real.
+template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
+void her(const Queue& queue, Triangle triangle, detail::real_of<detail::value_of<A>> alpha, const X& x, const A& a) {
+  detail::checked_rank_one(detail::Require("her"), true, queue, detail::Band::of(triangle), alpha, x, x, a);
+}
+
+/// x = a * x, for a triangular a.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X>
+void trmv(const Queue& queue, Triangle triangle, Diagonal diagonal, const A& a, const X& x) {
+  detail::checked_triangular(detail::Require("trmv"), false, queue, Side::left, triangle, diagonal, 1, a, x);
+}
+
+/// x = inverse(a) * x, for a triangular a.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X>
+void trsv(const Queue& queue, Triangle triangle, Diagonal diagonal, const A& a, const X& x) {
+  detail::checked_triangular(detail::Require("trsv"), true, queue, Side::left, triangle, diagonal, 1, a, x);
+}
+
+HEDDLE_ON_DEFAULT_QUEUE(gemv)
+HEDDLE_ON_DEFAULT_QUEUE(symv)
+HEDDLE_ON_DEFAULT_QUEUE(hemv)
+HEDDLE_ON_DEFAULT_QUEUE(ger)
+HEDDLE_ON_DEFAULT_QUEUE(gerc)
+HEDDLE_ON_DEFAULT_QUEUE(syr)
+HEDDLE_ON_DEFAULT_QUEUE(her)
+HEDDLE_ON_DEFAULT_QUEUE(trmv)
+HEDDLE_ON_DEFAULT_QUEUE(trsv)
 
 }  // namespace heddle::blas
-
-#define HEDDLE_BLAS_DECLARE(Queue) HEDDLE_BLAS_GEMV(extern, Queue, float) HEDDLE_BLAS_GEMV(extern, Queue, double)
-HEDDLE_FOR_EACH_SPACE(HEDDLE_BLAS_DECLARE)
-#undef HEDDLE_BLAS_DECLARE

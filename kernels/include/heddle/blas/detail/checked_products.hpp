@@ -1,0 +1,99 @@
+// Checks and lowers the operands of the products. A level-2 routine is the level-3 one with a single column.
+#pragma once
+#include <heddle/blas/detail/lowering.hpp>
+#include <heddle/blas/detail/precompiled.hpp>
+
+namespace heddle::blas::detail {
+
+/// What messages call an operand, by its rank.
+template <class V>
+const char* role(const char* matrix, const char* vector) {
+  return VectorView<V> ? vector : matrix;
+}
+
+template <class Queue, class A, class B, class C>
+void checked_gemm(const Require& require, const Queue& queue, const scalar_of<C>& alpha, const A& a, const B& b,
+                  const scalar_of<C>& beta, const C& c) {
+  const Lowered left(queue, "A", a);
+  const Lowered right(queue, role<B>("B", "x"), b);
+  const Lowered result(queue, role<C>("C", "y"), c);
+  require.product_shapes(left, right, result);
+  require.apart(result, left);
+  require.apart(result, right);
+  if constexpr (Narrow<element_of<C>>)
+    narrow_gemm(lower(queue), alpha, left.input(), right.input(), beta, result.output());
+  else
+    detail::gemm(lower(queue), Product<element_of<A>, element_of<B>, element_of<C>>{alpha, left.input(), right.input(),
+                                                                                    beta, result.output()});
+  result.write_back();
+}
+
+template <class Queue, class A, class B, class C>
+void checked_symm(const Require& require, bool is_hermitian, const Queue& queue, Side side, Triangle triangle,
+                  const scalar_of<C>& alpha, const A& a, const B& b, const scalar_of<C>& beta, const C& c) {
+  using P = Product<element_of<A>, element_of<B>, element_of<C>>;
+  const Lowered square(queue, "A", a);
+  const Lowered other(queue, role<B>("B", "x"), b);
+  const Lowered result(queue, role<C>("C", "y"), c);
+  require.square(square);
+  require.fit(square, other, square.rows == (side == Side::left ? other.rows : other.columns));
+  require.same_shape(other, result);
+  require.apart(result, square);
+  require.apart(result, other);
+  // On the right, it is the transposed problem on the left.
+  if (side == Side::left)
+    detail::symm(lower(queue), P{alpha, square.input(), other.input(), beta, result.output()}, triangle, is_hermitian);
+  else
+    detail::symm(lower(queue),
+                 P{alpha, square.input().transposed(), other.input().transposed(), beta, result.output().transposed()},
+                 opposite(triangle), is_hermitian);
+  result.write_back();
+}
+
+template <class Queue, class A, class C>
+void checked_syrk(const Require& require, bool is_hermitian, const Queue& queue, Triangle triangle,
+                  const scalar_of<C>& alpha, const A& a, const scalar_of<C>& beta, const C& c) {
+  const Lowered factor(queue, "A", a);
+  const Lowered result(queue, "C", c);
+  require.square(result);
+  require.fit(factor, result, factor.rows == result.rows);
+  require.apart(result, factor);
+  detail::syrk(lower(queue), RankUpdate<element_of<A>, element_of<C>>{triangle, is_hermitian, alpha, factor.input(),
+                                                                      beta, result.output()});
+  result.write_back();
+}
+
+template <class Queue, class A, class B>
+void checked_triangular(const Require& require, bool solves, const Queue& queue, Side side, Triangle triangle,
+                        Diagonal diagonal, const scalar_of<B>& alpha, const A& a, const B& b) {
+  using Call = Triangular<element_of<A>, element_of<B>>;
+  const Lowered square(queue, "A", a);
+  const Lowered result(queue, role<B>("B", "x"), b);
+  require.square(square);
+  require.fit(square, result, square.rows == (side == Side::left ? result.rows : result.columns));
+  require.apart(result, square);
+  apply_triangle(lower(queue), side == Side::left
+                                   ? Call{solves, triangle, diagonal, alpha, square.input(), result.output()}
+                                   : Call{solves, opposite(triangle), diagonal, alpha, square.input().transposed(),
+                                          result.output().transposed()});
+  result.write_back();
+}
+
+/// Updates only the band of `a`.
+template <class Queue, class X, class Y, class A>
+void checked_rank_one(const Require& require, bool conjugates, const Queue& queue, Band band, const scalar_of<A>& alpha,
+                      const X& x, const Y& y, const A& a) {
+  const Lowered column(queue, "x", x);
+  const Lowered row(queue, band.is_whole() ? "y" : "x", y);
+  const Lowered result(queue, "A", a);
+  require.fit(column, result, column.rows == result.rows);
+  require.fit(row, result, row.rows == result.columns);
+  require.apart(result, column);
+  require.apart(result, row);
+  rank_one(lower(queue), RankOne<element_of<X>, element_of<Y>, element_of<A>>{
+                             alpha, column.input(), row.input().transposed().conjugated(conjugates), result.output(),
+                             band, conjugates && !band.is_whole()});
+  result.write_back();
+}
+
+}  // namespace heddle::blas::detail

@@ -1,0 +1,68 @@
+// The checks on a BLAS call's operands, compiled once.
+#pragma once
+#include <heddle/base/error.hpp>
+#include <heddle/view/layouts.hpp>
+
+namespace heddle::blas::detail {
+
+/// What the checks need to know of an operand.
+struct Operand {
+  const char* role;
+  const char* label;
+  const void* data;
+  std::size_t element_bytes;
+  int rank;
+  Index rows;
+  Index columns;
+  /// Where the elements lie. A layout without strides is taken to fill its span.
+  Index counts[2];
+  Index strides[2] = {1, 0};
+
+  template <class V>
+  Operand(const char* name, const V& view)
+      : role(name),
+        label(view.allocation().label()),
+        data(view.data()),
+        element_bytes(sizeof(typename V::value_type)),
+        rank(V::rank),
+        rows(view.extents().extent(0)),
+        columns(view.extents().extent(1)),
+        counts{rows, columns} {
+    if constexpr (StridedMapping<typename V::mapping_type>) {
+      for (int r = 0; r < int{V::rank}; ++r) strides[r] = view.mapping().stride(r);
+    } else {
+      counts[0] = static_cast<Index>(view.span());
+      counts[1] = 1;
+    }
+  }
+};
+
+/// Throws an Error that names the routine and the views, where one is misused.
+class Require {
+ public:
+  explicit Require(const char* routine) : routine_(routine) {}
+
+  /// `holds` is what the routine asks of the two shapes.
+  void fit(const Operand& a, const Operand& b, bool holds) const {
+    if (!holds) fail_shapes(a, b);
+  }
+  void same_shape(const Operand& a, const Operand& b) const { fit(a, b, a.rows == b.rows && a.columns == b.columns); }
+  void product_shapes(const Operand& a, const Operand& b, const Operand& c) const {
+    fit(a, b, a.columns == b.rows);
+    fit(a, c, a.rows == c.rows);
+    fit(b, c, b.columns == c.columns);
+  }
+  void square(const Operand& matrix) const;
+
+  /// The output shares no element with the input.
+  void apart(const Operand& output, const Operand& input) const;
+  /// The same, unless it is the input, element for element.
+  void apart_or_same(const Operand& output, const Operand& input) const;
+
+ private:
+  [[noreturn]] void fail_shapes(const Operand& a, const Operand& b) const;
+
+  const char* routine_;
+};
+
+}  // namespace heddle::blas::detail

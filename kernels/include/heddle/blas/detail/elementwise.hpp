@@ -1,0 +1,152 @@
+// The kernels that treat each element on its own.
+#pragma once
+#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/parallel/for.hpp>
+
+namespace heddle::blas::detail {
+
+/// Calls `step(row, column)` for each element of `output`, in the order of its memory.
+template <class Queue, class Step, class T>
+void for_each_element(std::string_view label, const Queue& queue, const Matrix<T>& output, const Step& step) {
+  const bool down = output.runs_down();
+  const Index extents[] = {down ? output.rows : output.columns, down ? output.columns : output.rows};
+  parallel_for(label,
+               MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>>(sized_for(queue, output.size()), {0, 0},
+                                                                              {extents[0], extents[1]}),
+               down ? step : step.transposed());
+}
+
+/// y = alpha * x + beta * y. An operand whose coefficient is zero is not read.
+template <class X, class Y = X, class T = widened<Y>>
+struct Axpby {
+  Coefficient<T> alpha;
+  Matrix<const X> x;
+  Coefficient<T> beta;
+  Matrix<Y> y;
+  Band band = {};
+  bool has_real_diagonal = false;
+
+  Axpby transposed() const {
+    return {alpha.transposed(), x.transposed(),    beta.transposed(),
+            y.transposed(),     band.transposed(), has_real_diagonal};
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index row, Index column) const {
+    if (!band.holds(row, column)) return;
+    const bool is_real = has_real_diagonal && (column - row == band.lowest || column - row == band.highest);
+    const T a = alpha(row, column);
+    const T b = beta(row, column);
+    T sum{};
+    if (!(b == T())) sum = scaled(b, real_part_if(is_real, y(row, column)));
+    if (!(a == T())) sum += scaled(a, real_part_if(is_real, x.read(row, column)));
+    y(row, column) = static_cast<Y>(sum);
+  }
+
+  /// A complex one times an infinity would be NaN.
+  HEDDLE_CALLS_USER_CODE
+  template <class U>
+  HEDDLE_FORCEINLINE_FUNCTION static T scaled(const T& factor, const U& value) {
+    if constexpr (Complex<T>)
+      if (factor == T(1)) return static_cast<T>(value);
+    return static_cast<T>(factor * value);
+  }
+};
+
+/// The same over plain arrays, so that it vectorises.
+template <class X, class Y, class T, bool ReadsX, bool ReadsY>
+struct FlatAxpby {
+  T alpha;
+  const X* x;
+  T beta;
+  Y* y;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i) const {
+    using Step = Axpby<X, Y>;
+    T sum{};
+    if constexpr (ReadsY) sum = Step::scaled(beta, y[i]);
+    if constexpr (ReadsX) sum += Step::scaled(alpha, x[i]);
+    y[i] = static_cast<Y>(sum);
+  }
+};
+
+template <class Queue, class X, class Y, class T>
+void axpby(const Queue& queue, const Axpby<X, Y, T>& given) {
+  constexpr std::string_view label = "heddle::blas::axpby";
+  const auto& [alpha, x, beta, y, band, has_real_diagonal] = given.y.runs_down() ? given : given.transposed();
+  const bool reads_x = !alpha.is_number() || !(alpha.value == T());
+  const bool reads_y = !beta.is_number() || !(beta.value == T());
+  if (!reads_x && beta.is_number() && beta.value == T(1) && !has_real_diagonal) return;
+  const bool is_flat = alpha.is_number() && beta.is_number() && band.is_whole() && y.is_packed() &&
+                       (reads_x ? x.is_packed() && !x.is_conjugated : reads_y);
+  if (!is_flat) return for_each_element(label, queue, given.y, given);
+  const RangePolicy<Queue> range(sized_for(queue, y.size()), 0, y.size());
+  if (!reads_x)
+    return parallel_for(label, range, FlatAxpby<X, Y, T, false, true>{alpha.value, x.data, beta.value, y.data});
+  if (!reads_y)
+    return parallel_for(label, range, FlatAxpby<X, Y, T, true, false>{alpha.value, x.data, beta.value, y.data});
+  parallel_for(label, range, FlatAxpby<X, Y, T, true, true>{alpha.value, x.data, beta.value, y.data});
+}
+
+template <class Queue, class X, class Y>
+void assign(const Queue& queue, const Matrix<Y>& to, const Matrix<const X>& from, Band band = {}) {
+  detail::axpby(queue, Axpby<X, Y>{{widened<Y>(1)}, from, {}, to, band});
+}
+
+template <class Queue, class Y>
+void scale(const Queue& queue, const widened<Y>& beta, const Matrix<Y>& y) {
+  detail::axpby(queue, Axpby<Y>{{}, {}, {beta}, y});
+}
+
+/// a += alpha * x * y, for a column x and a row y.
+template <class X, class Y, class T>
+struct RankOne {
+  T alpha;
+  Matrix<const X> x;
+  Matrix<const Y> y;
+  Matrix<T> a;
+  Band band = {};
+  bool has_real_diagonal = false;
+
+  RankOne transposed() const {
+    return {alpha, x.transposed(), y.transposed(), a.transposed(), band.transposed(), has_real_diagonal};
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index row, Index column) const {
+    if (!band.holds(row, column)) return;
+    const T sum = a(row, column) + alpha * x.read(row, column) * y.read(row, column);
+    a(row, column) = real_part_if(has_real_diagonal && row == column, sum);
+  }
+};
+
+template <class Queue, class X, class Y, class T>
+void rank_one(const Queue& queue, RankOne<X, Y, T> step) {
+  if (step.alpha == T()) return;
+  step.x.column_stride = 0;
+  step.y.row_stride = 0;
+  for_each_element("heddle::blas::ger", queue, step.a, step);
+}
+
+template <class X, class Y>
+struct Swap {
+  Matrix<X> x;
+  Matrix<Y> y;
+
+  Swap transposed() const { return {x.transposed(), y.transposed()}; }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index row, Index column) const {
+    const X held = x(row, column);
+    x(row, column) = static_cast<X>(y(row, column));
+    y(row, column) = static_cast<Y>(held);
+  }
+};
+
+template <class Queue, class X, class Y>
+void swap_elements(const Queue& queue, const Swap<X, Y>& step) {
+  for_each_element("heddle::blas::swap", queue, step.y, step);
+}
+
+}  // namespace heddle::blas::detail

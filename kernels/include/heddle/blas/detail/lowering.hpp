@@ -1,0 +1,165 @@
+// Turns a call's views and queue into what the kernels take.
+#pragma once
+#include <heddle/blas/detail/checks.hpp>
+#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/heddle.hpp>
+
+namespace heddle::blas::detail {
+
+template <class T>
+struct ViewOf : std::type_identity<T> {};
+template <class V>
+struct ViewOf<Adjusted<V>> : std::type_identity<V> {};
+template <class T>
+using view_of = typename ViewOf<T>::type;
+
+template <class T>
+concept VectorView = AnyView<T> && T::extents_type::rank == 1;
+template <class T>
+concept MatrixView = AnyView<T> && T::extents_type::rank == 2;
+/// A matrix view, or one that is `Adjusted`.
+template <class T>
+concept MatrixInput = MatrixView<view_of<T>>;
+/// One vector, or several as the columns of a matrix.
+template <class T>
+concept Vectors = VectorView<T> || MatrixView<T>;
+
+template <class V>
+using value_of = typename view_of<V>::non_const_value_type;
+template <class V>
+using element_of = canonical<value_of<V>>;
+/// The type of alpha and beta, given the output.
+template <class V>
+using scalar_of = widened<value_of<V>>;
+
+/// Every CPU back end shares one set of kernels.
+template <class Queue>
+decltype(auto) lower(const Queue& queue) {
+  if constexpr (host::Forks<Queue>)
+    return host::AnyQueue(queue);
+  else
+    return queue;
+}
+
+/// A view as a Matrix. One that cannot be addressed so is packed into a copy, which `write_back` unpacks.
+template <class Queue, class V>
+class Lowered : public Operand {
+  static_assert(SpaceAccessibility<Queue, typename V::memory_space>::accessible,
+                "Every operand of a BLAS call must be in memory that its queue can reach.");
+  using Value = value_of<V>;
+  using T = canonical<Value>;
+  static constexpr bool has_strides = StridedMapping<typename V::mapping_type>;
+  static constexpr bool may_copy = !has_strides || alignof(T) > alignof(Value);
+  using Copy = View<typename V::non_const_data_type, LayoutLeft, Queue>;
+
+ public:
+  Lowered(const Queue& queue, const char* name, const V& view)
+      : Operand(name, view),
+        queue_(queue),
+        view_(view),
+        matrix_{reinterpret_cast<T*>(const_cast<Value*>(view.data())), rows, columns, strides[0], strides[1]} {
+    if constexpr (may_copy) {
+      if (has_strides && reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0) return;
+      copy_ = Copy(view_alloc(queue, WithoutInitializing, view.label()), LayoutLeft(rows, columns));
+      deep_copy(queue, copy_, view);
+      matrix_ = Matrix<T>::packed(reinterpret_cast<T*>(copy_.data()), rows, columns);
+    }
+  }
+  Lowered(const Queue& queue, const char* name, const Adjusted<V>& given) : Lowered(queue, name, given.view) {
+    matrix_ = (given.is_transposed ? matrix_.transposed() : matrix_).conjugated(given.is_conjugated);
+    rows = matrix_.rows;
+    columns = matrix_.columns;
+  }
+
+  Matrix<const T> input() const { return matrix_.input(); }
+  Matrix<T> output() const {
+    static_assert(!std::is_const_v<typename V::value_type>, "A BLAS call cannot write to a view of const.");
+    return matrix_;
+  }
+  void write_back() const {
+    if constexpr (may_copy)
+      if (copy_.is_allocated()) deep_copy(queue_, view_, copy_);
+  }
+
+ private:
+  const Queue& queue_;
+  const V& view_;
+  Matrix<T> matrix_;
+  std::conditional_t<may_copy, Copy, std::nullptr_t> copy_{};
+};
+
+/// A number, a view of one, or a view with one for each column of `output`.
+template <class T, class Queue, class Given>
+class LoweredCoefficient {
+ public:
+  LoweredCoefficient(const Queue& /*queue*/, const Require& /*require*/, const char* /*name*/, const Given& number,
+                     const Operand& /*output*/)
+      : value_(static_cast<T>(number)) {}
+
+  Coefficient<T> get() const { return {value_}; }
+
+ private:
+  T value_;
+};
+
+template <class T, class Queue, AnyView V>
+class LoweredCoefficient<T, Queue, V> {
+  static_assert(V::rank <= 1 && std::is_same_v<element_of<V>, T>,
+                "A coefficient in a view has rank 0 or 1, and the type that a number in its place would have.");
+
+ public:
+  LoweredCoefficient(const Queue& queue, const Require& require, const char* name, const V& view, const Operand& output)
+      : view_(queue, name, view) {
+    require.fit(view_, output, view_.rows == 1 || view_.rows == output.columns);
+    require.apart(output, view_);
+  }
+
+  Coefficient<T> get() const {
+    const Matrix<const T> given = view_.input();
+    if (runs_on_host<Queue> && given.rows == 1) return {given(0)};
+    return {T(), {given.data, 1, given.rows, 0, given.rows == 1 ? 0 : given.row_stride}};
+  }
+
+ private:
+  Lowered<Queue, V> view_;
+};
+
+/// Has `compute` fill `result`. One that the queue cannot reach is copied to, and has arrived on return.
+template <class Queue, class R, class Compute>
+void compute_into(const Queue& queue, const R& result, const Compute& compute) {
+  if constexpr (SpaceAccessibility<Queue, typename R::memory_space>::accessible) {
+    const Lowered lowered(queue, "the result", result);
+    compute(lowered);
+    lowered.write_back();
+  } else {
+    const View<typename R::non_const_data_type, Queue> near(view_alloc(queue, WithoutInitializing, result.label()),
+                                                            typename Queue::array_layout(result.extent(0)));
+    compute_into(queue, near, compute);
+    deep_copy(queue, result, near);
+    queue.fence();
+  }
+}
+
+template <class T>
+struct IsOperand : std::bool_constant<AnyView<view_of<T>>> {};
+template <class T>
+struct IsOnDevice : std::false_type {};
+template <class T>
+  requires AnyView<view_of<T>>
+struct IsOnDevice<T> : std::bool_constant<!runs_on_host<typename view_of<T>::execution_space>> {};
+
+/// That of the first view that belongs to a device, else that of the first view.
+template <class... Arguments>
+using default_queue =
+    typename view_of<heddle::detail::find_first<IsOnDevice, heddle::detail::find_first<IsOperand, void, Arguments...>,
+                                                Arguments...>>::execution_space;
+
+}  // namespace heddle::blas::detail
+
+/// Lets a routine that takes a queue first be called without one.
+#define HEDDLE_ON_DEFAULT_QUEUE(routine)                                                                     \
+  template <class First, class... Rest, class Queue = ::heddle::blas::detail::default_queue<First, Rest...>> \
+    requires(!::heddle::ExecutionSpace<First>)                                                               \
+  auto routine(const First& first, const Rest&... rest) {                                                    \
+    return (routine)(Queue(), first, rest...);                                                               \
+  }

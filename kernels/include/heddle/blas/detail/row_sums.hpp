@@ -1,0 +1,192 @@
+// Sums each row of a table of terms, which is what gemv, the multi-vector reductions and the end of a split gemm do.
+// The table is read once, along whichever way is contiguous. It is cut into slabs of columns, for parallelism and to
+// keep each chain of additions short, and the slabs' sums are a smaller table. The cuts depend on the shape alone.
+//
+// A Term has `at<unit>(row, column)`, `has(unit)` and `runs_down()`, as a Matrix has.
+#pragma once
+#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/parallel/for.hpp>
+#include <heddle/parallel/nested.hpp>
+
+namespace heddle::blas::detail {
+
+template <class T>
+struct Elements {
+  Matrix<const T> table;
+
+  bool has(Unit unit) const { return table.has(unit); }
+  bool runs_down() const { return table.runs_down(); }
+  template <Unit unit>
+  HEDDLE_FORCEINLINE_FUNCTION T at(Index row, Index column) const {
+    return table.template read<unit>(row, column);
+  }
+};
+
+/// y = alpha * sums + beta * y, with the sums dealt to y column by column.
+template <class Y, class T = widened<Y>>
+struct SumsInto {
+  Matrix<Y> y;
+  T alpha = T(1);
+  T beta = T();
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION void store(Index index, const T& sum) const {
+    Y& target = y.columns == 1 ? y(index) : y(index % y.rows, index / y.rows);
+    if (alpha == T(1) && beta == T())
+      target = sum;
+    else
+      update(target, alpha, sum, beta);
+  }
+};
+
+template <class Term, class Y>
+struct Slabs {
+  Term term;
+  Index rows;
+  Index columns;
+  Band band;
+  Index count = 1;
+  Index width = 0;
+  SumsInto<Y> sums;  // Slab after slab.
+
+  /// The columns of a slab that the rows [top, bottom] have any part in.
+  HEDDLE_FUNCTION heddle::detail::Interval columns_of(Index slab, Index top, Index bottom) const {
+    return {heddle::max(slab * width, top + band.lowest),
+            heddle::min(heddle::min(slab * width + width, columns), bottom + band.highest + 1)};
+  }
+};
+
+/// For long rows that are contiguous.
+template <class Term, class Y, Unit unit>
+struct TeamPerRow {
+  Slabs<Term, Y> slabs;
+
+  HEDDLE_CALLS_USER_CODE
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    const Index slab = slabs.count == 1 ? 0 : team.league_rank() / slabs.rows;
+    const Index row = team.league_rank() - slab * slabs.rows;
+    const heddle::detail::Interval columns = slabs.columns_of(slab, row, row);
+    widened<Y> sum{};
+    parallel_reduce(
+        TeamThreadRange(team, static_cast<int>(heddle::max<Index>(columns.end - columns.begin, 0))),
+        [&](int k, widened<Y>& partial) { partial += slabs.term.template at<unit>(row, columns.begin + k); }, sum);
+    single(PerTeam(team), [&] { slabs.sums.store(team.league_rank(), sum); });
+  }
+};
+
+/// For a GPU where columns are contiguous, and for short rows. Here a slab is every so-manyth column, so that even a
+/// few rows make a long contiguous read.
+template <class Term, class Y, bool Interleaves>
+struct ThreadPerRow {
+  Slabs<Term, Y> slabs;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index index) const {
+    constexpr int chains = 4;
+    const Index slab = slabs.count == 1 ? 0 : index / slabs.rows;
+    const Index row = index - slab * slabs.rows;
+    const Index step = Interleaves ? slabs.count : 1;
+    const heddle::detail::Interval columns = slabs.columns_of(Interleaves ? 0 : slab, row, row);
+    Index column = columns.begin + (Interleaves ? slab : 0);
+    widened<Y> sums[chains] = {};
+    for (; column + (chains - 1) * step < columns.end; column += chains * step)
+      for (int k = 0; k < chains; ++k) sums[k] += slabs.term.template at<Unit::none>(row, column + k * step);
+    for (; column < columns.end; column += step) sums[0] += slabs.term.template at<Unit::none>(row, column);
+    slabs.sums.store(index, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+  }
+};
+
+/// For a CPU where columns are contiguous: a thread keeps the sums of many rows, and adds several columns at a time.
+template <class Term, class Y, class T = widened<Y>>
+struct ThreadPerBlock {
+  static constexpr Index most_rows = heddle::max<Index>(16384 / sizeof(T), 1);
+
+  Slabs<Term, Y> slabs;
+  Index blocks;  // In a slab.
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index index) const {
+    constexpr int together = 8;
+    const Index slab = index / blocks;
+    const auto [top, bottom] = heddle::detail::share_of(slabs.rows, index % blocks, blocks);
+    T sums[most_rows];
+    for (Index row = top; row < bottom; ++row) sums[row - top] = T();
+    const heddle::detail::Interval columns = slabs.columns_of(slab, top, bottom - 1);
+    for (Index column = columns.begin; column < columns.end; column += together) {
+      const Index count = heddle::min<Index>(together, columns.end - column);
+      // The rows that have all these columns, and then for each column those above and below.
+      const Index first = heddle::clamp(column + together - 1 - slabs.band.highest, top, bottom);
+      const Index stop = count < together ? first : heddle::clamp(column + 1 - slabs.band.lowest, first, bottom);
+      add<together>(first, stop, column, sums + (first - top));
+      for (Index one = column; one < column + count; ++one) {
+        const Index highest = heddle::clamp(one - slabs.band.highest, top, bottom);
+        const Index lowest = heddle::clamp(one + 1 - slabs.band.lowest, top, bottom);
+        add<1>(highest, heddle::min(first, lowest), one, sums + (highest - top));
+        add<1>(heddle::max(stop, highest), lowest, one, sums + (heddle::max(stop, highest) - top));
+      }
+    }
+    for (Index row = top; row < bottom; ++row) slabs.sums.store(slab * slabs.rows + row, sums[row - top]);
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  template <int Count>
+  HEDDLE_FUNCTION void add(Index first, Index stop, Index column, T* __restrict sums) const {
+    for (Index row = first; row < stop; ++row) {
+      T sum = slabs.term.template at<Unit::down>(row, column);
+      for (int k = 1; k < Count; ++k) sum += slabs.term.template at<Unit::down>(row, column + k);
+      sums[row - first] += sum;
+    }
+  }
+};
+
+enum class SumBy { team, thread, block };
+
+struct RowSumPlan {
+  SumBy by;
+  Index blocks;
+  Index slabs;
+};
+
+struct TableShape {
+  Index rows;
+  Index columns;
+  bool runs_down;
+  bool is_contiguous;  // The way it runs.
+};
+
+RowSumPlan plan_row_sums_on_cpu(const TableShape& table, Index most_block_rows);
+RowSumPlan plan_row_sums_on_gpu(const TableShape& table);
+
+template <class Queue, class Term, class Y>
+void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term, Index rows, Index columns,
+              const SumsInto<Y>& sums, Band band = {}) {
+  using T = widened<Y>;
+  if (rows == 0) return;
+  constexpr bool on_cpu = runs_on_host<Queue>;
+  const Queue queue = sized_for(whole_queue, rows * columns);
+  const TableShape table{rows, columns, term.runs_down(), term.has(term.runs_down() ? Unit::down : Unit::along)};
+  const RowSumPlan plan =
+      on_cpu ? plan_row_sums_on_cpu(table, ThreadPerBlock<Term, Y>::most_rows) : plan_row_sums_on_gpu(table);
+
+  const Workspace<Queue, T> slab_sums(queue, plan.slabs == 1 ? 0 : plan.slabs * rows);
+  const auto run = [&]<class Out>(const SumsInto<Out>& out) {
+    Slabs<Term, Out> slabs{term, rows, columns, band, plan.slabs, ceil_div(columns, plan.slabs), out};
+    if (plan.by == SumBy::team) {
+      parallel_for(label, TeamPolicy<Queue, IndexType<Index>>(queue, plan.slabs * rows, AUTO),
+                   TeamPerRow<Term, Out, on_cpu ? Unit::along : Unit::none>{slabs});
+    } else if (plan.by == SumBy::thread) {
+      if (!on_cpu) slabs.width = columns;
+      parallel_for(label, RangePolicy<Queue>(queue, 0, plan.slabs * rows), ThreadPerRow<Term, Out, !on_cpu>{slabs});
+    } else if constexpr (on_cpu) {
+      parallel_for(label, RangePolicy<Queue>(queue, 0, plan.slabs * plan.blocks),
+                   ThreadPerBlock<Term, Out>{slabs, plan.blocks});
+    }
+  };
+  if (plan.slabs == 1) return run(sums);
+  run(SumsInto<T>{Matrix<T>::packed(slab_sums.data(), plan.slabs * rows)});
+  sum_rows(label, queue, Elements<T>{Matrix<const T>::packed(slab_sums.data(), rows, plan.slabs)}, rows, plan.slabs,
+           sums);
+}
+
+}  // namespace heddle::blas::detail

@@ -1,0 +1,82 @@
+// What the kernels need to know of real, complex and 16-bit numbers.
+#pragma once
+#include <heddle/base/complex.hpp>
+#include <heddle/base/half.hpp>
+#include <heddle/space/memory_space.hpp>
+
+namespace heddle::blas::detail {
+
+using heddle::detail::ceil_div, heddle::detail::runs_on_host;
+
+template <class T>
+concept Complex = requires(const T& value) { value.imag(); };
+
+template <class T>
+concept Narrow = std::is_same_v<T, half_t> || std::is_same_v<T, bhalf_t>;
+
+/// The type that arithmetic on a T is done in.
+template <class T>
+using widened = std::conditional_t<Narrow<T>, float, T>;
+
+template <class X, class Y>
+using product_of = decltype(std::declval<X>() * std::declval<Y>());
+
+template <class T>
+struct RealOf : std::conditional<std::is_integral_v<T>, double, widened<T>> {};
+template <Complex T>
+struct RealOf<T> : std::type_identity<typename T::value_type> {};
+/// The type of a T's norm.
+template <class T>
+using real_of = typename RealOf<T>::type;
+
+template <class T>
+struct Canonical : std::type_identity<T> {};
+template <Complex T>
+  requires(sizeof(T) <= 16 && requires(T z) { z.imag(z.real()); })
+struct Canonical<T> : std::type_identity<complex<typename T::value_type>> {};
+/// The type that the kernels see. std::complex has the layout of Heddle's own, and so shares its kernels.
+template <class T>
+using canonical = typename Canonical<std::remove_const_t<T>>::type;
+
+HEDDLE_CALLS_USER_CODE
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T conjugate_if([[maybe_unused]] bool is_wanted, const T& value) {
+  if constexpr (Complex<T>)
+    return T(value.real(), is_wanted ? -value.imag() : value.imag());
+  else
+    return value;
+}
+
+HEDDLE_CALLS_USER_CODE
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION auto real_part(const T& value) {
+  if constexpr (Complex<T>)
+    return value.real();
+  else
+    return value;
+}
+
+HEDDLE_CALLS_USER_CODE
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T real_part_if(bool is_wanted, const T& value) {
+  return is_wanted ? T(real_part(value)) : value;
+}
+
+/// BLAS's cheap measure of size: |real| + |imaginary|.
+HEDDLE_CALLS_USER_CODE
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION real_of<T> magnitude(const T& value) {
+  if constexpr (Complex<T>)
+    return abs(value.real()) + abs(value.imag());
+  else
+    return abs(static_cast<real_of<T>>(value));
+}
+
+/// alpha * sum + beta * target. With beta zero the target is never read.
+HEDDLE_CALLS_USER_CODE
+template <class T, class Target>
+HEDDLE_FORCEINLINE_FUNCTION void update(Target& target, const T& alpha, const T& sum, const T& beta) {
+  target = beta == T() ? alpha * sum : alpha * sum + beta * target;
+}
+
+}  // namespace heddle::blas::detail

@@ -1,0 +1,7 @@
+// The level of Kokkos Kernels' API that Heddle matches.
+#pragma once
+
+#define KOKKOSKERNELS_VERSION 50000
+#define KOKKOSKERNELS_VERSION_MAJOR 5
+#define KOKKOSKERNELS_VERSION_MINOR 0
+#define KOKKOSKERNELS_VERSION_PATCH 0

@@ -1,0 +1,75 @@
+// The tile shapes that each element type is built with, and a model of how long each would take.
+#pragma once
+#include "main_loop.hpp"
+
+namespace heddle::blas::detail::gpu_gemm {
+
+/// `Rate` is the multiply-adds a cycle that one of an H200's processors reaches with this shape.
+template <class S, int Rate>
+struct Option {};
+template <class... Options>
+struct Choice {};
+
+// Squares for large and for medium products, a tall tile for few columns, and a deep one for few rows as well.
+template <class Element>
+struct Tuning;
+template <>
+struct Tuning<float> : Choice<Option<Shape<256, 128, 16, 4, 3, 1>, 96>, Option<Shape<64, 64, 16, 2, 3, 3>, 64>,
+                              Option<Shape<256, 16, 16, 8, 3, 3>, 50>, Option<Shape<16, 16, 128, 1, 3, 3>, 28>> {};
+template <>
+struct Tuning<double> : Choice<Option<Shape<128, 128, 16, 2, 4, 1>, 108>, Option<Shape<64, 64, 16, 2, 3, 3>, 88>,
+                               Option<Shape<128, 16, 16, 8, 3, 4>, 45>, Option<Shape<16, 16, 64, 1, 3, 3>, 20>> {};
+template <>
+struct Tuning<complex<float>> : Choice<Option<Shape<64, 64, 16, 2, 3, 2>, 24>, Option<Shape<128, 16, 16, 8, 3, 2>, 18>,
+                                       Option<Shape<16, 16, 64, 1, 3, 2>, 14>> {};
+template <>
+struct Tuning<complex<double>> : Choice<Option<Shape<64, 64, 8, 2, 3, 2>, 26>, Option<Shape<128, 16, 16, 8, 2, 2>, 16>,
+                                        Option<Shape<16, 16, 32, 1, 3, 2>, 10>> {};
+template <class Half>
+struct Tuning<Packet<Half>> : Choice<Option<Shape<128, 128, 8, 2, 3, 2>, 100>, Option<Shape<64, 64, 8, 2, 3, 2>, 60>> {
+};
+
+/// A shape's numbers, at run time.
+struct Tile {
+  int rows;
+  int columns;
+  int depth;
+  int blocks_per_processor;
+  int rate;
+};
+
+struct Estimate {
+  double cycles = std::numeric_limits<double>::infinity();
+  Index slice_depth = 0;
+};
+
+/// The best way to slice a product with this tile.
+inline Estimate estimate(const Tile& tile, Index rows, Index columns, Index depth, std::size_t sum_bytes,
+                         int processors) {
+  constexpr Index longest_chain = 16384;
+  constexpr double start_cycles = 2000, slab_cycles = 150, second_launch_cycles = 4000, bytes_a_cycle = 12;
+  const Index tiles = ceil_div(rows, tile.rows) * ceil_div(columns, tile.columns);
+  const Index slabs = ceil_div(depth, tile.depth);
+  const Index fewest_slices = heddle::min(ceil_div(depth, longest_chain), gpu::Grid::most_blocks);
+  Estimate best;
+  for (const Index blocks_each : {0, 1, 2, 3, 4, 6, 9, 12}) {
+    const Index slice_slabs = ceil_div(slabs, heddle::max(fewest_slices, blocks_each * processors / tiles));
+    const Index slices = ceil_div(slabs, slice_slabs);
+    const Index busiest = ceil_div(tiles * slices, processors);
+    // Blocks that share a processor add up their arithmetic, but hide each other's waits.
+    const double arithmetic =
+        static_cast<double>(busiest * slice_slabs * tile.depth * tile.rows * tile.columns) / tile.rate;
+    const double waits =
+        static_cast<double>(ceil_div(busiest, tile.blocks_per_processor)) * (start_cycles + slab_cycles * slice_slabs);
+    const double adding_up = slices == 1
+                                 ? 0
+                                 : second_launch_cycles + static_cast<double>(slices * rows * columns * sum_bytes) /
+                                                              bytes_a_cycle / processors;
+    if (const double cycles = arithmetic + waits + adding_up; cycles < best.cycles)
+      best = {cycles, slice_slabs * tile.depth};
+    if (depth <= 64) break;
+  }
+  return best;
+}
+
+}  // namespace heddle::blas::detail::gpu_gemm

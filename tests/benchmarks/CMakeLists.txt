@@ -1,0 +1,16 @@
+option(HEDDLE_BUILD_BENCHMARKS "Build the benchmarks, which need the vendor's libraries" OFF)
+if(NOT HEDDLE_BUILD_BENCHMARKS)
+  return()
+endif()
+
+function(heddle_add_benchmark name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE Heddle::kernels ${ARGN})
+  heddle_add_warnings(${name})
+endfunction()
+
+heddle_add_benchmark(blas_against_vendor)
+heddle_use_vendor_blas(blas_against_vendor)
+if(heddle_backend STREQUAL "cuda")
+  heddle_add_benchmark(sort_against_cub)
+endif()

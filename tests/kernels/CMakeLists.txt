@@ -1,0 +1,30 @@
+heddle_add_suite(blas heddle::DefaultExecutionSpace blas_matrices.cpp blas_operands.cpp blas_vectors.cpp)
+target_link_libraries(blas PRIVATE Kokkos::kokkoskernels)
+# The kernels are the library's, so optimising these files would buy little.
+target_compile_options(blas PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-O1>)
+
+if(HEDDLE_ENABLE_CHECK)
+  add_test(NAME blas.wave64 COMMAND blas)
+  set_tests_properties(blas.wave64 PROPERTIES ENVIRONMENT HEDDLE_CHECK_WAVE=64)
+elseif(NOT HEDDLE_GPU_NAME)
+  foreach(isa portable avx2 avx512)
+    add_test(NAME blas.${isa} COMMAND blas --gtest_filter=*Gemm*:*Precision*:*ThreadCount*)
+    set_tests_properties(blas.${isa} PROPERTIES ENVIRONMENT HEDDLE_BLAS_ISA=${isa} SKIP_REGULAR_EXPRESSION "this CPU does not have")
+  endforeach()
+endif()
+
+find_path(HEDDLE_NETLIB_TESTERS xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas DOC "Debian's libblas-test")
+# The testers cannot load the sanitizers' runtimes, and make too many calls for the checker.
+if(HEDDLE_NETLIB_TESTERS AND NOT HEDDLE_ENABLE_CHECK AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  add_library(fortran_blas MODULE netlib/fortran_blas.cpp)
+  target_link_libraries(fortran_blas PRIVATE Heddle::kernels)
+  heddle_add_warnings(fortran_blas)
+  if(HEDDLE_GPU_NAME)
+    set_target_properties(fortran_blas PROPERTIES EXCLUDE_FROM_ALL ON)
+  else()
+    foreach(precision s d c z)
+      add_test(NAME netlib.${precision} COMMAND ${CMAKE_COMMAND} -DTESTERS=${HEDDLE_NETLIB_TESTERS} -DPRECISION=${precision}
+               -DSHIM=$<TARGET_FILE:fortran_blas> -P ${CMAKE_CURRENT_SOURCE_DIR}/netlib/run.cmake)
+    endforeach()
+  endif()
+endif()

@@ -1,0 +1,168 @@
+// Levels 2 and 3, on seeded shapes, strides and coefficients. What must not be read is NaN.
+#include "dense.hpp"
+
+namespace heddle::test {
+
+using blas::Diagonal, blas::Side, blas::Triangle;
+
+constexpr Index largest = is_fast ? 150 : 70;
+
+inline bool is_in(Triangle triangle, Index i, Index j) { return triangle == Triangle::lower ? j <= i : i <= j; }
+
+inline Table only(Triangle triangle, const Table& table) {
+  return table.with([&](Index i, Index j, Exact z) { return is_in(triangle, i, j) ? z : not_a_number; });
+}
+
+/// With the diagonal's imaginary parts, which are to be ignored, replaced.
+inline Table with_imaginary_diagonal(double imaginary, const Table& table) {
+  return table.with([&](Index i, Index j, Exact z) { return i == j ? Exact(z.real(), imaginary) : z; });
+}
+
+template <class A, class C = A>
+void check_gemm(int seed, Index rows, Index columns, Index depth, bool has_terms = false) {
+  SCOPED_TRACE(testing::Message() << "seed " << seed << ", depth " << depth);
+  Cases<A> cases(seed);
+  const Table a = cases.table(rows, depth), b = cases.table(depth, columns), c = cases.table(rows, columns);
+  const Exact drawn = cases.coefficient();
+  const Exact alpha = has_terms && drawn == 0.0 ? 2 : drawn;
+  const Exact beta = cases.coefficient();
+  const char* const letters[] = {cases.transpose(), cases.transpose()};
+  const Placed<A> left(cases, (alpha == 0.0 ? a.poisoned() : a).adjusted(*letters[0]));
+  const Placed<C> result(cases, beta == 0.0 ? c.poisoned() : c);
+  if (columns == 1 && cases.flip())
+    blas::gemv(rounded<C>(alpha), blas::adjusted(letters[0], left.matrix()), Placed<A>(cases, b).vector(),
+               rounded<C>(beta), result.vector());
+  else
+    blas::gemm(rounded<C>(alpha), blas::adjusted(letters[0], left.matrix()),
+               blas::adjusted(letters[1], Placed<A>(cases, b.adjusted(*letters[1])).matrix()), rounded<C>(beta),
+               result.matrix());
+  ASSERT_TRUE(result.holds(alpha * (a * b) + beta * c));
+}
+
+template <class A, class C = A>
+void check_gemm_shapes() {
+  Cases<A> cases(0);
+  for (int seed = 0; seed < rounds; ++seed)
+    check_gemm<A, C>(seed, cases.size(largest), cases.size(largest), cases.size(2 * largest));
+  // Tall, wide, deep, and large enough for the largest tiles, with depths that are and are not whole stages.
+  constexpr Index scale = is_fast ? 8 : 1;
+  const Index shapes[][3] = {{900 * scale, 13, 16},  {16, 700 * scale, 40}, {9, 16, 1100 * scale},
+                             {250 * scale, 509, 72}, {3, 2100, 5},          {40, 36, 520}};
+  int seed = rounds;
+  for (const auto& [rows, columns, depth] : shapes) check_gemm<A, C>(seed++, rows, columns, depth, true);
+}
+
+TYPED_TEST(Dense, Gemm) { check_gemm_shapes<TypeParam>(); }
+
+TEST(Blas, GemmSums16BitInputsInFloat) {
+  check_gemm_shapes<half_t, float>();
+  check_gemm_shapes<bhalf_t, float>();
+  for (int seed = 0; seed < 6; ++seed) check_gemm<half_t>(seed, 33, 20, 64);
+}
+
+TYPED_TEST(Dense, Gemv) {
+  Cases<TypeParam> cases(1);
+  for (int seed = 0; seed < rounds; ++seed) check_gemm<TypeParam>(seed, cases.size(300), 1, cases.size(300));
+  const Index shapes[][2] = {{4200, 19}, {17, 9000}, {3, 20000}, {530, 520}};
+  for (int seed = 0; seed < (is_fast ? 24 : 4); ++seed)
+    check_gemm<TypeParam>(seed, shapes[seed % 4][0], 1, shapes[seed % 4][1], true);
+}
+
+TYPED_TEST(Dense, SymmetricAndHermitianProducts) {
+  using T = TypeParam;
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const bool is_hermitian = cases.flip(), is_vector = seed % 3 == 0;
+    const Side side = is_vector || cases.flip() ? Side::left : Side::right;
+    const Triangle triangle = cases.triangle();
+    // The first two are large enough for several blocks of rows, and for several panels.
+    const Index order = is_fast && seed < 2 && sizeof(T) == 16 ? 1500 : cases.size(largest);
+    const Index other = is_vector ? 1 : order > largest ? 2 : cases.size(40);
+    const Table half = cases.table(order, order);
+    const Table a = half + half.adjusted(is_hermitian ? 'C' : 'T');
+    const Table b = side == Side::left ? cases.table(order, other) : cases.table(other, order);
+    const Table c = cases.table(b.rows, b.columns);
+    const T alpha = rounded<T>(seed < 2 ? 1 : cases.coefficient()), beta = rounded<T>(cases.coefficient());
+    const Placed<T> square(cases, only(triangle, is_hermitian ? with_imaginary_diagonal(not_a_number, a) : a));
+    const Placed<T> factor(cases, b), result(cases, beta == T() ? c.poisoned() : c);
+    if (is_vector && is_hermitian) blas::hemv(triangle, alpha, square.matrix(), factor.vector(), beta, result.vector());
+    if (is_vector && !is_hermitian)
+      blas::symv(triangle, alpha, square.matrix(), factor.vector(), beta, result.vector());
+    if (!is_vector && is_hermitian)
+      blas::hemm(side, triangle, alpha, square.matrix(), factor.matrix(), beta, result.matrix());
+    if (!is_vector && !is_hermitian)
+      blas::symm(side, triangle, alpha, square.matrix(), factor.matrix(), beta, result.matrix());
+    ASSERT_TRUE(result.holds(exact(alpha) * (side == Side::left ? a * b : b * a) + exact(beta) * c));
+  }
+}
+
+TYPED_TEST(Dense, RankUpdates) {
+  using T = TypeParam;
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const bool is_hermitian = cases.flip();
+    const char mirror = is_hermitian ? 'C' : 'T';
+    const Triangle triangle = cases.triangle();
+    const Table a = is_fast && seed < 12 ? cases.table(seed == 0 ? 1100 : 300, 5)
+                                         : cases.table(cases.size(largest), cases.size(40));
+    const Table c = with_imaginary_diagonal(0, cases.table(a.rows, a.rows));
+    const Exact alpha = is_hermitian ? cases.coefficient().real() : cases.coefficient();
+    const Exact beta = is_hermitian ? cases.coefficient().real() : cases.coefficient();
+    const char* const letter = cases.transpose();
+    const Placed<T> factor(cases, a.adjusted(*letter)), result(cases, only(triangle, beta == 0.0 ? c.poisoned() : c));
+    const auto input = blas::adjusted(letter, factor.matrix());
+    if (is_hermitian) blas::herk(triangle, alpha.real(), input, beta.real(), result.matrix());
+    if (!is_hermitian) blas::syrk(triangle, rounded<T>(alpha), input, rounded<T>(beta), result.matrix());
+    const Table updated = only(triangle, alpha * (a * a.adjusted(mirror)) + beta * c);
+    ASSERT_TRUE(result.holds(updated));
+
+    const Table x = cases.table(a.rows);
+    const Placed<T> column(cases, x);
+    if (is_hermitian) blas::her(triangle, alpha.real(), column.vector(), result.matrix());
+    if (!is_hermitian) blas::syr(triangle, rounded<T>(alpha), column.vector(), result.matrix());
+    ASSERT_TRUE(result.holds(updated + alpha * (x * x.adjusted(mirror))));
+
+    const Table y = cases.table(a.columns);
+    const Placed<T> row(cases, y), rectangle(cases, a);
+    if (is_hermitian) blas::gerc(rounded<T>(alpha), column.vector(), row.vector(), rectangle.matrix());
+    if (!is_hermitian) blas::ger(rounded<T>(alpha), column.vector(), row.vector(), rectangle.matrix());
+    ASSERT_TRUE(rectangle.holds(a + alpha * (x * y.adjusted(mirror))));
+  }
+}
+
+TYPED_TEST(Dense, TriangularProductsAndSolves) {
+  using T = TypeParam;
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const bool is_vector = seed % 3 == 0, is_unit = cases.flip();
+    const Side side = is_vector || cases.flip() ? Side::left : Side::right;
+    const Triangle triangle = cases.triangle();
+    const Diagonal diagonal = is_unit ? Diagonal::unit : Diagonal::stored;
+    const Index order = seed < 4 ? largest : cases.size(largest);
+    const Index other = is_vector ? 1 : cases.size(is_fast ? 70 : 9);
+    // Small off the diagonal, so that it is well conditioned.
+    const Table a = cases.table(order, order).with([&](Index i, Index j, Exact z) {
+      return i == j ? (is_unit ? 1 : z + 4.0) : is_in(triangle, i, j) ? z / 256.0 : 0;
+    });
+    const Table stored =
+        only(triangle, a).with([&](Index i, Index j, Exact z) { return i == j && is_unit ? not_a_number : z; });
+    const Table b = side == Side::left ? cases.table(order, other) : cases.table(other, order);
+    const Exact alpha = is_vector ? 1 : cases.coefficient();
+    const char* const letter = cases.transpose();
+    const Placed<T> square(cases, (alpha == 0.0 ? a.poisoned() : stored).adjusted(*letter));
+    const Placed<T> result(cases, alpha == 0.0 ? b.poisoned() : b);
+    const auto input = blas::adjusted(letter, square.matrix());
+
+    if (is_vector) blas::trmv(triangle, diagonal, input, result.vector());
+    if (!is_vector) blas::trmm(side, triangle, diagonal, rounded<T>(alpha), input, result.matrix());
+    ASSERT_TRUE(result.holds(alpha * (side == Side::left ? a * b : b * a)));
+    if (is_vector) blas::trsv(triangle, diagonal, input, result.vector());
+    if (!is_vector) blas::trsm(side, triangle, diagonal, rounded<T>(alpha), input, result.matrix());
+    ASSERT_TRUE(result.holds(alpha * alpha * b, 1024 * std::numeric_limits<decltype(abs(T()))>::epsilon()));
+  }
+}
+
+}  // namespace heddle::test
