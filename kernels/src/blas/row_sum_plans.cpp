@@ -1,6 +1,7 @@
 #include <heddle/blas/detail/row_sums.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace heddle::blas::detail {
 namespace {
@@ -15,25 +16,30 @@ Index slab_count(Index columns, Index wanted, Index narrowest, Index widest) {
 RowSumPlan plan_row_sums_on_cpu(const TableShape& table, Index most_block_rows) {
   constexpr Index wanted_tasks = 64;
   const auto [rows, columns, runs_down, is_contiguous] = table;
-  if (is_contiguous && runs_down && rows >= 4) {
+  if (is_contiguous && runs_down && rows >= 8) {
     const Index blocks = ceil_div(rows, most_block_rows);
     // An even number of tasks where there are few, as the threads are likely to be.
     const Index slabs = slab_count(columns, wanted_tasks / blocks, 64, 2048);
     return {SumBy::block, blocks, slabs + (slabs > 1 ? slabs % 2 : 0)};
   }
-  if (is_contiguous && !runs_down && columns > 16)
-    return {SumBy::team, rows, slab_count(columns, wanted_tasks / rows, 2048, 4096)};
+  const Index groups = ceil_div(rows, group_rows);
+  if (is_contiguous && !runs_down && columns >= 32)
+    return {SumBy::group, groups, slab_count(columns, wanted_tasks / groups, 2048, 8192)};
   return {SumBy::thread, rows, slab_count(columns, wanted_tasks / rows, 512, 1024)};
 }
 
 RowSumPlan plan_row_sums_on_gpu(const TableShape& table) {
   const auto [rows, columns, runs_down, is_contiguous] = table;
   // A table that fits in cache is better read the wrong way than in two launches.
-  const bool is_small = rows * columns <= Index{1} << 18 && columns <= 4096;
-  if (runs_down ? columns <= 32 || !is_small : columns <= 16)
-    return {SumBy::thread, rows,
-            columns <= 128 && rows >= 4096 ? 1 : slab_count(columns, (Index{1} << 20) / rows, 32, 1024)};
-  return {SumBy::team, rows, is_small ? 1 : slab_count(columns, 32768 / rows, 2048, 8192)};
+  const bool is_small = rows * columns <= Index{1} << 19 && columns <= 32768;
+  if (runs_down ? columns <= 32 || !is_small : columns <= 8) {
+    constexpr Index threads_that_fill_a_gpu = 270'000;
+    return {SumBy::thread, rows, slab_count(columns, threads_that_fill_a_gpu / rows, 32, 1024)};
+  }
+  const Index slabs = is_small ? 1 : slab_count(columns, 2048 / rows, 4096, 32768);
+  const Index terms_each = is_small ? 4 : 48;
+  const auto threads = std::bit_floor(static_cast<unsigned>(std::clamp<Index>(columns / slabs / terms_each, 4, 256)));
+  return {SumBy::team, rows, slabs, static_cast<int>(threads)};
 }
 
 }  // namespace heddle::blas::detail

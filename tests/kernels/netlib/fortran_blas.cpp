@@ -171,8 +171,8 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
   ROUTINE(Real##_pair, p##dotc, (Int n, TWO_VECTORS), __builtin_bit_cast(Real##_pair, blas::dot(X(T, *n), Y(T, *n))))  \
   ROUTINE(Real##_pair, p##dotu, (Int n, TWO_VECTORS), __builtin_bit_cast(Real##_pair, blas::dotu(X(T, *n), Y(T, *n)))) \
   SCAL(p##real_prefix##scal, T, Real)                                                                                  \
-  GER(p##geru, T, ger) GER(p##gerc, T, gerc) SYMV(p##hemv, T, hemv) SYR(p##her, T, Real, her) SYMM(p, T, hemm)         \
-      SYRK(p, T, Real, herk)
+  GER(p##geru, T, ger)                                                                                                 \
+  GER(p##gerc, T, gerc) SYMV(p##hemv, T, hemv) SYR(p##her, T, Real, her) SYMM(p, T, hemm) SYRK(p, T, Real, herk)
 
 FOR_REAL(s, float)
 FOR_REAL(d, double)

@@ -57,16 +57,17 @@ struct MatrixInstruction<Packet<Half>> : MmaLayout {
 
 /// Copies to shared memory, in groups that finish in order.
 struct AsyncCopy {
-  /// Writes zeros, and reads nothing, unless `is_present`.
-  template <class Element>
-  HEDDLE_INTRINSIC static void start(Element* to, const Element* from, bool is_present) {
+  /// Copies the first `present` of `Width` elements, and writes zeros for the rest.
+  template <int Width, class Element>
+  HEDDLE_INTRINSIC static void start(Element* to, const Element* from, int present) {
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
-    const int bytes = is_present ? sizeof(Element) : 0;
-    if constexpr (sizeof(Element) == 16)
-      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from), "r"(bytes));
+    const int bytes = present * sizeof(Element);
+    if constexpr (Width * sizeof(Element) == 16)
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from), "r"(bytes) : "memory");
     else
       asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(address), "l"(from), "n"(sizeof(Element)),
-                   "r"(bytes));
+                   "r"(bytes)
+                   : "memory");
   }
   HEDDLE_INTRINSIC static void close_group() { asm volatile("cp.async.commit_group;"); }
   template <int PendingGroups>

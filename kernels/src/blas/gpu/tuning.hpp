@@ -13,21 +13,33 @@ struct Choice {};
 // Squares for large and for medium products, a tall tile for few columns, and a deep one for few rows as well.
 template <class Element>
 struct Tuning;
+// clang-format off
 template <>
-struct Tuning<float> : Choice<Option<Shape<256, 128, 16, 4, 3, 1>, 96>, Option<Shape<64, 64, 16, 2, 3, 3>, 64>,
-                              Option<Shape<256, 16, 16, 8, 3, 3>, 50>, Option<Shape<16, 16, 128, 1, 3, 3>, 28>> {};
+struct Tuning<float> : Choice<Option<Shape<128, 128,  16, 2, 3, 2>,  98>,
+                              Option<Shape<128,  64,  16, 2, 3, 2>,  85>,
+                              Option<Shape< 64,  32,  32, 2, 3, 3>,  64>,
+                              Option<Shape<256,  16,  16, 8, 3, 3>,  45>,
+                              Option<Shape< 16,  16, 128, 1, 3, 3>,  26>> {};
 template <>
-struct Tuning<double> : Choice<Option<Shape<128, 128, 16, 2, 4, 1>, 108>, Option<Shape<64, 64, 16, 2, 3, 3>, 88>,
-                               Option<Shape<128, 16, 16, 8, 3, 4>, 45>, Option<Shape<16, 16, 64, 1, 3, 3>, 20>> {};
+struct Tuning<double> : Choice<Option<Shape<128, 128, 16, 2, 4, 1>, 125>,
+                               Option<Shape<128,  64, 16, 4, 3, 2>, 115>,
+                               Option<Shape< 64,  32, 32, 2, 3, 2>,  92>,
+                               Option<Shape< 32,  32, 32, 2, 3, 3>,  72>,
+                               Option<Shape<128,  16, 16, 8, 2, 4>,  45>,
+                               Option<Shape< 16,  16, 64, 1, 3, 3>,  20>> {};
 template <>
-struct Tuning<complex<float>> : Choice<Option<Shape<64, 64, 16, 2, 3, 2>, 24>, Option<Shape<128, 16, 16, 8, 3, 2>, 18>,
-                                       Option<Shape<16, 16, 64, 1, 3, 2>, 14>> {};
+struct Tuning<complex<float>> : Choice<Option<Shape< 64, 64, 16, 2, 3, 2>, 22>,
+                                       Option<Shape<128, 16, 16, 8, 2, 2>, 16>,
+                                       Option<Shape< 16, 16, 64, 1, 3, 2>, 12>> {};
 template <>
-struct Tuning<complex<double>> : Choice<Option<Shape<64, 64, 8, 2, 3, 2>, 26>, Option<Shape<128, 16, 16, 8, 2, 2>, 16>,
-                                        Option<Shape<16, 16, 32, 1, 3, 2>, 10>> {};
+struct Tuning<complex<double>> : Choice<Option<Shape<128, 64,  8, 4, 4, 1>, 28>,
+                                        Option<Shape< 32, 32, 16, 2, 3, 2>, 20>,
+                                        Option<Shape<128, 16, 16, 8, 2, 2>, 16>,
+                                        Option<Shape< 16, 16, 32, 1, 3, 2>, 10>> {};
 template <class Half>
-struct Tuning<Packet<Half>> : Choice<Option<Shape<128, 128, 8, 2, 3, 2>, 100>, Option<Shape<64, 64, 8, 2, 3, 2>, 60>> {
-};
+struct Tuning<Packet<Half>> : Choice<Option<Shape<128, 128, 8, 2, 4, 1>, 130>,
+                                     Option<Shape< 64,  64, 8, 2, 2, 2>,  70>> {};
+// clang-format on
 
 /// A shape's numbers, at run time.
 struct Tile {

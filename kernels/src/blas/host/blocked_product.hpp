@@ -3,6 +3,8 @@
 // The micro-kernels are real. A complex c is a real one of twice the rows, so a's elements are packed as the blocks
 // [re, -im; im, re] and b's as the columns [re; im]. 16-bit elements are widened as they are packed.
 #pragma once
+#include <algorithm>
+
 #include "micro_kernels.hpp"
 
 namespace heddle::blas::detail::cpu {
@@ -80,17 +82,24 @@ class BlockedProduct {
     for (; top < a.rows; top += tile_rows_) {
       const Index rows = heddle::min<Index>(tile_rows_, a.rows - top);
       const int width = vectors_for(rows) * kernels_.lanes;
-      for (Index k = 0; k < a.columns; ++k, to += parts * width) {
-        for (Index i = 0; i < width / parts; ++i) {
-          const T value = i < rows ? T(a.read(top + i, k)) : T();
-          to[parts * i] = real_part(value);
-          if constexpr (Complex<A>) {
-            to[2 * i + 1] = value.imag();
-            to[width + 2 * i] = -value.imag();
-            to[width + 2 * i + 1] = value.real();
-          }
+      if (rows * parts < width) std::fill_n(to, a.columns * parts * width, Real());
+      const auto pack = [&](Index i, Index k) {
+        const T value = a.read(top + i, k);
+        Real* const place = to + parts * (k * width + i);
+        place[0] = real_part(value);
+        if constexpr (Complex<A>) {
+          place[1] = value.imag();
+          place[width] = -value.imag();
+          place[width + 1] = value.real();
         }
-      }
+      };
+      if (a.row_stride == 1 && rows >= 4)
+        for (Index k = 0; k < a.columns; ++k)
+          for (Index i = 0; i < rows; ++i) pack(i, k);
+      else
+        for (Index i = 0; i < rows; ++i)
+          for (Index k = 0; k < a.columns; ++k) pack(i, k);
+      to += a.columns * parts * width;
     }
   }
 

@@ -5,15 +5,25 @@
 
 namespace heddle::blas::detail {
 
-/// Calls `step(row, column)` for each element of `output`, in the order of its memory.
+template <class Step>
+struct Plainly {
+  Step step;
+
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index row, Index column) const { step.plainly(row, column); }
+};
+
+/// Calls `step(row, column)` for each element of `output`, in the order of its memory. A step may have a form with no
+/// branches, `plainly`, which a CPU can vectorise, for when it `is_plain`.
 template <class Queue, class Step, class T>
-void for_each_element(std::string_view label, const Queue& queue, const Matrix<T>& output, const Step& step) {
+void for_each_element(std::string_view label, const Queue& queue, const Matrix<T>& output, const Step& given) {
   const bool down = output.runs_down();
-  const Index extents[] = {down ? output.rows : output.columns, down ? output.columns : output.rows};
-  parallel_for(label,
-               MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>>(sized_for(queue, output.size()), {0, 0},
-                                                                              {extents[0], extents[1]}),
-               down ? step : step.transposed());
+  const Step step = down ? given : given.transposed();
+  const MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>> box(
+      sized_for(queue, output.size()), {0, 0},
+      {down ? output.rows : output.columns, down ? output.columns : output.rows});
+  if constexpr (runs_on_host<Queue> && !Complex<T> && requires { step.is_plain(); })
+    if (step.is_plain()) return parallel_for(label, box, Plainly<Step>{step});
+  parallel_for(label, box, step);
 }
 
 /// y = alpha * x + beta * y. An operand whose coefficient is zero is not read.
@@ -41,6 +51,17 @@ struct Axpby {
     if (!(b == T())) sum = scaled(b, real_part_if(is_real, y(row, column)));
     if (!(a == T())) sum += scaled(a, real_part_if(is_real, x.read(row, column)));
     y(row, column) = static_cast<Y>(sum);
+  }
+
+  bool is_plain() const { return band.is_whole() && y.has(Unit::down) && x.data != nullptr && x.has(Unit::down); }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION void plainly(Index row, Index column) const {
+    const T a = alpha(row, column);
+    const T b = beta(row, column);
+    const X from = x.template read<Unit::down>(row, column);
+    Y& to = y.data[row + column * y.column_stride];
+    const Y before = to;
+    to = static_cast<Y>(b * (b == T() ? Y() : before) + a * (a == T() ? X() : from));
   }
 
   /// A complex one times an infinity would be NaN.
@@ -118,6 +139,12 @@ struct RankOne {
     if (!band.holds(row, column)) return;
     const T sum = a(row, column) + alpha * x.read(row, column) * y.read(row, column);
     a(row, column) = real_part_if(has_real_diagonal && row == column, sum);
+  }
+
+  bool is_plain() const { return band.is_whole() && a.has(Unit::down); }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION void plainly(Index row, Index column) const {
+    a.data[row + column * a.column_stride] += alpha * x.read(row, column) * y.read(row, column);
   }
 };
 

@@ -26,6 +26,8 @@ template <class Queue, class A, class X, class Y>
 void gemv(const Queue& queue, const Product<A, X, Y>& p, Band band) {
   static_assert(!Narrow<Y>, "Of the products, only gemm can write 16-bit numbers: give this one an output of float.");
   if (p.alpha == Y() || p.depth() == 0) return scale(queue, p.beta, p.c);
+  if constexpr (HasVendor<Queue> && Tuned<Queue, A, X, Y> && !Narrow<A>)
+    if (band.is_whole() && try_vendor(queue, p)) return;
   sum_rows("heddle::blas::gemv", queue, TimesVector<A, X, Y>{p.a, p.b}, p.a.rows, p.depth(),
            SumsInto<Y>{p.c, p.alpha, p.beta}, band);
 }

@@ -43,6 +43,8 @@ HEDDLE_FUNCTION Real rescue_scale(Real sum, Index count) {
 /// A second pass, which is given the `plain` sums of the first, reads only the vectors that need rescuing.
 template <class X, bool IsSecondPass, class Real = real_of<X>>
 struct Squares {
+  static constexpr bool is_rare = IsSecondPass;
+
   Matrix<const X> x;
   const Real* plain = nullptr;
 
@@ -53,7 +55,7 @@ struct Squares {
   HEDDLE_FORCEINLINE_FUNCTION Real at(Index row, Index column) const {
     const Real scale = IsSecondPass ? rescue_scale(plain[row], x.columns) : 1;
     if (IsSecondPass && scale == 1) return 0;
-    const X value = x.template read<IsSecondPass ? Unit::none : unit>(row, column);
+    const X value = x.template read<unit>(row, column);
     if constexpr (Complex<X>)
       return square(scale * value.real()) + square(scale * value.imag());
     else
@@ -95,7 +97,8 @@ void sum_terms(std::string_view label, const Queue& queue, const Term& term, Ind
       if (!sum.on_host) return parallel_reduce(label, range, body, View<T, Queue>(sum.data));
     parallel_reduce(label, range, body, *sum.data);
   };
-  if (term.has(Unit::along)) return reduce(AddTerm<Term, Unit::along>{term});
+  if constexpr (!Rare<Term>)
+    if (term.has(Unit::along)) return reduce(AddTerm<Term, Unit::along>{term});
   reduce(AddTerm<Term, Unit::none>{term});
 }
 

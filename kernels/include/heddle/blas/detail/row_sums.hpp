@@ -39,6 +39,12 @@ struct SumsInto {
   }
 };
 
+/// A term that is seldom summed gets only the general loops, which saves compiling the others.
+template <class Term>
+concept Rare = Term::is_rare;
+
+inline constexpr int group_rows = 4;
+
 template <class Term, class Y>
 struct Slabs {
   Term term;
@@ -56,8 +62,8 @@ struct Slabs {
   }
 };
 
-/// For long rows that are contiguous.
-template <class Term, class Y, Unit unit>
+/// For a GPU where rows are contiguous.
+template <class Term, class Y>
 struct TeamPerRow {
   Slabs<Term, Y> slabs;
 
@@ -70,8 +76,57 @@ struct TeamPerRow {
     widened<Y> sum{};
     parallel_reduce(
         TeamThreadRange(team, static_cast<int>(heddle::max<Index>(columns.end - columns.begin, 0))),
-        [&](int k, widened<Y>& partial) { partial += slabs.term.template at<unit>(row, columns.begin + k); }, sum);
+        [&](int k, widened<Y>& partial) { partial += slabs.term.template at<Unit::none>(row, columns.begin + k); },
+        sum);
     single(PerTeam(team), [&] { slabs.sums.store(team.league_rank(), sum); });
+  }
+};
+
+/// For a CPU where rows are contiguous. A thread reads a few at once, as one stream alone leaves memory idle.
+template <class Term, class Y, class T = widened<Y>>
+struct ThreadPerGroup {
+  static constexpr int lanes = sizeof(T) == 4 ? 16 : sizeof(T) == 8 ? 8 : 4;
+
+  Slabs<Term, Y> slabs;
+  Index groups;  // In a slab.
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index index) const {
+    const Index slab = slabs.count == 1 ? 0 : index / groups;
+    const Index top = (index - slab * groups) * group_rows;
+    // A group that is short repeats its last row.
+    Index rows[group_rows];
+    for (int r = 0; r < group_rows; ++r) rows[r] = heddle::min(top + r, slabs.rows - 1);
+
+    const heddle::detail::Interval common = slabs.columns_of(slab, rows[group_rows - 1], top);
+    T sums[group_rows][lanes] = {};
+    Index stop = common.begin;
+    for (; stop + lanes <= common.end; stop += lanes)
+      add_step(std::make_index_sequence<group_rows>(), rows, stop, sums);
+
+    for (auto& row_sums : sums) heddle::detail::halve<lanes / 2>(heddle::detail::Plus<T>(), row_sums);
+    const T totals[group_rows] = {sums[0][0], sums[1][0], sums[2][0], sums[3][0]};
+    for (int r = 0; r < group_rows && top + r < slabs.rows; ++r) {
+      const heddle::detail::Interval own = slabs.columns_of(slab, top + r, top + r);
+      slabs.sums.store(
+          slab * slabs.rows + top + r,
+          totals[r] + add(top + r, own.begin, heddle::min(common.begin, own.end)) + add(top + r, stop, own.end));
+    }
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  template <std::size_t... R>
+  HEDDLE_FORCEINLINE_FUNCTION void add_step(std::index_sequence<R...> /*each*/, const Index* rows, Index column,
+                                            T (*sums)[lanes]) const {
+    for (int lane = 0; lane < lanes; ++lane)
+      ((sums[R][lane] += slabs.term.template at<Unit::along>(rows[R], column + lane)), ...);
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION T add(Index row, Index column, Index stop) const {
+    T sum{};
+    for (; column < stop; ++column) sum += slabs.term.template at<Unit::none>(row, column);
+    return sum;
   }
 };
 
@@ -83,7 +138,7 @@ struct ThreadPerRow {
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void operator()(Index index) const {
-    constexpr int chains = 4;
+    constexpr int chains = Interleaves ? 8 : 4;
     const Index slab = slabs.count == 1 ? 0 : index / slabs.rows;
     const Index row = index - slab * slabs.rows;
     const Index step = Interleaves ? slabs.count : 1;
@@ -93,7 +148,8 @@ struct ThreadPerRow {
     for (; column + (chains - 1) * step < columns.end; column += chains * step)
       for (int k = 0; k < chains; ++k) sums[k] += slabs.term.template at<Unit::none>(row, column + k * step);
     for (; column < columns.end; column += step) sums[0] += slabs.term.template at<Unit::none>(row, column);
-    slabs.sums.store(index, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+    for (int k = 1; k < chains; ++k) sums[0] += sums[k];
+    slabs.sums.store(index, sums[0]);
   }
 };
 
@@ -119,6 +175,7 @@ struct ThreadPerBlock {
       const Index first = heddle::clamp(column + together - 1 - slabs.band.highest, top, bottom);
       const Index stop = count < together ? first : heddle::clamp(column + 1 - slabs.band.lowest, first, bottom);
       add<together>(first, stop, column, sums + (first - top));
+      if (first == top && stop == bottom) continue;
       for (Index one = column; one < column + count; ++one) {
         const Index highest = heddle::clamp(one - slabs.band.highest, top, bottom);
         const Index lowest = heddle::clamp(one + 1 - slabs.band.lowest, top, bottom);
@@ -140,12 +197,13 @@ struct ThreadPerBlock {
   }
 };
 
-enum class SumBy { team, thread, block };
+enum class SumBy { team, group, thread, block };
 
 struct RowSumPlan {
   SumBy by;
-  Index blocks;
+  Index pieces;  // Of a slab.
   Index slabs;
+  int team_size = 1;
 };
 
 struct TableShape {
@@ -165,28 +223,32 @@ void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term
   if (rows == 0) return;
   constexpr bool on_cpu = runs_on_host<Queue>;
   const Queue queue = sized_for(whole_queue, rows * columns);
-  const TableShape table{rows, columns, term.runs_down(), term.has(term.runs_down() ? Unit::down : Unit::along)};
+  const TableShape table{rows, columns, term.runs_down(),
+                         !Rare<Term> && term.has(term.runs_down() ? Unit::down : Unit::along)};
   const RowSumPlan plan =
       on_cpu ? plan_row_sums_on_cpu(table, ThreadPerBlock<Term, Y>::most_rows) : plan_row_sums_on_gpu(table);
 
   const Workspace<Queue, T> slab_sums(queue, plan.slabs == 1 ? 0 : plan.slabs * rows);
   const auto run = [&]<class Out>(const SumsInto<Out>& out) {
     Slabs<Term, Out> slabs{term, rows, columns, band, plan.slabs, ceil_div(columns, plan.slabs), out};
-    if (plan.by == SumBy::team) {
-      parallel_for(label, TeamPolicy<Queue, IndexType<Index>>(queue, plan.slabs * rows, AUTO),
-                   TeamPerRow<Term, Out, on_cpu ? Unit::along : Unit::none>{slabs});
-    } else if (plan.by == SumBy::thread) {
+    // Without a bound, nvcc saves registers by waiting for each load before it starts the next.
+    using Bounds = LaunchBounds<256, 4>;
+    const RangePolicy<Queue, Bounds> range(queue, 0, plan.slabs * plan.pieces);
+    if (plan.by == SumBy::thread) {
       if (!on_cpu) slabs.width = columns;
-      parallel_for(label, RangePolicy<Queue>(queue, 0, plan.slabs * rows), ThreadPerRow<Term, Out, !on_cpu>{slabs});
-    } else if constexpr (on_cpu) {
-      parallel_for(label, RangePolicy<Queue>(queue, 0, plan.slabs * plan.blocks),
-                   ThreadPerBlock<Term, Out>{slabs, plan.blocks});
+      parallel_for(label, range, ThreadPerRow<Term, Out, !on_cpu>{slabs});
+    } else if constexpr (!on_cpu) {
+      parallel_for(label, TeamPolicy<Queue, IndexType<Index>, Bounds>(queue, plan.slabs * rows, plan.team_size),
+                   TeamPerRow<Term, Out>{slabs});
+    } else if constexpr (!Rare<Term>) {
+      if (plan.by == SumBy::group) return parallel_for(label, range, ThreadPerGroup<Term, Out>{slabs, plan.pieces});
+      parallel_for(label, range, ThreadPerBlock<Term, Out>{slabs, plan.pieces});
     }
   };
   if (plan.slabs == 1) return run(sums);
-  run(SumsInto<T>{Matrix<T>::packed(slab_sums.data(), plan.slabs * rows)});
-  sum_rows(label, queue, Elements<T>{Matrix<const T>::packed(slab_sums.data(), rows, plan.slabs)}, rows, plan.slabs,
-           sums);
+  const auto smaller = Matrix<T>::packed(slab_sums.data(), rows, plan.slabs);
+  run(SumsInto<T>{Matrix<T>::packed(smaller.data, smaller.size())});
+  sum_rows(label, queue, Elements<T>{smaller.input()}, rows, plan.slabs, sums);
 }
 
 }  // namespace heddle::blas::detail

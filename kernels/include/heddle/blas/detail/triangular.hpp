@@ -16,22 +16,30 @@ struct TriangleByThread {
     const auto order = static_cast<int>(t.a.rows);
     const Matrix<T> b = t.b.block(0, group * Group, order, heddle::min<Index>(Group, t.b.columns - group * Group));
     T x[small_triangle][Group];
-    for (int i = 0; i < order; ++i) {
-      for (int j = 0; j < Group; ++j) x[i][j] = j < b.columns ? t.alpha * b(i, j) : T();
-      T sums[Group] = {};
-      for (int k = 0; k < i; ++k) {
-        const A factor = t.a.read(i, k);
-        for (int j = 0; j < Group; ++j) sums[j] += factor * x[k][j];
-      }
-      const bool is_unit = t.diagonal == Diagonal::unit;
-      const A diagonal = is_unit ? A(1) : t.a.read(i, i);
-      if (t.solves)
-        for (int j = 0; j < Group; ++j)
-          sums[j] = x[i][j] = is_unit ? x[i][j] - sums[j] : (x[i][j] - sums[j]) / diagonal;
-      else
-        for (int j = 0; j < Group; ++j) sums[j] += is_unit ? x[i][j] : diagonal * x[i][j];
-      for (int j = 0; j < b.columns; ++j) b(i, j) = sums[j];
+    for (int j = 0; j < Group; ++j)
+      for (int i = 0; i < order; ++i) x[i][j] = j < b.columns ? b(i, j) : T();
+    for (int i = 0; i < order; ++i)
+      for (int j = 0; j < Group; ++j) x[i][j] *= t.alpha;
+    // A solve goes down, so that each row is final when it is used. A product goes up, so that it is still untouched.
+    const bool is_unit = t.diagonal == Diagonal::unit;
+    for (int step = 0; step < order; ++step) {
+      const int k = t.solves ? step : order - 1 - step;
+      const A diagonal = is_unit ? A(1) : t.a.read(k, k);
+      if (t.solves && !is_unit)
+        for (int j = 0; j < Group; ++j) x[k][j] /= diagonal;
+      T pivot[Group];
+      for (int j = 0; j < Group; ++j) pivot[j] = t.solves ? -x[k][j] : x[k][j];
+      for (int i = k + 1; i < order; ++i) add_multiple(t.a.read(i, k), pivot, x[i]);
+      if (!t.solves && !is_unit)
+        for (int j = 0; j < Group; ++j) x[k][j] *= diagonal;
     }
+    for (int j = 0; j < b.columns; ++j)
+      for (int i = 0; i < order; ++i) b(i, j) = x[i][j];
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION static void add_multiple(A factor, const T* __restrict from, T* __restrict to) {
+    for (int j = 0; j < Group; ++j) to[j] += factor * from[j];
   }
 };
 
@@ -74,7 +82,8 @@ void apply_small_triangle(const Queue& queue, Triangular<A, T> t) {
     t.b = t.b.upside_down();
   }
   if constexpr (runs_on_host<Queue>) {
-    constexpr int group = heddle::max<int>(128 / sizeof(T), 1);
+    // Any narrower, and g++ unrolls the loops along a row instead of vectorising them.
+    constexpr int group = 32;
     if (t.b.columns == 1) return TriangleByThread<A, T, 1>{t}(0);
     parallel_for(label, RangePolicy<Queue>(sized_for(queue, 4 * t.b.size()), 0, ceil_div(t.b.columns, group)),
                  TriangleByThread<A, T, group>{t});
