@@ -54,6 +54,21 @@ void check_gemm_shapes() {
 
 TYPED_TEST(Dense, Gemm) { check_gemm_shapes<TypeParam>(); }
 
+// Too large to multiply out, so both sides are compared on a few random vectors.
+TYPED_TEST(Dense, LargeGemm) {
+  using T = TypeParam;
+  if (!is_fast) GTEST_SKIP();
+  const Index shapes[][3] = {{1536, 1536, 1000}, {2040, 2100, 300}};
+  for (int seed = 0; seed < (Memory::host_accessible ? 1 : 8); ++seed) {
+    const auto [rows, columns, depth] = shapes[(seed + 1) % 2];
+    Cases<T> cases(seed);
+    const Table a = cases.table(rows, depth), b = cases.table(depth, columns), probes = cases.table(columns, 2);
+    const Placed<T> c(cases, Table{rows, columns}.poisoned());
+    blas::gemm(1, Placed<T>(cases, a).matrix(), Placed<T>(cases, b).matrix(), 0, c.matrix());
+    ASSERT_TRUE((c.table() * probes).values == (a * (b * probes)).values) << seed;
+  }
+}
+
 TEST(Blas, GemmSums16BitInputsInFloat) {
   check_gemm_shapes<half_t, float>();
   check_gemm_shapes<bhalf_t, float>();

@@ -119,6 +119,23 @@ TEST(Blas, SpansBeyond32Bits) {
   EXPECT_EQ(blas::asum(subview(a, 7, ALL)), 64 * 200 * 68 + 68);
 }
 
+TEST(Blas, DimensionsBeyond32Bits) {
+  if (!is_fast) GTEST_SKIP();
+  constexpr Index length = (Index{1} << 31) + 7;
+  // With a stride of zero, a long input takes no memory.
+  const Vector<double> ones("ones", 2);
+  deep_copy(ones, 1);
+  const View<double**, LayoutStride, Space> tall(ones.data(), LayoutStride(length, 0, 2, 1));
+  const View<double**, Space> gram("gram", 2, 2);
+  blas::gemm(1, blas::transposed(tall), tall, 0, gram);
+  EXPECT_EQ(elements(subview(gram, 1, ALL)), std::vector<double>(2, length));
+  // A long output takes 34 GB.
+  if (Memory::host_accessible || Space::concurrency() < 200'000) return;
+  const View<double**, Space> product("product", length, 2);
+  blas::gemm(1.0 / length / 2, tall, gram, 0, product);
+  EXPECT_NEAR(blas::asum(subview(product, ALL, 1)), length, 1e-3);
+}
+
 TEST(Blas, MismatchesAndOverlapsAreRefusedByName) {
   const View<double**, LayoutLeft, Space> a("basis", 6, 6);
   const Vector<double> u("u", 6);

@@ -122,6 +122,12 @@ class Placed {
   }
   View<T, Space> scalar() const { return View<T, Space>(storage_.data() + offset_); }
 
+  Table table() const {
+    const auto host = on_host(storage_);
+    return Table{rows_, columns_}.with(
+        [&](Index i, Index j, Exact) { return exact(host(offset_ + i * strides_[0] + j * strides_[1])); });
+  }
+
   /// NaN is expected where the table has it, and in the gaps.
   testing::AssertionResult holds(const Table& table, double tolerance = 0) const {
     const auto host = on_host(storage_);

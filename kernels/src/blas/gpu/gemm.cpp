@@ -30,27 +30,57 @@ void launch(const Gpu& queue, Problem<Element> p) {
                  p);
 }
 
-/// `a` and `b` are the product's own, the second transposed, in the elements that the main loop takes.
-template <class A, class Element, class... S, int... Rate>
-void multiply(const Gpu& queue, const Product<A>& product, const Matrix<const Element>& a,
-              const Matrix<const Element>& b, Choice<Option<S, Rate>...> /*choice*/) {
+template <class Element>
+struct Plan : Estimate {
+  void (*launch)(const Gpu&, Problem<Element>) = nullptr;
+};
+
+template <class Element, class... S, int... Rate>
+Plan<Element> best_plan(Index rows, Index columns, Index depth, Choice<Option<S, Rate>...> /*choice*/) {
   const gpu::Properties& device = gpu::properties();
-  Estimate best;
-  void (*launch_best)(const Gpu&, Problem<Element>) = nullptr;
+  Plan<Element> best;
   const auto consider = [&](const Tile& tile, std::size_t shared_bytes, auto* launch_this) {
     if (shared_bytes > device.shared_per_block) return;
-    const Estimate own = estimate(tile, a.rows, b.rows, a.columns, sizeof(sum_of<Element>), device.processors);
-    if (own.cycles >= best.cycles) return;
-    best = own;
-    launch_best = launch_this;
+    const Estimate own = estimate(tile, rows, columns, depth, sizeof(sum_of<Element>), device.processors);
+    if (own.cycles < best.cycles) best = {own, launch_this};
   };
-  (consider({S::rows, S::columns, S::depth, S::blocks_per_processor, Rate},
-            MainLoop<Element, S>::shared_bytes(a.columns), &launch<Element, S>),
+  (consider({S::rows, S::columns, S::depth, S::blocks_per_processor, Rate}, MainLoop<Element, S>::shared_bytes(depth),
+            &launch<Element, S>),
    ...);
-  if (launch_best == nullptr) heddle::detail::fail("blas::gemm needs a GPU with 64 KiB of shared memory for a block.");
-  in_slices(queue, product, ceil_div(a.columns, best.slice_depth), [&](const Product<A>& p, Index slice_stride) {
-    launch_best(queue, {p.alpha, a, b, p.beta, p.c, slice_stride, static_cast<int>(best.slice_depth)});
-  });
+  if (best.launch == nullptr) heddle::detail::fail("blas::gemm needs a GPU with 64 KiB of shared memory for a block.");
+  return best;
+}
+
+/// `a` and `b` are the product's own, the second transposed, in the elements that the main loop takes.
+template <class A, class Element>
+void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Element>& a,
+              const Matrix<const Element>& b) {
+  const auto plan_for = [&](Index columns) {
+    return best_plan<Element>(a.rows, columns, a.columns, Tuning<Element>());
+  };
+  const auto run = [&](const Plan<Element>& plan, Index left, Index columns) {
+    const Product<A> part{whole.alpha, whole.a, whole.b.some_columns(left, columns), whole.beta,
+                          whole.c.some_columns(left, columns)};
+    in_slices(queue, part, ceil_div(a.columns, plan.slice_depth), [&](const Product<A>& p, Index slice_stride) {
+      plan.launch(queue, {p.alpha, a, b.some_rows(left, columns), p.beta, p.c, slice_stride,
+                          static_cast<int>(plan.slice_depth)});
+    });
+  };
+  const Plan<Element> at_once = plan_for(b.rows);
+  // A last round of large tiles may leave most processors idle. Its columns are then better cut up differently.
+  constexpr Index side = 128;
+  const Index tile_rows = ceil_div(a.rows, side);
+  const Index processors = gpu::properties().processors;
+  const Index even_columns = tile_rows * ceil_div(b.rows, side) / processors * processors / tile_rows * side;
+  if (0 < even_columns && even_columns < b.rows) {
+    const Plan<Element> most = plan_for(even_columns);
+    const Plan<Element> rest = plan_for(b.rows - even_columns);
+    if (most.cycles + rest.cycles + launch_cycles < at_once.cycles) {
+      run(most, 0, even_columns);
+      return run(rest, even_columns, b.rows - even_columns);
+    }
+  }
+  run(at_once, 0, b.rows);
 }
 
 /// Gathers each row of `from` into packets, of which the last is filled out with zeros.
@@ -107,14 +137,14 @@ class Packed {
 template <class Queue, class A>
 void tuned_gemm(const Queue& queue, const Product<A>& product) {
   using namespace gpu_gemm;
-  // The tall tile wants the long side of c as its rows. Otherwise, stores coalesce down the columns.
-  const bool is_skinny = heddle::min(product.c.rows, product.c.columns) <= 48 && product.c.rows != product.c.columns;
+  // The narrow tiles want the long side of c as its rows. Otherwise, stores coalesce down the columns.
+  const bool is_skinny = heddle::min(product.c.rows, product.c.columns) <= 64 && product.c.rows != product.c.columns;
   const Product<A> p =
       (is_skinny ? product.c.rows > product.c.columns : product.c.runs_down()) ? product : product.transposed();
   if constexpr (Narrow<A>)
-    multiply(queue, p, Packed(queue, p.a).matrix(), Packed(queue, p.b.transposed()).matrix(), Tuning<Packet<A>>());
+    multiply(queue, p, Packed(queue, p.a).matrix(), Packed(queue, p.b.transposed()).matrix());
   else
-    multiply(queue, p, p.a, p.b.transposed(), Tuning<A>());
+    multiply(queue, p, p.a, p.b.transposed());
 }
 
 HEDDLE_BLAS_FOR_EACH_TYPE(HEDDLE_BLAS_TUNED_GEMM, Gpu)

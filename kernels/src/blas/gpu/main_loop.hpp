@@ -24,13 +24,17 @@ struct MainLoop {
   using Wave = WaveTile<Element, S>;
   static constexpr int a_size = Wave::ASlab::size;
   static constexpr int stage_size = a_size + Wave::BSlab::size;
-  static constexpr int tile_size = S::rows * S::columns;
+  /// A small tile's sums leave through shared memory, where layers meet, and from where the stores always coalesce.
+  static constexpr bool stages_sums = S::rows * S::columns * sizeof(T) <= 32768;
+  static constexpr int sum_pitch = S::rows + 1;
+  static constexpr int layer_size = sum_pitch * S::columns;
+  static_assert(stages_sums || Wave::layers == 1);
 
   /// A shallow slice needs fewer stages, and so lets more blocks run at once.
   static std::size_t shared_bytes(Index slice_depth) {
     const std::size_t ring =
         heddle::min<Index>(S::stages, ceil_div(slice_depth, S::depth)) * stage_size * sizeof(Element);
-    return heddle::max(ring, Wave::layers == 1 ? 0 : Wave::layers * tile_size * sizeof(T));
+    return heddle::max(ring, stages_sums ? Wave::layers * layer_size * sizeof(T) : 0);
   }
 
   HEDDLE_DEVICE void operator()(const Problem<Element>& p) const {
@@ -104,21 +108,28 @@ struct MainLoop {
   HEDDLE_FORCEINLINE_FUNCTION static void store(const Wave& wave, const Problem<Element>& p, const Matrix<T>& c) {
     const auto rows = static_cast<int>(heddle::min<Index>(c.rows, S::rows));
     const auto columns = static_cast<int>(heddle::min<Index>(c.columns, S::columns));
-    if constexpr (Wave::layers == 1) {
+    if constexpr (!stages_sums) {
       wave.for_each_sum([&](int row, int column, const T& sum) {
         if (row < rows && column < columns) update(c(row, column), p.alpha, sum, p.beta);
       });
     } else {
-      // The layers' sums meet in the ring's memory.
       auto* const layers = reinterpret_cast<T*>(vendor::shared_memory());
       vendor::sync_block();
-      wave.for_each_sum(
-          [&](int row, int column, const T& sum) { layers[wave.layer() * tile_size + column * S::rows + row] = sum; });
+      wave.for_each_sum([&](int row, int column, const T& sum) {
+        layers[wave.layer() * layer_size + column * sum_pitch + row] = sum;
+      });
       vendor::sync_block();
-      for (int n = vendor::thread_index(); n < tile_size; n += block_size) {
-        T sum = layers[n];
-        for (int layer = 1; layer < Wave::layers; ++layer) sum += layers[layer * tile_size + n];
-        if (n % S::rows < rows && n / S::rows < columns) update(c(n % S::rows, n / S::rows), p.alpha, sum, p.beta);
+      const bool down = c.row_stride <= c.column_stride;
+      const int thread = vendor::thread_index();
+      int row = down ? thread % S::rows : thread / S::columns;
+      int column = down ? thread / S::rows : thread % S::columns;
+      HEDDLE_UNROLL(4)
+      for (int n = 0; n < S::rows * S::columns; n += block_size) {
+        T sum = layers[column * sum_pitch + row];
+        for (int layer = 1; layer < Wave::layers; ++layer) sum += layers[layer * layer_size + column * sum_pitch + row];
+        if (row < rows && column < columns) update(c(row, column), p.alpha, sum, p.beta);
+        row += down ? 0 : block_size / S::columns;
+        column += down ? block_size / S::rows : 0;
       }
     }
   }

@@ -50,6 +50,8 @@ struct Tile {
   int rate;
 };
 
+inline constexpr double launch_cycles = 4000;
+
 struct Estimate {
   double cycles = std::numeric_limits<double>::infinity();
   Index slice_depth = 0;
@@ -59,7 +61,7 @@ struct Estimate {
 inline Estimate estimate(const Tile& tile, Index rows, Index columns, Index depth, std::size_t sum_bytes,
                          int processors) {
   constexpr Index longest_chain = 16384;
-  constexpr double start_cycles = 2000, slab_cycles = 150, second_launch_cycles = 4000, bytes_a_cycle = 12;
+  constexpr double start_cycles = 2000, slab_cycles = 150, bytes_a_cycle = 12;
   const Index tiles = ceil_div(rows, tile.rows) * ceil_div(columns, tile.columns);
   const Index slabs = ceil_div(depth, tile.depth);
   const Index fewest_slices = heddle::min(ceil_div(depth, longest_chain), gpu::Grid::most_blocks);
@@ -73,10 +75,9 @@ inline Estimate estimate(const Tile& tile, Index rows, Index columns, Index dept
         static_cast<double>(busiest * slice_slabs * tile.depth * tile.rows * tile.columns) / tile.rate;
     const double waits =
         static_cast<double>(ceil_div(busiest, tile.blocks_per_processor)) * (start_cycles + slab_cycles * slice_slabs);
-    const double adding_up = slices == 1
-                                 ? 0
-                                 : second_launch_cycles + static_cast<double>(slices * rows * columns * sum_bytes) /
-                                                              bytes_a_cycle / processors;
+    const double adding_up = slices == 1 ? 0
+                                         : launch_cycles + static_cast<double>(slices * rows * columns * sum_bytes) /
+                                                               bytes_a_cycle / processors;
     if (const double cycles = arithmetic + waits + adding_up; cycles < best.cycles)
       best = {cycles, slice_slabs * tile.depth};
     if (depth <= 64) break;
