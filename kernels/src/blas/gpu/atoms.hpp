@@ -15,7 +15,9 @@ struct alignas(16) Packet {
   std::uint32_t pairs[size / 2];
 
   HEDDLE_FORCEINLINE_FUNCTION float operator[](int k) const {
-    return Half::from_bits(static_cast<std::uint16_t>(pairs[k / 2] >> (k % 2 * 16)));
+    // Choosing, unlike indexing, leaves the packet in registers.
+    const std::uint32_t pair = k < 4 ? (k < 2 ? pairs[0] : pairs[1]) : (k < 6 ? pairs[2] : pairs[3]);
+    return Half::from_bits(static_cast<std::uint16_t>(pair >> (k % 2 * 16)));
   }
 };
 
@@ -43,15 +45,26 @@ struct PortableAtom {
   HEDDLE_FORCEINLINE_FUNCTION static int sum_row(int lane, int i) { return a_row(lane, i % a_count); }
   HEDDLE_FORCEINLINE_FUNCTION static int sum_column(int lane, int i) { return b_column(lane, i / a_count); }
 
-  HEDDLE_FORCEINLINE_FUNCTION static void multiply(const Element* a, const Element* b, sum_of<Element>* sums) {
+  HEDDLE_FORCEINLINE_FUNCTION static void multiply(const Element* a, const Element* b, Element* sums) {
     HEDDLE_UNROLL(sum_count)
-    for (int i = 0; i < sum_count; ++i) {
-      if constexpr (std::is_floating_point_v<Element>) {
-        sums[i] += a[i % a_count] * b[i / a_count];
-      } else {
-        HEDDLE_UNROLL(8)
-        for (int k = 0; k < Element::size; ++k) sums[i] += a[i % a_count][k] * b[i / a_count][k];
-      }
+    for (int i = 0; i < sum_count; ++i) sums[i] += a[i % a_count] * b[i / a_count];
+  }
+};
+
+/// Packets, a number at a time. The loop stays rolled, or it would take minutes to compile.
+template <class FloatAtom, class Half>
+struct WideningAtom : FloatAtom {
+  using FloatAtom::a_count, FloatAtom::b_count;
+
+  HEDDLE_FORCEINLINE_FUNCTION static void multiply(const Packet<Half>* a, const Packet<Half>* b, float* sums) {
+    HEDDLE_UNROLL(1)
+    for (int k = 0; k < Packet<Half>::size; ++k) {
+      float wide_a[a_count], wide_b[b_count];
+      HEDDLE_UNROLL(a_count)
+      for (int i = 0; i < a_count; ++i) wide_a[i] = a[i][k];
+      HEDDLE_UNROLL(b_count)
+      for (int i = 0; i < b_count; ++i) wide_b[i] = b[i][k];
+      FloatAtom::multiply(wide_a, wide_b, sums);
     }
   }
 };

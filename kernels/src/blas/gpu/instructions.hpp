@@ -24,6 +24,10 @@ struct AsyncCopy {
 template <class Element, int Rows, int Columns, int ElementBytes = sizeof(Element)>
 struct AtomFor : std::conditional<MatrixInstruction<Element>::lanes != 0, MatrixInstruction<Element>,
                                   PortableAtom<Element, Rows, Columns, ElementBytes>> {};
+template <class Half, int Rows, int Columns>
+  requires(MatrixInstruction<Packet<Half>>::lanes == 0)
+struct AtomFor<Packet<Half>, Rows, Columns>
+    : std::type_identity<WideningAtom<PortableAtom<float, Rows, Columns, sizeof(Packet<Half>)>, Half>> {};
 template <class Real, int Rows, int Columns>
 struct AtomFor<complex<Real>, Rows, Columns>
     : std::type_identity<ComplexAtom<typename AtomFor<Real, Rows, Columns, 2 * sizeof(Real)>::type, Real>> {};

@@ -89,7 +89,7 @@ struct MainLoop {
     HEDDLE_UNROLL(1)
     for (int slab = 0; slab < slabs; ++slab) {
       start_filling(spent, slab + S::stages - 1);
-      HEDDLE_UNROLL(Wave::steps)
+      HEDDLE_UNROLL(Wave::steps_unrolled)
       for (int step = 1; step <= Wave::steps; ++step) {
         const typename Wave::Fragments held = next;
         if (step == Wave::steps) {

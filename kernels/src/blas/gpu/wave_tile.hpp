@@ -28,6 +28,10 @@ class WaveTile {
   static constexpr int layers = waves / wave_rows / wave_columns;
   static constexpr int steps = S::depth / layers / Atom::depth;
   static_assert(steps >= 1);
+  /// How far to unroll them: a thousand or so of a lane's multiply-adds, unless matrix instructions do those.
+  static constexpr int steps_unrolled = Atom::depth > 1
+                                            ? steps
+                                            : heddle::clamp<int>(4096 / (Atom::sum_count * sizeof(Element)), 1, steps);
   using ASlab = Slab<Element, S::rows, S::depth, !reads_runs>;
   using BSlab = Slab<Element, S::columns, S::depth, !reads_runs>;
 
