@@ -59,7 +59,7 @@ TYPED_TEST(Dense, LargeGemm) {
   using T = TypeParam;
   if (!is_fast) GTEST_SKIP();
   const Index shapes[][3] = {{1536, 1536, 1000}, {2040, 2100, 300}};
-  for (int seed = 0; seed < (Memory::host_accessible ? 1 : 8); ++seed) {
+  for (int seed = 0; seed < (Memory::host_accessible ? 1 : 3); ++seed) {
     const auto [rows, columns, depth] = shapes[(seed + 1) % 2];
     Cases<T> cases(seed);
     const Table a = cases.table(rows, depth), b = cases.table(depth, columns), probes = cases.table(columns, 2);

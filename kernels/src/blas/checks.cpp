@@ -65,7 +65,7 @@ bool share_an_element(const Operand& a, const Operand& b) {
   }
   if (gap + b_bytes <= 0 || gap - a_bytes >= reach) return false;
   // Walks of one stride are one longer walk, which leaves blocks of one matrix next to nothing to search.
-  std::ranges::stable_sort(walks, std::greater(), &Walk::stride);
+  std::ranges::sort(walks, std::greater(), &Walk::stride);
   for (int k = 3; k > 0; --k)
     if (walks[k].stride == walks[k - 1].stride) walks[k - 1].steps += std::exchange(walks[k].steps, 0);
   return can_reach(walks, gap - a_bytes + 1, gap + b_bytes - 1);

@@ -13,7 +13,8 @@ void in_slices(const Queue& queue, const Product<A>& p, Index slices, const Mult
   const Workspace<Queue, T> sums(queue, slices * p.c.size());
   multiply(Product<A>{T(1), p.a, p.b, T(), Matrix<T>::packed(sums.data(), p.c.rows, p.c.columns)}, p.c.size());
   sum_rows("heddle::blas::gemm", queue, Elements<T>{Matrix<const T>::packed(sums.data(), p.c.size(), slices)},
-           p.c.size(), slices, SumsInto<T>{p.c, p.alpha, p.beta}, {});
+           p.c.size(), slices,
+           SumsInto<T>{p.c.is_packed() ? Matrix<T>::packed(p.c.data, p.c.size()) : p.c, p.alpha, p.beta}, {});
 }
 
 }  // namespace heddle::blas::detail

@@ -37,6 +37,7 @@ struct Plan : Estimate {
 
 template <class Element, class... S, int... Rate>
 Plan<Element> best_plan(Index rows, Index columns, Index depth, Choice<Option<S, Rate>...> /*choice*/) {
+  static_assert(((MainLoop<Element, S>::shared_bytes(Band::far) <= 48 << 10) || ...), "One shape must fit any GPU.");
   const gpu::Properties& device = gpu::properties();
   Plan<Element> best;
   const auto consider = [&](const Tile& tile, std::size_t shared_bytes, auto* launch_this) {
@@ -47,7 +48,6 @@ Plan<Element> best_plan(Index rows, Index columns, Index depth, Choice<Option<S,
   (consider({S::rows, S::columns, S::depth, S::blocks_per_processor, Rate}, MainLoop<Element, S>::shared_bytes(depth),
             &launch<Element, S>),
    ...);
-  if (best.launch == nullptr) heddle::detail::fail("blas::gemm needs a GPU with 64 KiB of shared memory for a block.");
   return best;
 }
 

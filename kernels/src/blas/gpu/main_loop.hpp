@@ -31,7 +31,7 @@ struct MainLoop {
   static_assert(stages_sums || Wave::layers == 1);
 
   /// A shallow slice needs fewer stages, and so lets more blocks run at once.
-  static std::size_t shared_bytes(Index slice_depth) {
+  static constexpr std::size_t shared_bytes(Index slice_depth) {
     const std::size_t ring =
         heddle::min<Index>(S::stages, ceil_div(slice_depth, S::depth)) * stage_size * sizeof(Element);
     return heddle::max(ring, stages_sums ? Wave::layers * layer_size * sizeof(T) : 0);
@@ -52,7 +52,7 @@ struct MainLoop {
     const auto depth = static_cast<int>(heddle::min<Index>(p.slice_depth, p.a.columns - front));
 
     const Matrix<const Element> a = p.a.block(top, front, p.a.rows - top, depth);
-    const Matrix<const Element> b = p.b.block(left, front, p.b.rows - left, depth);
+    const Matrix<const Element> b = p.b.transposed().block(front, left, depth, p.b.rows - left).transposed();
     Wave wave(a, b);
     accumulate(wave, a, b);
     Matrix<T> c = p.c.block(top, left, p.c.rows - top, p.c.columns - left);

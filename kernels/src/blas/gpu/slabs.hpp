@@ -92,7 +92,7 @@ class Loader {
       for (int i = 0; i < items; ++i, from += from_stride_) AsyncCopy::start<Width>(to + i * to_stride_, from, Width);
       return;
     }
-    const int present = heddle::clamp((across_lines_ ? lines_ : depth_left_) - near_, 0, int{Width});
+    const int present = heddle::clamp((across_lines_ ? lines_ : depth_left_) - near_, 0, Width);
     const int far_left = (across_lines_ ? depth_left_ : lines_) - far_;
     HEDDLE_UNROLL(1)
     for (int i = 0; i < items; ++i, from += from_stride_)

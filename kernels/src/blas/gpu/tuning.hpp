@@ -23,6 +23,7 @@ struct Tuning<float> : Choice<Option<Shape<128, 128,  16, 2, 3, 2>,  98>,
 template <>
 struct Tuning<double> : Choice<Option<Shape<128, 128, 16, 2, 4, 1>, 125>,
                                Option<Shape<128,  64, 16, 4, 3, 2>, 115>,
+                               Option<Shape<128, 128,  8, 2, 2, 1>,  60>,  // For GPUs with little shared memory.
                                Option<Shape< 64,  32, 32, 2, 3, 2>,  92>,
                                Option<Shape< 32,  32, 32, 2, 3, 3>,  72>,
                                Option<Shape<128,  16, 16, 8, 2, 4>,  45>,
@@ -33,7 +34,7 @@ struct Tuning<complex<float>> : Choice<Option<Shape< 64, 64, 16, 2, 3, 2>, 22>,
                                        Option<Shape< 16, 16, 64, 1, 3, 2>, 12>> {};
 template <>
 struct Tuning<complex<double>> : Choice<Option<Shape<128, 64,  8, 4, 4, 1>, 28>,
-                                        Option<Shape< 32, 32, 16, 2, 3, 2>, 20>,
+                                        Option<Shape< 32, 32, 16, 2, 2, 2>, 20>,
                                         Option<Shape<128, 16, 16, 8, 2, 2>, 16>,
                                         Option<Shape< 16, 16, 32, 1, 3, 2>, 10>> {};
 template <class Half>

@@ -15,7 +15,7 @@ struct Operand {
   Index rows;
   Index columns;
   /// Where the elements lie. A layout without strides is taken to fill its span.
-  Index counts[2];
+  Index counts[2] = {rows, columns};
   Index strides[2] = {1, 0};
 
   template <class V>
@@ -26,8 +26,7 @@ struct Operand {
         element_bytes(sizeof(typename V::value_type)),
         rank(V::rank),
         rows(view.extents().extent(0)),
-        columns(view.extents().extent(1)),
-        counts{rows, columns} {
+        columns(view.extents().extent(1)) {
     if constexpr (StridedMapping<typename V::mapping_type>) {
       for (int r = 0; r < int{V::rank}; ++r) strides[r] = view.mapping().stride(r);
     } else {
