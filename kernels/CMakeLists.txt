@@ -1,6 +1,8 @@
 heddle_add_headers(heddle_kernels include)
 heddle_add_host_sources(heddle_kernels src/blas/checks.cpp src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
-                        src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp)
+                        src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp
+                        src/sparse/market_reader.cpp src/sparse/market_writer.cpp)
+target_sources(heddle_kernels PRIVATE src/batched.cpp src/solvers.cpp)
 if(HEDDLE_GPU_NAME)
   target_sources(heddle_kernels PRIVATE src/blas/gpu/level1.cpp src/blas/gpu/levels_2_and_3.cpp src/blas/gpu/gemm.cpp)
 endif()
@@ -41,4 +43,5 @@ foreach(name 1_axpby 1_dot 1_fill 1_iamax 1_nrm1 1_nrm2 1_nrm2_squared 1_rot 1_r
              3_gemm 3_trmm 3_trsm)
   file(CONFIGURE OUTPUT include/KokkosBlas${name}.hpp CONTENT "#include <KokkosBlas.hpp>\n")
 endforeach()
+file(CONFIGURE OUTPUT include/KokkosSparse_spmv.hpp CONTENT "#include <KokkosSparse_CrsMatrix.hpp>\n")
 install(DIRECTORY kokkos/include "${CMAKE_CURRENT_BINARY_DIR}/include" DESTINATION ${heddle_kokkos_prefix})

@@ -8,6 +8,8 @@ endfunction()
 
 add_example(saxpy heddle)
 add_example(poisson kernels 16)
+add_example(solve kernels ${CMAKE_CURRENT_SOURCE_DIR}/rod.mtx)
+set_tests_properties(example.solve PROPERTIES PASS_REGULAR_EXPRESSION "iterations: 4\nresidual: (0.0+e.00|[0-9.]+e-1[1-9])")
 add_example(racy_smoothing heddle mended)
 add_custom_target(demo COMMAND poisson USES_TERMINAL)
 

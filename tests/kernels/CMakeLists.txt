@@ -1,11 +1,16 @@
 heddle_add_suite(blas heddle::DefaultExecutionSpace blas_matrices.cpp blas_operands.cpp blas_vectors.cpp)
-target_link_libraries(blas PRIVATE Kokkos::kokkoskernels)
-# The kernels are the library's, so optimising these files would buy little.
-target_compile_options(blas PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-O1>)
+heddle_add_suite(kernels heddle::DefaultExecutionSpace algorithms.cpp batched.cpp matrix_market.cpp sparse.cpp)
+foreach(suite blas kernels)
+  target_link_libraries(${suite} PRIVATE Kokkos::kokkoskernels)
+  # These take far longer to optimise than to run.
+  target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-O1>)
+endforeach()
 
 if(HEDDLE_ENABLE_CHECK)
-  add_test(NAME blas.wave64 COMMAND blas)
-  set_tests_properties(blas.wave64 PROPERTIES ENVIRONMENT HEDDLE_CHECK_WAVE=64)
+  foreach(suite blas kernels)
+    add_test(NAME ${suite}.wave64 COMMAND ${suite})
+    set_tests_properties(${suite}.wave64 PROPERTIES ENVIRONMENT HEDDLE_CHECK_WAVE=64)
+  endforeach()
 elseif(NOT HEDDLE_GPU_NAME)
   foreach(isa portable avx2 avx512)
     add_test(NAME blas.${isa} COMMAND blas --gtest_filter=*.Gemm*:*Precision*:*ThreadCount*)

@@ -90,18 +90,18 @@ int letter_among(const char* text, std::string_view choices, const char* option)
 }
 
 void Require::fail_shapes(const Operand& a, const Operand& b) const {
-  fail("blas::%s: the shapes do not fit. %s %s, and %s %s.", routine_, name_of(a).c_str(), shape_of(a).c_str(),
+  fail("%s::%s: the shapes do not fit. %s %s, and %s %s.", module_, routine_, name_of(a).c_str(), shape_of(a).c_str(),
        name_of(b).c_str(), shape_of(b).c_str());
 }
 
 void Require::square(const Operand& matrix) const {
   if (matrix.rows != matrix.columns)
-    fail("blas::%s: %s %s, and must be square.", routine_, name_of(matrix).c_str(), shape_of(matrix).c_str());
+    fail("%s::%s: %s %s, and must be square.", module_, routine_, name_of(matrix).c_str(), shape_of(matrix).c_str());
 }
 
 void Require::apart(const Operand& output, const Operand& input) const {
   if (share_an_element(output, input))
-    fail("blas::%s: the output %s overlaps %s. Write to a separate view.", routine_, name_of(output).c_str(),
+    fail("%s::%s: the output %s overlaps %s. Write to a separate view.", module_, routine_, name_of(output).c_str(),
          name_of(input).c_str());
 }
 

@@ -34,6 +34,9 @@ class BlockedProduct {
   Index workspace_size() const { return a_size() + ceil_div(block_columns_ * depth_ * parts, 16) * 16; }
 
   void run(const Product<A>& p, Real* workspace) const {
+    if constexpr (std::is_same_v<A, Real>)
+      if (p.c.rows == tile_rows_ && p.a.is_packed() && p.depth() <= 32)
+        return multiply_block(p.a.data, p.b, nullptr, p.alpha, p.beta, p.c);
     Real* const packed_a = workspace;
     Real* const packed_b = workspace + a_size();
     const Index depth = even_piece(p.depth(), most_depth, 1);

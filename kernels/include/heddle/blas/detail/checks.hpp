@@ -39,7 +39,7 @@ struct Operand {
 /// Throws an Error that names the routine and the views, where one is misused.
 class Require {
  public:
-  explicit Require(const char* routine) : routine_(routine) {}
+  explicit Require(const char* routine, const char* module = "blas") : module_(module), routine_(routine) {}
 
   /// `holds` is what the routine asks of the two shapes.
   void fit(const Operand& a, const Operand& b, bool holds) const {
@@ -61,6 +61,7 @@ class Require {
  private:
   [[noreturn]] void fail_shapes(const Operand& a, const Operand& b) const;
 
+  const char* module_;
   const char* routine_;
 };
 

@@ -74,7 +74,9 @@ struct Band {
   }
 };
 
-inline Triangle opposite(Triangle triangle) { return triangle == Triangle::lower ? Triangle::upper : Triangle::lower; }
+HEDDLE_INLINE_FUNCTION Triangle opposite(Triangle triangle) {
+  return triangle == Triangle::lower ? Triangle::upper : Triangle::lower;
+}
 
 /// A number, or numbers that a kernel reads from a view.
 template <class T>

@@ -1,0 +1,93 @@
+// BLAS for one small problem, inside a kernel. Operands are views; `blas::transposed` works there too.
+#pragma once
+#include <heddle/batched/crew.hpp>
+
+namespace heddle::batched {
+namespace detail {
+
+/// b = inverse(a) * b, where `element(i, k)` reads a triangle. Each step clears one column, with a row to each worker.
+template <class Crew, class Element, class B>
+HEDDLE_FUNCTION void substitute(const Crew& crew, Triangle triangle, Diagonal diagonal, const Element& element,
+                                const B& b) {
+  const int order = b.extent_int(0);
+  const int columns = b.extent_int(1);
+  const bool is_lower = triangle == Triangle::lower;
+  for (int step = 0; step < order; ++step) {
+    const int k = is_lower ? step : order - 1 - step;
+    if (diagonal == Diagonal::stored) {
+      share(crew, 0, columns, [&](int j) { at(b, k, j) /= element(k, k); });
+      barrier(crew);
+    }
+    share(crew, is_lower ? k + 1 : 0, is_lower ? order : k, [&](int i) {
+      const auto factor = element(i, k);
+      HEDDLE_UNROLL(1)
+      for (int j = 0; j < columns; ++j) at(b, i, j) -= factor * at(b, k, j);
+    });
+    barrier(crew);
+  }
+}
+
+template <class Crew, class A, class B>
+HEDDLE_FUNCTION Status solve_from_left(const Crew& crew, Triangle triangle, Diagonal diagonal,
+                                       const element_of<B>& alpha, const A& a, const B& b) {
+  using T = element_of<B>;
+  expect_fit(a.extent_int(0) == a.extent_int(1) && a.extent_int(1) == b.extent_int(0));
+  const Status status = worst(crew, b.extent_int(0), [&](int i) {
+    for (int j = 0; j < b.extent_int(1); ++j) at(b, i, j) = alpha == T() ? T() : alpha * at(b, i, j);
+    return diagonal == Diagonal::stored && a(i, i) == element_of<A>() ? Status::singular : Status::success;
+  });
+  if (status != Status::success) return status;
+  substitute(crew, triangle, diagonal, [&](int i, int k) { return a(i, k); }, b);
+  return check_finite(crew, b);
+}
+
+}  // namespace detail
+
+namespace one {
+
+/// The sum of conj(x(i)) * y(i).
+template <class Crew, class X, class Y>
+HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
+  using T = blas::detail::product_of<detail::element_of<X>, detail::element_of<Y>>;
+  detail::expect_fit(x.extent(0) == y.extent(0));
+  return detail::gather(crew, 0, x.extent_int(0), heddle::detail::Plus<T>(),
+                        [&](int i, T& sum) { sum += detail::conjugate_if<detail::element_of<X>>(true, x(i)) * y(i); });
+}
+
+/// c = alpha * a * b + beta * c. With beta zero c is never read, and with alpha zero neither are a and b.
+template <class Crew, class A, class B, class C>
+HEDDLE_FUNCTION void gemm(const Crew& crew, const detail::element_of<C>& alpha, const A& a, const B& b,
+                          const detail::element_of<C>& beta, const C& c) {
+  using T = detail::element_of<C>;
+  const int columns = c.extent_int(1);
+  const int depth = alpha == T() ? 0 : a.extent_int(1);
+  detail::expect_fit(a.extent_int(0) == c.extent_int(0) && a.extent_int(1) == b.extent_int(0) &&
+                     b.extent_int(1) == columns);
+  detail::share(crew, 0, c.extent_int(0) * columns, [&](int n) {
+    const int i = n / columns;
+    const int j = n - i * columns;
+    T sum{};
+    for (int k = 0; k < depth; ++k) sum += a(i, k) * detail::at(b, k, j);
+    detail::update(detail::at(c, i, j), alpha, sum, beta);
+  });
+  detail::barrier(crew);
+}
+
+/// y = alpha * a * x + beta * y.
+template <class Crew, class A, class X, class Y>
+HEDDLE_FUNCTION void gemv(const Crew& crew, const detail::element_of<Y>& alpha, const A& a, const X& x,
+                          const detail::element_of<Y>& beta, const Y& y) {
+  one::gemm(crew, alpha, a, x, beta, y);
+}
+
+/// b = alpha * inverse(a) * b, or alpha * b * inverse(a) on the right, for a triangular a.
+template <class Crew, class A, class B>
+HEDDLE_FUNCTION Status trsm(const Crew& crew, Side side, Triangle triangle, Diagonal diagonal,
+                            const detail::element_of<B>& alpha, const A& a, const B& b) {
+  if (side == Side::left) return detail::solve_from_left(crew, triangle, diagonal, alpha, a, b);
+  return detail::solve_from_left(crew, blas::detail::opposite(triangle), diagonal, alpha, detail::Transposed<A>{a},
+                                 detail::Transposed<B>{b});
+}
+
+}  // namespace one
+}  // namespace heddle::batched

@@ -1,0 +1,248 @@
+// The routines of `one`, called from the host on a whole batch. Each view has one more dimension, the first, which
+// counts the problems. A routine that can fail writes a Status for each problem to its last argument.
+#pragma once
+#include <heddle/batched/batch_gemm.hpp>
+#include <heddle/batched/factorisations.hpp>
+
+namespace heddle::batched {
+namespace detail {
+
+/// What the checks need to know of a batched operand.
+struct Shape {
+  const char* role;
+  const char* label;
+  Index count;
+  Index rows;
+  Index columns;
+};
+
+[[noreturn]] void fail_shapes(const char* routine, const Shape& a, const Shape& b);
+[[noreturn]] void fail_overlap(const char* routine, const Shape& output, const Shape& input);
+
+template <class Queue, class V>
+struct Operand : Shape {
+  static_assert(heddle::detail::reaches<Queue, typename V::memory_space>,
+                "Every view of a batch must be in memory that its queue can reach.");
+  static_assert(V::rank >= 1 && V::rank <= 3 && StridedMapping<typename V::mapping_type>,
+                "A batch is a view with strides, indexed by problem, row and column.");
+  using T = typename V::value_type;
+
+  Batch<T> batch;
+
+  Operand(const Queue& /*queue*/, const char* name, const V& view)
+      : Shape{name, view.allocation().label(), view.extents().extent(0), view.extents().extent(1),
+              view.extents().extent(2)},
+        batch{
+            {view.data(), view.extent_int(1), view.extent_int(2), V::rank > 1 ? static_cast<Index>(view.stride(1)) : 0,
+             V::rank > 2 ? static_cast<Index>(view.stride(2)) : 0},
+            static_cast<Index>(view.stride(0))} {}
+
+  Batch<const T> input() const {
+    const Small<T>& m = batch.first;
+    return {{m.data, m.rows, m.columns, m.row_stride, m.column_stride}, batch.stride};
+  }
+  const Batch<T>& output() const {
+    static_assert(!std::is_const_v<T>, "A batched routine cannot write to a view of const.");
+    return batch;
+  }
+};
+
+class Require {
+ public:
+  explicit Require(const char* routine) : routine_(routine) {}
+
+  void fit(const Shape& a, const Shape& b, bool holds = true) const {
+    if (!holds || a.count != b.count) fail_shapes(routine_, a, b);
+  }
+  /// A square matrix, and a right-hand side or a vector of pivots.
+  void system(const Shape& matrix, const Shape& other) const {
+    fit(matrix, other, matrix.rows == matrix.columns && matrix.rows == other.rows);
+  }
+  template <class Output, class Input>
+  void apart(const Output& output, const Input& input) const {
+    const bool is_empty = output.count * output.rows * output.columns == 0 || input.rows * input.columns == 0;
+    if (!is_empty && static_cast<const void*>(output.batch.first.data) == input.batch.first.data)
+      fail_overlap(routine_, output, input);
+  }
+
+  template <class Queue, class Statuses>
+  Batch<Status> statuses(const Queue& queue, const Shape& matrix, const Statuses& view) const {
+    static_assert(Statuses::rank == 1 && std::is_same_v<typename Statuses::value_type, Status>,
+                  "The last argument is a view with a Status for each problem.");
+    const Operand given(queue, "the statuses", view);
+    fit(matrix, given);
+    return given.batch;
+  }
+
+ private:
+  const char* routine_;
+};
+
+#define HEDDLE_BATCHED_ROUTINE(Name, routine)                                            \
+  struct Name {                                                                          \
+    template <class... Arguments>                                                        \
+    HEDDLE_FORCEINLINE_FUNCTION Status operator()(const Arguments&... arguments) const { \
+      return one::routine(arguments...);                                                 \
+    }                                                                                    \
+  }
+
+HEDDLE_BATCHED_ROUTINE(Lu, lu);
+HEDDLE_BATCHED_ROUTINE(LuSolve, lu_solve);
+HEDDLE_BATCHED_ROUTINE(Solve, solve);
+HEDDLE_BATCHED_ROUTINE(Cholesky, cholesky);
+HEDDLE_BATCHED_ROUTINE(CholeskySolve, cholesky_solve);
+HEDDLE_BATCHED_ROUTINE(SolveTridiagonal, solve_tridiagonal);
+
+#undef HEDDLE_BATCHED_ROUTINE
+
+template <class T>
+struct Trsm {
+  Triangle triangle;
+  Diagonal diagonal;
+  T alpha;
+
+  template <class Crew, class A, class B>
+  HEDDLE_FORCEINLINE_FUNCTION Status operator()(const Crew& crew, const A& a, const B& b) const {
+    return solve_from_left(crew, triangle, diagonal, alpha, a, b);
+  }
+};
+
+template <class Queue, class A, class B, class C>
+void checked_gemm(const char* routine, const Queue& queue, const element_of<C>& alpha, const A& a, const B& b,
+                  const element_of<C>& beta, const C& c) {
+  const Require require(routine);
+  const Operand left(queue, "A", a);
+  const Operand right(queue, B::rank == 2 ? "x" : "B", b);
+  const Operand result(queue, C::rank == 2 ? "y" : "C", c);
+  require.fit(left, right, left.columns == right.rows);
+  require.fit(left, result, left.rows == result.rows);
+  require.fit(right, result, right.columns == result.columns);
+  require.apart(result, left);
+  require.apart(result, right);
+  batch_gemm(queue, Products<element_of<A>, element_of<B>, element_of<C>>{result.count, alpha, left.input(),
+                                                                          right.input(), beta, result.output()});
+}
+
+}  // namespace detail
+
+/// The same elements, with each problem's rows and columns swapped.
+template <AnyView V>
+  requires(V::extents_type::rank == 3)
+auto transposed(const V& batch) {
+  using Result = View<typename V::value_type***, LayoutStride, typename V::device_type, typename V::memory_traits>;
+  const Index extents[] = {batch.extents().extent(0), batch.extents().extent(2), batch.extents().extent(1)};
+  const Index strides[] = {batch.mapping().stride(0), batch.mapping().stride(2), batch.mapping().stride(1)};
+  return Result(batch.allocation(), batch.data(), {Extents<3>(extents), strides});
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView C>
+void gemm(const Queue& queue, const detail::element_of<C>& alpha, const A& a, const B& b,
+          const detail::element_of<C>& beta, const C& c) {
+  detail::checked_gemm("gemm", queue, alpha, a, b, beta, c);
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView X, AnyView Y>
+void gemv(const Queue& queue, const detail::element_of<Y>& alpha, const A& a, const X& x,
+          const detail::element_of<Y>& beta, const Y& y) {
+  detail::checked_gemm("gemv", queue, alpha, a, x, beta, y);
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
+void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::element_of<B>& alpha,
+          const A& a, const B& b, const Statuses& statuses) {
+  const detail::Require require("trsm");
+  const detail::Operand matrix(queue, "A", a);
+  const detail::Operand result(queue, "B", b);
+  const bool is_left = side == Side::left;
+  require.fit(matrix, result, matrix.rows == matrix.columns && matrix.rows == (is_left ? result.rows : result.columns));
+  require.apart(result, matrix);
+  detail::for_each_problem(
+      "heddle::batched::trsm", queue, matrix.count,
+      detail::Trsm<detail::element_of<B>>{is_left ? triangle : blas::detail::opposite(triangle), diagonal, alpha},
+      require.statuses(queue, matrix, statuses), is_left ? matrix.input() : matrix.input().transposed(),
+      is_left ? result.output() : result.output().transposed());
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView Statuses>
+void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& statuses) {
+  const detail::Require require("lu");
+  const detail::Operand matrix(queue, "A", a);
+  const detail::Operand rows(queue, "the pivots", pivots);
+  require.system(matrix, rows);
+  detail::for_each_problem("heddle::batched::lu", queue, matrix.count, detail::Lu(),
+                           require.statuses(queue, matrix, statuses), matrix.output(), rows.output());
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView B, AnyView Statuses>
+void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const B& b, const Statuses& statuses) {
+  const detail::Require require("lu_solve");
+  const detail::Operand matrix(queue, "the factors", factors);
+  const detail::Operand rows(queue, "the pivots", pivots);
+  const detail::Operand result(queue, "B", b);
+  require.system(matrix, rows);
+  require.system(matrix, result);
+  require.apart(result, matrix);
+  detail::for_each_problem("heddle::batched::lu_solve", queue, matrix.count, detail::LuSolve(),
+                           require.statuses(queue, matrix, statuses), matrix.input(), rows.input(), result.output());
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
+void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses) {
+  const detail::Require require("solve");
+  const detail::Operand matrix(queue, "A", a);
+  const detail::Operand result(queue, "B", b);
+  require.system(matrix, result);
+  require.apart(result, matrix);
+  detail::for_each_problem("heddle::batched::solve", queue, matrix.count, detail::Solve(),
+                           require.statuses(queue, matrix, statuses), matrix.output(), result.output());
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView Statuses>
+void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
+  const detail::Require require("cholesky");
+  const detail::Operand matrix(queue, "A", a);
+  require.system(matrix, matrix);
+  detail::for_each_problem("heddle::batched::cholesky", queue, matrix.count, detail::Cholesky(),
+                           require.statuses(queue, matrix, statuses), matrix.output());
+}
+
+template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
+void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statuses& statuses) {
+  const detail::Require require("cholesky_solve");
+  const detail::Operand matrix(queue, "the factor", factor);
+  const detail::Operand result(queue, "B", b);
+  require.system(matrix, result);
+  require.apart(result, matrix);
+  detail::for_each_problem("heddle::batched::cholesky_solve", queue, matrix.count, detail::CholeskySolve(),
+                           require.statuses(queue, matrix, statuses), matrix.input(), result.output());
+}
+
+template <ExecutionSpace Queue, AnyView Lower, AnyView Middle, AnyView Upper, AnyView B, AnyView Statuses>
+void solve_tridiagonal(const Queue& queue, const Lower& lower, const Middle& middle, const Upper& upper, const B& b,
+                       const Statuses& statuses) {
+  const detail::Require require("solve_tridiagonal");
+  const detail::Operand below(queue, "the lower diagonal", lower);
+  const detail::Operand diagonal(queue, "the diagonal", middle);
+  const detail::Operand above(queue, "the upper diagonal", upper);
+  const detail::Operand result(queue, "B", b);
+  require.fit(diagonal, below, below.rows == heddle::max<Index>(diagonal.rows - 1, 0));
+  require.fit(below, above, below.rows == above.rows);
+  require.fit(diagonal, result, diagonal.rows == result.rows);
+  require.apart(below, above);
+  require.apart(result, diagonal);
+  detail::for_each_problem<true>("heddle::batched::solve_tridiagonal", queue, diagonal.count,
+                                 detail::SolveTridiagonal(), require.statuses(queue, diagonal, statuses),
+                                 below.output(), diagonal.output(), above.output(), result.output());
+}
+
+HEDDLE_ON_DEFAULT_QUEUE(gemm)
+HEDDLE_ON_DEFAULT_QUEUE(gemv)
+HEDDLE_ON_DEFAULT_QUEUE(trsm)
+HEDDLE_ON_DEFAULT_QUEUE(lu)
+HEDDLE_ON_DEFAULT_QUEUE(lu_solve)
+HEDDLE_ON_DEFAULT_QUEUE(solve)
+HEDDLE_ON_DEFAULT_QUEUE(cholesky)
+HEDDLE_ON_DEFAULT_QUEUE(cholesky_solve)
+HEDDLE_ON_DEFAULT_QUEUE(solve_tridiagonal)
+
+}  // namespace heddle::batched

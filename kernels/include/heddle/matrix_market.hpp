@@ -1,0 +1,132 @@
+// Reads and writes sparse and dense matrices as Matrix Market files.
+#pragma once
+#include <heddle/sparse/assembly.hpp>
+#include <heddle/sparse/matrix_file.hpp>
+
+namespace heddle::matrix_market {
+
+struct WriteOptions {
+  /// Anything but `general` writes one triangle, after checking that it implies the other.
+  Symmetry symmetry = Symmetry::general;
+  /// Leaves out a sparse matrix's values.
+  bool is_pattern = false;
+  std::string comment = {};
+};
+
+namespace detail {
+
+using blas::detail::Complex;
+using heddle::detail::fail;
+
+/// Refuses what a T cannot hold, where a cast would lose it in silence.
+template <class T>
+View<T*, HostSpace> values_as(const Contents& contents, const std::string& path) {
+  if (!Complex<T> && contents.field == Field::complex)
+    fail("%s holds complex numbers, and real ones were asked for.", path.c_str());
+  const auto narrow = [&](std::size_t k, double value) {
+    using Part = std::remove_cvref_t<decltype(blas::detail::real_part(T()))>;
+    using Limits = std::numeric_limits<Part>;
+    const bool fits = Limits::is_integer
+                          ? value == std::trunc(value) && value >= static_cast<double>(Limits::lowest()) &&
+                                value < std::ldexp(1.0, Limits::digits)
+                          : !std::isfinite(value) || std::isfinite(static_cast<double>(static_cast<Part>(value)));
+    if (!fits)
+      fail("%s: the value %.17g in row %d, column %d does not fit the type that was asked for.", path.c_str(), value,
+           contents.row_indices[k] + 1, contents.column_indices[k] + 1);
+    return static_cast<Part>(value);
+  };
+  const View<T*, HostSpace> values(view_alloc(WithoutInitializing, path), contents.size());
+  for (std::size_t k = 0; k < contents.size(); ++k) {
+    if constexpr (Complex<T>)
+      values(k) = T(narrow(k, contents.real[k]), narrow(k, contents.imaginary.empty() ? 0 : contents.imaginary[k]));
+    else
+      values(k) = narrow(k, contents.real[k]);
+  }
+  return values;
+}
+
+template <class T>
+Contents start_contents(Format format, Index rows, Index columns, const WriteOptions& options) {
+  if (!std::in_range<int>(heddle::max(rows, columns)))
+    fail("a Matrix Market file can have at most 2147483647 rows and columns.");
+  const Field field = options.is_pattern      ? Field::pattern
+                      : Complex<T>            ? Field::complex
+                      : std::is_integral_v<T> ? Field::integer
+                                              : Field::real;
+  return {format, field, options.symmetry, rows, columns};
+}
+
+template <class T>
+void append(Contents& contents, Index row, Index column, const T& value) {
+  if constexpr (std::is_integral_v<T>)
+    if (std::abs(static_cast<double>(value)) >= 0x1p53)
+      fail("integers of 2^53 or more cannot be written to a Matrix Market file.");
+  contents.row_indices.push_back(static_cast<int>(row));
+  contents.column_indices.push_back(static_cast<int>(column));
+  contents.real.push_back(contents.field == Field::pattern ? 1 : static_cast<double>(blas::detail::real_part(value)));
+  if constexpr (Complex<T>)
+    if (contents.field == Field::complex) contents.imaginary.push_back(value.imag());
+}
+
+}  // namespace detail
+
+/// Reads a file of either format. Duplicates are summed, and an array's zeros are kept as entries.
+template <class T = double, class Space = DefaultExecutionSpace, class Offset = int>
+sparse::CsrMatrix<T, Space, Offset> read_sparse(const std::string& path) {
+  const Contents contents = load(path);
+  const auto near = [](const auto& host) { return create_mirror_view_and_copy(typename Space::memory_space(), host); };
+  const auto indices = [&](const std::vector<int>& given) {
+    return near(View<const int*, HostSpace>(given.data(), given.size()));
+  };
+  const Space queue;
+  auto matrix =
+      sparse::from_triplets<Offset>(queue, contents.rows, contents.columns, indices(contents.row_indices),
+                                    indices(contents.column_indices), near(detail::values_as<T>(contents, path)));
+  queue.fence();
+  return matrix;
+}
+
+/// Reads a file of either format.
+template <class T = double, class Space = DefaultExecutionSpace>
+View<T**, Space> read_dense(const std::string& path) {
+  const Contents contents = load(path);
+  detail::require_memory(path, contents.rows, contents.columns,
+                         static_cast<double>(contents.rows * contents.columns) * sizeof(T));
+  const View<T*, HostSpace> values = detail::values_as<T>(contents, path);
+  const View<T**, Space> matrix(path, contents.rows, contents.columns);
+  const auto host = create_mirror_view(matrix);
+  for (std::size_t k = 0; k < contents.size(); ++k)
+    host(contents.row_indices[k], contents.column_indices[k]) += values(k);
+  deep_copy(matrix, host);
+  return matrix;
+}
+
+/// Writes coordinates. Every value is written so that it reads back the same.
+template <sparse::AnyCsrMatrix M>
+void write(const std::string& path, const M& matrix, const WriteOptions& options = {}) {
+  Contents contents = detail::start_contents<std::remove_const_t<typename M::value_type>>(
+      Format::coordinate, matrix.rows(), matrix.columns(), options);
+  fence();
+  const auto offsets = create_mirror_view_and_copy(HostSpace(), matrix.offsets());
+  const auto indices = create_mirror_view_and_copy(HostSpace(), matrix.indices());
+  const auto values = create_mirror_view_and_copy(HostSpace(), matrix.values());
+  for (Index row = 0; row < matrix.rows(); ++row)
+    for (auto k = offsets(row); k < offsets(row + 1); ++k)
+      detail::append(contents, row, static_cast<Index>(indices(k)), values(k));
+  save(path, contents, options.comment);
+}
+
+/// Writes a dense matrix, or a vector as one column, as an array.
+template <blas::detail::Vectors V>
+void write(const std::string& path, const V& view, const WriteOptions& options = {}) {
+  Contents contents =
+      detail::start_contents<typename V::non_const_value_type>(Format::array, view.extent(0), view.extent(1), options);
+  fence();
+  const auto host = create_mirror_view_and_copy(HostSpace(), view);
+  for (Index column = 0; column < contents.columns; ++column)
+    for (Index row = 0; row < contents.rows; ++row)
+      detail::append<typename V::non_const_value_type>(contents, row, column, host.access(row, column));
+  save(path, contents, options.comment);
+}
+
+}  // namespace heddle::matrix_market

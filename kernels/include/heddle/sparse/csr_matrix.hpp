@@ -1,0 +1,130 @@
+#pragma once
+#include <heddle/algorithms.hpp>
+
+namespace heddle::sparse {
+
+/// Says that a matrix's arrays are known to be sound, or are yet to be filled.
+inline constexpr struct Unchecked {
+} unchecked;
+
+namespace detail {
+
+using heddle::detail::fail, heddle::detail::ceil_div, heddle::detail::runs_on_host;
+
+template <class Offsets>
+struct FirstBadOffset {
+  Offsets offsets;
+  Index entries;
+
+  HEDDLE_FUNCTION void operator()(Index row, Index& first) const {
+    const auto offset = static_cast<Index>(offsets(row));
+    const bool is_sound = (row == 0 ? offset == 0 : offset >= static_cast<Index>(offsets(row - 1))) &&
+                          (row + 1 == static_cast<Index>(offsets.extent(0)) ? offset == entries : offset <= entries);
+    if (!is_sound) first = heddle::min(first, row);
+  }
+};
+
+struct IsOutside {
+  Index count;
+
+  template <class I>
+  HEDDLE_FUNCTION bool operator()(I index) const {
+    return static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(count);
+  }
+};
+
+template <class Queue, class V>
+long long element_at(const Queue& queue, const V& view, Index i) {
+  typename V::non_const_value_type value{};
+  deep_copy(queue, value, subview(view, i));
+  queue.fence();
+  return static_cast<long long>(value);
+}
+
+/// Throws unless every index is below `count`.
+template <class Queue, class V>
+void require_within(const Queue& queue, const char* what, const V& indices, Index count) {
+  const Index bad = algorithms::find_if(queue, indices, IsOutside{count});
+  if (bad != static_cast<Index>(indices.extent(0)))
+    fail("sparse: entry %lld of view \"%s\" is in %s %lld, and the matrix has %lld %ss, counted from 0.",
+         static_cast<long long>(bad), indices.allocation().label(), what, element_at(queue, indices, bad),
+         static_cast<long long>(count), what);
+}
+
+}  // namespace detail
+
+/// Row r's entries are those from offsets(r) up to offsets(r + 1), in any order; two in one column add up.
+/// Like a view, it is a handle that kernels can capture.
+template <class T, class Space = DefaultExecutionSpace, class Offset = int, class Column = int>
+class CsrMatrix {
+ public:
+  using value_type = T;
+  using offset_type = Offset;
+  using column_type = Column;
+  using execution_space = typename Space::execution_space;
+  using memory_space = typename Space::memory_space;
+  using offsets_type = View<const Offset*, Space>;
+  using indices_type = View<const Column*, Space>;
+  using values_type = View<T*, Space>;
+
+  CsrMatrix() = default;
+  /// Shares the views, and checks them in full.
+  CsrMatrix(Index rows, Index columns, const offsets_type& offsets, const indices_type& indices,
+            const values_type& values)
+      : CsrMatrix(unchecked, rows, columns, offsets, indices, values) {
+    fence();
+    validate();
+  }
+  /// Checks only their lengths.
+  CsrMatrix(Unchecked /*tag*/, Index rows, Index columns, const offsets_type& offsets, const indices_type& indices,
+            const values_type& values)
+      : rows_(rows), columns_(columns), offsets_(offsets), indices_(indices), values_(values) {
+    const bool has_offsets =
+        static_cast<Index>(offsets.size()) == rows + 1 || (rows == 0 && offsets.size() == 0 && values.size() == 0);
+    if (rows < 0 || columns < 0 || !has_offsets || indices.size() != values.size())
+      detail::fail(
+          "sparse: a matrix of %lld x %lld needs an offset for each row and one more, and an index for each value. "
+          "\"%s\" has %zu offsets, "
+          "\"%s\" %zu indices and \"%s\" %zu values.",
+          static_cast<long long>(rows), static_cast<long long>(columns), offsets.allocation().label(), offsets.size(),
+          indices.allocation().label(), indices.size(), values.allocation().label(), values.size());
+  }
+
+  HEDDLE_FUNCTION Index rows() const { return rows_; }
+  HEDDLE_FUNCTION Index columns() const { return columns_; }
+  HEDDLE_FUNCTION Index entries() const { return static_cast<Index>(values_.size()); }
+  HEDDLE_FUNCTION const offsets_type& offsets() const { return offsets_; }
+  /// Each entry's column.
+  HEDDLE_FUNCTION const indices_type& indices() const { return indices_; }
+  HEDDLE_FUNCTION const values_type& values() const { return values_; }
+
+  /// Throws an Error that names the first offset or index that is wrong.
+  template <ExecutionSpace Queue = execution_space>
+  void validate(const Queue& queue = {}) const {
+    Index bad = 0;
+    parallel_reduce("heddle::sparse::validate", RangePolicy<Queue>(queue, 0, offsets_.size()),
+                    detail::FirstBadOffset<offsets_type>{offsets_, entries()}, Min<Index>(bad));
+    if (bad <= rows_)
+      detail::fail(
+          "sparse: offset %lld of view \"%s\" is %lld. The offsets must start at 0, never fall, and end at the number "
+          "of entries, %lld.",
+          static_cast<long long>(bad), offsets_.allocation().label(), detail::element_at(queue, offsets_, bad),
+          static_cast<long long>(entries()));
+    detail::require_within(queue, "column", indices_, columns_);
+  }
+
+ private:
+  Index rows_ = 0;
+  Index columns_ = 0;
+  offsets_type offsets_;
+  indices_type indices_;
+  values_type values_;
+};
+
+template <class M>
+concept AnyCsrMatrix = requires(const M& matrix) {
+  typename M::offset_type;
+  matrix.indices();
+};
+
+}  // namespace heddle::sparse

@@ -1,0 +1,92 @@
+// A sparse matrix times dense vectors. With beta zero the output is never read, and with alpha zero the inputs are not.
+#pragma once
+#include <heddle/blas.hpp>
+#include <heddle/sparse/algebra.hpp>
+#include <heddle/sparse/tiles.hpp>
+
+namespace heddle::sparse {
+
+/// A matrix to be read transposed, conjugated or both. A product with a transposed one builds the transpose, as adding
+/// into the output would give other bits in each run. To multiply more than once, keep `transpose(a)` instead.
+template <class M>
+struct Adjusted {
+  using execution_space = typename M::execution_space;
+
+  M matrix;
+  bool is_transposed = false;
+  bool is_conjugated = false;
+};
+
+template <AnyCsrMatrix M>
+Adjusted<M> transposed(const M& a) {
+  return {a, true, false};
+}
+template <AnyCsrMatrix M>
+Adjusted<M> conjugate_transposed(const M& a) {
+  return {a, true, true};
+}
+
+namespace detail {
+
+template <class Queue, AnyCsrMatrix M, class X, class Y>
+void multiply(const char* routine, const Queue& queue, const blas::detail::scalar_of<Y>& alpha, const M& a, const X& x,
+              const blas::detail::scalar_of<Y>& beta, const Y& y, bool is_conjugated = false) {
+  static_assert(heddle::detail::reaches<Queue, typename M::memory_space>,
+                "The matrix must be in memory that the queue can reach.");
+  constexpr int width = Y::rank == 1 ? 1 : 4;
+  using A = blas::detail::canonical<typename M::value_type>;
+  using P = Product<A, typename M::offset_type, typename M::column_type, blas::detail::element_of<X>,
+                    blas::detail::element_of<Y>, width>;
+  const blas::detail::Require require(routine, "sparse");
+  const blas::detail::Lowered values(queue, "A", a.values());
+  const blas::detail::Lowered input(queue, "x", x);
+  const blas::detail::Lowered output(queue, "y", y);
+  blas::detail::Operand shape = values;
+  shape.rank = 2;
+  shape.rows = a.rows();
+  shape.columns = a.columns();
+  require.product_shapes(shape, input, output);
+  require.apart(output, input);
+  require.apart(output, values);
+  if (typename P::T(alpha) == typename P::T() || a.entries() == 0) {
+    blas::detail::scale(blas::detail::lower(queue), beta, output.output());
+  } else {
+    for (Index left = 0; left < output.columns; left += width) {
+      const Index count = heddle::min<Index>(width, output.columns - left);
+      multiply_in_tiles(
+          blas::detail::lower(queue),
+          P{a.offsets().data(), a.indices().data(), values.input().data, a.rows(), a.entries(), is_conjugated, alpha,
+            input.input().some_columns(left, count), beta, output.output().some_columns(left, count)});
+    }
+  }
+  output.write_back();
+}
+
+template <class Queue, class M, class X, class Y>
+void multiply(const char* routine, const Queue& queue, const blas::detail::scalar_of<Y>& alpha, const Adjusted<M>& a,
+              const X& x, const blas::detail::scalar_of<Y>& beta, const Y& y) {
+  if (a.is_transposed)
+    return multiply(routine, queue, alpha, sparse::transpose(queue, a.matrix), x, beta, y, a.is_conjugated);
+  multiply(routine, queue, alpha, a.matrix, x, beta, y, a.is_conjugated);
+}
+
+}  // namespace detail
+
+/// y = alpha * a * x + beta * y.
+template <ExecutionSpace Queue, class M, blas::detail::VectorView X, blas::detail::VectorView Y>
+void spmv(const Queue& queue, const blas::detail::scalar_of<Y>& alpha, const M& a, const X& x,
+          const blas::detail::scalar_of<Y>& beta, const Y& y) {
+  detail::multiply("spmv", queue, alpha, a, x, beta, y);
+}
+
+/// The same for each column of dense matrices.
+template <ExecutionSpace Queue, class M, blas::detail::MatrixView X, blas::detail::MatrixView Y>
+void spmm(const Queue& queue, const blas::detail::scalar_of<Y>& alpha, const M& a, const X& x,
+          const blas::detail::scalar_of<Y>& beta, const Y& y) {
+  detail::multiply("spmm", queue, alpha, a, x, beta, y);
+}
+
+HEDDLE_ON_DEFAULT_QUEUE(spmv)
+HEDDLE_ON_DEFAULT_QUEUE(spmm)
+
+}  // namespace heddle::sparse

@@ -1,0 +1,255 @@
+// The kernels of a sparse matrix times dense vectors.
+//
+// The entries and the ends of the rows, in order, are cut into tiles of equal length (Merrill and Garland's merge
+// path), so neither a long row nor many empty ones can unbalance the work. A tile finishes the rows that end in it.
+// What it has of the next row is carried, and a scan adds the carries. Nothing depends on the threads or their timing.
+#pragma once
+#include <heddle/blas/detail/elementwise.hpp>
+#include <heddle/sparse/csr_matrix.hpp>
+
+namespace heddle::sparse::detail {
+
+using blas::detail::Matrix, blas::detail::widened;
+
+/// A row's sums for `Width` vectors.
+template <class T, int Width>
+struct Sums {
+  T of[Width] = {};
+
+  HEDDLE_FORCEINLINE_FUNCTION Sums& operator+=(const Sums& other) {
+    for (int j = 0; j < Width; ++j) of[j] += other.of[j];
+    return *this;
+  }
+};
+
+struct TileStart {
+  Index row;
+  Index entry;
+};
+
+/// y = alpha * a * x + beta * y, for at most `Width` columns of x and y.
+template <class A, class Offset, class Column, class X, class Y, int Width>
+struct Product {
+  using T = widened<Y>;
+  using Sum = Sums<T, Width>;
+
+  const Offset* offsets;
+  const Column* indices;
+  const A* values;
+  Index rows;
+  Index entries;
+  bool is_conjugated;
+  T alpha;
+  Matrix<const X> x;
+  T beta;
+  Matrix<Y> y;
+
+  HEDDLE_FORCEINLINE_FUNCTION Index start_of(Index row) const { return static_cast<Index>(offsets[row]); }
+
+  HEDDLE_FUNCTION TileStart locate(Index distance) const {
+    const Index reached = heddle::min(distance, rows + entries);
+    const Index row = algorithms::detail::bisect(heddle::max<Index>(reached - entries, 0), heddle::min(reached, rows),
+                                                 [&](Index r) { return start_of(r + 1) + r < reached; });
+    return {row, reached - row};
+  }
+
+  template <blas::detail::Unit unit = blas::detail::Unit::none>
+  HEDDLE_FORCEINLINE_FUNCTION void add_term(Sum& sum, const A& value, Index column) const {
+    for (int j = 0; j < Width; ++j)
+      sum.of[j] += blas::detail::conjugate_if(is_conjugated, value) *
+                   x.template read<unit>(column, Width == 1 ? 0 : heddle::min<Index>(j, x.columns - 1));
+  }
+
+  template <blas::detail::Unit unit = blas::detail::Unit::none>
+  HEDDLE_FORCEINLINE_FUNCTION Sum add_terms(Index entry, Index stop) const {
+    Sum even;
+    Sum odd;
+    for (; entry + 1 < stop; entry += 2) {
+      add_term<unit>(even, values[entry], static_cast<Index>(indices[entry]));
+      add_term<unit>(odd, values[entry + 1], static_cast<Index>(indices[entry + 1]));
+    }
+    if (entry < stop) add_term<unit>(even, values[entry], static_cast<Index>(indices[entry]));
+    return even += odd;
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION void finish(Index row, const Sum& sum, const T& y_factor) const {
+    for (int j = 0; j < Width; ++j)
+      if (Width == 1 || j < y.columns) blas::detail::update(y(row, j), alpha, sum.of[j], y_factor);
+  }
+};
+
+template <class Sum>
+struct Carry {
+  Sum sum;
+  Index row = -1;  // Negative for none.
+};
+
+template <class P>
+struct Tiles {
+  using Sum = typename P::Sum;
+
+  P p;
+  Index length;
+  Index count;
+  Carry<Sum>* carries;
+};
+
+/// For a matrix too small to be worth several launches.
+template <class P>
+struct ThreadPerRow {
+  P p;
+
+  HEDDLE_FUNCTION void operator()(Index row) const {
+    p.finish(row, p.add_terms(p.start_of(row), p.start_of(row + 1)), p.beta);
+  }
+};
+
+/// For a CPU.
+template <class P>
+struct ThreadPerTile : Tiles<P> {
+  HEDDLE_FUNCTION void operator()(Index tile) const {
+    if (this->p.x.row_stride == 1) return run<blas::detail::Unit::down>(tile);
+    run<blas::detail::Unit::none>(tile);
+  }
+
+  template <blas::detail::Unit unit>
+  HEDDLE_FORCEINLINE_FUNCTION void run(Index tile) const {
+    const P own = this->p;
+    auto [row, entry] = own.locate(tile * this->length);
+    const TileStart stop = own.locate((tile + 1) * this->length);
+    for (; row < stop.row; ++row) {
+      const Index end = own.start_of(row + 1);
+      own.finish(row, own.template add_terms<unit>(entry, end), own.beta);
+      entry = end;
+    }
+    this->carries[tile] = {own.template add_terms<unit>(entry, stop.entry), row};
+  }
+};
+
+template <class P>
+struct LocateTiles {
+  P p;
+  Index length;
+  TileStart* starts;
+
+  HEDDLE_FUNCTION void operator()(Index tile) const { starts[tile] = p.locate(tile * length); }
+};
+
+/// For a GPU. A team reads its entries side by side and leaves their terms in scratch, and then adds up each row's.
+template <class P>
+struct TeamPerTile : Tiles<P> {
+  using Sum = typename P::Sum;
+  static constexpr int threads = 32;
+  static constexpr int together = sizeof(Sum) <= 8 ? 8 : 4;
+  static constexpr int tile_length = threads * together * (sizeof(Sum) <= 16 ? 2 : 1);
+
+  const TileStart* starts;
+
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    const P& product = this->p;
+    const int thread = team.team_rank();
+    const TileStart first = starts[team.league_rank()];
+    const TileStart stop = starts[team.league_rank() + 1];
+    const auto entries = static_cast<int>(stop.entry - first.entry);
+    const auto rows = static_cast<int>(stop.row - first.row);
+    // Where the tile's part of a row starts. The last row is the one that is carried.
+    const auto bound = [&](int row) {
+      return row == 0 ? 0 : row > rows ? entries : static_cast<int>(product.start_of(first.row + row) - first.entry);
+    };
+    int begin = bound(thread);
+    int end = bound(thread + 1);
+
+    Sum* const terms = static_cast<Sum*>(team.team_scratch(0).get_shmem_aligned(tile_length * sizeof(Sum), 16));
+    HEDDLE_UNROLL(1)
+    for (int base = thread; base < entries; base += together * threads)
+      list_terms(first.entry + base, entries - base, terms + base);
+    team.team_barrier();
+
+    const auto keep = [&](int row, const Sum& sum) {
+      if (row < rows)
+        product.finish(first.row + row, sum, product.beta);
+      else
+        this->carries[team.league_rank()] = {sum, stop.row};
+    };
+    if (rows < 3) {
+      for (int row = 0; row <= rows; ++row) {
+        Sum sum = add(terms, bound(row) + thread, bound(row + 1), threads);
+        team.team_reduce(heddle::detail::Plus<Sum>(), sum);
+        if (thread == 0) keep(row, sum);
+      }
+      return;
+    }
+    for (int row = thread; row <= rows; row += threads) {
+      keep(row, add(terms, begin, end, 1));
+      begin = bound(row + threads);
+      end = bound(row + threads + 1);
+    }
+  }
+
+  /// Each kind of load is issued for all the entries before any is used.
+  HEDDLE_FORCEINLINE_FUNCTION void list_terms(Index entry, int left, Sum* terms) const {
+    const P& product = this->p;
+    std::remove_cvref_t<decltype(*product.indices)> columns[together];
+    std::remove_cvref_t<decltype(*product.values)> values[together];
+    Sum made[together];
+    HEDDLE_UNROLL(together)
+    for (int k = 0; k < together; ++k) columns[k] = k * threads < left ? product.indices[entry + k * threads] : 0;
+    HEDDLE_UNROLL(together)
+    for (int k = 0; k < together; ++k) values[k] = k * threads < left ? product.values[entry + k * threads] : 0;
+    HEDDLE_UNROLL(together)
+    for (int k = 0; k < together; ++k)
+      if (k * threads < left) product.add_term(made[k], values[k], static_cast<Index>(columns[k]));
+    HEDDLE_UNROLL(together)
+    for (int k = 0; k < together; ++k) terms[k * threads] = made[k];
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION static Sum add(const Sum* terms, int first, int stop, int step) {
+    Sum sum;
+    HEDDLE_UNROLL(4)
+    for (int k = first; k < stop; k += step) sum += terms[k];
+    return sum;
+  }
+};
+
+/// Sums each run of carries into one row, and adds it to that row.
+template <class P>
+struct AddCarries : Tiles<P> {
+  using value_type = Carry<typename P::Sum>;
+
+  HEDDLE_FORCEINLINE_FUNCTION void join(value_type& carry, const value_type& later) const {
+    if (later.row == carry.row)
+      carry.sum += later.sum;
+    else if (later.row >= 0)
+      carry = later;
+  }
+  HEDDLE_FUNCTION void operator()(Index tile, value_type& carry, bool is_final) const {
+    join(carry, this->carries[tile]);
+    if (is_final && carry.row != this->carries[tile + 1].row) this->p.finish(carry.row, carry.sum, typename P::T(1));
+  }
+};
+
+template <class Queue, class P>
+void multiply_in_tiles(const Queue& queue, const P& p) {
+  constexpr std::string_view label = "heddle::sparse::spmv";
+  using Range = RangePolicy<Queue>;
+  if (p.rows + p.entries <= 32768)
+    return parallel_for(label, Range(blas::detail::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
+  const Index length = runs_on_host<Queue> ? 8192 : TeamPerTile<P>::tile_length;
+  const Index count = ceil_div(p.rows + p.entries, length);
+  const Workspace<Queue, Carry<typename P::Sum>> carries(queue, count);
+  const Tiles<P> tiles{p, length, count, carries.data()};
+  if constexpr (runs_on_host<Queue>) {
+    parallel_for(label, Range(queue, 0, count), ThreadPerTile<P>{tiles});
+  } else {
+    const Workspace<Queue, TileStart> starts(queue, count + 1);
+    parallel_for(label, Range(queue, 0, count + 1), LocateTiles<P>{p, length, starts.data()});
+    TeamPolicy<Queue, IndexType<Index>, LaunchBounds<128, 8>> teams(queue, count, TeamPerTile<P>::threads);
+    parallel_for(label, teams.set_scratch_size(0, PerTeam(length * sizeof(typename P::Sum))),
+                 TeamPerTile<P>{tiles, starts.data()});
+  }
+  // The last tile ends every row, and so carries nothing.
+  parallel_scan(label, Range(blas::detail::sized_for(queue, count), 0, count - 1), AddCarries<P>{tiles});
+}
+
+}  // namespace heddle::sparse::detail

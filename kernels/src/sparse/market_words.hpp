@@ -1,0 +1,25 @@
+// The words of a Matrix Market header, in the order of the enumerations, and what each symmetry implies.
+#pragma once
+#include <heddle/sparse/matrix_file.hpp>
+
+#include <array>
+#include <complex>
+
+namespace heddle::matrix_market::detail {
+
+inline constexpr std::array<std::string_view, 2> format_words = {"coordinate", "array"};
+inline constexpr std::array<std::string_view, 4> field_words = {"real", "integer", "complex", "pattern"};
+inline constexpr std::array<std::string_view, 4> symmetry_words = {"general", "symmetric", "skew-symmetric",
+                                                                   "hermitian"};
+
+/// The entry across the diagonal.
+inline std::complex<double> mirror_of(Symmetry symmetry, const std::complex<double>& value) {
+  return symmetry == Symmetry::skew_symmetric ? -value : symmetry == Symmetry::hermitian ? std::conj(value) : value;
+}
+
+/// The first row of a column that an array lists.
+inline Index first_listed_row(Symmetry symmetry, Index column) {
+  return symmetry == Symmetry::general ? 0 : symmetry == Symmetry::skew_symmetric ? column + 1 : column;
+}
+
+}  // namespace heddle::matrix_market::detail

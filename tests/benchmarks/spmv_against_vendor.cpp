@@ -1,0 +1,126 @@
+// SpMV on two matrices of over 50 million entries, beside cuSPARSE, or on a CPU beside the bandwidth of a triad.
+#include <heddle/sparse.hpp>
+
+#include <cstdio>
+
+#include "race.hpp"
+
+using namespace heddle;
+using namespace heddle::benchmark;
+using Matrix = sparse::CsrMatrix<double>;
+using Vector = View<double*>;
+
+/// Each point of a cube that wraps round, with its 26 neighbours.
+struct Stencil {
+  static constexpr int side = 128;
+  static constexpr Index rows = side * side * side;
+
+  HEDDLE_FUNCTION static int length(Index /*row*/) { return 27; }
+  HEDDLE_FUNCTION static Index column(Index row, int k) {
+    const auto along = [&](int place, int step) { return (row / place + step % 3 + side - 1) % side * place; };
+    return along(1, k) + along(side, k / 3) + along(side * side, k / 9);
+  }
+};
+
+/// Row lengths from a Pareto distribution of exponent 1.2, up to a million, and rising columns spread at random.
+struct PowerLaw {
+  static constexpr Index rows = 1 << 22;
+
+  HEDDLE_FUNCTION static double uniform(std::uint64_t seed) {
+    return static_cast<double>(detail::scramble(seed + 1) >> 11) * 0x1p-53;
+  }
+  HEDDLE_FUNCTION static int length(Index row) {
+    return static_cast<int>(fmin(3 * pow(1 - uniform(row), -1 / 1.2), 1e6));
+  }
+  HEDDLE_FUNCTION static Index column(Index row, int k) {
+    const Index share = rows / length(row);
+    return k * share + static_cast<Index>(uniform((row + 1) << 22 | k) * static_cast<double>(share));
+  }
+};
+
+template <class Pattern>
+Matrix make_matrix() {
+  const View<int*> offsets("offsets", Pattern::rows + 1);
+  int entries = 0;
+  parallel_scan(
+      Pattern::rows,
+      HEDDLE_LAMBDA(Index row, int& count, bool is_final) {
+        count += Pattern::length(row);
+        if (is_final) offsets(row + 1) = count;
+      },
+      entries);
+  const View<int*> indices("indices", entries);
+  const Vector values("values", entries);
+  parallel_for(
+      Pattern::rows, HEDDLE_LAMBDA(Index row) {
+        for (int k = offsets(row); k < offsets(row + 1); ++k) {
+          indices(k) = static_cast<int>(Pattern::column(row, k - offsets(row)));
+          values(k) = PowerLaw::uniform(k);
+        }
+      });
+  return {Pattern::rows, Pattern::rows, offsets, indices, values};
+}
+
+#ifdef HEDDLE_ENABLE_CUDA
+#include <cusparse.h>
+
+void check(cusparseStatus_t status) {
+  if (status != CUSPARSE_STATUS_SUCCESS) throw Error(cusparseGetErrorString(status));
+}
+
+/// The faster of cuSPARSE's two algorithms, each after its preprocessing. Only the second is reproducible.
+Race beside_peer(const Matrix& a, const Vector& x, const Vector& y, double /*bytes*/) {
+  const Vector theirs("theirs", y.size());
+  const double one = 1, zero = 0;
+  cusparseHandle_t handle = nullptr;
+  cusparseDnVecDescr_t in = nullptr, out = nullptr;
+  check(cusparseCreate(&handle));
+  check(cusparseCreateDnVec(&in, x.size(), x.data(), CUDA_R_64F));
+  check(cusparseCreateDnVec(&out, y.size(), theirs.data(), CUDA_R_64F));
+  Race best;
+  for (const cusparseSpMVAlg_t algorithm : {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2}) {
+    cusparseConstSpMatDescr_t matrix = nullptr;
+    check(cusparseCreateConstCsr(&matrix, a.rows(), a.columns(), a.entries(), a.offsets().data(), a.indices().data(),
+                                 a.values().data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
+                                 CUDA_R_64F));
+    const auto call = [&](auto routine, auto last) {
+      check(
+          routine(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix, in, &zero, out, CUDA_R_64F, algorithm, last));
+    };
+    std::size_t size = 0;
+    call(cusparseSpMV_bufferSize, &size);
+    const View<char*> buffer("buffer", size);
+    call(cusparseSpMV_preprocess, buffer.data());
+    const Race result = race([&] { sparse::spmv(1, a, x, 0, y); }, [&] { call(cusparseSpMV, buffer.data()); });
+    best = {std::min(best.ours, result.ours), std::min(best.theirs, result.theirs)};
+    blas::axpy(-1, y, theirs);
+    if (!(blas::nrm2(theirs) <= 1e-12 * blas::nrm2(y))) throw Error("the results differ.");
+  }
+  return best;
+}
+#else
+/// A triad over as many bytes.
+Race beside_peer(const Matrix& a, const Vector& x, const Vector& y, double bytes) {
+  const auto length = static_cast<Index>(bytes / 3 / sizeof(double));
+  const Vector u("u", length), v("v", length), w("w", length);
+  return race([&] { sparse::spmv(1, a, x, 0, y); },
+              [&] { parallel_for(length, HEDDLE_LAMBDA(Index i) { u(i) = v(i) + 3 * w(i); }); });
+}
+#endif
+
+template <class Pattern>
+void measure(const char* name) {
+  const Matrix a = make_matrix<Pattern>();
+  const Vector x("x", a.rows()), y("y", a.rows());
+  parallel_for(x.size(), HEDDLE_LAMBDA(Index i) { x(i) = PowerLaw::uniform(i); });
+  // Every array once.
+  const double bytes = 12.0 * a.entries() + 20.0 * a.rows();
+  const Race result = beside_peer(a, x, y, bytes);
+  std::printf("%-10s %9lld entries %9.0f us %6.0f GB/s, speed %.2f\n", name, static_cast<long long>(a.entries()),
+              1e6 * result.ours, 1e-9 * bytes / result.ours, result.speed());
+}
+
+int main() {
+  measure<Stencil>("stencil");
+  measure<PowerLaw>("power law");
+}

@@ -1,0 +1,245 @@
+// The batched routines. A solver is given the product of a matrix and a known solution, and must find it again.
+#include <KokkosBlas1_team_dot.hpp>
+#include <heddle/batched.hpp>
+
+#include "dense.hpp"
+
+namespace heddle::test {
+
+using batched::Status;
+using Tables = std::vector<Table>;
+
+/// Tables as a batch whose matrices are row-major, column-major or interleaved, by `order`.
+template <class T>
+struct Stack {
+  View<T***, LayoutStride, Space> view;
+
+  Stack(Index order, const Tables& tables) {
+    const auto count = static_cast<Index>(tables.size());
+    const Index rows = tables[0].rows, columns = tables[0].columns;
+    const LayoutStride layouts[] = {LayoutStride(count, rows * columns, rows, columns, columns, 1),
+                                    LayoutStride(count, (rows + 1) * columns, rows, 1, columns, rows + 1),
+                                    LayoutStride(count, 1, rows, count, columns, count * rows)};
+    view = decltype(view)("stack", layouts[order % 3]);
+    const auto host = create_mirror_view(view);
+    for (Index n = 0; n < count; ++n)
+      for (Index k = 0; k < rows * columns; ++k) host(n, k % rows, k / rows) = rounded<T>(tables[n].values[k]);
+    deep_copy(view, host);
+  }
+
+  auto vectors() const { return subview(view, ALL, ALL, 0); }
+
+  testing::AssertionResult holds(const Tables& tables, double tolerance = 0) const {
+    const auto host = on_host(view);
+    for (std::size_t n = 0; n < tables.size(); ++n)
+      for (Index k = 0, rows = tables[n].rows; k < rows * tables[n].columns; ++k)
+        if (!(std::abs(exact(host(n, k % rows, k / rows)) - tables[n].values[k]) <= tolerance))
+          return testing::AssertionFailure() << "problem " << n << ", element " << k << " of " << rows << " rows is "
+                                             << exact(host(n, k % rows, k / rows)) << ", not " << tables[n].values[k];
+    return testing::AssertionSuccess();
+  }
+};
+
+template <class Make>
+Tables make_each(Index count, const Make& make) {
+  Tables tables;
+  for (Index n = 0; n < count; ++n) tables.push_back(make(n));
+  return tables;
+}
+
+Tables operator*(const Tables& a, const Tables& b) {
+  return make_each(a.size(), [&](Index n) { return a[n] * b[n]; });
+}
+
+/// Well conditioned, with its large elements in the reverse order of its rows if it `needs_pivoting`.
+template <class T>
+Table dominant(Cases<T>& cases, Index order, bool needs_pivoting) {
+  return cases.table(order, order).with([&](Index i, Index j, Exact z) {
+    return (needs_pivoting ? order - 1 - i : i) == j ? z + 8.0 * static_cast<double>(order) : i == j ? 0 : z;
+  });
+}
+
+bool all_succeed(const Vector<Status>& statuses) {
+  return elements(statuses) == std::vector(statuses.size(), Status::success);
+}
+
+template <class T>
+class Batched : public testing::Test {};
+using BatchedScalars = testing::Types<double, complex<float>>;
+TYPED_TEST_SUITE(Batched, BatchedScalars, );
+
+TYPED_TEST(Batched, Products) {
+  using T = TypeParam;
+  for (int seed = 0; seed < heddle::max(rounds / 2, 15); ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const Index most = Array<Index, 5>{8, 16, 32, 40, 4}[seed % 5];
+    const auto size = [&] { return seed < 15 ? most : cases.between(1, most); };
+    const Index count = cases.between(1, 600 / most / (is_fast ? 1 : 3)), rows = size(),
+                columns = seed % 7 == 6 ? 1 : size(), depth = size();
+    const Tables a = make_each(count, [&](Index) { return cases.table(rows, depth); });
+    const Tables b = make_each(count, [&](Index) { return cases.table(depth, columns); });
+    const Tables c = make_each(count, [&](Index) { return cases.table(rows, columns); });
+    const Exact alpha = seed < 15 ? 2 : cases.coefficient(), beta = cases.coefficient();
+    const Stack<T> left(
+        seed, make_each(count, [&](Index n) { return (alpha == 0.0 ? a[n].poisoned() : a[n]).adjusted('T'); }));
+    const Stack<T> right(cases.between(0, 2), b),
+        result(cases.between(0, 2), make_each(count, [&](Index n) { return beta == 0.0 ? c[n].poisoned() : c[n]; }));
+    if (columns == 1)
+      batched::gemv(rounded<T>(alpha), batched::transposed(left.view), right.vectors(), rounded<T>(beta),
+                    result.vectors());
+    else
+      batched::gemm(rounded<T>(alpha), batched::transposed(left.view), right.view, rounded<T>(beta), result.view);
+    ASSERT_TRUE(result.holds(make_each(count, [&](Index n) { return alpha * (a[n] * b[n]) + beta * c[n]; })));
+  }
+}
+
+TYPED_TEST(Batched, SolversFindAKnownSolution) {
+  using T = TypeParam;
+  const double tolerance = 256 * epsilon_v<decltype(abs(T()))>;
+  int seed = 0;
+  for (const Index order : {0, 1, 2, 5, 8, 17, 32, 33, 75}) {
+    SCOPED_TRACE(order);
+    Cases<T> cases(++seed);
+    const Index count = is_fast ? 300 : order > 17 ? 1 : 9, columns = cases.between(1, 3);
+    const Tables x = make_each(count, [&](Index) { return cases.table(order, columns); });
+    const Tables general = make_each(count, [&](Index n) { return dominant(cases, order, n % 2 == 0); });
+    const Vector<Status> statuses("statuses", count);
+    const auto check = [&](const Tables& a, const auto& solve) {
+      const Stack<T> matrices(seed, a), b(cases.between(0, 2), a * x);
+      deep_copy(statuses, Status::not_finite);
+      solve(matrices.view, b.view);
+      EXPECT_TRUE(all_succeed(statuses));
+      return b.holds(x, tolerance);
+    };
+    EXPECT_TRUE(check(general, [&](const auto& a, const auto& b) { batched::solve(a, b, statuses); }));
+    EXPECT_TRUE(check(general, [&](const auto& a, const auto& b) {
+      const View<int**, Space> pivots("pivots", count, order);
+      batched::lu(a, pivots, statuses);
+      batched::lu_solve(a, pivots, b, statuses);
+    }));
+
+    const Tables definite = make_each(count, [&](Index) {
+      const Table half = dominant(cases, order, false);
+      return half + half.adjusted('C');
+    });
+    EXPECT_TRUE(check(definite, [&](const auto& a, const auto& b) {
+      batched::cholesky(a, statuses);
+      batched::cholesky_solve(a, b, statuses);
+    }));
+    const Tables upper = make_each(
+        count, [&](Index n) { return definite[n].with([](Index i, Index j, Exact z) { return i <= j ? z : 0; }); });
+    EXPECT_TRUE(check(upper, [&](const auto& a, const auto& b) {
+      batched::trsm(blas::Side::right, blas::Triangle::lower, blas::Diagonal::stored, 1, batched::transposed(a),
+                    batched::transposed(b), statuses);
+    }));
+  }
+}
+
+TYPED_TEST(Batched, TridiagonalSystemsArePivoted) {
+  using T = TypeParam;
+  for (const Index order : {1, 2, 3, 10, 64}) {
+    Cases<T> cases(order);
+    constexpr Index count = 70;
+    // In every other system, pairs of rows are dominant only once exchanged.
+    const Tables a = make_each(count, [&](Index n) {
+      return cases.table(order, order).with([&](Index i, Index j, Exact z) {
+        const Index large = n % 2 == 0 || (i ^ 1) >= order ? i : i ^ 1;
+        return j == large ? z + 20.0 : std::abs(i - j) <= 1 && (i != j || n % 4 == 1) ? z : 0;
+      });
+    });
+    const auto band = [&](Index row, Index column) {
+      return Stack<T>(order, make_each(count,
+                                       [&](Index n) {
+                                         return Table{order - row - column, 1}.with(
+                                             [&](Index i, Index, Exact) { return a[n](i + row, i + column); });
+                                       }))
+          .vectors();
+    };
+    const Tables x = make_each(count, [&](Index) { return cases.table(order, 2); });
+    const Stack<T> b(order, a * x);
+    const Vector<Status> statuses("statuses", count);
+    batched::solve_tridiagonal(band(1, 0), band(0, 0), band(0, 1), b.view, statuses);
+    EXPECT_TRUE(all_succeed(statuses));
+    EXPECT_TRUE(b.holds(x, 64 * epsilon_v<decltype(abs(T()))>));
+  }
+}
+
+TEST(Batch, EachFailureHasItsOwnStatus) {
+  const Tables a = {{3, 3, {2, 1, 0, 1, 2, 1, 0, 1, 2}},
+                    {3, 3, {1, 1, 0, 1, 1, 0, 0, 0, 1}},
+                    {3, 3, {0.1, 0.2, 0.3, 0.2, 0.5, 0.7, 0.3, 0.7, 1}},
+                    {3, 3, {1, 0, 0, 0, not_a_number, 0, 0, 0, 1}},
+                    {3, 3, {1e-200, 0, 0, 0, 1, 0, 0, 0, 1e200}},
+                    {3, 3, {0, 1, 0, 1, 0, 0, 0, 0, 1}}};
+  const Tables ones(a.size(), Table{3, 1, {1, 1, 1}});
+  const Vector<Status> statuses("statuses", a.size());
+  using enum Status;
+  batched::solve(Stack<double>(0, a).view, Stack<double>(0, ones).view, statuses);
+  EXPECT_EQ(elements(statuses), (std::vector{success, singular, singular, not_finite, success, success}));
+  batched::cholesky(Stack<double>(0, a).view, statuses);
+  EXPECT_EQ(elements(statuses), (std::vector{success, not_positive_definite, not_positive_definite, not_finite, success,
+                                             not_positive_definite}));
+  batched::trsm(blas::Side::left, blas::Triangle::lower, blas::Diagonal::stored, 1, Stack<double>(0, a).view,
+                Stack<double>(0, ones).view, statuses);
+  EXPECT_EQ(elements(statuses), (std::vector{success, success, success, not_finite, success, singular}));
+
+  const auto band = [](const Table& table) { return Stack<double>(0, {table}).vectors(); };
+  const Vector<Status> one("one", 1);
+  batched::solve_tridiagonal(band({2, 1, {1, 1}}), band({3, 1, {1, 2, 1}}), band({2, 1, {1, 1}}),
+                             Stack<double>(0, {ones[0]}).view, one);
+  EXPECT_EQ(elements(one)[0], singular);
+
+  const Stack<double> square(0, a), tall(0, ones);
+  EXPECT_TRUE(
+      refuses({"batched::solve", "3 x 1", "do not fit"}, [&] { batched::solve(tall.view, square.view, statuses); }));
+  EXPECT_TRUE(refuses({"cholesky", "\"one\", 1 problems"}, [&] { batched::cholesky(square.view, one); }));
+  EXPECT_TRUE(refuses({"gemm", "overlaps"}, [&] { batched::gemm(1, square.view, tall.view, 0, tall.view); }));
+}
+
+/// Solves a * x = a * ones and x^T * a = ones^T * a on the spot, with the routines that a kernel calls.
+struct InKernel {
+  View<double***, LayoutStride, Space> a;
+  View<double***, Space> work;
+  View<double**, Space> ones;
+  Checks checks;
+
+  template <class Crew>
+  HEDDLE_FUNCTION void run(const Crew& crew, Index n) const {
+    namespace one = batched::one;
+    const auto matrix = subview(a, n, ALL, ALL);
+    const auto x = subview(work, n, ALL, 0);
+    const auto row = subview(work, n, ALL, pair(1, 2));
+    const double order = a.extent_int(1);
+    one::gemv(crew, 1, matrix, subview(ones, ALL, 0), 0, x);
+    one::gemm(crew, 2, blas::transposed(matrix), ones, 0, row);
+    checks.expect(one::trsm(crew, blas::Side::right, blas::Triangle::lower, blas::Diagonal::stored, 0.5, matrix,
+                            blas::transposed(row)) == Status::success);
+    checks.expect(one::solve(crew, matrix, x) == Status::success);
+    checks.expect(abs(KokkosBlas::Experimental::dot(crew, x, subview(row, ALL, 0)) - order) < 1e-12);
+  }
+
+  HEDDLE_FUNCTION void operator()(Index n) const { run(batched::Thread(), n); }
+  HEDDLE_FUNCTION void operator()(const Team& team) const { run(team, team.league_rank()); }
+};
+
+TEST(Batch, OneThreadOrOneTeamCanCallTheRoutines) {
+  constexpr Index count = 5, order = 11;
+  Cases<double> cases(1);
+  const Tables lower = make_each(count, [&](Index) {
+    return dominant(cases, order, false).with([](Index i, Index j, Exact z) { return j <= i ? z : 0; });
+  });
+  const View<double**, Space> ones("ones", order, 1);
+  deep_copy(ones, 1);
+  for (const auto& [threads, lanes] : {pair(0, 0), pair(1, 1), pair(3, 1), pair(5, 4), pair(70, 1)}) {
+    const InKernel kernel{
+        Stack<double>(threads, lower).view, View<double***, Space>("work", count, order, 2), ones, {}};
+    if (threads == 0)
+      parallel_for(Range<>(0, count), kernel);
+    else
+      parallel_for(Teams<>(count, threads, lanes), kernel);
+    EXPECT_TRUE(kernel.checks.all_held()) << threads;
+  }
+}
+
+}  // namespace heddle::test
