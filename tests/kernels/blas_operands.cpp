@@ -94,6 +94,41 @@ TEST(Blas, OtherScalarsTakeTheGenericPath) {
   EXPECT_EQ(elements(subview(gram, 3, ALL)), std::vector<int>(4, 160));
 }
 
+TEST(Blas, MixedTypesAreRoundedOnce) {
+  const Vector<double> precise("precise", 1);
+  const Vector<float> coarse("coarse", 1);
+  deep_copy(precise, 1 + 0x1p-40);
+  deep_copy(coarse, 1);
+  blas::axpy(-1, precise, coarse);
+  EXPECT_EQ(elements(coarse)[0], -0x1p-40F);
+
+  const Vector<complex<double>> z("z", 1);
+  const View<double, Space> norm("norm");
+  deep_copy(z, complex<double>(3, 4));
+  blas::nrm2(z, norm);
+  blas::scal(norm, z);
+  EXPECT_EQ(elements(z)[0], complex<double>(15, 20));
+}
+
+TEST(Blas, ACoefficientThatIsNanSpreads) {
+  for (const Index order : {1, 4, 50}) {
+    const View<double**, Space> a("a", order, order), c("c", order, order);
+    for (const bool is_alpha : {false, true}) {
+      deep_copy(c, 1);
+      blas::gemm(is_alpha ? not_a_number : 1, a, a, is_alpha ? 0 : not_a_number, c);
+      EXPECT_TRUE(std::isnan(on_host(c)(order - 1, 0))) << order;
+    }
+  }
+}
+
+TEST(Blas, TheDefaultQueueReachesEveryOperand) {
+  const View<double*, HostSpace> host("host", 3);
+  const View<double*, SharedSpace> shared("shared", 3);
+  deep_copy(shared, 2);
+  blas::axpy(1, shared, host);
+  EXPECT_EQ(blas::dot(shared, host), 12);
+}
+
 TEST(Blas, StandardComplexNumbersNeedNoAlignment) {
   const Vector<double> storage("storage", 9);
   deep_copy(storage, 1);

@@ -40,6 +40,11 @@ auto nrm2_squared(const Queue& queue, const X& x) {
   return heddle::blas::detail::real_part(heddle::blas::dot(queue, x, x));
 }
 
+template <heddle::ExecutionSpace Queue, class R, class X>
+void nrm2_squared(const Queue& queue, const R& result, const X& x) {
+  heddle::blas::dot(queue, x, x, result);
+}
+
 template <heddle::ExecutionSpace Queue, class X>
 auto nrm1(const Queue& queue, const X& x) {
   return heddle::blas::asum(queue, x);

@@ -20,6 +20,9 @@ class Float16 {
     requires std::is_arithmetic_v<Number>
   HEDDLE_FUNCTION constexpr Float16(Number value) : bits_(narrow(static_cast<float>(value))) {}
 
+  template <int Other>
+  HEDDLE_FUNCTION constexpr explicit Float16(Float16<Other> value) : bits_(narrow(value)) {}
+
   HEDDLE_FUNCTION static constexpr Float16 from_bits(std::uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
   HEDDLE_FUNCTION constexpr std::uint16_t bits() const { return bits_; }
 

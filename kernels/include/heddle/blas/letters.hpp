@@ -10,17 +10,17 @@ int letter_among(const char* text, std::string_view choices, const char* option)
 
 }  // namespace detail
 
-/// "N" for the matrix as it is, "T" for its transpose and "C" for its conjugate transpose.
+/// "N" for the matrix as it is, "T" for its transpose and "C" or "H" for its conjugate transpose.
 template <AnyView V>
 Adjusted<V> adjusted(const char* letter, const V& matrix) {
-  const int choice = detail::letter_among(letter, "NTC", "transpose");
+  const int choice = detail::letter_among(letter, "NTCH", "transpose");
   return {.view = matrix, .is_transposed = choice > 0, .is_conjugated = choice > 1};
 }
 
 /// "L" or "U" for the triangle that is stored. The result is the one that a call sees, after `transpose`.
 inline Triangle triangle_named(const char* letter, const char* transpose = "N") {
   const bool is_lower = detail::letter_among(letter, "LU", "triangle") == 0;
-  return is_lower == (detail::letter_among(transpose, "NTC", "transpose") == 0) ? Triangle::lower : Triangle::upper;
+  return is_lower == (detail::letter_among(transpose, "NTCH", "transpose") == 0) ? Triangle::lower : Triangle::upper;
 }
 
 /// "L" or "R".

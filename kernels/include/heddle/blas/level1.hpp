@@ -1,6 +1,6 @@
 // Level 1: vectors. Where a routine takes a view of rank 2, each column is a vector.
 #pragma once
-#include <heddle/blas/detail/lowering.hpp>
+#include <heddle/blas/detail/coefficients.hpp>
 #include <heddle/blas/detail/precompiled.hpp>
 
 namespace heddle::blas {

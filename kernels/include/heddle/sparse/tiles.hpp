@@ -62,14 +62,26 @@ struct Product {
 
   template <blas::detail::Unit unit = blas::detail::Unit::none>
   HEDDLE_FORCEINLINE_FUNCTION Sum add_terms(Index entry, Index stop) const {
-    Sum even;
-    Sum odd;
-    for (; entry + 1 < stop; entry += 2) {
-      add_term<unit>(even, values[entry], static_cast<Index>(indices[entry]));
-      add_term<unit>(odd, values[entry + 1], static_cast<Index>(indices[entry + 1]));
+    constexpr int chains = 4;
+    Sum sums[chains];
+    for (; entry + chains <= stop; entry += chains) {
+      // Two streams are too few for a CPU's own prefetching to keep memory busy.
+      HEDDLE_ON_HOST(prefetch_ahead(values + entry); prefetch_ahead(indices + entry);)
+      for (int k = 0; k < chains; ++k)
+        add_term<unit>(sums[k], values[entry + k], static_cast<Index>(indices[entry + k]));
     }
-    if (entry < stop) add_term<unit>(even, values[entry], static_cast<Index>(indices[entry]));
-    return even += odd;
+    if (entry + 2 <= stop) {
+      for (int k = 0; k < 2; ++k) add_term<unit>(sums[k], values[entry + k], static_cast<Index>(indices[entry + k]));
+      entry += 2;
+    }
+    if (entry < stop) add_term<unit>(sums[2], values[entry], static_cast<Index>(indices[entry]));
+    return (sums[0] += sums[1]) += (sums[2] += sums[3]);
+  }
+
+  /// The address may be past the array's end, where a pointer could not go.
+  static void prefetch_ahead(const void* address) {
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) +
+                                                     4096));  // NOLINT(performance-no-int-to-ptr)
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void finish(Index row, const Sum& sum, const T& y_factor) const {
@@ -235,7 +247,7 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
   using Range = RangePolicy<Queue>;
   if (p.rows + p.entries <= 32768)
     return parallel_for(label, Range(blas::detail::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
-  const Index length = runs_on_host<Queue> ? 8192 : TeamPerTile<P>::tile_length;
+  const Index length = runs_on_host<Queue> ? 32768 : TeamPerTile<P>::tile_length;
   const Index count = ceil_div(p.rows + p.entries, length);
   const Workspace<Queue, Carry<typename P::Sum>> carries(queue, count);
   const Tiles<P> tiles{p, length, count, carries.data()};

@@ -41,7 +41,7 @@ class BlockedProduct {
     Real* const packed_b = workspace + a_size();
     const Index depth = even_piece(p.depth(), most_depth, 1);
     // A complex alpha goes into b, as the micro-kernels take only a real one.
-    const bool has_real_alpha = real_part_if(true, p.alpha) == p.alpha;
+    const bool has_real_alpha = is_real(p.alpha);
     const Real alpha = has_real_alpha ? real_part(p.alpha) : 1;
     for (Index left = 0; left < p.c.columns; left += block_columns_) {
       const Index columns = heddle::min(block_columns_, p.c.columns - left);
@@ -110,7 +110,7 @@ class BlockedProduct {
   void pack_b(const Matrix<const A>& b, const T* factor, Real* to) const {
     Index left = 0;
     if constexpr (std::is_same_v<A, Real>) {
-      left = factor == nullptr ? b.rows / tile_columns * tile_columns : 0;
+      left = b.rows / tile_columns * tile_columns;
       kernels_.pack_b(b.some_rows(0, left), to);
       to += left * b.columns;
     }
@@ -129,7 +129,7 @@ class BlockedProduct {
   /// `b` is read where it lies if `packed_b` is null.
   void multiply_block(const Real* packed_a, const Matrix<const A>& b, const Real* packed_b, Real alpha, const T& beta,
                       const Matrix<T>& c) const {
-    const bool is_direct = c.row_stride == 1 && real_part_if(true, beta) == beta;
+    const bool is_direct = c.row_stride == 1 && is_real(beta);
     MicroTile<Real> tile{b.rows * parts, nullptr,         nullptr, b.row_stride,           b.column_stride,
                          alpha,          real_part(beta), nullptr, c.column_stride * parts};
     for (Index left = 0; left < c.columns; left += tile_columns) {
@@ -163,7 +163,7 @@ class BlockedProduct {
 
     alignas(64) Real storage[Kernels::most_rows * tile_columns];
     const auto copy = Matrix<T>::packed(reinterpret_cast<T*>(storage), height, c.columns);
-    const bool has_real_beta = real_part_if(true, beta) == beta;
+    const bool has_real_beta = is_real(beta);
     if (beta != T())
       for (Index j = 0; j < c.columns; ++j)
         for (Index i = 0; i < height; ++i) copy(i, j) = i >= c.rows ? T() : has_real_beta ? c(i, j) : beta * c(i, j);

@@ -29,6 +29,9 @@ void for_each_element(std::string_view label, const Queue& queue, const Matrix<T
 /// y = alpha * x + beta * y. An operand whose coefficient is zero is not read.
 template <class X, class Y = X, class T = widened<Y>>
 struct Axpby {
+  /// Wide enough for both, so that the result is rounded once.
+  using Sum = product_of<T, X>;
+
   Coefficient<T> alpha;
   Matrix<const X> x;
   Coefficient<T> beta;
@@ -47,10 +50,9 @@ struct Axpby {
     const bool is_real = has_real_diagonal && (column - row == band.lowest || column - row == band.highest);
     const T a = alpha(row, column);
     const T b = beta(row, column);
-    T sum{};
-    if (!(b == T())) sum = scaled(b, real_part_if(is_real, y(row, column)));
-    if (!(a == T())) sum += scaled(a, real_part_if(is_real, x.read(row, column)));
-    y(row, column) = static_cast<Y>(sum);
+    const Sum from_y = b == T() ? Sum() : scaled(b, real_part_if(is_real, y(row, column)));
+    const Sum from_x = a == T() ? Sum() : scaled(a, real_part_if(is_real, x.read(row, column)));
+    y(row, column) = static_cast<Y>(b == T() ? from_x : a == T() ? from_y : from_y + from_x);
   }
 
   bool is_plain() const { return band.is_whole() && y.has(Unit::down) && x.data != nullptr && x.has(Unit::down); }
@@ -67,10 +69,10 @@ struct Axpby {
   /// A complex one times an infinity would be NaN.
   HEDDLE_CALLS_USER_CODE
   template <class U>
-  HEDDLE_FORCEINLINE_FUNCTION static T scaled(const T& factor, const U& value) {
+  HEDDLE_FORCEINLINE_FUNCTION static Sum scaled(const T& factor, const U& value) {
     if constexpr (Complex<T>)
-      if (factor == T(1)) return static_cast<T>(value);
-    return static_cast<T>(factor * value);
+      if (factor == T(1)) return static_cast<Sum>(value);
+    return static_cast<Sum>(factor * value);
   }
 };
 
@@ -85,10 +87,10 @@ struct FlatAxpby {
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void operator()(Index i) const {
     using Step = Axpby<X, Y>;
-    T sum{};
-    if constexpr (ReadsY) sum = Step::scaled(beta, y[i]);
-    if constexpr (ReadsX) sum += Step::scaled(alpha, x[i]);
-    y[i] = static_cast<Y>(sum);
+    if constexpr (ReadsX && ReadsY)
+      y[i] = static_cast<Y>(Step::scaled(beta, y[i]) + Step::scaled(alpha, x[i]));
+    else
+      y[i] = static_cast<Y>(ReadsX ? Step::scaled(alpha, x[i]) : Step::scaled(beta, y[i]));
   }
 };
 
@@ -123,7 +125,7 @@ void scale(const Queue& queue, const widened<Y>& beta, const Matrix<Y>& y) {
 /// a += alpha * x * y, for a column x and a row y.
 template <class X, class Y, class T>
 struct RankOne {
-  T alpha;
+  widened<T> alpha;
   Matrix<const X> x;
   Matrix<const Y> y;
   Matrix<T> a;
@@ -150,7 +152,7 @@ struct RankOne {
 
 template <class Queue, class X, class Y, class T>
 void rank_one(const Queue& queue, RankOne<X, Y, T> step) {
-  if (step.alpha == T()) return;
+  if (step.alpha == widened<T>()) return;
   step.x.column_stride = 0;
   step.y.row_stride = 0;
   for_each_element("heddle::blas::ger", queue, step.a, step);

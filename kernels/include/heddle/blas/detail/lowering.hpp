@@ -88,42 +88,6 @@ class Lowered : public Operand {
   std::conditional_t<may_copy, Copy, std::nullptr_t> copy_{};
 };
 
-/// A number, a view of one, or a view with one for each column of `output`.
-template <class T, class Queue, class Given>
-class LoweredCoefficient {
- public:
-  LoweredCoefficient(const Queue& /*queue*/, const Require& /*require*/, const char* /*name*/, const Given& number,
-                     const Operand& /*output*/)
-      : value_(static_cast<T>(number)) {}
-
-  Coefficient<T> get() const { return {value_}; }
-
- private:
-  T value_;
-};
-
-template <class T, class Queue, AnyView V>
-class LoweredCoefficient<T, Queue, V> {
-  static_assert(V::rank <= 1 && std::is_same_v<element_of<V>, T>,
-                "A coefficient in a view has rank 0 or 1, and the type that a number in its place would have.");
-
- public:
-  LoweredCoefficient(const Queue& queue, const Require& require, const char* name, const V& view, const Operand& output)
-      : view_(queue, name, view) {
-    require.fit(view_, output, view_.rows == 1 || view_.rows == output.columns);
-    require.apart(output, view_);
-  }
-
-  Coefficient<T> get() const {
-    const Matrix<const T> given = view_.input();
-    if (runs_on_host<Queue> && given.rows == 1) return {given(0)};
-    return {T(), {given.data, 1, given.rows, 0, given.rows == 1 ? 0 : given.row_stride}};
-  }
-
- private:
-  Lowered<Queue, V> view_;
-};
-
 /// Has `compute` fill `result`. One that the queue cannot reach is copied to, and has arrived on return.
 template <class Queue, class R, class Compute>
 void compute_into(const Queue& queue, const R& result, const Compute& compute) {
@@ -140,19 +104,34 @@ void compute_into(const Queue& queue, const R& result, const Compute& compute) {
   }
 }
 
-template <class T>
-struct IsOperand : std::bool_constant<AnyView<view_of<T>>> {};
-template <class T>
-struct IsOnDevice : std::false_type {};
-template <class T>
-  requires AnyView<view_of<T>>
-struct IsOnDevice<T> : std::bool_constant<!runs_on_host<typename view_of<T>::execution_space>> {};
+template <class Queue, class Argument>
+constexpr bool reaches_if_view() {
+  if constexpr (AnyView<view_of<Argument>>)
+    return SpaceAccessibility<Queue, typename view_of<Argument>::memory_space>::accessible;
+  else
+    return true;
+}
 
-/// That of the first view that belongs to a device, else that of the first view.
+/// The queue of the first view whose queue reaches them all, a device's if there is one. Failing that a device's, as
+/// a result may be on the host, and failing that the first view's.
 template <class... Arguments>
-using default_queue =
-    typename view_of<heddle::detail::find_first<IsOnDevice, heddle::detail::find_first<IsOperand, void, Arguments...>,
-                                                Arguments...>>::execution_space;
+struct DefaultQueue {
+  template <class T>
+  static constexpr int merit() {
+    if constexpr (AnyView<view_of<T>>) {
+      using Queue = typename view_of<T>::execution_space;
+      return 1 + (runs_on_host<Queue> ? 0 : 1) + ((reaches_if_view<Queue, Arguments>() && ...) ? 2 : 0);
+    } else {
+      return 0;
+    }
+  }
+  template <class T>
+  struct IsBest : std::bool_constant<merit<T>() != 0 && ((merit<T>() >= merit<Arguments>()) && ...)> {};
+};
+
+template <class... Arguments>
+using default_queue = typename view_of<
+    heddle::detail::find_first<DefaultQueue<Arguments...>::template IsBest, void, Arguments...>>::execution_space;
 
 }  // namespace heddle::blas::detail
 

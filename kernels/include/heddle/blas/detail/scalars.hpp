@@ -62,6 +62,15 @@ HEDDLE_FORCEINLINE_FUNCTION T real_part_if(bool is_wanted, const T& value) {
   return is_wanted ? T(real_part(value)) : value;
 }
 
+/// Whether it has no imaginary part. A real NaN has none.
+template <class T>
+bool is_real([[maybe_unused]] const T& value) {
+  if constexpr (Complex<T>)
+    return value.imag() == 0;
+  else
+    return true;
+}
+
 /// BLAS's cheap measure of size: |real| + |imaginary|.
 HEDDLE_CALLS_USER_CODE
 template <class T>
