@@ -84,6 +84,9 @@ TEST(Algorithms, ReductionsAndScans) {
     own::inclusive_scan(in, out, FirstOdd());
     std::inclusive_scan(numbers.begin(), numbers.end(), wanted.begin(), FirstOdd());
     ASSERT_EQ(elements(out), wanted);
+    own::inclusive_scan(in, out, own::Plus(), -3);
+    std::inclusive_scan(numbers.begin(), numbers.end(), wanted.begin(), std::plus(), -3);
+    ASSERT_EQ(elements(out), wanted);
     own::exclusive_scan(in, in, 7);
     std::exclusive_scan(numbers.begin(), numbers.end(), wanted.begin(), 7);
     ASSERT_EQ(elements(in), wanted);
@@ -135,6 +138,20 @@ TEST(Algorithms, CompactionKeepsTheOrder) {
     chosen.insert(chosen.end(), others.begin(), others.end());
     ASSERT_EQ(elements(in), chosen);
   });
+}
+
+TEST(Algorithms, RunsOfManyTilesAreFoldedInOrder) {
+  Numbers keys(70'000), values(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    keys[i] = i < 3000 ? 0 : i < 65'536 ? 1 : 2;
+    values[i] = static_cast<int>(2 * i + (i > 40'000 && i % 999 == 0 ? 1 : 0));
+  }
+  const auto place = [](const Numbers& given) -> Strided {
+    return create_mirror_view_and_copy(Memory(), View<int*, HostSpace>(const_cast<int*>(given.data()), given.size()));
+  };
+  const Strided keys_out = poisoned<int>(3), values_out = poisoned<int>(3);
+  EXPECT_EQ(own::reduce_by_key(place(keys), place(values), keys_out, values_out, own::Equal(), FirstOdd()), 3);
+  EXPECT_EQ(elements(values_out), (Numbers{2 * 2999, 2 * 41 * 999 + 1, 2 * 66 * 999 + 1}));
 }
 
 TEST(Algorithms, MisuseIsRefusedByName) {

@@ -138,7 +138,7 @@ Index check_solve(const Triplets& entries, double scale, const Solve& solve) {
 }
 
 TEST(Solvers, ConvergeAndReportTheTrueResidual) {
-  constexpr Index side = is_fast ? 20 : 5;
+  constexpr Index side = is_fast ? 20 : 8;
   const Triplets definite = diffusion(side), general = diffusion(side, Exact(0.3, 0.2));
   const auto a = definite.assembled<double>();
   const Index plain =

@@ -21,4 +21,5 @@ endfunction()
 
 add_consumer(installed_heddle consumer -DCMAKE_PREFIX_PATH=${work}/moved)
 add_consumer(installed_kokkos kokkos_consumer -DCMAKE_PREFIX_PATH=${work}/moved/lib/heddle/kokkos)
-add_consumer(shared_subdirectory consumer -DHEDDLE_SOURCE=${PROJECT_SOURCE_DIR} -DHEDDLE_BACKEND=${heddle_backend} -DBUILD_SHARED_LIBS=ON)
+add_consumer(shared_subdirectory consumer -DHEDDLE_SOURCE=${PROJECT_SOURCE_DIR} -DHEDDLE_BACKEND=${heddle_backend}
+             -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=None)

@@ -20,11 +20,14 @@ W compare_exchange(W* word, W expected, W desired) {
 template <class T>
   requires std::is_same_v<T, float> || std::is_same_v<T, double>
 T fetch(Add /*unused*/, T* target, T value) {
-  T before;
-  __atomic_load(target, &before, __ATOMIC_RELAXED);
-  while (true) {
-    T after = before + value;
-    if (__atomic_compare_exchange(target, &before, &after, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) return before;
+  // As an integer, the expected value stays in the register that the instruction wants it in.
+  using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  Word* const word = reinterpret_cast<Word*>(target);
+  for (Word bits = load(word);;) {
+    const T before = __builtin_bit_cast(T, bits);
+    if (__atomic_compare_exchange_n(word, &bits, __builtin_bit_cast(Word, before + value), false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+      return before;
   }
 }
 

@@ -71,6 +71,15 @@ HEDDLE_INLINE_FUNCTION Index thread_hint() {
   HEDDLE_ON_DEVICE(return vendor::thread_in_grid();)
 }
 
+/// Reads data that is streamed, and so should not push anything else out of a GPU's caches.
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T read_once(const T* address) {
+  HEDDLE_ON_DEVICE(
+      if constexpr (std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) return vendor::read_once(address);
+      else)
+  return *address;
+}
+
 /// For a count that is not negative; never overflows.
 HEDDLE_FUNCTION constexpr Index ceil_div(Index total, Index divisor) {
   return total == 0 ? 0 : (total - 1) / divisor + 1;

@@ -1,51 +1,18 @@
 // The algorithms that move elements together, keeping their order. Each returns how many it kept.
 #pragma once
-#include <heddle/algorithms/operands.hpp>
+#include <heddle/algorithms/carries.hpp>
+#include <heddle/algorithms/fold.hpp>
+#include <heddle/algorithms/marks.hpp>
+#include <heddle/algorithms/transform.hpp>
 
 namespace heddle::algorithms {
 namespace detail {
 
-[[noreturn]] inline void fail_room(const char* algorithm, const char* label, Index needed, std::size_t length) {
-  heddle::detail::fail("algorithms::%s: the output \"%s\" has length %zu, and %lld elements were to be written.",
-                       algorithm, label, length, static_cast<long long>(needed));
-}
-
 template <class Out>
-Index require_room(const char* algorithm, const Out& out, Index needed) {
-  if (needed > static_cast<Index>(out.extent(0))) fail_room(algorithm, out.allocation().label(), needed, out.extent(0));
-  return needed;
-}
-
-/// Writes the elements that `keeps(i)` to the front of `out`, and if it `Splits`, the others to its back, last first.
-template <class Keeps, class In, class Out, bool Splits>
-struct Select {
-  Keeps keeps;
-  In in;
-  Out out;
-  Index kept_before;
-
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i, unsigned& kept, bool is_final) const {
-    const bool is_kept = keeps(i);
-    const Index place = kept_before + kept;
-    const auto room = static_cast<Index>(out.extent(0));
-    if (is_final && (Splits || (is_kept && place < room))) out(is_kept ? place : room - 1 - (i - place)) = in(i);
-    kept += is_kept ? 1 : 0;
-  }
-};
-
-/// Counts in 32 bits, which scan faster, a stretch at a time.
-template <bool Splits, class Queue, class Keeps, class In, class Out>
-Index select(std::string_view label, const Queue& queue, const Keeps& keeps, const In& in, const Out& out) {
-  constexpr Index stretch = Index{1} << 31;
-  const Index length = indices_of(queue, in, out).end();
-  Select<Keeps, In, Out, Splits> step{keeps, in, out, 0};
-  for (Index begin = 0; begin < length; begin += stretch) {
-    unsigned kept = 0;
-    parallel_scan(label, RangePolicy<Queue>(queue, begin, heddle::min(length, begin + stretch)), step, kept);
-    step.kept_before += kept;
-  }
-  return step.kept_before;
+void require_room(const char* algorithm, const Out& out, Index needed) {
+  if (needed > static_cast<Index>(out.extent(0)))
+    heddle::detail::fail("algorithms::%s: the output \"%s\" has length %zu, and %lld elements are to be written.",
+                         algorithm, out.allocation().label(), out.extent(0), static_cast<long long>(needed));
 }
 
 template <class V, class Predicate>
@@ -70,123 +37,165 @@ struct StartsRun {
   }
 };
 
-template <class V>
-struct CountStarts {
-  StartsRun<V, Equal> starts_run;
-
-  HEDDLE_FUNCTION void operator()(Index i, Index& count) const { count += starts_run(i) ? 1 : 0; }
-};
-
-template <class Queue, class V>
-Index count_runs(const Queue& queue, const V& view) {
-  Index count = 0;
-  parallel_reduce("heddle::algorithms::unique", indices_of(queue, view), CountStarts<V>{{view, {}}}, count);
-  return count;
-}
-
-template <class Split, class V>
-struct Rejoin {
-  Split split;
-  V view;
-  Index kept;
+/// Writes the marked elements to the front of `out`, and if it `KeepsOthers`, the others after them all.
+template <class In, class Out, int Threads, bool KeepsOthers>
+struct MoveMarked {
+  MarkedTiles tiles;
+  Index total;
+  In in;
+  Out out;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i) const { view(i) = split(i < kept ? i : view.extent(0) - 1 - (i - kept)); }
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    const Index first = team.league_rank() * tile_length;
+    const Index before = tiles.before[team.league_rank()];
+    const int count = tiles.count_of(team.league_rank());
+    const std::uint16_t* const places = tiles.list<Threads, KeepsOthers>(team);
+    const Index others = total + (first - before) - count;
+    move_values<Threads, value_of<In>>(
+        team.team_rank(), KeepsOthers ? tiles.length_of(team.league_rank()) : count,
+        [&](int k) -> decltype(auto) { return in(first + places[k]); },
+        [&](int k, const value_of<In>& value) { out((!KeepsOthers || k < count ? before : others) + k) = value; });
+  }
 };
 
-/// The runs that have started in a stretch, and the fold of the last of them.
-template <class T>
-struct Runs {
-  T last;
-  Index starts = -1;  // Negative for an empty stretch.
-};
+template <bool KeepsOthers = false, class Queue, class In, class Out>
+Index move_marked(const Marks<Queue>& marks, const In& in, const Out& out) {
+  marks.for_each_tile(MarkedTiles::list_bytes,
+                      MoveMarked<In, Out, Marks<Queue>::threads, KeepsOthers>{marks.tiles(), marks.count(), in, out});
+  return marks.count();
+}
 
-template <class Keys, class Values, class KeysOut, class ValuesOut, class Same, class Op>
+/// A thread folds each run's values within a tile, from a copy in scratch if they are numbers on a GPU.
+/// What the tile holds of a run that started in an earlier one is carried.
+template <class Keys, class Values, class KeysOut, class ValuesOut, class Op, int Threads>
 struct FoldRuns {
   using T = value_of<ValuesOut>;
-  using value_type = Runs<T>;
+  static constexpr bool stages = Threads > 1 && std::is_arithmetic_v<T>;
+  static constexpr std::size_t scratch_bytes = MarkedTiles::list_bytes + (stages ? tile_length * sizeof(T) : 0);
 
-  StartsRun<Keys, Same> starts_run;
+  MarkedTiles tiles;
+  Keys keys;
   Values values;
   KeysOut keys_out;
   ValuesOut values_out;
   Op op;
+  Carry<Folded<T, Op>>* carries;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION void join(Runs<T>& runs, const Runs<T>& later) const {
-    if (later.starts < 0) return;
-    runs.last = later.starts > 0 || runs.starts < 0 ? later.last : static_cast<T>(op(runs.last, later.last));
-    runs.starts = heddle::max<Index>(runs.starts, 0) + later.starts;
-  }
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    const Index first = team.league_rank() * tile_length;
+    const Index before = tiles.before[team.league_rank()];
+    const int count = tiles.count_of(team.league_rank());
+    const int length = tiles.length_of(team.league_rank());
+    const auto given = [&](int k) { return static_cast<T>(values(first + k)); };
+    T* const staged = stages ? static_cast<T*>(team.team_scratch(0).get_shmem(tile_length * sizeof(T))) : nullptr;
+    if constexpr (stages)
+      move_values<Threads, T>(team.team_rank(), length, given, [&](int k, const T& value) { staged[k] = value; });
+    const std::uint16_t* const starts = tiles.list<Threads>(team);
+    move_values<Threads, value_of<Keys>>(
+        team.team_rank(), count, [&](int k) -> decltype(auto) { return keys(first + starts[k]); },
+        [&](int k, const value_of<Keys>& key) { keys_out(before + k) = key; });
 
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i, Runs<T>& runs, bool is_final) const {
-    const Runs<T> before = runs;
-    const bool starts = starts_run(i);
-    join(runs, {static_cast<T>(values(i)), starts ? 1 : 0});
-    if (!is_final || runs.starts > static_cast<Index>(values_out.extent(0))) return;
-    if (starts) keys_out(runs.starts - 1) = starts_run.view(i);
-    if (starts && i > 0) values_out(before.starts - 1) = before.last;
-    if (i + 1 == static_cast<Index>(values.extent(0))) values_out(runs.starts - 1) = runs.last;
+    for (int run = team.team_rank() - 1; run < count; run += Threads) {
+      Folded<T, Op> folded{};
+      const int stop = run + 1 < count ? starts[run + 1] : length;
+      for (int k = run < 0 ? 0 : starts[run]; k < stop; ++k)
+        folded.add(op, Folded<T, Op>::of(stages ? staged[k] : given(k)));
+      if (run < 0)
+        carries[team.league_rank()] = {folded, before - 1};
+      else
+        values_out(before + run) = folded.value;
+    }
   }
 };
 
-/// Memory for a copy of a view, which for plain data comes from the queue's own and so costs no wait.
-template <class Queue, class T>
-class Spare {
-  static constexpr bool is_plain = std::is_trivially_copyable_v<T>;
+/// Joins a run's carries, and then adds them to what its first tile wrote.
+template <class ValuesOut, class Op, class T = value_of<ValuesOut>>
+struct FinishRun {
+  using value_type = Folded<T, Op>;
 
- public:
-  Spare(const Queue& queue, Index length)
-      : plain_(queue, is_plain ? length : 0),
-        view(is_plain ? View<T*, Queue>(plain_.data(), length) : View<T*, Queue>(view_alloc(queue, "spare"), length)) {}
+  ValuesOut values_out;
+  Op op;
 
- private:
-  Workspace<Queue, T> plain_;
-
- public:
-  View<T*, Queue> view;
+  HEDDLE_FUNCTION void init(value_type& value) const { value = {}; }
+  HEDDLE_FUNCTION void join(value_type& value, const value_type& later) const { value.add(op, later); }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index run, const value_type& rest) const {
+    auto whole = value_type::of(values_out(run));
+    whole.add(op, rest);
+    values_out(run) = whole.value;
+  }
 };
+
+template <class Queue, class Keys, class Values, class KeysOut, class ValuesOut, class Op>
+void fold_runs(const Queue& queue, const Marks<Queue>& starts, const Keys& keys, const Values& values,
+               const KeysOut& keys_out, const ValuesOut& values_out, const Op& op) {
+  using Step = FoldRuns<Keys, Values, KeysOut, ValuesOut, Op, Marks<Queue>::threads>;
+  static_assert(std::is_trivially_copyable_v<value_of<ValuesOut>>,
+                "reduce_by_key folds values that are trivially copyable.");
+  const Index tiles = starts.tile_count();
+  const Workspace<Queue, Carry<Folded<value_of<ValuesOut>, Op>>> carries(queue, tiles);
+  starts.for_each_tile(Step::scratch_bytes,
+                       Step{starts.tiles(), keys, values, keys_out, values_out, op, carries.data()});
+  const FinishRun<ValuesOut, Op> finish{values_out, op};
+  if (tiles > 1)
+    join_carries("heddle::algorithms::reduce_by_key", queue, carries.data() + 1, tiles - 1, finish, finish);
+}
+
+/// Moves the marked elements, and perhaps the others, to a copy and from there back to the front of the view.
+template <bool KeepsOthers, class Queue, class V>
+Index move_in_place(const Queue& queue, const Marks<Queue>& marks, const V& view) {
+  using T = value_of<V>;
+  constexpr bool is_plain = std::is_trivially_copyable_v<T>;
+  const Index length = KeepsOthers ? static_cast<Index>(view.extent(0)) : marks.count();
+  // The queue's own workspace is reused without a wait.
+  const Workspace<Queue, T> plain(queue, is_plain ? length : 0);
+  const auto copy =
+      is_plain ? View<T*, Queue>(plain.data(), length) : View<T*, Queue>(view_alloc(queue, "copy"), length);
+  move_marked<KeepsOthers>(marks, view, copy);
+  detail::transform(queue, length, Identity(), view, copy);
+  return marks.count();
+}
 
 }  // namespace detail
 
-/// Copies the elements that satisfy the predicate to the front of `out`. Throws if they do not fit.
+/// Copies the elements that satisfy the predicate to the front of `out`. Throws if they would not fit.
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class Predicate>
 Index copy_if(const Queue& queue, const In& in, const Out& out, const Predicate& predicate) {
   detail::require_apart("copy_if", in, out);
-  return detail::require_room("copy_if", out,
-                              detail::select<false>("heddle::algorithms::copy_if", queue,
-                                                    detail::Satisfies<In, Predicate>{in, predicate}, in, out));
+  const detail::Marks kept("heddle::algorithms::copy_if", detail::indices_of(queue, in, out),
+                           detail::Satisfies<In, Predicate>{in, predicate});
+  detail::require_room("copy_if", out, kept.count());
+  return detail::move_marked(kept, in, out);
 }
 
 /// Copies the first of each run of equal neighbours.
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class Same = Equal>
 Index unique_copy(const Queue& queue, const In& in, const Out& out, const Same& same = {}) {
   detail::require_apart("unique_copy", in, out);
-  return detail::require_room(
-      "unique_copy", out,
-      detail::select<false>("heddle::algorithms::unique", queue, detail::StartsRun<In, Same>{in, same}, in, out));
+  const detail::Marks starts("heddle::algorithms::unique_copy", detail::indices_of(queue, in, out),
+                             detail::StartsRun<In, Same>{in, same});
+  detail::require_room("unique_copy", out, starts.count());
+  return detail::move_marked(starts, in, out);
 }
 
 /// The same in place. The elements after those that are kept stay as they were.
 template <ExecutionSpace Queue, detail::Sequence V, class Same = Equal>
 Index unique(const Queue& queue, const V& view, const Same& same = {}) {
-  const detail::Spare<Queue, detail::value_of<V>> spare(queue, view.extent(0));
-  const Index kept = algorithms::unique_copy(queue, view, spare.view, same);
-  parallel_for("heddle::algorithms::unique", RangePolicy<Queue>(queue, 0, kept),
-               detail::Rejoin<decltype(spare.view), V>{spare.view, view, kept});
-  return kept;
+  const detail::Marks starts("heddle::algorithms::unique", detail::indices_of(queue, view),
+                             detail::StartsRun<V, Same>{view, same});
+  return detail::move_in_place<false>(queue, starts, view);
 }
 
 /// Moves the elements that satisfy the predicate before the others. Both parts keep their order.
 template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
 Index partition(const Queue& queue, const V& view, const Predicate& predicate) {
-  constexpr std::string_view label = "heddle::algorithms::partition";
-  const detail::Spare<Queue, detail::value_of<V>> spare(queue, view.extent(0));
-  const Index kept =
-      detail::select<true>(label, queue, detail::Satisfies<V, Predicate>{view, predicate}, view, spare.view);
-  parallel_for(label, detail::indices_of(queue, view), detail::Rejoin<decltype(spare.view), V>{spare.view, view, kept});
-  return kept;
+  const detail::Marks first("heddle::algorithms::partition", detail::indices_of(queue, view),
+                            detail::Satisfies<V, Predicate>{view, predicate});
+  return detail::move_in_place<true>(queue, first, view);
 }
 
 /// For each run of equal neighbouring keys, writes its first key and the fold of its values.
@@ -202,12 +211,12 @@ Index reduce_by_key(const Queue& queue, const Keys& keys, const Values& values, 
   require.apart(outputs[0], outputs[1]);
   for (const auto& output : outputs)
     for (const auto& input : inputs) require.apart(output, input);
-  detail::Runs<detail::value_of<ValuesOut>> runs{};
-  parallel_scan(
-      "heddle::algorithms::reduce_by_key", detail::indices_of(queue, keys, values, keys_out, values_out),
-      detail::FoldRuns<Keys, Values, KeysOut, ValuesOut, Same, Op>{{keys, same}, values, keys_out, values_out, op},
-      runs);
-  return detail::require_room("reduce_by_key", values_out, heddle::max<Index>(runs.starts, 0));
+  const detail::Marks starts("heddle::algorithms::reduce_by_key",
+                             detail::indices_of(queue, keys, values, keys_out, values_out),
+                             detail::StartsRun<Keys, Same>{keys, same});
+  detail::require_room("reduce_by_key", values_out, starts.count());
+  detail::fold_runs(queue, starts, keys, values, keys_out, values_out, op);
+  return starts.count();
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(copy_if)

@@ -63,6 +63,22 @@ struct Scan {
   }
 };
 
+/// An inclusive sum of integers as an exclusive one written a place earlier, whose final calls then wait for no load.
+/// It takes the last element twice, and is unsigned so that this cannot overflow.
+template <class In, class Out, class T = value_of<Out>>
+struct ShiftedSum {
+  using Unsigned = std::make_unsigned_t<T>;
+
+  In in;
+  Out out;
+  T start;
+
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i, Unsigned& running, bool is_final) const {
+    if (is_final && i > 0) out(i - 1) = static_cast<T>(start + running);
+    running += static_cast<T>(in(heddle::min<Index>(i, in.extent(0) - 1)));
+  }
+};
+
 template <class F, class V>
 struct Applied {
   F f;
@@ -151,6 +167,10 @@ void inclusive_scan(const Queue& queue, const In& in, const Out& out, const Op& 
   detail::require_matching("inclusive_scan", in, out);
   detail::Scan<T, Op, In, Out, true> scan{op, in, out, {}};
   ((scan.start = detail::Folded<T, Op>::of(static_cast<T>(start))), ...);
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && std::is_same_v<Op, Plus>)
+    if (in.size() != 0 && static_cast<const void*>(in.data()) != out.data())
+      return parallel_scan("heddle::algorithms::inclusive_scan", RangePolicy<Queue>(queue, 0, in.size() + 1),
+                           detail::ShiftedSum<In, Out>{in, out, scan.start.value});
   parallel_scan("heddle::algorithms::inclusive_scan", detail::indices_of(queue, in, out), scan);
 }
 

@@ -47,9 +47,9 @@ concept HoldsNumbers =
 
 /// A GPU needs 16-byte accesses to reach its bandwidth on small numbers, and cannot find them for itself.
 template <class Queue, class F, class Out, class... In>
-void transform(const Queue& queue, const F& f, const Out& out, const In&... in) {
+void transform(const Queue& queue, Index length, const F& f, const Out& out, const In&... in) {
   constexpr std::string_view label = "heddle::algorithms::transform";
-  const Index length = indices_of(queue, out, in...).end();
+  indices_of(queue, out, in...);
   Index done = 0;
 #ifndef HEDDLE_CHECK_BOUNDS
   if constexpr (!blas::detail::runs_on_host<Queue> && (HoldsNumbers<Out> && ... && HoldsNumbers<In>)) {
@@ -93,14 +93,14 @@ struct SwapEnds {
 
 template <ExecutionSpace Queue, detail::Sequence V>
 void fill(const Queue& queue, const V& view, const typename V::value_type& value) {
-  detail::transform(queue, detail::Constant<detail::value_of<V>>{value}, view);
+  detail::transform(queue, view.extent(0), detail::Constant<detail::value_of<V>>{value}, view);
 }
 
 /// out(i) = f(in(i)). Here and in the scans, `out` may be an input.
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class F>
 void transform(const Queue& queue, const In& in, const Out& out, const F& f) {
   detail::require_matching("transform", in, out);
-  detail::transform(queue, f, out, in);
+  detail::transform(queue, out.extent(0), f, out, in);
 }
 
 /// out(i) = f(first(i), second(i)).
@@ -108,7 +108,7 @@ template <ExecutionSpace Queue, detail::Sequence First, detail::Sequence Second,
 void transform(const Queue& queue, const First& first, const Second& second, const Out& out, const F& f) {
   detail::require_matching("transform", first, out);
   detail::require_matching("transform", second, out);
-  detail::transform(queue, f, out, first, second);
+  detail::transform(queue, out.extent(0), f, out, first, second);
 }
 
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out>
@@ -117,7 +117,7 @@ void copy(const Queue& queue, const In& in, const Out& out) {
   if constexpr (std::is_same_v<detail::value_of<In>, detail::value_of<Out>>)
     deep_copy(queue, out, in);
   else
-    detail::transform(queue, Identity(), out, in);
+    detail::transform(queue, out.extent(0), Identity(), out, in);
 }
 
 template <ExecutionSpace Queue, detail::Sequence V>

@@ -75,15 +75,22 @@ struct StagedPatches {
     const Index far_stride = down ? m.column_stride : m.row_stride;
     const int lines = near < (down ? m.rows : m.columns) ? (down ? m.columns : m.rows) - far : 0;
     const auto present = static_cast<int>(heddle::min<Index>(problems, p.count - first));
-    const Index offset = near * (down ? m.row_stride : m.column_stride) + far * far_stride;
     T* const here = scratch + (down ? near + far * pitch : far + near * pitch);
-    HEDDLE_UNROLL(items)
-    for (int item = 0; item < items; ++item) {
-      const int problem = item * threads / (Side * Side);
-      const int line = item * threads / Side % Side;
-      move(item, problem < present && line < lines, m.data, offset + problem * batch.stride + line * far_stride,
-           here[problem * matrix_size + line * (down ? pitch : 1)]);
-    }
+    const auto each = [&](Element* there, bool is_whole, Index problem_stride, Index line_stride, int line_pitch) {
+      HEDDLE_UNROLL(items)
+      for (int item = 0; item < items; ++item) {
+        const int problem = item * threads / (Side * Side);
+        const int line = item * threads / Side % Side;
+        move(item, is_whole || (problem < present && line < lines), there,
+             problem * problem_stride + line * line_stride, here[problem * matrix_size + line * line_pitch]);
+      }
+    };
+    // Whole matrices with no gaps need no tests, and lie at constant distances.
+    if (present == problems && m.rows == Side && m.columns == Side && m.row_stride == 1 && m.column_stride == Side)
+      each(m.data + thread, true, batch.stride, Side, pitch);
+    else
+      each(m.data + (near * (down ? m.row_stride : m.column_stride) + far * far_stride), false, batch.stride,
+           far_stride, down ? pitch : 1);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void load(const Batch<const T>& batch, Index first, int thread, T* scratch) const {
@@ -106,19 +113,22 @@ struct StagedPatches {
     load(p.b, first, thread, all_b);
     team.team_barrier();
 
-    // A patch's rows and columns are spread out, so that neighbouring threads read neighbouring banks.
-    T* const a = all_a + thread / (spread * spread) * matrix_size + thread % spread;
-    const T* const b = all_b + thread / (spread * spread) * matrix_size + thread / spread % spread * pitch;
+    // A patch's rows and columns are spread out, so that a wave reads neighbouring banks. Threads pair off on their
+    // rows one way and on their columns another, which lets the hardware serve each load in one go.
+    const int in_problem = thread % (spread * spread);
+    const int own = thread / (spread * spread) * matrix_size;
+    const int left = in_problem / (2 * spread) * 2 + in_problem % 2;
+    T* const a = all_a + own + in_problem / 2 % spread;
+    const T* const b = all_b + own + left * pitch;
     T sums[items] = {};
-    HEDDLE_UNROLL(4)
+    HEDDLE_UNROLL(Side)
     for (int k = 0; k < Side; ++k) {
       HEDDLE_UNROLL(items)
       for (int n = 0; n < items; ++n) sums[n] += a[n % patch * spread + k * pitch] * b[k + n / patch * spread * pitch];
     }
     team.team_barrier();
     HEDDLE_UNROLL(items)
-    for (int n = 0; n < items; ++n)
-      a[n % patch * spread + (thread / spread % spread + n / patch * spread) * pitch] = sums[n];
+    for (int n = 0; n < items; ++n) a[n % patch * spread + (left + n / patch * spread) * pitch] = sums[n];
     team.team_barrier();
     for_each(p.c, first, thread, all_a, [&](int /*item*/, bool is_present, T* data, Index offset, const T& sum) {
       if (is_present) update(data[offset], p.alpha, sum, p.beta);
@@ -146,9 +156,10 @@ void batch_gemm(const Queue& queue, Products<A, B, T> p) {
   } else if constexpr (is_uniform && !runs_on_host<Queue>) {
     const auto staged = [&]<int Side>(std::integral_constant<int, Side> /*side*/) {
       using Kernel = StagedPatches<T, Side>;
-      TeamPolicy<Queue, IndexType<Index>, LaunchBounds<Kernel::threads, sizeof(T) <= 8 ? 12 : 6>> teams(
+      TeamPolicy<Queue, IndexType<Index>, LaunchBounds<Kernel::threads, sizeof(T) <= 8 ? 10 : 6>> teams(
           queue, ceil_div(p.count, Kernel::problems), Kernel::threads);
-      parallel_for(label, teams.set_scratch_size(0, PerTeam(Kernel::scratch_bytes())), Kernel{p});
+      parallel_for(label, teams.set_scratch_size(0, PerTeam(Kernel::scratch_bytes())),
+                   Kernel{p.c.first.row_stride == 1 ? p : p.transposed()});
     };
     const int side = heddle::max({rows, columns, depth});
     if (!p.a.is_interleaved() && patch < side && side <= 32) {

@@ -17,9 +17,25 @@ HEDDLE_FORCEINLINE_FUNCTION void swap_in_column(const M& matrix, int column, int
   swap_values(at(matrix, row, column), at(matrix, other_row, column));
 }
 
-/// LU with partial pivoting. Each step's exchange goes to `exchange(k, pivot_row)`, which everyone calls.
-template <class Crew, class A, class Exchange>
-HEDDLE_FUNCTION Status eliminate(const Crew& crew, const A& a, const Exchange& exchange) {
+/// Right of the diagonal of `pivot_row`. A few elements are read before any is written, so that the loads overlap.
+template <class A, class T>
+HEDDLE_FORCEINLINE_FUNCTION void subtract_row(const A& a, int row, const T& factor, int pivot_row) {
+  constexpr int together = 4;
+  int j = pivot_row + 1;
+  HEDDLE_UNROLL(1)
+  for (; j + together <= a.extent_int(1); j += together) {
+    T results[together];
+    for (int n = 0; n < together; ++n) results[n] = a(row, j + n) - factor * a(pivot_row, j + n);
+    for (int n = 0; n < together; ++n) a(row, j + n) = results[n];
+  }
+  HEDDLE_UNROLL(1)
+  for (; j < a.extent_int(1); ++j) a(row, j) -= factor * a(pivot_row, j);
+}
+
+/// LU with partial pivoting. Each step's exchange goes to `exchange(k, pivot_row)`, which everyone calls, and
+/// each multiple of row k that is taken from row i to `subtract(i, factor, k)`.
+template <class Crew, class A, class Exchange, class Subtract>
+HEDDLE_FUNCTION Status eliminate(const Crew& crew, const A& a, const Exchange& exchange, const Subtract& subtract) {
   using T = element_of<A>;
   using Real = real_of<T>;
   const int order = a.extent_int(0);
@@ -38,7 +54,8 @@ HEDDLE_FUNCTION Status eliminate(const Crew& crew, const A& a, const Exchange& e
     share(crew, k + 1, order, [&](int i) {
       const T factor = a(i, k) / a(k, k);
       a(i, k) = factor;
-      for (int j = k + 1; j < order; ++j) a(i, j) -= factor * a(k, j);
+      subtract_row(a, i, factor, k);
+      subtract(i, factor, k);
     });
     barrier(crew);
   }
@@ -50,10 +67,8 @@ HEDDLE_FUNCTION Status eliminate(const Crew& crew, const A& a, const Exchange& e
 }
 
 template <class Crew, class A, class B>
-HEDDLE_FUNCTION Status substitute_both(const Crew& crew, const A& lu, const B& b) {
-  const auto element = [&](int i, int k) { return lu(i, k); };
-  substitute(crew, Triangle::lower, Diagonal::unit, element, b);
-  substitute(crew, Triangle::upper, Diagonal::stored, element, b);
+HEDDLE_FUNCTION Status substitute_back(const Crew& crew, const A& factors, const B& b) {
+  substitute(crew, Triangle::upper, Diagonal::stored, [&](int i, int k) { return factors(i, k); }, b);
   return check_finite(crew, b);
 }
 
@@ -107,8 +122,8 @@ namespace one {
 template <class Crew, class A, class Pivots>
 HEDDLE_FUNCTION Status lu(const Crew& crew, const A& a, const Pivots& pivots) {
   detail::expect_fit(pivots.extent_int(0) == a.extent_int(0));
-  return detail::eliminate(crew, a,
-                           [&](int k, int row) { detail::share(crew, 0, 1, [&](int /*only*/) { pivots(k) = row; }); });
+  const auto record = [&](int k, int row) { detail::share(crew, 0, 1, [&](int /*only*/) { pivots(k) = row; }); };
+  return detail::eliminate(crew, a, record, [](int /*i*/, const detail::element_of<A>& /*factor*/, int /*k*/) {});
 }
 
 /// Solves with what a successful `lu` left.
@@ -126,17 +141,23 @@ HEDDLE_FUNCTION Status lu_solve(const Crew& crew, const A& factors, const Pivots
     for (int k = 0; k < order; ++k) detail::swap_in_column(b, j, k, pivots(k));
   });
   detail::barrier(crew);
-  return detail::substitute_both(crew, factors, b);
+  detail::substitute(crew, Triangle::lower, Diagonal::unit, [&](int i, int k) { return factors(i, k); }, b);
+  return detail::substitute_back(crew, factors, b);
 }
 
 /// `lu` and `lu_solve` in one, with no need to store the pivots.
 template <class Crew, class A, class B>
 HEDDLE_FUNCTION Status solve(const Crew& crew, const A& a, const B& b) {
   detail::expect_fit(b.extent_int(0) == a.extent_int(0));
-  const Status status = detail::eliminate(crew, a, [&](int k, int row) {
+  const auto exchange = [&](int k, int row) {
     if (row != k) detail::share(crew, 0, b.extent_int(1), [&](int j) { detail::swap_in_column(b, j, k, row); });
-  });
-  return status == Status::success ? detail::substitute_both(crew, a, b) : status;
+  };
+  const auto subtract = [&](int i, const detail::element_of<A>& factor, int k) {
+    HEDDLE_UNROLL(1)
+    for (int j = 0; j < b.extent_int(1); ++j) detail::at(b, i, j) -= factor * detail::at(b, k, j);
+  };
+  const Status status = detail::eliminate(crew, a, exchange, subtract);
+  return status == Status::success ? detail::substitute_back(crew, a, b) : status;
 }
 
 /// Replaces the lower triangle of a Hermitian a by L, where a = L * L^H. The rest is never touched.

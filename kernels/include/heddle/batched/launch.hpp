@@ -147,8 +147,9 @@ void for_each_problem(std::string_view label, const Queue& queue, Index count, c
   if constexpr (runs_on_host<Queue> || IsSerial) {
     parallel_for(label, RangePolicy<Queue>(queue, 0, count), ByThreads<Each, operand_count>{each});
   } else {
+    // Two rows to a thread halves what the collectives cost each problem.
     int team_size = 2;
-    while (team_size < heddle::min(first.first.rows, 128)) team_size *= 2;
+    while (2 * team_size < heddle::min(first.first.rows, 256)) team_size *= 2;
     TeamPolicy<Queue, IndexType<Index>> teams(queue, count, team_size);
     const std::size_t bytes = (first.scratch_bytes() + ... + others.scratch_bytes());
     if (bytes > 40 << 10) return parallel_for(label, teams, ByTeams<Each, operand_count, false>{each});

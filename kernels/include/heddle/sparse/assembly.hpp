@@ -39,10 +39,13 @@ struct Entries {
 template <class Queue, class T>
 Entries<Queue, T> merge_duplicates(const Queue& queue, const Entries<Queue, T>& given) {
   sort_by_key(queue, given.places, given.values);
-  const Index count = algorithms::detail::count_runs(queue, given.places);
-  if (count == given.size()) return given;
-  const Entries<Queue, T> merged(queue, 0, given.columns, count);
-  algorithms::reduce_by_key(queue, given.places, given.values, merged.places, merged.values);
+  using Places = View<Index*, Queue>;
+  const algorithms::detail::Marks starts("heddle::sparse::assemble", RangePolicy<Queue>(queue, 0, given.size()),
+                                         algorithms::detail::StartsRun<Places, algorithms::Equal>{given.places, {}});
+  if (starts.count() == given.size()) return given;
+  const Entries<Queue, T> merged(queue, 0, given.columns, starts.count());
+  algorithms::detail::fold_runs(queue, starts, given.places, given.values, merged.places, merged.values,
+                                algorithms::Plus());
   return merged;
 }
 

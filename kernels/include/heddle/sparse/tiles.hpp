@@ -2,14 +2,14 @@
 //
 // The entries and the ends of the rows, in order, are cut into tiles of equal length (Merrill and Garland's merge
 // path), so neither a long row nor many empty ones can unbalance the work. A tile finishes the rows that end in it.
-// What it has of the next row is carried, and a scan adds the carries. Nothing depends on the threads or their timing.
+// What it has of the next row is carried, and added afterwards. Nothing depends on the threads or their timing.
 #pragma once
 #include <heddle/blas/detail/elementwise.hpp>
 #include <heddle/sparse/csr_matrix.hpp>
 
 namespace heddle::sparse::detail {
 
-using blas::detail::Matrix, blas::detail::widened;
+using algorithms::detail::Carry, blas::detail::Matrix, blas::detail::widened;
 
 /// A row's sums for `Width` vectors.
 template <class T, int Width>
@@ -88,12 +88,6 @@ struct Product {
     for (int j = 0; j < Width; ++j)
       if (Width == 1 || j < y.columns) blas::detail::update(y(row, j), alpha, sum.of[j], y_factor);
   }
-};
-
-template <class Sum>
-struct Carry {
-  Sum sum;
-  Index row = -1;  // Negative for none.
 };
 
 template <class P>
@@ -184,18 +178,16 @@ struct TeamPerTile : Tiles<P> {
       else
         this->carries[team.league_rank()] = {sum, stop.row};
     };
-    if (rows < 3) {
-      for (int row = 0; row <= rows; ++row) {
-        Sum sum = add(terms, bound(row) + thread, bound(row + 1), threads);
+    for (int top = 0; top <= rows; top += threads) {
+      const bool is_long = end - begin > 64;
+      if (!is_long && top + thread <= rows) keep(top + thread, add(terms, begin, end, 1));
+      algorithms::detail::help_each(team, is_long, [&](int asker) {
+        Sum sum = add(terms, bound(top + asker) + thread, bound(top + asker + 1), threads);
         team.team_reduce(heddle::detail::Plus<Sum>(), sum);
-        if (thread == 0) keep(row, sum);
-      }
-      return;
-    }
-    for (int row = thread; row <= rows; row += threads) {
-      keep(row, add(terms, begin, end, 1));
-      begin = bound(row + threads);
-      end = bound(row + threads + 1);
+        if (thread == 0) keep(top + asker, sum);
+      });
+      begin = bound(top + threads + thread);
+      end = bound(top + threads + thread + 1);
     }
   }
 
@@ -206,9 +198,11 @@ struct TeamPerTile : Tiles<P> {
     std::remove_cvref_t<decltype(*product.values)> values[together];
     Sum made[together];
     HEDDLE_UNROLL(together)
-    for (int k = 0; k < together; ++k) columns[k] = k * threads < left ? product.indices[entry + k * threads] : 0;
+    for (int k = 0; k < together; ++k)
+      columns[k] = k * threads < left ? heddle::detail::read_once(product.indices + entry + k * threads) : 0;
     HEDDLE_UNROLL(together)
-    for (int k = 0; k < together; ++k) values[k] = k * threads < left ? product.values[entry + k * threads] : 0;
+    for (int k = 0; k < together; ++k)
+      values[k] = k * threads < left ? heddle::detail::read_once(product.values + entry + k * threads) : 0;
     HEDDLE_UNROLL(together)
     for (int k = 0; k < together; ++k)
       if (k * threads < left) product.add_term(made[k], values[k], static_cast<Index>(columns[k]));
@@ -224,21 +218,11 @@ struct TeamPerTile : Tiles<P> {
   }
 };
 
-/// Sums each run of carries into one row, and adds it to that row.
 template <class P>
-struct AddCarries : Tiles<P> {
-  using value_type = Carry<typename P::Sum>;
+struct AddToRow {
+  P p;
 
-  HEDDLE_FORCEINLINE_FUNCTION void join(value_type& carry, const value_type& later) const {
-    if (later.row == carry.row)
-      carry.sum += later.sum;
-    else if (later.row >= 0)
-      carry = later;
-  }
-  HEDDLE_FUNCTION void operator()(Index tile, value_type& carry, bool is_final) const {
-    join(carry, this->carries[tile]);
-    if (is_final && carry.row != this->carries[tile + 1].row) this->p.finish(carry.row, carry.sum, typename P::T(1));
-  }
+  HEDDLE_FUNCTION void operator()(Index row, const typename P::Sum& sum) const { p.finish(row, sum, typename P::T(1)); }
 };
 
 template <class Queue, class P>
@@ -261,7 +245,8 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
                  TeamPerTile<P>{tiles, starts.data()});
   }
   // The last tile ends every row, and so carries nothing.
-  parallel_scan(label, Range(blas::detail::sized_for(queue, count), 0, count - 1), AddCarries<P>{tiles});
+  algorithms::detail::join_carries(label, queue, carries.data(), count - 1, heddle::detail::Plus<typename P::Sum>(),
+                                   AddToRow<P>{p});
 }
 
 }  // namespace heddle::sparse::detail

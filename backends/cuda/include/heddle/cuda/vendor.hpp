@@ -47,6 +47,11 @@ class Lanes {
 /// Lanes here make progress on their own, so one never has to wait for its neighbours.
 HEDDLE_INTRINSIC bool must_keep_pace(bool is_waiting) { return is_waiting; }
 
+template <class T>
+HEDDLE_INTRINSIC T read_once([[maybe_unused]] const T* address) {
+  HEDDLE_DEVICE_ONLY(return __ldcs(address));
+}
+
 template <unsigned Nanoseconds>
 HEDDLE_INTRINSIC void pause() {
   HEDDLE_DEVICE_ONLY(__nanosleep(Nanoseconds));

@@ -48,6 +48,11 @@ HEDDLE_INTRINSIC bool must_keep_pace([[maybe_unused]] bool is_waiting) {
   HEDDLE_DEVICE_ONLY(return __any(is_waiting) != 0);
 }
 
+template <class T>
+HEDDLE_INTRINSIC T read_once(const T* address) {
+  return __builtin_nontemporal_load(address);
+}
+
 /// The instruction counts in units of 64 cycles.
 template <unsigned Nanoseconds>
 HEDDLE_INTRINSIC void pause() {
