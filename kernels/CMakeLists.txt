@@ -1,5 +1,8 @@
 heddle_add_headers(heddle_kernels include)
-heddle_add_host_sources(heddle_kernels src/blas/checks.cpp src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
+# Kokkos programs use the algorithms with only the core library linked, and those need these checks.
+heddle_add_host_sources(heddle src/blas/checks.cpp)
+set_property(SOURCE src/blas/checks.cpp TARGET_DIRECTORY heddle PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
+heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
                         src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp
                         src/sparse/market_reader.cpp src/sparse/market_writer.cpp)
 target_sources(heddle_kernels PRIVATE src/batched.cpp src/solvers.cpp)
