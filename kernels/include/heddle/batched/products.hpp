@@ -50,8 +50,14 @@ template <class Crew, class X, class Y>
 HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
   using T = blas::detail::product_of<detail::element_of<X>, detail::element_of<Y>>;
   detail::expect_fit(x.extent(0) == y.extent(0));
-  return detail::gather(crew, 0, x.extent_int(0), heddle::detail::Plus<T>(),
-                        [&](int i, T& sum) { sum += detail::conjugate_if<detail::element_of<X>>(true, x(i)) * y(i); });
+  const auto add = [&](int i, T& sum) { sum += detail::conjugate_if<detail::element_of<X>>(true, x(i)) * y(i); };
+  T sum{};
+  if constexpr (detail::IsAlone<Crew>)
+    for (int i = 0; i < x.extent_int(0); ++i) add(i, sum);
+  else
+    parallel_reduce(TeamVectorRange(crew, x.extent_int(0)), add, sum);
+  detail::barrier(crew);
+  return sum;
 }
 
 /// c = alpha * a * b + beta * c. With beta zero c is never read, and with alpha zero neither are a and b.
