@@ -40,8 +40,8 @@ void for_each_case(const Check& check) {
       check(numbers, [&](const Numbers& given) {
         const Index stride = seed % 3 == 0 ? 3 : 1;
         const Index offset = seed % 4 == 0 ? 1 : 0;
-        const Strided view = subview(View<int**, LayoutRight, Space>("placed", given.size() + offset, stride),
-                                     pair<Index, Index>(offset, given.size() + offset), 0);
+        Strided view = subview(View<int**, LayoutRight, Space>("placed", given.size() + offset, stride),
+                               pair<Index, Index>(offset, given.size() + offset), 0);
         deep_copy(view, View<const int*, HostSpace>(given.data(), given.size()));
         return view;
       });
@@ -49,7 +49,10 @@ void for_each_case(const Check& check) {
   }
 }
 
-Numbers poison_for(const Numbers& numbers) { return Numbers(numbers.size(), -77777); }
+Numbers poison_for(const Numbers& numbers) {
+  Numbers poison(numbers.size(), -77777);
+  return poison;
+}
 
 Numbers first_of(const Strided& view, Index count) { return elements(subview(view, pair<Index, Index>(0, count))); }
 

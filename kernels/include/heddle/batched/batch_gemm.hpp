@@ -140,7 +140,7 @@ struct StagedPatches {
 
 /// On the micro-kernels of `blas::gemm`.
 template <class T>
-void tuned_batch_gemm(const host::AnyQueue& queue, const Products<T, T, T>& p);
+void tuned_batch_gemm(const host::AnyQueue& queue, const Products<T, T, T>& given);
 
 template <class Queue, class A, class B, class T>
 void batch_gemm(const Queue& queue, Products<A, B, T> p) {

@@ -84,7 +84,7 @@ struct Transposed {
   static constexpr int rank = 2;
   const M& matrix;
 
-  HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(int row, int column) const { return at(matrix, column, row); }
+  HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(int i, int j) const { return at(matrix, j, i); }
   HEDDLE_FORCEINLINE_FUNCTION int extent_int(int r) const { return matrix.extent_int(1 - r); }
 };
 

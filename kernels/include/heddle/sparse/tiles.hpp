@@ -80,8 +80,8 @@ struct Product {
 
   /// The address may be past the array's end, where a pointer could not go.
   static void prefetch_ahead(const void* address) {
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) +
-                                                     4096));  // NOLINT(performance-no-int-to-ptr)
+    const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + 4096;
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void finish(Index row, const Sum& sum, const T& y_factor) const {
