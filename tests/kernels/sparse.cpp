@@ -53,6 +53,14 @@ TEST(Sparse, ProductsOnUnsortedLopsidedRows) {
   check_products<Z, std::int64_t>();
 }
 
+TEST(Sparse, ValuesMayBe16Bit) {
+  Triplets entries{2, 2};
+  for (int k = 0; k < 40'000; ++k) entries.add(0, k % 2, 0.5);
+  const Vector<float> x = to_view<float>({1, 3}), y = poisoned<float>(2);
+  sparse::spmv(1, entries.as_given<half_t>(), x, 0, y);
+  EXPECT_EQ(elements(y), (std::vector<float>{40'000, 0}));
+}
+
 TEST(Sparse, SumsProductsAndTransposes) {
   for (int seed = 0; seed < rounds / 3; ++seed) {
     SCOPED_TRACE(seed);

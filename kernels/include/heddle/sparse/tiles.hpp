@@ -194,15 +194,17 @@ struct TeamPerTile : Tiles<P> {
   /// Each kind of load is issued for all the entries before any is used.
   HEDDLE_FORCEINLINE_FUNCTION void list_terms(Index entry, int left, Sum* terms) const {
     const P& product = this->p;
-    std::remove_cvref_t<decltype(*product.indices)> columns[together];
-    std::remove_cvref_t<decltype(*product.values)> values[together];
+    using Column = std::remove_cvref_t<decltype(*product.indices)>;
+    using Value = std::remove_cvref_t<decltype(*product.values)>;
+    Column columns[together];
+    Value values[together];
     Sum made[together];
     HEDDLE_UNROLL(together)
     for (int k = 0; k < together; ++k)
       columns[k] = k * threads < left ? heddle::detail::read_once(product.indices + entry + k * threads) : 0;
     HEDDLE_UNROLL(together)
     for (int k = 0; k < together; ++k)
-      values[k] = k * threads < left ? heddle::detail::read_once(product.values + entry + k * threads) : 0;
+      values[k] = k * threads < left ? heddle::detail::read_once(product.values + entry + k * threads) : Value();
     HEDDLE_UNROLL(together)
     for (int k = 0; k < together; ++k)
       if (k * threads < left) product.add_term(made[k], values[k], static_cast<Index>(columns[k]));

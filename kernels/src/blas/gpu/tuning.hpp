@@ -19,7 +19,7 @@ struct Tuning<float> : Choice<Option<Shape<128, 128,  16, 2, 3, 2>,  98>,
                               Option<Shape<128,  64,  16, 2, 3, 2>,  85>,
                               Option<Shape< 64,  32,  32, 2, 3, 3>,  64>,
                               Option<Shape<256,  16,  16, 8, 3, 3>,  45>,
-                              Option<Shape< 16,  16, 128, 1, 3, 3>,  26>> {};
+                              Option<Shape< 16,  16,  64, 1, 4, 3>,  26>> {};
 template <>
 struct Tuning<double> : Choice<Option<Shape<128, 128, 16, 2, 4, 1>, 125>,
                                Option<Shape<128,  64, 16, 4, 3, 2>, 115>,
