@@ -12,8 +12,8 @@ endif()
 if(HEDDLE_GPU_NAME)
   heddle_add_headers(heddle gpu/include)
   heddle_add_headers(heddle ${heddle_backend}/include)
-  heddle_add_host_sources(heddle gpu/src/device.cpp gpu/src/loop_plan.cpp gpu/src/pool.cpp gpu/src/queue.cpp
-                          gpu/src/team_plan.cpp)
+  heddle_add_host_sources(heddle gpu/src/capture.cpp gpu/src/device.cpp gpu/src/loop_plan.cpp gpu/src/pool.cpp
+                          gpu/src/queue.cpp gpu/src/staging.cpp gpu/src/stopwatch.cpp gpu/src/team_plan.cpp)
   target_sources(heddle PRIVATE gpu/src/gpu.cpp)
 endif()
 
@@ -30,6 +30,7 @@ if(heddle_language STREQUAL "CUDA")
   find_package(CUDAToolkit 12.1 REQUIRED)
   target_link_libraries(heddle PUBLIC CUDA::cudart)
   target_compile_features(heddle PUBLIC cuda_std_20)
+  target_compile_definitions(heddle PRIVATE "HEDDLE_VENDOR_TOOL=\"${CMAKE_CURRENT_SOURCE_DIR}/cuda/src/vendor_tool.hpp\"")
   target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr>)
   if(HEDDLE_ENABLE_HIP)
     heddle_add_headers(heddle cuda/include)

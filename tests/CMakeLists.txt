@@ -14,8 +14,28 @@ if(NOT spaces)
   endif()
 endif()
 
+# CMake's own unity build leaves out sources that are compiled for a GPU, which gain the most from it.
+function(heddle_bundle name result)
+  set(bundles "")
+  while(ARGN)
+    list(LENGTH ARGN left)
+    list(SUBLIST ARGN 0 9 batch)
+    list(REMOVE_ITEM ARGN ${batch})
+    list(TRANSFORM batch REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n")
+    list(JOIN batch "" text)
+    file(CONFIGURE OUTPUT ${name}_${left}.cpp CONTENT "${text}")
+    list(APPEND bundles "${CMAKE_CURRENT_BINARY_DIR}/${name}_${left}.cpp")
+  endwhile()
+  set(${result} ${bundles} PARENT_SCOPE)
+endfunction()
+
 function(heddle_add_suite name space)
-  add_executable(${name} ${ARGN})
+  set(sources ${ARGN})
+  if(CMAKE_UNITY_BUILD)
+    heddle_bundle(${name} sources ${ARGN})
+  endif()
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support)
   target_link_libraries(${name} PRIVATE Kokkos::kokkos GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE HEDDLE_TEST_SPACE=${space})
@@ -29,13 +49,24 @@ endfunction()
 
 set(conformance conformance/algorithms.cpp conformance/compound_reductions.cpp conformance/containers.cpp
                 conformance/atomics.cpp conformance/copies.cpp conformance/loops.cpp conformance/queues.cpp
-                conformance/reductions.cpp conformance/scans.cpp conformance/teams.cpp conformance/views.cpp)
+                conformance/reductions.cpp conformance/scans.cpp conformance/teams.cpp conformance/views.cpp
+                conformance/graphs.cpp conformance/short_forms.cpp conformance/tiles.cpp)
 
 if("default" IN_LIST spaces)
-  heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance}
-                   core/kokkos_names.cpp $<$<NOT:$<BOOL:${HEDDLE_GPU_NAME}>>:core/host.cpp>)
+  set(own core/kokkos_names.cpp)
   if(heddle_language)
-    target_sources(conformance_${heddle_backend} PRIVATE backends/gpu.cpp)
+    list(APPEND own backends/gpu.cpp)
+  elseif(NOT HEDDLE_GPU_NAME)
+    list(APPEND own core/host.cpp)
+  endif()
+  # The CUDA toolkit's mdspan serves any compiler.
+  find_path(HEDDLE_MDSPAN_DIR cuda/std/mdspan PATHS /usr/local/cuda/include PATH_SUFFIXES cccl)
+  if(HEDDLE_MDSPAN_DIR AND heddle_backend MATCHES "openmp|cuda")
+    list(APPEND own core/mdspan.cpp)
+  endif()
+  heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance} ${own})
+  if(HEDDLE_MDSPAN_DIR AND heddle_backend STREQUAL "openmp")
+    target_include_directories(conformance_openmp SYSTEM PRIVATE ${HEDDLE_MDSPAN_DIR})
   endif()
   add_subdirectory(kernels)
 endif()
@@ -55,6 +86,13 @@ endif()
 if(HEDDLE_ENABLE_CHECK)
   include(backends/check.cmake)
 endif()
+
+add_executable(profiled tools/profiled.cpp)
+target_link_libraries(profiled PRIVATE Heddle::heddle)
+add_library(echo_tool MODULE tools/echo_tool.cpp)
+add_test(NAME tools COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:profiled> -DTOOL=$<TARGET_FILE:echo_tool>
+                            -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/check.cmake)
+set_tests_properties(tools PROPERTIES LABELS runs_kernels)
 
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
 

@@ -1,6 +1,9 @@
 #include <heddle/space/allocation.hpp>
 
 #include <atomic>
+#include <utility>
+
+#include "tools/tool.hpp"
 
 namespace heddle::detail {
 
@@ -11,13 +14,18 @@ struct Allocation::Record {
   void* data;
   std::size_t bytes;
   Cleanup deallocate;
+  const char* space;
   Cleanup destroy = nullptr;
   std::atomic<int> owners = 1;
+
+  tools::Block block() const { return {space, label.c_str(), data, bytes}; }
 };
 
-Allocation::Allocation(std::string_view label, void* data, std::size_t bytes, Cleanup deallocate) {
+Allocation::Allocation(std::string_view label, void* data, std::size_t bytes, Cleanup deallocate, const char* space) {
   try {
-    bits_ = reinterpret_cast<std::uintptr_t>(new Record{std::string(label), data, bytes, deallocate}) | counted;
+    std::unique_ptr<Record> made(new Record{std::string(label), data, bytes, deallocate, space});
+    if (space != nullptr) tools::allocated(made->block());
+    bits_ = reinterpret_cast<std::uintptr_t>(made.release()) | counted;
   } catch (...) {
     deallocate(data, bytes);
     throw;
@@ -36,10 +44,13 @@ std::uintptr_t Allocation::retain(std::uintptr_t bits) noexcept {
 void Allocation::release(std::uintptr_t bits) noexcept {
   Record* const owned = record(bits);
   if (owned->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  const Recording* const paused = std::exchange(recording, nullptr);
   try {
     if (owned->destroy != nullptr) owned->destroy(owned->data, owned->bytes);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
   }
+  recording = paused;
+  if (owned->space != nullptr) tools::freed(owned->block());
   owned->deallocate(owned->data, owned->bytes);
   delete owned;
 }

@@ -1,4 +1,5 @@
 #include <heddle/parallel/body.hpp>
+#include <heddle/policy/tiles.hpp>
 
 #include <bit>
 #include <cinttypes>
@@ -28,6 +29,16 @@ void check_box(int rank, Iterate order, const Index* begin, const Index* end, co
            ") does not fit the type of the body's index %d. Take that index as std::int64_t.",
            begin[d], end[d], parameter);
   }
+}
+
+Index checked_tile_count(Index begin, Index end, int tile, Index highest) {
+  if (end < begin) fail("the range [%" PRId64 ", %" PRId64 ") ends before it begins.", begin, end);
+  // Halos and the tiles' offsets need room too.
+  if (begin < -(highest / 4) || end > highest / 2)
+    fail("the range [%" PRId64 ", %" PRId64
+         ") is too long for a tile's index. Give the TilePolicy IndexType<std::int64_t>.",
+         begin, end);
+  return ceil_div(end - begin, tile);
 }
 
 void check_league(Index size, bool has_wide_rank) {

@@ -1,5 +1,7 @@
 #include <heddle/base/regions.hpp>
 
+#include "tools/tool.hpp"
+
 namespace heddle {
 namespace {
 
@@ -12,11 +14,16 @@ thread_local constinit Region* innermost = nullptr;
 
 }  // namespace
 
-void push_region(std::string_view name) { innermost = new Region{std::string(name), innermost}; }
+void push_region(std::string_view name) {
+  std::string text(name);
+  tools::push_region(text);
+  innermost = new Region{std::move(text), innermost};
+}
 
 void pop_region() {
   if (const Region* const closed = innermost) {
     innermost = closed->outer;
+    tools::pop_region(closed->name);
     delete closed;
   }
 }

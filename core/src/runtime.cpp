@@ -4,6 +4,8 @@
 #include <atomic>
 #include <memory>
 
+#include "tools/tool.hpp"
+
 namespace heddle {
 namespace {
 
@@ -39,10 +41,12 @@ void register_backend(const BackendHooks& hooks) {
 
 void detail::start(const InitializationSettings& given) {
   override_settings(given);
+  tools::start();
   phase = Phase::initialized;
 }
 
 void fence(std::string_view /*label*/) {
+  detail::refuse_recording_a_wait();
   for_each_backend([](const BackendHooks& hooks) { hooks.fence_all_queues(); });
 }
 
@@ -58,6 +62,7 @@ void finalize() {
   }
   phase = Phase::finalized;
   fence();
+  tools::runtime_ends();
   for_each_backend([](const BackendHooks& hooks) { hooks.release_caches(); });
 }
 

@@ -58,6 +58,12 @@ InitializationSettings& current() {
   return settings;
 }
 
+int first_set(std::initializer_list<const char*> variables) {
+  for (const char* variable : variables)
+    if (const char* text = std::getenv(variable)) return std::max(std::atoi(text), 0);
+  return 0;
+}
+
 }  // namespace
 
 const InitializationSettings& settings() { return current(); }
@@ -70,20 +76,23 @@ void override_settings(const InitializationSettings& given) {
 }
 
 int local_rank() {
-  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                               "PMI_LOCAL_RANK", "SLURM_LOCALID"})
-    if (const char* text = std::getenv(variable)) return std::max(std::atoi(text), 0);
-  return 0;
+  return first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PMI_LOCAL_RANK",
+                    "SLURM_LOCALID"});
 }
+
+int world_rank() { return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}); }
 
 InitializationSettings take_flags(int& argc, char** argv) {
   InitializationSettings found;
   const auto take = [&](std::string_view argument) {
     const std::string_view name = argument.substr(0, argument.find('='));
+    const std::string value(argument.substr(std::min(name.size() + 1, argument.size())));
+    // A tool that loads another looks for it in the environment.
+    if (name == "--kokkos-tools-libs") setenv("KOKKOS_TOOLS_LIBS", value.c_str(), 1);
     const auto* const option = std::ranges::find(options, name, &Option::flag);
     // Kokkos's other flags have no meaning here, and a program does not expect to see them again.
     if (option == std::end(options)) return name.starts_with("--kokkos-");
-    option->apply(found, option->flag, argument.substr(std::min(name.size() + 1, argument.size())));
+    option->apply(found, option->flag, value);
     return true;
   };
   const int kept = static_cast<int>(std::remove_if(argv, argv + argc, take) - argv);

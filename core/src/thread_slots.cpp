@@ -7,7 +7,7 @@
 namespace heddle::detail {
 namespace {
 
-constinit std::mutex mutex;
+constinit std::mutex slots_mutex;
 thread_local constinit int slot = -1;
 
 std::vector<bool>& taken() {
@@ -17,13 +17,13 @@ std::vector<bool>& taken() {
 
 struct Lease {
   Lease() {
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(slots_mutex);
     slot = static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
     taken().resize(std::max<std::size_t>(taken().size(), slot + 1));
     taken()[slot] = true;
   }
   ~Lease() {
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(slots_mutex);
     taken()[slot] = false;
   }
 };

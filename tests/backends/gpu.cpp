@@ -5,6 +5,7 @@ namespace heddle::test {
 
 TEST(Gpu, FreedMemoryIsReusedAndGivenBackWhenNeeded) {
   const void* const first = Vector<char>("first", 1 << 20).data();
+  fence();
   EXPECT_EQ(Vector<char>("second", (1 << 20) - 1000).data(), first);
 
   // The cache holds a twentieth of the device, so this only fits if it is given back.

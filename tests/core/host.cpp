@@ -1,6 +1,8 @@
 // What only a CPU back end can be asked: nesting, exceptions, and values that own memory.
 #include "support.hpp"
 
+#include <sys/resource.h>
+
 #include <atomic>
 #include <heddle/containers.hpp>
 #include <stdexcept>
@@ -156,6 +158,23 @@ TEST(Host, FlagsAreReadAndRemoved) {
   argv[1] = words[3].data();
   EXPECT_TRUE(refuses({"--heddle-num-threads", "many"}, [&] { initialize<Host>(argc, argv); }));
   initialize<Host>();
+}
+
+long own_page_faults() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_minflt;
+}
+
+// A page goes to the memory of the thread that first touches it.
+TEST(Host, EachThreadFirstTouchesItsShareOfAView) {
+  const int threads = Space::concurrency();
+  std::vector<long> before(threads), after(threads);
+  parallel_for(threads, [&](int thread) { before[thread] = own_page_faults(); });
+  const Vector<char> fresh("fresh", Index{threads} << 25);
+  parallel_for(threads, [&](int thread) { after[thread] = own_page_faults(); });
+  // Even in huge pages, a share is 16 of them.
+  for (int thread = 0; thread < threads; ++thread) EXPECT_GE(after[thread] - before[thread], 12) << thread;
 }
 
 }  // namespace heddle::test

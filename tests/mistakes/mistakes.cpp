@@ -34,5 +34,9 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
   subview(grid, 1);
 #elif defined(SCAN_WITHOUT_FLAG)     // and in a scan a bool
   parallel_scan(4, [](int, double&) {});
+#elif defined(SUM_OF_NOTHING)        // returns its term
+  parallel_sum(4, [](int) {});
+#elif defined(TRANSFORM_OF_A_ROW)    // a view of the output's rank
+  transform(grid, [](double x) { return x; }, subview(grid, 0, ALL));
 #endif
 }

@@ -1,7 +1,11 @@
 // The GPU runtime's calls. Each does its work at once, and the timeline remembers that on a GPU it would not have.
+#include <heddle/base/timer.hpp>
 #include <heddle/gpu/runtime.hpp>
+#include <heddle/space/memory_space.hpp>
 
 #include <cstring>
+#include <functional>
+#include <memory>
 
 #include "accesses.hpp"
 #include "report.hpp"
@@ -15,6 +19,14 @@ using check::Access;
 using check::Arena;
 using check::DeviceTurn;
 using check::Timeline;
+
+/// A graph is the calls that were captured, each with a copy of its arguments.
+using Calls = std::vector<std::function<void(Stream)>>;
+thread_local Calls* capturing = nullptr;
+
+std::shared_ptr<void> copy_of(const void* object, std::size_t bytes) {
+  return {std::memcpy(HostSpace::allocate(bytes), object, bytes), [](void* data) { HostSpace::deallocate(data, 0); }};
+}
 
 int number_of(Stream stream) { return stream == nullptr ? 0 : *static_cast<int*>(stream); }
 
@@ -59,7 +71,7 @@ void free(Memory /*kind*/, void* data) noexcept {
   Arena::get().free(data);
 }
 
-Stream create_stream() {
+Stream create_stream(Ordering /*ordering*/) {
   const DeviceTurn turn;
   return new int(Timeline::get().add_queue());
 }
@@ -72,7 +84,10 @@ void synchronize(Stream stream) {
   Timeline::get().fence(number_of(stream));
 }
 
+bool is_pageable(const void* data) { return !Arena::holds(data); }
+
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
+  if (capturing != nullptr) return capturing->push_back([=](Stream later) { copy(later, to, from, bytes); });
   const DeviceTurn turn;
   refuse_inside_kernel("copy");
   Timeline::get().begin_launch(number_of(stream), "", true);
@@ -85,6 +100,7 @@ void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
 }
 
 void zero(Stream stream, void* data, std::size_t bytes) {
+  if (capturing != nullptr) return capturing->push_back([=](Stream later) { zero(later, data, bytes); });
   const DeviceTurn turn;
   Timeline::get().begin_launch(number_of(stream), "", true);
   check::check_copy_access({static_cast<const char*>(data), bytes, Access::write});
@@ -102,12 +118,45 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
 }
 
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
+  const auto& entry = *static_cast<const vendor::EntryPoint*>(kernel);
+  if (capturing != nullptr)
+    return capturing->push_back([=, label = std::string(detail::current_kernel),
+                                 kept_algorithm = copy_of(algorithm, entry.algorithm_bytes),
+                                 kept_body = copy_of(body, entry.body_bytes)](Stream later) {
+      const detail::KernelScope scope(label);
+      launch(later, kernel, grid, kept_algorithm.get(), kept_body.get());
+    });
   const DeviceTurn turn;
   refuse_inside_kernel("launch a kernel");
   const std::string_view label = detail::current_kernel;
   Timeline::get().begin_launch(number_of(stream), std::string(label), label == detail::copy_label);
-  check::run_grid(*static_cast<const vendor::EntryPoint*>(kernel), grid, algorithm, body);
+  check::run_grid(entry, grid, algorithm, body);
   Arena::get().close_all();
 }
+
+// An event is the time at which it was made. Waiting for one orders nothing, so a profile hides no missing fence.
+Event mark(Stream /*stream*/) { return new double(Timer::now()); }
+bool is_reached(Event /*event*/) { return true; }
+void await(Event /*event*/) {}
+double seconds_between(Event first, Event second) {
+  return *static_cast<double*>(second) - *static_cast<double*>(first);
+}
+void destroy_event(Event event) noexcept { delete static_cast<double*>(event); }
+
+Graph capture(Stream& /*stream*/, detail::Callback calls) {
+  auto graph = std::make_unique<Calls>();
+  struct Stop {
+    ~Stop() { capturing = nullptr; }
+  } const stop;
+  capturing = graph.get();
+  calls();
+  return graph.release();
+}
+
+void launch_graph(Stream stream, Graph graph) {
+  for (const auto& call : *static_cast<Calls*>(graph)) call(stream);
+}
+
+void destroy_graph(Graph graph) noexcept { delete static_cast<Calls*>(graph); }
 
 }  // namespace heddle::gpu::runtime

@@ -16,6 +16,10 @@ inline constexpr cudaError_t no_kernel_image = cudaErrorNoKernelImageForDevice;
 
 inline cudaError_t allocate_pinned(void** data, size_t bytes) { return cudaMallocHost(data, bytes); }
 inline cudaError_t free_pinned(void* data) { return cudaFreeHost(data); }
+inline bool is_pageable(const void* data) {
+  cudaPointerAttributes attributes{};
+  return cudaPointerGetAttributes(&attributes, data) == cudaSuccess && attributes.type == cudaMemoryTypeUnregistered;
+}
 inline size_t shared_per_block(const DeviceProperties& device) { return device.sharedMemPerBlockOptin; }
 inline size_t shared_per_processor(const DeviceProperties& device) { return device.sharedMemPerMultiprocessor; }
 

@@ -3,6 +3,8 @@
 #include <heddle/base/runtime.hpp>
 #include <heddle/gpu/lock_table.hpp>
 
+#include "capture.hpp"
+
 namespace heddle::gpu {
 namespace {
 
@@ -62,8 +64,14 @@ Device::Device()
              {Memory::pinned, cache_bytes(properties_, std::size_t{256} << 20), clock_},
              {Memory::shared, 0, clock_}},
       default_queue_{nullptr, ++queue_count_, make_counter(pool(Memory::device), nullptr)},
-      lock_table_(allocate_zeroed(pool(Memory::device), nullptr, lock_count * sizeof(unsigned))) {
-  static constexpr BackendHooks hooks{.fence_all_queues = [] { get().clock_.synchronize(); },
+      lock_table_(allocate_zeroed(pool(Memory::device), nullptr, lock_count * sizeof(unsigned))),
+      staging_(properties_.is_simulated ? nullptr
+                                        : runtime::allocate(Memory::pinned, Staging::slots * Staging::slot_bytes)) {
+  static constexpr BackendHooks hooks{.fence_all_queues =
+                                          [] {
+                                            refuse_capturing_a_wait();
+                                            get().clock_.synchronize();
+                                          },
                                       .release_caches =
                                           [] {
                                             for (Pool& pool : get().pools_) pool.release();
@@ -94,6 +102,15 @@ void Device::share_lock_table() {
   has_new_code = false;
 }
 
+void* Device::allocate(Memory kind, std::size_t bytes, Pool::User user) {
+  return Capture::in_progress != nullptr ? Capture::in_progress->allocate(kind, bytes)
+                                         : pool(kind).allocate(bytes, user);
+}
+
+void Device::deallocate(Memory kind, void* data, Pool::User user) noexcept {
+  if (Capture::in_progress == nullptr || !Capture::in_progress->deallocate(data)) pool(kind).deallocate(data, user);
+}
+
 void Device::leave_null_stream() {
   if (properties_.is_simulated) return;
   std::call_once(left_null_stream_, [this] { default_queue_.stream = runtime::create_stream(); });
@@ -113,7 +130,7 @@ int device_id() {
 }
 
 const Properties& properties() { return Device::get().properties(); }
-void* allocate(Memory kind, std::size_t bytes) { return Device::get().pool(kind).allocate(bytes, Pool::anyone); }
-void deallocate(Memory kind, void* data) noexcept { Device::started().pool(kind).deallocate(data, Pool::anyone); }
+void* allocate(Memory kind, std::size_t bytes) { return Device::get().allocate(kind, bytes, Pool::anyone); }
+void deallocate(Memory kind, void* data) noexcept { Device::started().deallocate(kind, data, Pool::anyone); }
 
 }  // namespace heddle::gpu

@@ -3,6 +3,7 @@
 #include <heddle/gpu/queue.hpp>
 
 #include "pool.hpp"
+#include "staging.hpp"
 
 namespace heddle::gpu {
 
@@ -23,6 +24,10 @@ class Device {
   int id() const { return id_; }
   const Properties& properties() const { return properties_; }
   Pool& pool(Memory kind) { return pools_[static_cast<int>(kind)]; }
+  /// From the pool, or from the graph that this thread is capturing.
+  void* allocate(Memory kind, std::size_t bytes, Pool::User user);
+  void deallocate(Memory kind, void* data, Pool::User user) noexcept;
+  Staging& staging() { return staging_; }
   Queue::State& default_queue() { return default_queue_; }
   Queue::State* make_queue(Stream stream, bool owns_stream);
   /// The default queue starts on the null stream, which launches fastest but holds up every other stream. It moves to
@@ -44,6 +49,7 @@ class Device {
   Queue::State default_queue_;
   std::once_flag left_null_stream_;
   void* lock_table_;
+  Staging staging_;
 };
 
 }  // namespace heddle::gpu

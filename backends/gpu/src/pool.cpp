@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t most_cached_blocks = 256;
 constexpr std::size_t granule = 512;
+constexpr std::size_t most_spares = 4;
+
+std::size_t in_granules(std::size_t bytes) { return detail::align_up(std::max<std::size_t>(bytes, 1), granule); }
 
 /// The runtime packs blocks under a mebibyte end to end. One that is large enough to span the L2 cache's slices loads
 /// them evenly only if it starts on a boundary of 64 KiB, which is worth 5% to scattered atomics.
@@ -29,15 +32,20 @@ bool Pool::is_ready(const Block& block, User user) const {
   return (user != anyone && block.last_user == user) || clock_.has_passed(block.freed_at);
 }
 
-std::optional<Pool::Block> Pool::take_cached(std::size_t bytes, User user) {
+std::optional<Pool::Block> Pool::take_cached(std::size_t bytes, User user, bool may_wait) {
   const std::scoped_lock lock(mutex_);
   // The smallest that wastes at most an eighth, preferring one that needs no wait.
+  const auto fits = [&](const Block& block) { return bytes <= block.bytes && block.bytes - bytes <= bytes / 8; };
   const auto cost = [&](const Block& block) {
-    const bool fits = bytes <= block.bytes && block.bytes - bytes <= bytes / 8;
-    return std::tuple(!fits, fits && !is_ready(block, user), block.bytes);
+    return std::tuple(!fits(block), fits(block) && !is_ready(block, user), block.bytes);
   };
   const auto best = std::ranges::min_element(cached_, {}, cost);
-  if (best == cached_.end() || std::get<0>(cost(*best))) return std::nullopt;
+  if (best == cached_.end() || !fits(*best)) return std::nullopt;
+  if (!is_ready(*best, user)) {
+    // A few blocks of one size, taken in turn, share one wait between them.
+    const auto spares = static_cast<std::size_t>(std::ranges::count_if(cached_, fits));
+    if (!may_wait || (spares < most_spares && (spares + 1) * bytes <= most_cached_bytes_ / 32)) return std::nullopt;
+  }
   const Block block = *best;
   cached_.erase(best);
   cached_bytes_ -= block.bytes;
@@ -45,18 +53,24 @@ std::optional<Pool::Block> Pool::take_cached(std::size_t bytes, User user) {
 }
 
 void* Pool::allocate(std::size_t bytes, User user) {
-  bytes = detail::align_up(std::max<std::size_t>(bytes, 1), granule);
-  if (const auto block = take_cached(bytes, user)) {
+  bytes = in_granules(bytes);
+  if (const auto block = take_cached(bytes, user, true)) {
     if (!is_ready(*block, user)) clock_.synchronize();
     return block->data;
   }
+  if (void* const data = allocate_new(bytes)) return data;
+  release();
+  return allocate_new(bytes);
+}
+
+void* Pool::allocate_without_waiting(std::size_t bytes, User user) {
+  const auto block = take_cached(in_granules(bytes), user, false);
+  return block ? block->data : allocate_new(in_granules(bytes));
+}
+
+void* Pool::allocate_new(std::size_t bytes) {
   const std::size_t alignment = alignment_for(bytes);
-  const std::size_t padded_bytes = alignment == granule ? bytes : bytes + alignment;
-  void* base = runtime::allocate(kind_, padded_bytes);
-  if (base == nullptr) {
-    release();
-    base = runtime::allocate(kind_, padded_bytes);
-  }
+  void* const base = runtime::allocate(kind_, alignment == granule ? bytes : bytes + alignment);
   if (base == nullptr) return nullptr;
   const std::size_t skipped = alignment == granule ? 0 : -reinterpret_cast<std::uintptr_t>(base) % alignment;
   void* const data = static_cast<char*>(base) + skipped;

@@ -35,6 +35,8 @@ class Pool {
 
   /// Returns null when memory runs out. Waits, if need be, for the work that might still use a reused block.
   void* allocate(std::size_t bytes, User user);
+  /// Only a block that is ready, or a new one.
+  void* allocate_without_waiting(std::size_t bytes, User user);
   void deallocate(void* data, User user) noexcept;
   /// Gives every cached block back to the runtime.
   void release() noexcept;
@@ -53,7 +55,8 @@ class Pool {
   };
 
   bool is_ready(const Block& block, User user) const;
-  std::optional<Block> take_cached(std::size_t bytes, User user);
+  std::optional<Block> take_cached(std::size_t bytes, User user, bool may_wait);
+  void* allocate_new(std::size_t bytes);
   void trim(std::size_t most_bytes, std::size_t most_blocks) noexcept;
 
   Memory kind_;

@@ -2,10 +2,11 @@
 #include <heddle/gpu/team_plan.hpp>
 
 #include <chrono>
+#include <cstring>
 #include <memory>
 #include <utility>
 
-#include "device.hpp"
+#include "capture.hpp"
 
 namespace heddle::gpu {
 namespace {
@@ -19,6 +20,7 @@ void destroy_queue(void* data, std::size_t /*bytes*/) {
 }  // namespace
 
 Mailbox* Mailbox::for_this_thread() {
+  refuse_capturing_a_wait();
   // A plain pointer, so that a reduction in a global's destructor, after `owner` has gone, gets a new mailbox.
   thread_local Mailbox* mailbox = nullptr;
   struct Owner {
@@ -43,6 +45,8 @@ Queue Queue::with_new_stream() {
 
 Queue::State& Queue::state() const {
   Device& device = Device::get();
+  if (Capture::in_progress != nullptr) [[unlikely]]
+    return Capture::in_progress->queue();
   return state_ != nullptr ? *state_ : device.default_queue();
 }
 
@@ -54,26 +58,45 @@ Limits Queue::limits() {
 }
 
 Stream Queue::stream() const {
-  Device::get().leave_null_stream();
+  detail::refuse_recording("work on a queue's own stream");
+  if (Capture::in_progress == nullptr) Device::get().leave_null_stream();
   return state().stream;
 }
 
 unsigned* Queue::counter() const { return state().counter; }
 
-void* Queue::allocate(std::size_t bytes) const {
-  return Device::get().pool(Memory::device).allocate(bytes, state().id);
-}
+void* Queue::allocate(std::size_t bytes) const { return Device::get().allocate(Memory::device, bytes, state().id); }
 
 void Queue::deallocate(void* data, std::size_t /*bytes*/) const noexcept {
   Device& device = Device::started();
-  device.pool(Memory::device).deallocate(data, (state_ != nullptr ? *state_ : device.default_queue()).id);
+  device.deallocate(Memory::device, data, (state_ != nullptr ? *state_ : device.default_queue()).id);
 }
 
 void Queue::copy(void* to, const void* from, std::size_t bytes) const {
   runtime::copy(state().stream, to, from, bytes);
 }
+
+void Queue::copy(const HostTransfer& transfer) const {
+  constexpr std::size_t worth_staging = std::size_t{2} << 20;
+  const bool is_staged = transfer.host_threads > 1 && transfer.bytes >= worth_staging &&
+                         runtime::is_pageable(transfer.to_host ? transfer.to : transfer.from) &&
+                         Device::get().staging().try_copy(state().stream, transfer);
+  if (!is_staged) copy(transfer.to, transfer.from, transfer.bytes);
+}
+
+void Queue::upload(void* to, const void* from, std::size_t bytes) const {
+  if (Capture::in_progress == nullptr) return copy(to, from, bytes);
+  void* const kept = Capture::in_progress->allocate(Memory::pinned, bytes);
+  if (kept == nullptr) detail::fail("the host has no room for pinned memory.");
+  copy(to, std::memcpy(kept, from, bytes), bytes);
+}
+
 void Queue::zero(void* data, std::size_t bytes) const { runtime::zero(state().stream, data, bytes); }
-void Queue::fence(std::string_view /*label*/) const { runtime::synchronize(state().stream); }
+
+void Queue::fence(std::string_view /*label*/) const {
+  refuse_capturing_a_wait();
+  runtime::synchronize(state().stream);
+}
 
 void Queue::launch(const void* kernel, const Grid& grid, const void* algorithm, const void* body) const {
   runtime::launch(state().stream, kernel, grid, algorithm, body);

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
+#include <shared_mutex>
 
 #include "vendor_api.hpp"
 
@@ -33,6 +35,13 @@ void report(Status status, const char* doing) noexcept {
 }
 
 HEDDLE_VENDOR(Stream_t) native(Stream stream) { return static_cast<HEDDLE_VENDOR(Stream_t)>(stream); }
+HEDDLE_VENDOR(Event_t) native_event(Event event) { return static_cast<HEDDLE_VENDOR(Event_t)>(event); }
+
+/// Waiting for the whole device is an error while any thread captures.
+std::shared_mutex& capture_mutex() {
+  static auto* const never_destroyed = new std::shared_mutex;
+  return *never_destroyed;
+}
 
 }  // namespace
 
@@ -61,7 +70,11 @@ Properties open_device(int id) {
 }
 
 void select_device(int id) { check(HEDDLE_VENDOR(SetDevice)(id), "selecting the GPU"); }
-void synchronize_device() { check(HEDDLE_VENDOR(DeviceSynchronize)(), "waiting for the GPU"); }
+
+void synchronize_device() {
+  const std::shared_lock lock(capture_mutex());
+  check(HEDDLE_VENDOR(DeviceSynchronize)(), "waiting for the GPU");
+}
 
 void* allocate(Memory kind, std::size_t bytes) {
   void* data = nullptr;
@@ -78,15 +91,18 @@ void* allocate(Memory kind, std::size_t bytes) {
 }
 
 void free(Memory kind, void* data) noexcept {
+  const std::shared_lock lock(capture_mutex());
   Status status = HEDDLE_VENDOR(DeviceSynchronize)();
   if (status == HEDDLE_VENDOR(Success))
     status = kind == Memory::pinned ? vendor::free_pinned(data) : HEDDLE_VENDOR(Free)(data);
   report(status, "freeing memory");
 }
 
-Stream create_stream() {
+Stream create_stream(Ordering ordering) {
   HEDDLE_VENDOR(Stream_t) stream = nullptr;
-  check(HEDDLE_VENDOR(StreamCreate)(&stream), "creating a stream");
+  const unsigned flags =
+      ordering == Ordering::independent ? HEDDLE_VENDOR(StreamNonBlocking) : HEDDLE_VENDOR(StreamDefault);
+  check(HEDDLE_VENDOR(StreamCreateWithFlags)(&stream, flags), "creating a stream");
   return stream;
 }
 
@@ -94,6 +110,8 @@ void destroy_stream(Stream stream) noexcept {
   report(HEDDLE_VENDOR(StreamDestroy)(native(stream)), "destroying a stream");
 }
 void synchronize(Stream stream) { check(HEDDLE_VENDOR(StreamSynchronize)(native(stream)), "waiting for a queue"); }
+
+bool is_pageable(const void* data) { return vendor::is_pageable(data); }
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   check(HEDDLE_VENDOR(MemcpyAsync)(to, from, bytes, HEDDLE_VENDOR(MemcpyDefault), native(stream)), "copying memory");
@@ -127,6 +145,66 @@ void launch(Stream stream, const void* kernel, const Grid& grid, const void* alg
   check(HEDDLE_VENDOR(LaunchKernel)(kernel, dim3(grid.blocks), dim3(grid.threads), arguments, grid.shared_bytes,
                                     native(stream)),
         "launching a kernel");
+}
+
+Event mark(Stream stream) {
+  HEDDLE_VENDOR(Event_t) event = nullptr;
+  check(HEDDLE_VENDOR(EventCreate)(&event), "creating an event");
+  check(HEDDLE_VENDOR(EventRecord)(event, native(stream)), "recording an event");
+  return event;
+}
+
+bool is_reached(Event event) {
+  const Status status = HEDDLE_VENDOR(EventQuery)(native_event(event));
+  if (status != HEDDLE_VENDOR(ErrorNotReady)) check(status, "asking after an event");
+  return status == HEDDLE_VENDOR(Success);
+}
+
+void await(Event event) { check(HEDDLE_VENDOR(EventSynchronize)(native_event(event)), "waiting for an event"); }
+
+double seconds_between(Event first, Event second) {
+  float milliseconds = 0;
+  check(HEDDLE_VENDOR(EventElapsedTime)(&milliseconds, native_event(first), native_event(second)), "timing events");
+  return 1e-3 * milliseconds;
+}
+
+void destroy_event(Event event) noexcept {
+  report(HEDDLE_VENDOR(EventDestroy)(native_event(event)), "destroying an event");
+}
+
+Graph capture(Stream& stream, detail::Callback calls) {
+  struct Scaffold {
+    Stream stream = create_stream(Ordering::independent);
+    HEDDLE_VENDOR(Graph_t) graph = nullptr;
+
+    ~Scaffold() {
+      if (graph != nullptr) report(HEDDLE_VENDOR(GraphDestroy)(graph), "destroying a graph");
+      destroy_stream(stream);
+    }
+  } scaffold;
+  stream = scaffold.stream;
+  const std::scoped_lock lock(capture_mutex());
+  // The relaxed mode lets the calls allocate.
+  check(HEDDLE_VENDOR(StreamBeginCapture)(native(stream), HEDDLE_VENDOR(StreamCaptureModeRelaxed)), "starting a graph");
+  try {
+    calls();
+  } catch (...) {
+    explain(HEDDLE_VENDOR(StreamEndCapture)(native(stream), &scaffold.graph));
+    throw;
+  }
+  check(HEDDLE_VENDOR(StreamEndCapture)(native(stream), &scaffold.graph), "recording a graph");
+  HEDDLE_VENDOR(GraphExec_t) executable = nullptr;
+  check(HEDDLE_VENDOR(GraphInstantiateWithFlags)(&executable, scaffold.graph, 0), "preparing a graph");
+  return executable;
+}
+
+void launch_graph(Stream stream, Graph graph) {
+  check(HEDDLE_VENDOR(GraphLaunch)(static_cast<HEDDLE_VENDOR(GraphExec_t)>(graph), native(stream)),
+        "replaying a graph");
+}
+
+void destroy_graph(Graph graph) noexcept {
+  report(HEDDLE_VENDOR(GraphExecDestroy)(static_cast<HEDDLE_VENDOR(GraphExec_t)>(graph)), "destroying a graph");
 }
 
 }  // namespace heddle::gpu::runtime

@@ -18,6 +18,11 @@ inline hipError_t allocate_pinned(void** data, size_t bytes) {
   return hipHostMalloc(data, bytes, hipHostMallocDefault);
 }
 inline hipError_t free_pinned(void* data) { return hipHostFree(data); }
+// What a pointer's attributes say of ordinary memory differs between versions of HIP.
+inline bool is_pageable(const void* data) {
+  unsigned flags = 0;
+  return hipHostGetFlags(&flags, const_cast<void*>(data)) != hipSuccess && hipGetLastError() != hipSuccess;
+}
 inline size_t shared_per_block(const DeviceProperties& device) { return device.sharedMemPerBlock; }
 // A lower bound: the property itself is not filled in on every platform.
 inline size_t shared_per_processor(const DeviceProperties& device) { return device.sharedMemPerBlock; }

@@ -1,5 +1,5 @@
 #pragma once
-#include <heddle/heddle.hpp>
+#include <heddle/core.hpp>
 
 #include <heddle/containers/dual_view.hpp>
 #include <heddle/containers/scatter_view.hpp>

@@ -1,4 +1,4 @@
 #pragma once
-#include <heddle/heddle.hpp>
+#include <heddle/core.hpp>
 
 #include <heddle/algorithms/random.hpp>

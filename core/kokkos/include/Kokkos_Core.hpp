@@ -1,7 +1,7 @@
 // Kokkos's core names. Most are Heddle's own already.
 #pragma once
 #include <Kokkos_Macros.hpp>
-#include <heddle/heddle.hpp>
+#include <heddle/core.hpp>
 
 // Programs count on Kokkos to have included these.
 #include <algorithm>

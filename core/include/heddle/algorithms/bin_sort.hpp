@@ -120,7 +120,7 @@ class BinSort {
     const int rows = box.first_is_fastest ? 0 : box.rank - 1;
     box.begin[rows] = begin;
     box.end[rows] = end;
-    const detail::KernelScope scope("heddle::BinSort");
+    const detail::Operation operation(detail::Activity::loop, "heddle::BinSort", queue);
     dispatch::for_each(queue, box,
                        Permute<V, std::remove_const_t<decltype(before)>>{values, before, order_, begin, begin_});
   }

@@ -191,7 +191,8 @@ struct FillRandom {
 template <ExecutionSpace Queue, AnyView V, class Space>
 void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, typename V::const_value_type begin,
                  typename V::const_value_type end) {
-  const detail::KernelScope scope("heddle::fill_random");
+  detail::refuse_recording("fill_random", "Draw from the pool inside a kernel, which gives each replay new numbers.");
+  const detail::Operation operation(detail::Activity::loop, "heddle::fill_random", queue);
   dispatch::for_each(queue, detail::box_of(view),
                      detail::FillRandom<V>{view, pool.seed(), pool.next_fill(), begin, end});
 }
@@ -202,9 +203,7 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
 template <AnyView V, class Space, class... Bounds>
 void fill_random(const V& view, const RandomPool<Space>& pool, Bounds... bounds) {
   const typename V::execution_space queue;
-  fence();
-  fill_random(queue, view, pool, bounds...);
-  queue.fence();
+  detail::run_alone(queue, [&] { fill_random(queue, view, pool, bounds...); });
 }
 
 }  // namespace heddle

@@ -87,6 +87,8 @@ void sort(const Queue& queue, const V& view, const Less& less = {}) {
   using T = typename V::value_type;
   const auto count = static_cast<Index>(view.extent(0));
   if (count < 2) return;
+  HEDDLE_RECORDABLE(queue, heddle::sort(queue, view, less));
+  const detail::Operation operation(detail::Activity::loop, "heddle::sort", queue);
   detail::with_packed(queue, view, [&](T* items) {
     if constexpr (detail::SortsByRadix<Queue, T, Less>) {
       queue.radix_sort(RadixSort::of(items, nullptr, 0, count));
@@ -106,6 +108,8 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
   detail::require_same_shape("sort_by_key", keys, values);
   const auto count = static_cast<Index>(keys.extent(0));
   if (count < 2) return;
+  HEDDLE_RECORDABLE(queue, heddle::sort_by_key(queue, keys, values, less));
+  const detail::Operation operation(detail::Activity::loop, "heddle::sort", queue);
   if constexpr (detail::SortsByRadix<Queue, Key, Less> && RadixValue<Value>) {
     detail::with_packed(queue, keys, [&](Key* packed_keys) {
       detail::with_packed(queue, values, [&](Value* packed_values) {
@@ -134,17 +138,13 @@ void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end)
 template <AnyView V, class... Options>
 void sort(const V& view, const Options&... options) {
   const typename V::execution_space queue;
-  fence();
-  heddle::sort(queue, view, options...);
-  queue.fence();
+  detail::run_alone(queue, [&] { heddle::sort(queue, view, options...); });
 }
 
 template <AnyView Keys, class... Others>
 void sort_by_key(const Keys& keys, const Others&... others) {
   const typename Keys::execution_space queue;
-  fence();
-  heddle::sort_by_key(queue, keys, others...);
-  queue.fence();
+  detail::run_alone(queue, [&] { heddle::sort_by_key(queue, keys, others...); });
 }
 
 }  // namespace heddle

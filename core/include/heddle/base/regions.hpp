@@ -1,4 +1,4 @@
-// Named regions of a host thread's work. An error names the regions that it happens in.
+// Named regions of a host thread's work. Errors name the regions that they happen in, and tools show them.
 #pragma once
 #include <string>
 #include <string_view>

@@ -1,6 +1,6 @@
 // Starting, fencing and stopping the runtime. Only `fence` is ever required: back ends start on first use.
 #pragma once
-#include <heddle/base/error.hpp>
+#include <heddle/base/recording.hpp>
 
 #include <utility>
 
@@ -30,6 +30,8 @@ void override_settings(const InitializationSettings& given);
 void start(const InitializationSettings& given);
 /// The rank among this machine's processes that an MPI launcher gave this one, else 0.
 int local_rank();
+/// The same among all the processes of the job.
+int world_rank();
 /// Reads Heddle's flags and removes them from the command line.
 InitializationSettings take_flags(int& argc, char** argv);
 
@@ -97,6 +99,19 @@ void print_configuration(Stream& out, bool verbose = false) {
 
 /// Waits for the work of every queue of every back end.
 void fence(std::string_view label = {});
+
+namespace detail {
+
+/// The form of a call that names no queue: it follows all earlier work, and has finished when it returns. In a graph,
+/// the queue's order sees to both.
+template <class Queue, class Call>
+void run_alone(const Queue& queue, const Call& call) {
+  if (recording == nullptr) fence();
+  call();
+  if (recording == nullptr) queue.fence();
+}
+
+}  // namespace detail
 
 class ScopeGuard {
  public:

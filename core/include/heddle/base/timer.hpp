@@ -7,9 +7,10 @@ class Timer {
  public:
   void reset() { start_ = now(); }
   double seconds() const { return now() - start_; }
+  /// Seconds since some fixed moment.
+  static double now();
 
  private:
-  static double now();
   double start_ = now();
 };
 

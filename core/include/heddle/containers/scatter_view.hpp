@@ -147,9 +147,8 @@ class ScatterView {
   void contribute_into(const execution_space& queue, const View<Properties...>& to) const {
     detail::require_same_shape("contribute", to, first_);
     if (to.data() == first_.data()) return;
-    const detail::KernelScope scope("heddle::contribute");
-    dispatch::for_each(queue, detail::box_of(to),
-                       detail::JoinCopies<View<Properties...>, original_view_type, Op>{to, first_, copies_, pitch_});
+    parallel_for("heddle::contribute", detail::points_of(queue, to),
+                 detail::JoinCopies<View<Properties...>, original_view_type, Op>{to, first_, copies_, pitch_});
   }
   template <class... Properties>
   void contribute_into(const View<Properties...>& to) const {

@@ -53,7 +53,7 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
   static void deallocate(void* data, std::size_t bytes) noexcept { HostSpace::deallocate(data, bytes); }
   void copy(void* to, const void* from, std::size_t bytes) const { move({to, from, bytes}); }
   void zero(void* data, std::size_t bytes) const { move({data, nullptr, bytes}); }
-  static void fence(std::string_view /*label*/ = {}) {}
+  static void fence(std::string_view /*label*/ = {}) { detail::refuse_recording_a_wait(); }
 
   template <class Body>
   void launch_teams(const TeamShape& shape, const Body& body) const {

@@ -72,9 +72,10 @@ struct FillArraySlots {
 };
 
 /// Each lane accumulates in scratch, and then one thread joins the threads' first lanes into the team's slot.
-template <class Slots, class Member>
+template <class Slots, class Handles>
 struct FillArraySlotsByTeam {
   Slots slots;
+  Handles handles;
   Index first_team;
 
   template <class Team>
@@ -86,7 +87,7 @@ struct FillArraySlotsByTeam {
         static_cast<T*>(team.team_scratch(1).get_shmem_aligned(team.team_size() * row * sizeof(T), alignof(T)));
     T* const mine = all + team.template rank<Across::team>() * slots.length;
     slots.init(mine);
-    const Member member(team);
+    const auto member = handles.of(team);
     slots(member, mine);
     team.team_barrier();
     if (team.template rank<Across::team>() != 0) return;
@@ -160,7 +161,8 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
       shape.team_size = runs_on_host<Queue> ? 1 : heddle::max(64 / shape.vector_length, 1);
     shape.scratch[1].per_team += bytes * shape.team_size * shape.vector_length;
     for_each_batch(shape, count, [&] {
-      dispatch::teams(queue, shape, FillArraySlotsByTeam<Slots, typename Policy::member_type>{slots, shape.first});
+      dispatch::teams(queue, shape,
+                      FillArraySlotsByTeam<Slots, typename Policy::Handles>{slots, policy.handles(), shape.first});
     });
   }
   constexpr Index fan_in = 16;

@@ -1,7 +1,8 @@
 // What can be learnt of a body at compile time, and the checks made before it is launched.
 #pragma once
-#include <heddle/policy/range.hpp>
+#include <heddle/base/operation.hpp>
 #include <heddle/policy/team.hpp>
+#include <heddle/policy/view_points.hpp>
 
 #include <limits>
 
@@ -101,7 +102,7 @@ struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
 
   static constexpr int leading_count = Policy::rank;
 
-  static decltype(auto) adapt(const Body& body) { return bound<Policy>(body); }
+  static decltype(auto) adapt(const Policy& /*policy*/, const Body& body) { return bound<Policy>(body); }
 
   static auto checked_box(const Policy& policy) {
     using Counter = counter_for<index_at<Policy::order == Iterate::Left ? 0 : Policy::rank - 1>>;
@@ -113,15 +114,16 @@ struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
   }
 };
 
-/// Gives a body the wide handle that its policy promises.
-template <class Member, class Body>
-struct WithWideRank {
+/// Gives a body the handle that its policy promises, which extends the back end's.
+template <class Handles, class Body>
+struct WithHandle {
+  Handles handles;
   Body body;
 
   template <class Narrow, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(const Narrow& team, Extra&... extra) const {
-    const Member wide(team);
-    call(body, wide, extra...);
+    const auto handle = handles.of(team);
+    call(body, handle, extra...);
   }
 };
 
@@ -134,7 +136,7 @@ struct TeamSignature {
   using Leading = List<const Member&>;
   static constexpr bool is_callable = Takes<Tag, Body, const Member&, Extra...>;
   static constexpr int leading_count = 1;
-  static constexpr bool is_wide = !std::is_same_v<Member, Narrow>;
+  static constexpr bool is_wide = std::is_same_v<Member, WideTeamMember<Narrow>>;
 
   static TeamShape checked_shape(const Policy& policy, [[maybe_unused]] const Body& body) {
     TeamShape shape = policy.shape();
@@ -150,9 +152,10 @@ struct TeamSignature {
     return shape;
   }
 
-  static decltype(auto) adapt(const Body& body) {
-    if constexpr (is_wide)
-      return WithWideRank<Member, std::remove_cvref_t<decltype(bound<Policy>(body))>>{bound<Policy>(body)};
+  static decltype(auto) adapt([[maybe_unused]] const Policy& policy, const Body& body) {
+    if constexpr (!std::is_same_v<Member, Narrow>)
+      return WithHandle<typename Policy::Handles, std::remove_cvref_t<decltype(bound<Policy>(body))>>{
+          policy.handles(), bound<Policy>(body)};
     else
       return bound<Policy>(body);
   }
@@ -199,12 +202,14 @@ void for_each_batch(TeamShape& shape, Index teams, const Work& work) {
 }
 
 template <class T>
-concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T>;
+concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T> || AnyView<T>;
 
-/// A bare count runs where the body says, else in the default space.
+/// A bare count runs where the body says, else in the default space. A view stands for its indices.
 template <class Body, class Work>
 decltype(auto) as_policy(const Work& work) {
-  if constexpr (!Number<Work>)
+  if constexpr (AnyView<Work>)
+    return points_of(typename Work::execution_space(), work);
+  else if constexpr (!Number<Work>)
     return work;
   else if constexpr (requires { typename Body::execution_space; })
     return RangePolicy<typename Body::execution_space>(0, work);

@@ -4,11 +4,14 @@
 
 namespace heddle {
 
-/// Calls the body once for each index, point or team member of `work`, which is a policy or a count.
+/// Calls the body once for each index, point or team member of `work`, which is a policy, a count or a view.
 template <detail::PolicyOrCount Work, class Body>
 void parallel_for(std::string_view label, const Work& work, const Body& body) {
-  const detail::KernelScope scope(label);
   const auto& policy = detail::as_policy<Body>(work);
+  if constexpr (std::is_copy_constructible_v<Body>) {
+    HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_for(kept_label, work, body));
+  }
+  const detail::Operation operation(detail::Activity::loop, label, policy.space());
   using Policy = std::remove_cvref_t<decltype(policy)>;
   using Signature = detail::Signature<Policy, Body>;
   static_assert(Signature::is_callable,
@@ -17,7 +20,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
   if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>)
     dispatch::for_each(policy.space(), Signature::checked_box(policy), detail::bound<Policy>(body));
   else if constexpr (Signature::is_callable)
-    dispatch::teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(body));
+    dispatch::teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(policy, body));
 }
 
 template <detail::PolicyOrCount Work, class Body>

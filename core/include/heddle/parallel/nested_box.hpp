@@ -6,6 +6,8 @@ namespace heddle {
 
 template <Across across, class Pattern, class Member>
 struct NestedBox {
+  static constexpr Across shared_across = across;
+  static constexpr int rank = Pattern::rank;
   static constexpr Iterate order = detail::order_in<Pattern, typename Member::execution_space>;
   using Points = IndexBox<Pattern::rank, int, order, int>;
 
@@ -47,20 +49,27 @@ HEDDLE_NESTED_BOX(TeamVectorMDRange, Across::team);
 
 #undef HEDDLE_NESTED_BOX
 
-template <Across across, class Pattern, class Member, class Body>
-HEDDLE_FUNCTION void parallel_for(const NestedBox<across, Pattern, Member>& range, const Body& body) {
+namespace detail {
+
+/// A NestedBox, or a tile's points.
+template <class T>
+concept NestedPoints = requires { T::shared_across; };
+
+}  // namespace detail
+
+template <detail::NestedPoints Points, class Body>
+HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Points& range, const Body& body) {
   HEDDLE_OBSERVE(nested_loop_begins());
   range.run(body);
-  if constexpr (across != Across::threads) range.team.sync_lanes();
+  if constexpr (Points::shared_across != Across::threads) range.team.sync_lanes();
 }
 
-template <Across across, class Pattern, class Member, class Body, class Result>
-HEDDLE_FUNCTION void parallel_reduce(const NestedBox<across, Pattern, Member>& range, const Body& body,
-                                     Result&& result) {
+template <detail::NestedPoints Points, class Body, class Result>
+HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Points& range, const Body& body, Result&& result) {
   const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
   auto value = detail::identity(reducer);
   range.run(body, value);
-  detail::variable_of(result) = detail::join_across<across>(range.team, value, reducer);
+  detail::variable_of(result) = detail::join_across<Points::shared_across>(range.team, value, reducer);
 }
 
 }  // namespace heddle

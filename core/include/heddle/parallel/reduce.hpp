@@ -70,7 +70,7 @@ TeamSizes team_sizes(const Policy& policy, const Body& body, Pattern /*pattern*/
     return {.recommended = 1, .largest = heddle::min(queue.limits().concurrency, max_team_size)};
   } else if constexpr (std::is_same_v<Pattern, ParallelForTag>) {
     using Checked = TeamSignature<Policy, Body>;
-    return queue.team_sizes(Checked::checked_shape(policy, body), Checked::adapt(body));
+    return queue.team_sizes(Checked::checked_shape(policy, body), Checked::adapt(policy, body));
   } else {
     // The reducer is not known here, so a body that takes the same scratch stands in.
     using Checked = TeamSignature<Policy, Body, std::conditional_t<std::is_void_v<T>, int, T>&>;
@@ -96,7 +96,7 @@ void reduce_one(const Policy& policy, const Body& body, Result& result) {
   using T = result_value<Result>;
   if constexpr (check_accumulating_body<Policy, Body, T>()) {
     using Checked = Signature<Policy, Body, T&>;
-    launch_reduce<Checked>(policy, body, Checked::adapt(body),
+    launch_reduce<Checked>(policy, body, Checked::adapt(policy, body),
                            combiner_for<typename Policy::work_tag, ByValue>(body, result),
                            destination_of<typename Policy::execution_space>(result));
   }
@@ -122,8 +122,9 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
     const bool host_waits = (item_at<P>(places).on_host || ...) || runs_on_host<Queue>;
     T total{};
     const Workspace<Queue, T> unread(policy.space(), host_waits ? 0 : 1);
-    using Adapted = Spread<std::remove_cvref_t<decltype(Checked::adapt(body))>, Checked::leading_count, sizeof...(P)>;
-    launch_reduce<Checked>(policy, body, Adapted{Checked::adapt(body)}, combiner,
+    using Adapted =
+        Spread<std::remove_cvref_t<decltype(Checked::adapt(policy, body))>, Checked::leading_count, sizeof...(P)>;
+    launch_reduce<Checked>(policy, body, Adapted{Checked::adapt(policy, body)}, combiner,
                            Destination<T>{host_waits ? &total : unread.data(), host_waits});
     ((item_at<P>(places).on_host ? void(*item_at<P>(places).data = item_at<P>(total)) : void()), ...);
   }
@@ -136,8 +137,14 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
 /// is ordered on the queue. With no result, only the body's `final` sees the value.
 template <detail::PolicyOrCount Work, class Body, class... Results>
 void parallel_reduce(std::string_view label, const Work& work, const Body& body, Results&&... results) {
-  const detail::KernelScope scope(label);
   const auto& policy = detail::as_policy<Body>(work);
+  if constexpr (detail::MayRecord<Body, Results...>) {
+    if ((detail::stays_on(policy.space(), results) && ...)) {
+      HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_reduce(kept_label, work, body, results...));
+    }
+  }
+  detail::refuse_recording_a_result(label);
+  const detail::Operation operation(detail::Activity::reduction, label, policy.space());
   if constexpr (detail::ReducesArray<Body>) {
     detail::reduce_array(policy, body, results...);
   } else if constexpr (sizeof...(Results) == 0) {

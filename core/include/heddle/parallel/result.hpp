@@ -121,6 +121,31 @@ Destination<result_value<Result>> destination_of(Result& result) {
   }
 }
 
+/// A view, or a reducer that may stand for one.
+template <class Result>
+concept ViewResult = AnyView<Result> || (Reducer<Result> && requires(const Result& result) { result.view(); });
+
+template <class Body, class... Results>
+concept MayRecord = std::is_copy_constructible_v<Body> && sizeof...(Results) > 0 &&
+                    (ViewResult<std::remove_cvref_t<Results>> && ...);
+
+/// Whether a result is a view that the queue writes, so that the host need not be there to receive it.
+template <class Queue, ViewResult Result>
+bool stays_on([[maybe_unused]] const Queue& queue, [[maybe_unused]] const Result& result) {
+  if constexpr (AnyView<Result>)
+    return reaches<Queue, typename Result::memory_space>;
+  else if constexpr (requires { result.references_scalar(); })
+    return !result.references_scalar() && stays_on(queue, result.view());
+  else
+    return stays_on(queue, result.view());
+}
+
+inline void refuse_recording_a_result(std::string_view label) {
+  if (recording == nullptr) return;
+  const KernelScope scope(label);
+  fail_to_record("a result that goes to the host", "Give it a view in the queue's memory.");
+}
+
 /// Checks a body that accumulates into a T, and whose parameters go on with `After`. Each mistake gets one message.
 template <class Policy, class Body, class T, class... After>
 constexpr bool check_accumulating_body() {

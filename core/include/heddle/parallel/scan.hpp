@@ -21,8 +21,11 @@ void launch_scan(const Policy& policy, const Body& body, const R& combiner, Tota
 /// and there `running` starts as the join of all earlier terms. Other calls must have no side effects.
 template <detail::PolicyOrCount Work, class Body>
 void parallel_scan(std::string_view label, const Work& work, const Body& body) {
-  const detail::KernelScope scope(label);
   const auto& policy = detail::as_policy<Body>(work);
+  if constexpr (std::is_copy_constructible_v<Body>) {
+    HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_scan(kept_label, work, body));
+  }
+  const detail::Operation operation(detail::Activity::scan, label, policy.space());
   using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
   using T = detail::accumulator_of<Tag, Body>;
   static_assert(!std::is_void_v<T>, "parallel_scan's body must be const and take (index, T& running, bool final).");
@@ -33,8 +36,14 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body) {
 /// Also gives the join of all the terms, to a variable, a view or a reducer.
 template <detail::PolicyOrCount Work, class Body, class Result>
 void parallel_scan(std::string_view label, const Work& work, const Body& body, Result&& total) {
-  const detail::KernelScope scope(label);
   const auto& policy = detail::as_policy<Body>(work);
+  if constexpr (detail::MayRecord<Body, Result>) {
+    if (detail::stays_on(policy.space(), total)) {
+      HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_scan(kept_label, work, body, total));
+    }
+  }
+  detail::refuse_recording_a_result(label);
+  const detail::Operation operation(detail::Activity::scan, label, policy.space());
   using Policy = std::remove_cvref_t<decltype(policy)>;
   if constexpr (detail::check_result_is_writable<Result>())
     detail::launch_scan(policy, body, detail::combiner_for<typename Policy::work_tag, detail::ByValue>(body, total),

@@ -130,6 +130,14 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
 
   const TeamShape& shape() const { return shape_; }
 
+  /// Turns the back end's handle into the policy's.
+  struct Handles {
+    HEDDLE_FUNCTION static member_type of(const typename execution_space::team_member& team) {
+      return member_type(team);
+    }
+  };
+  static Handles handles() { return {}; }
+
  private:
   static void set(ScratchRequest& request, detail::TeamBytes amount) {
     request.per_team = detail::checked_scratch_size(amount.bytes);

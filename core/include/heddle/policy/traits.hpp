@@ -33,7 +33,7 @@ struct LaunchBounds {
 /// `Inner` is the order within a tile, and decides which index is fastest; `Outer` stands in if that is Default.
 template <unsigned N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
 struct Rank {
-  static_assert(1 <= N && N <= 6, "An MDRangePolicy has 1 to 6 dimensions.");
+  static_assert(1 <= N && N <= max_rank, "An MDRangePolicy has 1 to 8 dimensions.");
   using iteration_pattern = Rank;
   static constexpr int rank = N;
   static constexpr Iterate order = Inner == Iterate::Default ? Outer : Inner;

@@ -18,8 +18,8 @@ class Allocation {
   using Cleanup = void (*)(void* data, std::size_t bytes);
 
   Allocation() = default;
-  /// Takes ownership of `data`, even if it throws.
-  Allocation(std::string_view label, void* data, std::size_t bytes, Cleanup deallocate);
+  /// Takes ownership of `data`, even if it throws. Tools hear of memory whose `space` is named.
+  Allocation(std::string_view label, void* data, std::size_t bytes, Cleanup deallocate, const char* space = nullptr);
 
   HEDDLE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_ & ~counted) {
     HEDDLE_ON_HOST(if (other.counts() && !other.is_captured()) bits_ = retain(bits_);)

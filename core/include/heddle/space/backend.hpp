@@ -1,5 +1,6 @@
 // The Backend concept: all that core needs from an execution space.
 #pragma once
+#include <heddle/base/recording.hpp>
 #include <heddle/space/memory_space.hpp>
 #include <heddle/space/scratch.hpp>
 
@@ -27,6 +28,16 @@ struct TeamShape {
   bool dynamic = false;
 
   static TeamShape of_league(Index size) { return {.league_size = size, .last = size}; }
+};
+
+/// A copy between a queue's memory and ordinary host memory, with the host's threads on offer to help.
+struct HostTransfer {
+  void* to;
+  const void* from;
+  std::size_t bytes;
+  bool to_host;
+  int host_threads;
+  void (*copy_on_host)(void* to, const void* from, std::size_t bytes);
 };
 
 /// The team sizes that suit one kernel on one device.
@@ -85,9 +96,11 @@ class BackendBase {
 template <class Queue, class T>
 class Workspace {
  public:
-  Workspace(const Queue& queue, Index count)
-      : queue_(queue), bytes_(count * sizeof(T)), data_(count == 0 ? nullptr : queue.allocate(bytes_)) {
-    if (count != 0 && data_ == nullptr) detail::fail("memory has run out: %zu bytes of workspace are needed.", bytes_);
+  Workspace(const Queue& queue, Index count) : queue_(queue), bytes_(count * sizeof(T)) {
+    detail::refuse_recording("this call");
+    if (count == 0) return;
+    data_ = queue.allocate(bytes_);
+    if (data_ == nullptr) detail::fail("memory has run out: %zu bytes of workspace are needed.", bytes_);
   }
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
@@ -100,7 +113,7 @@ class Workspace {
  private:
   const Queue& queue_;
   std::size_t bytes_;
-  void* data_;
+  void* data_ = nullptr;
 };
 
 }  // namespace heddle

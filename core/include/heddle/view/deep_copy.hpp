@@ -50,6 +50,15 @@ void copy_within(const Queue& queue, const Strided& to, const Strided& from) {
   run_copy_plan(queue, CopyPlan::copy(to, aside));
 }
 
+template <class Host, class Queue>
+void carry_bytes(const Queue& queue, void* to, const void* from, std::size_t bytes, [[maybe_unused]] bool to_host) {
+  if constexpr (requires(HostTransfer transfer) { queue.copy(transfer); })
+    queue.copy({to, from, bytes, to_host, Host::concurrency(),
+                [](void* into, const void* source, std::size_t count) { Host().copy(into, source, count); }});
+  else
+    queue.copy(to, from, bytes);
+}
+
 /// One side is out of the queue's reach, on the host. What crosses is packed in the host side's order, so that any
 /// reordering falls to the device.
 template <class Host, class Queue>
@@ -66,13 +75,13 @@ void copy_across(const Queue& queue, const Strided& to, const Strided& from, boo
   const Strided on_device = stage_device ? host_side.packed_at(device_storage.data()) : device_side;
   if (to_host) {
     if (stage_device) run_copy_plan(queue, CopyPlan::copy(on_device, from));
-    queue.copy(on_host.data, on_device.data, bytes);
+    carry_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host);
     if (stage_host)
       hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(to, on_host)); });
   } else {
     if (stage_host)
       hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(on_host, from)); });
-    queue.copy(on_device.data, on_host.data, bytes);
+    carry_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host);
     if (stage_device) run_copy_plan(queue, CopyPlan::copy(to, on_device));
     if (stage_host) queue.fence();
   }
@@ -107,7 +116,7 @@ struct AssignElements {
 
 template <class Queue, class Box, class To, class From>
 void assign_elements(const Queue& queue, const Box& box, const To& to, const From& from) {
-  const KernelScope scope(copy_label);
+  const Operation operation(Activity::loop, copy_label, queue);
   dispatch::for_each(queue, box, AssignElements<To, From>{to, from});
 }
 
@@ -191,6 +200,22 @@ bool has_elements_to_write(const To& to) {
   return to.size() != 0;
 }
 
+template <class V>
+Place place_of(const V& view) {
+  return {V::memory_space::name(), view.allocation().label(), view.data()};
+}
+
+template <class To>
+Transfer transfer_to(const To& to, const Place& from) {
+  return {place_of(to), from, to.size() * sizeof(typename To::value_type)};
+}
+
+template <class Queue, class... Views>
+void refuse_recording_out_of_reach() {
+  if constexpr (!(reaches<Queue, typename Views::memory_space> && ...))
+    refuse_recording("a copy of memory that the queue cannot reach", "Keep the host's side in SharedHostPinnedSpace.");
+}
+
 }  // namespace detail
 
 // With a queue first, a copy is ordered on that queue. Without, it waits for all earlier work and has finished when
@@ -206,40 +231,48 @@ void deep_copy(const Queue& queue, const View<To...>& to, const View<From...>& f
     if (to.size() == 0 && from.size() == 0) return;
     detail::require_same_shape("deep_copy", to, from);
     if (from.data() == nullptr) detail::fail("deep_copy was given a source that has not been allocated.");
-    if (detail::has_elements_to_write(to)) detail::copy_view(queue, to, from);
+    if (!detail::has_elements_to_write(to)) return;
+    detail::refuse_recording_out_of_reach<Queue, View<To...>, View<From...>>();
+    HEDDLE_RECORDABLE(queue, deep_copy(queue, to, from));
+    const detail::Transfer transfer = detail::transfer_to(to, detail::place_of(from));
+    const detail::Operation operation(detail::Activity::copy, detail::copy_label, queue, &transfer);
+    detail::copy_view(queue, to, from);
   }
 }
 
 /// Sets every element.
 template <ExecutionSpace Queue, class... To>
 void deep_copy(const Queue& queue, const View<To...>& to, const typename View<To...>::value_type& value) {
-  if (detail::has_elements_to_write(to)) detail::fill_view(queue, to, value);
+  if (!detail::has_elements_to_write(to)) return;
+  detail::refuse_recording_out_of_reach<Queue, View<To...>>();
+  HEDDLE_RECORDABLE(queue, deep_copy(queue, to, value));
+  const detail::Transfer transfer = detail::transfer_to(to, {nullptr, "Scalar", &value});
+  const detail::Operation operation(detail::Activity::copy, detail::copy_label, queue, &transfer);
+  detail::fill_view(queue, to, value);
 }
 
 /// Reads a view of rank 0.
 template <ExecutionSpace Queue, class... From>
 void deep_copy(const Queue& queue, typename View<From...>::non_const_value_type& to, const View<From...>& from) {
+  detail::refuse_recording_a_wait();
   deep_copy(queue, View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
 }
 
 template <class... To, class... From>
 void deep_copy(const View<To...>& to, const View<From...>& from) {
   const detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space> queue;
-  fence();
-  deep_copy(queue, to, from);
-  queue.fence();
+  detail::run_alone(queue, [&] { deep_copy(queue, to, from); });
 }
 
 template <class... To>
 void deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
   const typename View<To...>::execution_space queue;
-  fence();
-  deep_copy(queue, to, value);
-  queue.fence();
+  detail::run_alone(queue, [&] { deep_copy(queue, to, value); });
 }
 
 template <class... From>
 void deep_copy(typename View<From...>::non_const_value_type& to, const View<From...>& from) {
+  detail::refuse_recording_a_wait();
   deep_copy(View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
 }
 

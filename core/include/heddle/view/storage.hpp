@@ -1,5 +1,6 @@
 // Allocating a view's elements, and constructing and destroying them where they live.
 #pragma once
+#include <heddle/base/operation.hpp>
 #include <heddle/launch/dispatch.hpp>
 #include <heddle/space/allocation.hpp>
 #include <heddle/view/checks.hpp>
@@ -51,11 +52,13 @@ Storage<T> allocate_storage(const char* label, Index count) {
   void* const data = overflows ? nullptr : Memory::allocate(bytes);
   if (data == nullptr) fail_allocation(label, Memory::name(), count, sizeof(T));
   HEDDLE_OBSERVE(view_allocated(data, bytes, label));
-  return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate)};
+  return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate, Memory::name())};
 }
 
 template <class Queue, class T>
 void construct_elements(const Queue& queue, const Storage<T>& storage, Index count) {
+  refuse_recording("a view's initialisation", "Make the view before the graph, or make it WithoutInitializing.");
+  const Operation operation(Activity::loop, "heddle::initialize", queue);
   if constexpr (std::is_trivially_default_constructible_v<T>)
     zero_bytes(queue, storage.data, count * sizeof(T));
   else

@@ -156,7 +156,7 @@ Index move_in_place(const Queue& queue, const Marks<Queue>& marks, const V& view
   const auto copy =
       is_plain ? View<T*, Queue>(plain.data(), length) : View<T*, Queue>(view_alloc(queue, "copy"), length);
   move_marked<KeepsOthers>(marks, view, copy);
-  detail::transform(queue, length, Identity(), view, copy);
+  detail::transform(queue, Identity(), subview(view, pair(Index{0}, length)), copy);
   return marks.count();
 }
 

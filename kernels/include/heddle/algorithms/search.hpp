@@ -132,9 +132,9 @@ void lower_bound(const Queue& queue, const Sorted& sorted, const Values& values,
                  const Compare& less = {}) {
   detail::require_matching("lower_bound", values, positions);
   detail::require_apart("lower_bound", sorted, positions);
-  parallel_for(
-      "heddle::algorithms::lower_bound", detail::indices_of(queue, values, sorted, positions),
-      detail::TransformOne<detail::LowerBound<Sorted, Compare>, Out, Values>{{sorted, less}, positions, {{values}}});
+  parallel_for("heddle::algorithms::lower_bound", detail::indices_of(queue, values, sorted, positions),
+               heddle::detail::TransformPoints<detail::LowerBound<Sorted, Compare>, Out, Values>{
+                   {sorted, less}, positions, {{values}}});
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(find_if)

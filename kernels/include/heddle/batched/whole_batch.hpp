@@ -110,6 +110,7 @@ struct Trsm {
 template <class Queue, class A, class B, class C>
 void checked_gemm(const char* routine, const Queue& queue, const element_of<C>& alpha, const A& a, const B& b,
                   const element_of<C>& beta, const C& c) {
+  HEDDLE_RECORDABLE(queue, detail::checked_gemm(routine, queue, alpha, a, b, beta, c));
   const Require require(routine);
   const Operand left(queue, "A", a);
   const Operand right(queue, B::rank == 2 ? "x" : "B", b);
@@ -150,6 +151,7 @@ void gemv(const Queue& queue, const detail::element_of<Y>& alpha, const A& a, co
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
 void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::element_of<B>& alpha,
           const A& a, const B& b, const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::trsm(queue, side, triangle, diagonal, alpha, a, b, statuses));
   const detail::Require require("trsm");
   const detail::Operand matrix(queue, "A", a);
   const detail::Operand result(queue, "B", b);
@@ -165,6 +167,7 @@ void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, c
 
 template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView Statuses>
 void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::lu(queue, a, pivots, statuses));
   const detail::Require require("lu");
   const detail::Operand matrix(queue, "A", a);
   const detail::Operand rows(queue, "the pivots", pivots);
@@ -175,6 +178,7 @@ void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& st
 
 template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView B, AnyView Statuses>
 void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const B& b, const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::lu_solve(queue, factors, pivots, b, statuses));
   const detail::Require require("lu_solve");
   const detail::Operand matrix(queue, "the factors", factors);
   const detail::Operand rows(queue, "the pivots", pivots);
@@ -188,6 +192,7 @@ void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const 
 
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
 void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::solve(queue, a, b, statuses));
   const detail::Require require("solve");
   const detail::Operand matrix(queue, "A", a);
   const detail::Operand result(queue, "B", b);
@@ -199,6 +204,7 @@ void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses)
 
 template <ExecutionSpace Queue, AnyView A, AnyView Statuses>
 void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::cholesky(queue, a, statuses));
   const detail::Require require("cholesky");
   const detail::Operand matrix(queue, "A", a);
   require.system(matrix, matrix);
@@ -208,6 +214,7 @@ void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
 
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
 void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::cholesky_solve(queue, factor, b, statuses));
   const detail::Require require("cholesky_solve");
   const detail::Operand matrix(queue, "the factor", factor);
   const detail::Operand result(queue, "B", b);
@@ -220,6 +227,7 @@ void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statu
 template <ExecutionSpace Queue, AnyView Lower, AnyView Middle, AnyView Upper, AnyView B, AnyView Statuses>
 void solve_tridiagonal(const Queue& queue, const Lower& lower, const Middle& middle, const Upper& upper, const B& b,
                        const Statuses& statuses) {
+  HEDDLE_RECORDABLE(queue, batched::solve_tridiagonal(queue, lower, middle, upper, b, statuses));
   const detail::Require require("solve_tridiagonal");
   const detail::Operand below(queue, "the lower diagonal", lower);
   const detail::Operand diagonal(queue, "the diagonal", middle);

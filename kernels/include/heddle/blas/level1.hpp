@@ -9,6 +9,7 @@ namespace detail {
 template <class Queue, class Alpha, class X, class Beta, class Y>
 void checked_axpby(const Require& require, const Queue& queue, const Alpha& alpha, const X& x, const Beta& beta,
                    const Y& y) {
+  HEDDLE_RECORDABLE(queue, detail::checked_axpby(require, queue, alpha, x, beta, y));
   using T = widened<element_of<Y>>;
   const Lowered from(queue, "x", x);
   const Lowered to(queue, "y", y);
@@ -56,6 +57,7 @@ auto checked_dot(const Require& require, bool conjugates, const Queue& queue, co
 
 template <class Queue, class X, class R>
 void checked_iamax(const Queue& queue, const X& x, Index first, const R& result) {
+  HEDDLE_RECORDABLE(queue, detail::checked_iamax(queue, x, first, result));
   static_assert(std::is_integral_v<value_of<R>>, "iamax's result is a view of integers.");
   const Lowered from(queue, "x", x);
   reduce_into<value_of<R>>(Require("iamax"), queue, from, result, [&](const auto& locations) {
@@ -87,6 +89,7 @@ void copy(const Queue& queue, const X& x, const Y& y) {
 
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y>
 void swap(const Queue& queue, const X& x, const Y& y) {
+  HEDDLE_RECORDABLE(queue, blas::swap(queue, x, y));
   const detail::Require require("swap");
   const detail::Lowered first(queue, "x", x);
   const detail::Lowered second(queue, "y", y);
@@ -114,6 +117,7 @@ void axpy(const Queue& queue, const Alpha& alpha, const X& x, const Y& y) {
 /// x *= alpha.
 template <ExecutionSpace Queue, class Alpha, detail::Vectors X>
 void scal(const Queue& queue, const Alpha& alpha, const X& x) {
+  HEDDLE_RECORDABLE(queue, blas::scal(queue, alpha, x));
   using T = detail::element_of<X>;
   const detail::Lowered to(queue, "x", x);
   const detail::LoweredCoefficient<detail::widened<T>, Queue, Alpha> factor(queue, detail::Require("scal"), "alpha",
@@ -131,6 +135,7 @@ auto dot(const Queue& queue, const X& x, const Y& y) {
 }
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y, AnyView R>
 void dot(const Queue& queue, const X& x, const Y& y, const R& result) {
+  HEDDLE_RECORDABLE(queue, blas::dot(queue, x, y, result));
   detail::checked_dot(detail::Require("dot"), true, queue, x, y, result);
 }
 
@@ -141,6 +146,7 @@ auto dotu(const Queue& queue, const X& x, const Y& y) {
 }
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y, AnyView R>
 void dotu(const Queue& queue, const X& x, const Y& y, const R& result) {
+  HEDDLE_RECORDABLE(queue, blas::dotu(queue, x, y, result));
   detail::checked_dot(detail::Require("dotu"), false, queue, x, y, result);
 }
 
@@ -155,6 +161,7 @@ auto nrm2(const Queue& queue, const X& x) {
 }
 template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
 void nrm2(const Queue& queue, const X& x, const R& result) {
+  HEDDLE_RECORDABLE(queue, blas::nrm2(queue, x, result));
   const detail::Lowered from(queue, "x", x);
   detail::reduce_into<detail::real_of<detail::element_of<X>>>(
       detail::Require("nrm2"), queue, from, result,
@@ -170,6 +177,7 @@ auto asum(const Queue& queue, const X& x) {
 }
 template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
 void asum(const Queue& queue, const X& x, const R& result) {
+  HEDDLE_RECORDABLE(queue, blas::asum(queue, x, result));
   const detail::Lowered from(queue, "x", x);
   detail::reduce_into<detail::real_of<detail::element_of<X>>>(
       detail::Require("asum"), queue, from, result, [&](const auto& sums) {
@@ -193,6 +201,7 @@ void iamax(const Queue& queue, const X& x, const R& result) {
 /// (x, y) = (c * x + s * y, c * y - conj(s) * x). The real c, and s, are numbers or views of rank 0.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, class Cosine, class Sine>
 void rot(const Queue& queue, const X& x, const Y& y, const Cosine& c, const Sine& s) {
+  HEDDLE_RECORDABLE(queue, blas::rot(queue, x, y, c, s));
   using T = detail::element_of<X>;
   static_assert(std::is_same_v<T, detail::element_of<Y>>, "rot takes two vectors of one type.");
   const detail::Require require("rot");
@@ -212,6 +221,7 @@ void rot(const Queue& queue, const X& x, const Y& y, const Cosine& c, const Sine
 /// `rotg(a, b)` on views of rank 0. As in BLAS, a becomes r, and a real b the number that c and s can be rebuilt from.
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Cosine, AnyView Sine>
 void rotg(const Queue& queue, const A& a, const B& b, const Cosine& c, const Sine& s) {
+  HEDDLE_RECORDABLE(queue, blas::rotg(queue, a, b, c, s));
   static_assert(A::rank == 0 && B::rank == 0 && Cosine::rank == 0 && Sine::rank == 0, "rotg takes views of rank 0.");
   const detail::Lowered first(queue, "a", a);
   const detail::Lowered second(queue, "b", b);

@@ -31,6 +31,7 @@ namespace detail {
 template <class Queue, AnyCsrMatrix M, class X, class Y>
 void multiply(const char* routine, const Queue& queue, const blas::detail::scalar_of<Y>& alpha, const M& a, const X& x,
               const blas::detail::scalar_of<Y>& beta, const Y& y, bool is_conjugated = false) {
+  HEDDLE_RECORDABLE(queue, detail::multiply(routine, queue, alpha, a, x, beta, y, is_conjugated));
   static_assert(heddle::detail::reaches<Queue, typename M::memory_space>,
                 "The matrix must be in memory that the queue can reach.");
   constexpr int width = Y::rank == 1 ? 1 : 4;

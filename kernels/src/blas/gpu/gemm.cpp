@@ -137,6 +137,7 @@ class Packed {
 template <class Queue, class A>
 void tuned_gemm(const Queue& queue, const Product<A>& product) {
   using namespace gpu_gemm;
+  const heddle::detail::Operation operation(heddle::detail::Activity::loop, "heddle::blas::gemm", queue);
   // The narrow tiles want the long side of c as its rows. Otherwise, stores coalesce down the columns.
   const bool is_skinny = heddle::min(product.c.rows, product.c.columns) <= 64 && product.c.rows != product.c.columns;
   const Product<A> p =

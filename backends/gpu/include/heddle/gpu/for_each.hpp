@@ -14,10 +14,11 @@ struct ForRange {
   Counter begin;
   unsigned count;
   int items;
+  int per_block;
 
   template <class Body>
   HEDDLE_DEVICE void operator()(const Body& body) const {
-    const int offset = vendor::block_index() * items * block_size + vendor::thread_index();
+    const int offset = vendor::block_index() * per_block + vendor::thread_index();
     if (static_cast<unsigned>(offset) >= count) return;
     const int mine = heddle::min<int>(items, (count - offset - 1) / block_size + 1);
     const Counter first = begin + static_cast<Counter>(offset);
@@ -84,11 +85,12 @@ template <class Range, class Body>
 void for_each(const Queue& queue, const Range& range, const Body& body) {
   using Counter = typename Range::counter_type;
   const int items = items_per_thread(range.size(), range_items);
-  const Index per_block = Index{items} * block_size;
+  const int threads = range_threads(range.size());
+  const int per_block = items * threads;
   for (Index begin = range.begin[0]; begin < range.end[0];) {
     const Index count = heddle::min(range.end[0] - begin, Grid::most_blocks * per_block);
-    gpu::launch(queue, {static_cast<int>(detail::ceil_div(count, per_block)), block_size},
-                ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items}, body);
+    gpu::launch(queue, {static_cast<int>(detail::ceil_div(count, per_block)), threads},
+                ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items, per_block}, body);
     begin += count;
   }
 }

@@ -46,8 +46,8 @@ struct Kernel {
     if constexpr (is_staged) {
       const Workspace<Queue, Algorithm> algorithm_copy(queue, 1);
       const Workspace<Queue, Body> body_copy(queue, 1);
-      queue.copy(algorithm_copy.data(), &algorithm, sizeof(Algorithm));
-      queue.copy(body_copy.data(), &body, sizeof(Body));
+      queue.upload(algorithm_copy.data(), &algorithm, sizeof(Algorithm));
+      queue.upload(body_copy.data(), &body, sizeof(Body));
       const Staged<Algorithm, Body> staged{algorithm_copy.data()};
       const Body* const staged_body = body_copy.data();
       queue.launch(entry(), grid, &staged, &staged_body);

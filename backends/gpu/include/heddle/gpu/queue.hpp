@@ -1,5 +1,6 @@
 // A stream of the program's one GPU, and the memory that comes with it.
 #pragma once
+#include <heddle/base/operation.hpp>
 #include <heddle/gpu/runtime.hpp>
 #include <heddle/launch/radix_sort.hpp>
 #include <heddle/space/allocation.hpp>
@@ -26,6 +27,13 @@ struct Mailbox {
   static Mailbox* for_this_thread();
 };
 
+class Capture;
+
+struct Captured {
+  const Capture* capture;
+  detail::Allocation owner;
+};
+
 class Queue {
  public:
   /// The default queue.
@@ -42,6 +50,9 @@ class Queue {
   void deallocate(void* data, std::size_t bytes) const noexcept;
 
   void copy(void* to, const void* from, std::size_t bytes) const;
+  void copy(const HostTransfer& transfer) const;
+  /// Copies from the host what is there now, even into a graph.
+  void upload(void* to, const void* from, std::size_t bytes) const;
   void zero(void* data, std::size_t bytes) const;
   void fence(std::string_view label = {}) const;
 
@@ -49,6 +60,10 @@ class Queue {
   /// A device word that is zero between kernels: one that counts in it must zero it again.
   unsigned* counter() const;
   void await(Mailbox& mailbox) const;
+
+  Captured capture(detail::Callback calls) const;
+  void replay(const Captured& captured) const;
+  Stopwatch stopwatch() const;
 
   friend bool operator==(const Queue& a, const Queue& b) { return a.state_ == b.state_; }
 

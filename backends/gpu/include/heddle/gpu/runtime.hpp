@@ -1,6 +1,6 @@
 // The host calls that a GPU vendor supplies. Each throws an Error if it fails, unless it is noexcept.
 #pragma once
-#include <heddle/base/error.hpp>
+#include <heddle/base/recording.hpp>
 
 namespace heddle::gpu {
 
@@ -51,10 +51,15 @@ void* allocate(Memory kind, std::size_t bytes);
 /// Waits for the device.
 void free(Memory kind, void* data) noexcept;
 
-Stream create_stream();
+/// Whether a stream's work and the null stream's wait for each other.
+enum class Ordering { with_null_stream, independent };
+
+Stream create_stream(Ordering ordering = Ordering::with_null_stream);
 void destroy_stream(Stream stream) noexcept;
 void synchronize(Stream stream);
 
+/// Whether host memory is ordinary, and so out of reach of the device's copy engines.
+bool is_pageable(const void* data);
 void copy(Stream stream, void* to, const void* from, std::size_t bytes);
 void zero(Stream stream, void* data, std::size_t bytes);
 /// Has finished when it returns.
@@ -63,6 +68,23 @@ void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes);
 /// Also lets the kernel use all the shared memory that a block can have.
 KernelLimits prepare_kernel(const void* kernel, const Properties& device);
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body);
+
+using Event = void*;
+
+/// A new event, behind the stream's work so far.
+Event mark(Stream stream);
+bool is_reached(Event event);
+void await(Event event);
+double seconds_between(Event first, Event second);
+void destroy_event(Event event) noexcept;
+
+using Graph = void*;
+
+/// Sets `stream` and makes the calls, whose work on that stream becomes the graph. They must not wait or free.
+Graph capture(Stream& stream, detail::Callback calls);
+void launch_graph(Stream stream, Graph graph);
+/// Replays that are under way still finish.
+void destroy_graph(Graph graph) noexcept;
 
 }  // namespace runtime
 }  // namespace heddle::gpu

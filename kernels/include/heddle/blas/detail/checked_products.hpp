@@ -14,6 +14,7 @@ const char* role(const char* matrix, const char* vector) {
 template <class Queue, class A, class B, class C>
 void checked_gemm(const Require& require, const Queue& queue, const scalar_of<C>& alpha, const A& a, const B& b,
                   const scalar_of<C>& beta, const C& c) {
+  HEDDLE_RECORDABLE(queue, detail::checked_gemm(require, queue, alpha, a, b, beta, c));
   const Lowered left(queue, "A", a);
   const Lowered right(queue, role<B>("B", "x"), b);
   const Lowered result(queue, role<C>("C", "y"), c);
@@ -31,6 +32,7 @@ void checked_gemm(const Require& require, const Queue& queue, const scalar_of<C>
 template <class Queue, class A, class B, class C>
 void checked_symm(const Require& require, bool is_hermitian, const Queue& queue, Side side, Triangle triangle,
                   const scalar_of<C>& alpha, const A& a, const B& b, const scalar_of<C>& beta, const C& c) {
+  HEDDLE_RECORDABLE(queue, detail::checked_symm(require, is_hermitian, queue, side, triangle, alpha, a, b, beta, c));
   using P = Product<element_of<A>, element_of<B>, element_of<C>>;
   const Lowered square(queue, "A", a);
   const Lowered other(queue, role<B>("B", "x"), b);
@@ -53,6 +55,7 @@ void checked_symm(const Require& require, bool is_hermitian, const Queue& queue,
 template <class Queue, class A, class C>
 void checked_syrk(const Require& require, bool is_hermitian, const Queue& queue, Triangle triangle,
                   const scalar_of<C>& alpha, const A& a, const scalar_of<C>& beta, const C& c) {
+  HEDDLE_RECORDABLE(queue, detail::checked_syrk(require, is_hermitian, queue, triangle, alpha, a, beta, c));
   const Lowered factor(queue, "A", a);
   const Lowered result(queue, "C", c);
   require.square(result);
@@ -66,6 +69,7 @@ void checked_syrk(const Require& require, bool is_hermitian, const Queue& queue,
 template <class Queue, class A, class B>
 void checked_triangular(const Require& require, bool solves, const Queue& queue, Side side, Triangle triangle,
                         Diagonal diagonal, const scalar_of<B>& alpha, const A& a, const B& b) {
+  HEDDLE_RECORDABLE(queue, detail::checked_triangular(require, solves, queue, side, triangle, diagonal, alpha, a, b));
   using Call = Triangular<element_of<A>, element_of<B>>;
   const Lowered square(queue, "A", a);
   const Lowered result(queue, role<B>("B", "x"), b);
@@ -83,6 +87,7 @@ void checked_triangular(const Require& require, bool solves, const Queue& queue,
 template <class Queue, class X, class Y, class A>
 void checked_rank_one(const Require& require, bool conjugates, const Queue& queue, Band band, const scalar_of<A>& alpha,
                       const X& x, const Y& y, const A& a) {
+  HEDDLE_RECORDABLE(queue, detail::checked_rank_one(require, conjugates, queue, band, alpha, x, y, a));
   const Lowered column(queue, "x", x);
   const Lowered row(queue, band.is_whole() ? "y" : "x", y);
   const Lowered result(queue, "A", a);

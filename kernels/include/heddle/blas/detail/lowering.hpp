@@ -2,7 +2,7 @@
 #pragma once
 #include <heddle/blas/detail/checks.hpp>
 #include <heddle/blas/detail/matrix.hpp>
-#include <heddle/heddle.hpp>
+#include <heddle/core.hpp>
 
 namespace heddle::blas::detail {
 
@@ -58,6 +58,7 @@ class Lowered : public Operand {
         queue_(queue),
         view_(view),
         matrix_{reinterpret_cast<T*>(const_cast<Value*>(view.data())), rows, columns, strides[0], strides[1]} {
+    heddle::detail::refuse_recording("a routine that returns its result", "Give it a view for the result.");
     if constexpr (may_copy) {
       if (has_strides && reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0) return;
       copy_ = Copy(view_alloc(queue, WithoutInitializing, view.label()), LayoutLeft(rows, columns));

@@ -1,0 +1,25 @@
+// The part of Heddle that has Kokkos's names, with the back ends that this build enables.
+#pragma once
+#include <heddle/atomic/atomic.hpp>
+#include <heddle/backends.hpp>
+#include <heddle/base/complex.hpp>
+#include <heddle/base/half.hpp>
+#include <heddle/base/math.hpp>
+#include <heddle/base/numbers.hpp>
+#include <heddle/base/print.hpp>
+#include <heddle/base/regions.hpp>
+#include <heddle/base/runtime.hpp>
+#include <heddle/base/timer.hpp>
+#include <heddle/containers/unique_token.hpp>
+#include <heddle/parallel/for.hpp>
+#include <heddle/parallel/nested.hpp>
+#include <heddle/parallel/nested_box.hpp>
+#include <heddle/parallel/reduce.hpp>
+#include <heddle/parallel/scan.hpp>
+#include <heddle/space/partition.hpp>
+#include <heddle/view/deep_copy.hpp>
+#include <heddle/view/layout_tiled.hpp>
+#include <heddle/view/mirror.hpp>
+#include <heddle/view/raw_memory.hpp>
+#include <heddle/view/resize.hpp>
+#include <heddle/view/subview.hpp>

@@ -1,0 +1,93 @@
+// Conversions between views and mdspans, which share their elements.
+#pragma once
+#include <heddle/core.hpp>
+
+#include <array>
+#include <version>
+
+#if defined(__cpp_lib_mdspan)
+#include <mdspan>
+#define HEDDLE_MDSPAN_NAMESPACE ::std
+#elif __has_include(<cuda/std/mdspan>)
+#include <cuda/std/array>
+#include <cuda/std/mdspan>
+#define HEDDLE_MDSPAN_NAMESPACE ::cuda::std
+#else
+#error "<heddle/mdspan.hpp> needs C++23's <mdspan> or the CUDA toolkit's <cuda/std/mdspan>."
+#endif
+
+namespace heddle {
+
+/// The namespace that this toolchain's mdspan is in.
+namespace md = HEDDLE_MDSPAN_NAMESPACE;
+
+namespace detail {
+
+template <class Layout>
+using md_layout_of =
+    std::conditional_t<std::is_same_v<Layout, LayoutLeft>, md::layout_left,
+                       std::conditional_t<std::is_same_v<Layout, LayoutRight>, md::layout_right, md::layout_stride>>;
+template <class Layout>
+using layout_of_md =
+    std::conditional_t<std::is_same_v<Layout, md::layout_left>, LayoutLeft,
+                       std::conditional_t<std::is_same_v<Layout, md::layout_right>, LayoutRight, LayoutStride>>;
+
+template <class Shape, class Ranks = std::make_index_sequence<Shape::rank>>
+struct MdExtents;
+template <class Shape, std::size_t... R>
+struct MdExtents<Shape, std::index_sequence<R...>> {
+  using type = md::extents<Index, (int{R} < Shape::rank_dynamic ? md::dynamic_extent : Shape::static_extent(R))...>;
+
+  HEDDLE_FUNCTION static type of([[maybe_unused]] const Shape& shape) { return type(shape.extent(R)...); }
+};
+
+}  // namespace detail
+
+/// The mdspan owns nothing. `Layout` is the view's by default, and `md::layout_stride` fits any view with strides, such
+/// as a block of a matrix.
+template <class Layout = void, AnyView V>
+HEDDLE_FUNCTION auto to_mdspan(const V& view) {
+  static_assert(StridedMapping<typename V::mapping_type>, "to_mdspan needs a view with strides.");
+  using Policy = std::conditional_t<std::is_void_v<Layout>, detail::md_layout_of<typename V::array_layout>, Layout>;
+  using Shape = detail::MdExtents<typename V::extents_type>;
+  using Result = md::mdspan<typename V::value_type, typename Shape::type, Policy>;
+  constexpr int rank = V::extents_type::rank;
+  if constexpr (std::is_same_v<Policy, md::layout_stride>) {
+    md::array<Index, rank> strides{};
+    // An mdspan's strides are positive even where it is empty.
+    for (int r = 0; r < rank; ++r) strides[r] = view.size() == 0 ? 1 : view.mapping().stride(r);
+    return Result(view.data(), typename Result::mapping_type(Shape::of(view.extents()), strides));
+  } else {
+    const Result result(view.data(), Shape::of(view.extents()));
+    if constexpr (rank > 0) {
+      for (int r = 0; r < rank; ++r) {
+        if (view.size() == 0 || view.extent(r) == 1 || result.stride(r) == view.mapping().stride(r)) continue;
+        HEDDLE_ON_HOST(
+            detail::fail("the view \"%s\" does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.",
+                         view.allocation().label());)
+        HEDDLE_ON_DEVICE(
+            abort("heddle: a view does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.");)
+      }
+    }
+    return result;
+  }
+}
+
+/// A view in `Space` that owns nothing. An mdspan does not know where its elements are, so the caller says.
+template <class Space, class T, class MdExtents, class Layout>
+HEDDLE_FUNCTION auto from_mdspan(const md::mdspan<T, MdExtents, Layout>& span) {
+  static_assert(Layout::template mapping<MdExtents>::is_always_strided(), "from_mdspan needs an mdspan with strides.");
+  constexpr int rank = MdExtents::rank();
+  using Result = View<detail::data_type_of<T, Extents<rank>>, detail::layout_of_md<Layout>, Space>;
+  Array<Index, rank> extents{};
+  Array<Index, rank> strides{};
+  if constexpr (rank > 0) {
+    for (int r = 0; r < rank; ++r) {
+      extents[r] = static_cast<Index>(span.extent(r));
+      strides[r] = static_cast<Index>(span.stride(r));
+    }
+  }
+  return Result({}, span.data_handle(), {Extents<rank>(extents.data()), strides.data()});
+}
+
+}  // namespace heddle

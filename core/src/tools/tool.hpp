@@ -1,0 +1,67 @@
+// What watches a running program: the profiler, a Kokkos tool, or a vendor's markers.
+#pragma once
+#include <heddle/base/operation.hpp>
+
+#include <memory>
+
+namespace heddle::tools {
+
+struct Work {
+  detail::Activity activity;
+  std::string label;
+  const char* backend;
+  Stopwatch stopwatch;               // With no queue, the work is over when its call returns.
+  const detail::Transfer* transfer;  // Null for a kernel.
+};
+
+struct Block {
+  const char* space;
+  const char* label;
+  const void* data;
+  std::size_t bytes;
+};
+
+/// Any thread may call, one at a time.
+class Tool {
+ public:
+  /// What a tool remembers between `begin` and `end`.
+  struct Ticket {
+    void* mark = nullptr;
+    double start = 0;
+    std::uint64_t number = 0;
+  };
+
+  virtual ~Tool() = default;
+
+  virtual Ticket begin(const Work& work) = 0;
+  virtual void end(const Work& work, const Ticket& ticket) = 0;
+  virtual void push_region(const std::string& name) = 0;
+  virtual void pop_region(const std::string& name) = 0;
+  virtual void allocated(const Block& /*block*/) {}
+  virtual void freed(const Block& /*block*/) {}
+
+  /// Whether the tool times work on the host, and so needs a fence on either side of it.
+  virtual bool needs_fences() const { return false; }
+  /// Whether `heddle::finalize` finishes the tool. Otherwise the end of the program does.
+  virtual bool ends_with_runtime() const { return false; }
+  /// The last call.
+  virtual void finish() {}
+};
+
+/// `trace_path` is empty for no trace.
+std::unique_ptr<Tool> make_profiler(bool prints_summary, const std::string& trace_path);
+std::unique_ptr<Tool> load_kokkos_tool(const std::string& libraries);
+
+// What the runtime tells the tools, beside operations. Each call first starts those that the environment asks for.
+
+void start();
+void push_region(const std::string& name);
+void pop_region(const std::string& name);
+void allocated(const Block& block);
+void freed(const Block& block) noexcept;
+void runtime_ends();
+
+/// Has the tools finish before whatever has registered its own clean-up so far, such as a device's runtime.
+void finish_at_exit();
+
+}  // namespace heddle::tools

@@ -1,0 +1,156 @@
+// Starts the tools that the environment asks for, and passes events on to them.
+#include <heddle/base/runtime.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+#include "tool.hpp"
+
+#ifdef HEDDLE_VENDOR_TOOL
+#include HEDDLE_VENDOR_TOOL
+#endif
+
+namespace heddle {
+
+constinit bool detail::may_have_tools = true;
+
+namespace tools {
+namespace {
+
+constexpr std::size_t most_tools = 3;
+
+std::string variable(const char* name) {
+  const char* const text = std::getenv(name);
+  return text == nullptr ? "" : text;
+}
+
+bool is_switched_on(const char* name) {
+  const std::string text = variable(name);
+  if (!text.empty() && text != "0" && text != "1") detail::fail("%s is 0 or 1, not \"%s\".", name, text.c_str());
+  return text == "1";
+}
+
+class Toolbox {
+ public:
+  static Toolbox& get() {
+    static auto* const never_destroyed = new Toolbox;
+    return *never_destroyed;
+  }
+
+  /// Calls `tell(tool, slot)` for each, first to last or the reverse, so that their intervals nest.
+  template <class Tell>
+  void tell_each(const Tell& tell, bool in_reverse = false) {
+    const std::scoped_lock lock(mutex_);
+    for (std::size_t k = 0; k < most_tools; ++k)
+      if (const std::size_t slot = in_reverse ? most_tools - 1 - k : k; tools_[slot]) tell(*tools_[slot], slot);
+  }
+
+  void fence_if_needed() {
+    bool is_needed = false;
+    tell_each([&](Tool& tool, std::size_t /*slot*/) { is_needed = is_needed || tool.needs_fences(); });
+    if (is_needed && detail::recording == nullptr) fence();
+  }
+
+  void finish(bool is_exiting) {
+    tell_each([&](Tool& tool, std::size_t slot) {
+      if (!is_exiting && !tool.ends_with_runtime()) return;
+      const std::unique_ptr<Tool> last_use = std::move(tools_[slot]);
+      last_use->finish();
+    });
+    update_flag();
+  }
+
+ private:
+  Toolbox() {
+    const bool prints_summary = is_switched_on("HEDDLE_PROFILE");
+    const std::string trace = variable("HEDDLE_TRACE");
+    if (const std::string libraries = variable("KOKKOS_TOOLS_LIBS"); !libraries.empty())
+      tools_[0] = load_kokkos_tool(libraries);
+#ifdef HEDDLE_VENDOR_TOOL
+    tools_[1] = make_vendor_tool();
+#endif
+    if (prints_summary || !trace.empty()) tools_[2] = make_profiler(prints_summary, trace);
+    if (update_flag()) finish_at_exit();
+  }
+
+  bool update_flag() {
+    const std::scoped_lock lock(mutex_);
+    const bool has_any = std::ranges::any_of(tools_, [](const auto& tool) { return tool != nullptr; });
+    __atomic_store_n(&detail::may_have_tools, has_any, __ATOMIC_RELAXED);
+    return has_any;
+  }
+
+  std::recursive_mutex mutex_;
+  std::array<std::unique_ptr<Tool>, most_tools> tools_;
+};
+
+template <class... Arguments>
+void tell_all(void (Tool::*event)(const Arguments&...), const Arguments&... arguments) {
+  if (detail::is_watched())
+    Toolbox::get().tell_each([&](Tool& tool, std::size_t /*slot*/) { (tool.*event)(arguments...); });
+}
+
+}  // namespace
+
+void start() { Toolbox::get(); }
+
+void push_region(const std::string& name) {
+  if (detail::is_watched() && detail::current_kernel.data() == nullptr) Toolbox::get().fence_if_needed();
+  tell_all(&Tool::push_region, name);
+}
+
+void pop_region(const std::string& name) {
+  try {
+    if (detail::is_watched() && detail::current_kernel.data() == nullptr) Toolbox::get().fence_if_needed();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
+  }
+  tell_all(&Tool::pop_region, name);
+}
+
+void allocated(const Block& block) { tell_all(&Tool::allocated, block); }
+void freed(const Block& block) noexcept { tell_all(&Tool::freed, block); }
+
+void runtime_ends() {
+  if (detail::is_watched()) Toolbox::get().finish(false);
+}
+
+void finish_at_exit() {
+  std::atexit([] {
+    try {
+      Toolbox::get().finish(true);
+    } catch (const Error& error) {
+      std::fprintf(stderr, "%s\n", error.what());
+    }
+  });
+}
+
+}  // namespace tools
+
+struct detail::Operation::Watched {
+  tools::Work work;
+  std::array<tools::Tool::Ticket, tools::most_tools> tickets{};
+};
+
+detail::Operation::Watched* detail::Operation::begin(Activity activity, const char* backend, Stopwatch stopwatch,
+                                                     const Transfer* transfer) {
+  tools::Toolbox& toolbox = tools::Toolbox::get();
+  std::unique_ptr<Watched> watched(new Watched{{activity, std::string(current_kernel), backend, stopwatch, transfer}});
+  toolbox.fence_if_needed();
+  toolbox.tell_each([&](tools::Tool& tool, std::size_t slot) { watched->tickets[slot] = tool.begin(watched->work); });
+  return watched.release();
+}
+
+void detail::Operation::end(Watched* watched) noexcept {
+  const std::unique_ptr<Watched> owned(watched);
+  try {
+    tools::Toolbox& toolbox = tools::Toolbox::get();
+    toolbox.fence_if_needed();
+    toolbox.tell_each([&](tools::Tool& tool, std::size_t slot) { tool.end(owned->work, owned->tickets[slot]); }, true);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
+  }
+}
+
+}  // namespace heddle

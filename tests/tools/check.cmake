@@ -1,0 +1,42 @@
+# Runs profiled.cpp under each tool, and checks what the tool reports.
+# Usage: cmake -DPROGRAM=<profiled> -DTOOL=<echo_tool> -P check.cmake
+cmake_minimum_required(VERSION 3.25)
+
+# Sets `output`, and requires each pattern in it.
+function(run setting should_succeed)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env "${setting}" "${PROGRAM}" OUTPUT_VARIABLE text ERROR_VARIABLE text RESULT_VARIABLE status)
+  if(should_succeed AND NOT status EQUAL 0 OR NOT should_succeed AND status EQUAL 0)
+    message(SEND_ERROR "With ${setting} the status was ${status}:\n${text}")
+  endif()
+  foreach(pattern IN LISTS ARGN)
+    if(NOT text MATCHES "${pattern}")
+      message(SEND_ERROR "With ${setting} nothing matches '${pattern}':\n${text}")
+    endif()
+  endforeach()
+endfunction()
+
+run(HEDDLE_PROFILE=0 TRUE "^$")
+run(HEDDLE_PROFILE=1 TRUE "\n +3 +[0-9.]+ +[0-9.]+% +[0-9.]+  step\n" "\n +1 +[0-9.]+ +[0-9.]+% +2.000 +[0-9.]+  x -> y"
+    "\n +6 +7.000  [A-Za-z]+\n +3 +3.000    passing\n" "    global\n")
+run(HEDDLE_PROFILE=yes FALSE "HEDDLE_PROFILE is 0 or 1")
+run(HEDDLE_TRACE=no/such/folder FALSE "HEDDLE_TRACE.*cannot be written")
+run(KOKKOS_TOOLS_LIBS=no_such_tool.so FALSE "KOKKOS_TOOLS_LIBS.*no_such_tool.so")
+run(KOKKOS_TOOLS_LIBS=${TOOL} TRUE "^init\n.*push outer\n.*for step\nend 7\nfree passing 3000000\ncopy y x 2000000\nreduce\n.*pop\nfinalize\n$")
+
+run(HEDDLE_TRACE=trace.json TRUE "^$")
+file(READ trace.json trace)
+string(JSON count LENGTH "${trace}" traceEvents)
+set(events "")
+foreach(after RANGE 1 ${count})
+  math(EXPR position "${after} - 1")
+  string(JSON name GET "${trace}" traceEvents ${position} name)
+  string(JSON phase GET "${trace}" traceEvents ${position} ph)
+  string(APPEND events "<${phase} ${name}>")
+endforeach()
+string(ASCII 27 escape)
+foreach(event "<B outer>" "<E outer>" "<X step><X heddle::initialize><X step>" "<X x -> y>" "<X say \"\\\n${escape} café café>")
+  string(FIND "${events}" "${event}" position)
+  if(position EQUAL -1)
+    message(SEND_ERROR "The trace lacks ${event}:\n${events}")
+  endif()
+endforeach()
