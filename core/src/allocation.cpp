@@ -16,6 +16,7 @@ struct Allocation::Record {
   Cleanup deallocate;
   const char* space;
   Cleanup destroy = nullptr;
+  Cleanup forget = nullptr;
   std::atomic<int> owners = 1;
 
   tools::Block block() const { return {space, label.c_str(), data, bytes}; }
@@ -51,12 +52,16 @@ void Allocation::release(std::uintptr_t bits) noexcept {
   }
   recording = paused;
   if (owned->space != nullptr) tools::freed(owned->block());
+  if (owned->forget != nullptr) owned->forget(owned->data, owned->bytes);
   owned->deallocate(owned->data, owned->bytes);
   delete owned;
 }
 
 const char* Allocation::label(std::uintptr_t bits) { return bits == 0 ? "" : record(bits)->label.c_str(); }
 int Allocation::use_count() const { return bits_ == 0 ? 0 : record(bits_)->owners.load(); }
+void* Allocation::data() const { return record(bits_)->data; }
+std::size_t Allocation::bytes() const { return record(bits_)->bytes; }
+void Allocation::set_watcher(Cleanup forget) const { record(bits_)->forget = forget; }
 void Allocation::set_destructor(Cleanup destroy) const { record(bits_)->destroy = destroy; }
 
 }  // namespace heddle::detail

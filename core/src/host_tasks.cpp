@@ -19,6 +19,21 @@ void Task::operator()(Worker worker) const {
   enter_(job_, body_, worker);
 }
 
+Index leading_box(int rank, const Index* begin, const Index* end, Index flat, Index most, Index* first, Index* last) {
+  Index size = 1;
+  bool may_grow = true;
+  for (int d = 0; d < rank; ++d) {
+    const Index extent = end[d] - begin[d];
+    first[d] = begin[d] + flat % extent;
+    flat /= extent;
+    const Index length = may_grow ? heddle::min(end[d] - first[d], most / size) : 1;
+    last[d] = first[d] + length;
+    size *= length;
+    may_grow = may_grow && length == extent;
+  }
+  return size;
+}
+
 void MoveBytes::run(const detail::AnyBody& /*unused*/, Worker worker) const {
   const auto [begin, end] = detail::share_of(static_cast<Index>(bytes), worker.rank, worker.count);
   if (from == nullptr)

@@ -8,7 +8,6 @@
 
 namespace blas = heddle::blas;
 using Field = heddle::View<double***>;
-using Points = heddle::MDRangePolicy<heddle::Rank<3>>;
 
 HEDDLE_FUNCTION double bump(double t) { return t * (1 - t) * heddle::exp(t); }
 HEDDLE_FUNCTION double bump_curvature(double t) { return -t * (3 + t) * heddle::exp(t); }
@@ -23,8 +22,8 @@ int main(int argc, char** argv) try {
   const int n = argc > 1 ? std::atoi(argv[1]) : on_gpu ? 320 : 96;
   if (n < 3) throw heddle::Error("poisson takes the number of points along a side, which is at least 3.");
   const double h = 1.0 / (n - 1);
-  const Points interior({1, 1, 1}, {n - 1, n - 1, n - 1});
   const Field u("u", n, n, n), r("residual", n, n, n), p("direction", n, n, n), q("laplacian", n, n, n);
+  const auto interior = heddle::interior(u);
 
   heddle::parallel_for(
       "source", interior, HEDDLE_LAMBDA(int i, int j, int k) {
@@ -50,19 +49,14 @@ int main(int argc, char** argv) try {
     blas::axpy(-alpha, flat(q), flat(r));
     const double previous = std::exchange(rr, blas::dot(flat(r), flat(r)));
     const double beta = rr / previous;
-    heddle::parallel_for(
-        "direction", interior, HEDDLE_LAMBDA(int i, int j, int k) { p(i, j, k) = r(i, j, k) + beta * p(i, j, k); });
+    heddle::transform("direction", p, HEDDLE_LAMBDA(double down, double last) { return down + beta * last; }, r, p);
   }
   heddle::fence();
   const double seconds = timer.seconds();
 
-  double error = 0;
-  heddle::parallel_reduce(
+  const double error = heddle::parallel_max(
       "error", interior,
-      HEDDLE_LAMBDA(int i, int j, int k, double& worst) {
-        worst = heddle::fmax(worst, heddle::fabs(u(i, j, k) - exact(i * h, j * h, k * h)));
-      },
-      heddle::Max<double>(error));
+      HEDDLE_LAMBDA(int i, int j, int k) { return heddle::fabs(u(i, j, k) - exact(i * h, j * h, k * h)); });
 
   // Fields read or written in one iteration: the stencil 2, the dots 2 and 1, the axpys 3 each, the direction 3.
   const double bytes = 14.0 * sizeof(double) * static_cast<double>(u.size()) * iterations;

@@ -1,40 +1,61 @@
-// Times two ways of doing the same work, in turns, so that both see the same machine.
+// Times Heddle and a peer at the same work, in turns, so that both see the same machine.
 #pragma once
 #include <heddle/heddle.hpp>
 
-#include <algorithm>
+#include <functional>
+#include <string>
 
 namespace heddle::benchmark {
 
-template <class Work>
-double seconds_per_call(int calls, const Work& work) {
-  fence();
-  const Timer timer;
-  for (int call = 0; call < calls; ++call) work();
-  fence();
-  return timer.seconds() / calls;
-}
+using Space = DefaultExecutionSpace;
+inline constexpr bool on_gpu = !Space::memory_space::host_accessible;
 
+/// Seconds for one call of each, and the work that a call does.
 struct Race {
   double ours = HUGE_VAL;
   double theirs = HUGE_VAL;
+  double bytes = 0;
+  double flops = 0;
 
-  double speed() const { return theirs / ours; }
+  Race moving(double count) const { return {ours, theirs, count, flops}; }
+  Race computing(double count) const { return {ours, theirs, bytes, count}; }
 };
 
-/// The best of several rounds, each of which lasts a millisecond or more.
-template <class Ours, class Theirs>
-Race race(const Ours& ours, const Theirs& theirs) {
-  seconds_per_call(1, ours);
-  seconds_per_call(1, theirs);
-  const double once = seconds_per_call(1, ours);
-  const int calls = std::clamp(static_cast<int>(1e-3 / once), 1, 1000);
-  Race best;
-  for (int round = 0; round < std::clamp(static_cast<int>(0.2 / once), 1, 7); ++round) {
-    best.ours = std::min(best.ours, seconds_per_call(calls, ours));
-    best.theirs = std::min(best.theirs, seconds_per_call(calls, theirs));
-  }
-  return best;
+using Work = std::function<void()>;
+
+double seconds_per_call(int calls, const Work& work);
+/// The best of up to seven rounds, each of which lasts a few milliseconds or more.
+Race race(const Work& ours, const Work& theirs);
+/// `refresh` comes before each call, and its time is taken off.
+Race race(const Work& ours, const Work& theirs, const Work& refresh);
+
+/// Registers a case, which is skipped if it needs more than half the memory that there is.
+void add_case(const std::string& name, const std::function<Race()>& run, double bytes_needed = 0);
+
+/// Registers its cases when the program starts.
+struct Cases {
+  explicit Cases(void (*add_all)()) { add_all(); }
+};
+
+/// Whole numbers below `limit`, so that sums of them are exact in any order.
+template <class V>
+void fill_with_noise(const V& view, std::uint64_t seed, unsigned limit = 50) {
+  using T = typename V::value_type;
+  T* const data = view.data();
+  parallel_for(
+      view.size(), HEDDLE_LAMBDA(Index i) { data[i] = static_cast<T>(detail::scramble((seed << 40) + i) % limit); });
+}
+
+inline void require(bool results_agree) {
+  if (!results_agree) throw Error("the results differ.");
+}
+
+template <class T>
+void require_same(const T* got, const T* want, Index count) {
+  require(parallel_sum(
+              count, HEDDLE_LAMBDA(Index i) {
+                return !(fabs(static_cast<double>(got[i]) - want[i]) <= 1e-9 * fabs(static_cast<double>(want[i])));
+              }) == 0);
 }
 
 }  // namespace heddle::benchmark

@@ -170,16 +170,21 @@ TEST(Copies, MismatchesAreRefusedByName) {
   EXPECT_TRUE(refuses({"not been allocated"}, [] { deep_copy(View<int, Space>(), 1); }));
 }
 
-// Long enough for a GPU to stage them in pieces, the last of which is short.
+// Long enough for a GPU to stage them in pieces, the last of which is short, and repeated until it pins them.
 KERNEL_TEST(Copies, LongOnesArriveWhole) {
   for (const Index n : {Index{300'001}, is_fast ? Index{5'000'003} : 1}) {
     const View<Index*, HostSpace> sent("sent", n), back("back", n);
     for (Index i = 0; i < n; ++i) sent(i) = static_cast<Index>(mix(i));
     const Vector<Index> there = poisoned<Index>(n);
-    deep_copy(Space(), there, sent);
-    deep_copy(Serial(), sent, 0);
-    deep_copy(back, there);
-    for (Index i = 0; i < n; ++i) ASSERT_EQ(back(i), static_cast<Index>(mix(i))) << i;
+    for (Index round = 0; round < (is_fast ? 7 : 1); ++round) {
+      sent(n - 1) = round;
+      deep_copy(Space(), there, sent);
+      sent(n - 1) = -1;
+      deep_copy(Serial(), back, -1);
+      deep_copy(back, there);
+      ASSERT_EQ(back(n - 1), round);
+      ASSERT_EQ(std::memcmp(back.data(), sent.data(), (n - 1) * sizeof(Index)), 0);
+    }
   }
 }
 

@@ -85,6 +85,8 @@ void synchronize(Stream stream) {
 }
 
 bool is_pageable(const void* data) { return !Arena::holds(data); }
+bool pin(void* /*data*/, std::size_t /*bytes*/) { return false; }
+void unpin(void* /*data*/) noexcept {}
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   if (capturing != nullptr) return capturing->push_back([=](Stream later) { copy(later, to, from, bytes); });
@@ -116,6 +118,8 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
   return {.most_threads = static_cast<const vendor::EntryPoint*>(kernel)->most_threads,
           .resident_threads = device.threads_per_processor};
 }
+
+const void* loaded(const void* kernel) { return kernel; }
 
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
   const auto& entry = *static_cast<const vendor::EntryPoint*>(kernel);

@@ -1,5 +1,6 @@
 // CUDA's spelling of the runtime calls.
 #pragma once
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 #define HEDDLE_VENDOR(name) cuda##name
@@ -22,5 +23,31 @@ inline bool is_pageable(const void* data) {
 }
 inline size_t shared_per_block(const DeviceProperties& device) { return device.sharedMemPerBlockOptin; }
 inline size_t shared_per_processor(const DeviceProperties& device) { return device.sharedMemPerMultiprocessor; }
+
+/// Replaces a kernel's address by the driver's handle for it.
+inline cudaError_t load(const void*& kernel) {
+  cudaFunction_t function = nullptr;
+  const cudaError_t status = cudaGetFuncBySymbol(&function, kernel);
+  kernel = function;
+  return status;
+}
+
+/// Straight to the driver, which is found through the runtime so that a program still starts where there is none.
+inline cudaError_t launch(const void* kernel, int blocks, int threads, void** arguments, size_t shared_bytes,
+                          cudaStream_t stream) {
+  static const auto driver_launch = [] {
+    void* found = nullptr;
+#if CUDART_VERSION >= 12050
+    cudaGetDriverEntryPointByVersion("cuLaunchKernel", &found, 12000, cudaEnableLegacyStream);
+#else
+    cudaGetDriverEntryPoint("cuLaunchKernel", &found, cudaEnableLegacyStream);
+#endif
+    return reinterpret_cast<decltype(&cuLaunchKernel)>(found);
+  }();
+  if (driver_launch == nullptr) return cudaErrorSymbolNotFound;
+  // The driver and the runtime number their errors alike.
+  return static_cast<cudaError_t>(driver_launch(static_cast<CUfunction>(const_cast<void*>(kernel)), blocks, 1, 1,
+                                                threads, 1, 1, shared_bytes, stream, arguments, nullptr));
+}
 
 }  // namespace heddle::vendor

@@ -130,6 +130,12 @@ int device_id() {
 }
 
 const Properties& properties() { return Device::get().properties(); }
+
+const void* loaded(const void* entry_point) {
+  Device::get();
+  return runtime::loaded(entry_point);
+}
+
 void* allocate(Memory kind, std::size_t bytes) { return Device::get().allocate(kind, bytes, Pool::anyone); }
 void deallocate(Memory kind, void* data) noexcept { Device::started().deallocate(kind, data, Pool::anyone); }
 

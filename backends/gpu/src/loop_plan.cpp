@@ -4,14 +4,12 @@
 #include <algorithm>
 
 namespace heddle::gpu {
+namespace {
 
-int items_per_thread_in_bulk(Index count, int most) {
-  // Two rounds of resident blocks at least, so that a ragged last round costs little.
-  const Properties& device = properties();
-  const Index two_rounds = Index{2} * device.processors * device.threads_per_processor;
-  return count < 2 * two_rounds ? 1 : static_cast<int>(std::min<Index>(count / two_rounds, most));
-}
+/// A copy of rank-8 views of structs has one dimension more.
+constexpr int most_dimensions = 9;
 
+/// Chooses a block's threads along each dimension, at most `block_size` in all.
 void shape_block(int rank, const Index* extents, const Index* tile, int* threads) {
   constexpr Index row = 64;
   // A tile at most 64 wide has neighbouring rows to share in cache, if the other dimensions can supply them.
@@ -29,6 +27,57 @@ void shape_block(int rank, const Index* extents, const Index* tile, int* threads
     threads[d] = static_cast<int>(count);
     room /= count;
   }
+}
+
+/// Rows that start at index 1, as a stencil's do, are covered from index 0, so that waves write whole sectors.
+unsigned lead_for(Index begin, int row_threads) {
+  constexpr int alignment = 8;
+  return row_threads % (4 * alignment) == 0 ? static_cast<unsigned>(begin & (alignment - 1)) : 0;
+}
+
+}  // namespace
+
+int items_per_thread_in_bulk(Index count, int most) {
+  // Two rounds of resident blocks at least, so that a ragged last round costs little.
+  const Properties& device = properties();
+  const Index two_rounds = Index{2} * device.processors * device.threads_per_processor;
+  return count < 2 * two_rounds ? 1 : static_cast<int>(std::min<Index>(count / two_rounds, most));
+}
+
+BoxPlan plan_box(int rank, const Index* begin, const Index* end, const Index* tile, BoxDimension* dimensions) {
+  Index extents[most_dimensions] = {};
+  Index points = 1;
+  for (int d = 0; d < rank; ++d) points *= extents[d] = end[d] - begin[d];
+  int threads[most_dimensions] = {};
+  shape_block(rank, extents, tile, threads);
+  const auto tiles = [&](int d) { return detail::ceil_div(extents[d], threads[d]); };
+
+  BoxPlan plan{};
+  plan.grid = {1, 1};
+  plan.too_long = -1;
+  int items = items_per_thread(points, box_items);
+  plan.items_share_a_row = tiles(rank - 1) < items && tiles(0) >= range_items;
+  if (plan.items_share_a_row) items = items_per_thread(points, range_items);
+  plan.lead = plan.items_share_a_row ? 0 : lead_for(begin[0], threads[0]);
+  const int along = plan.items_share_a_row ? 0 : rank - 1;
+  for (int d = 0; d < rank; ++d) {
+    const auto per_block = static_cast<unsigned>(threads[d] * (d == along ? items : 1));
+    const Index blocks = detail::ceil_div(extents[d] + (d == 0 ? plan.lead : 0), per_block);
+    if (blocks > Grid::most_blocks / plan.grid.blocks) {
+      plan.too_long = d;
+      return plan;
+    }
+    dimensions[d] = {begin[d], static_cast<unsigned>(extents[d]), detail::FastDivisor(threads[d]),
+                     detail::FastDivisor(blocks), per_block};
+    plan.grid.blocks *= static_cast<int>(blocks);
+    plan.grid.threads *= threads[d];
+  }
+  // A thread's items are neighbours, unless accesses coalesce along their dimension, as they do in a thin box.
+  const bool are_neighbours = along != 0 && plan.grid.threads / threads[along] >= block_size / 8;
+  plan.per_thread = are_neighbours ? items : 1;
+  plan.step = are_neighbours ? 1 : threads[along];
+  plan.reach = plan.step * items;
+  return plan;
 }
 
 }  // namespace heddle::gpu

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "capture.hpp"
+#include "pinning.hpp"
 
 namespace heddle::gpu {
 namespace {
@@ -77,6 +78,11 @@ void Queue::copy(void* to, const void* from, std::size_t bytes) const {
 }
 
 void Queue::copy(const HostTransfer& transfer) const {
+  if (transfer.host_owner != nullptr && pin_if_earned(*transfer.host_owner, transfer.bytes)) {
+    copy(transfer.to, transfer.from, transfer.bytes);
+    // The caller takes this for ordinary memory, which it may reuse at once.
+    return fence();
+  }
   constexpr std::size_t worth_staging = std::size_t{2} << 20;
   const bool is_staged = transfer.host_threads > 1 && transfer.bytes >= worth_staging &&
                          runtime::is_pageable(transfer.to_host ? transfer.to : transfer.from) &&

@@ -113,6 +113,17 @@ void synchronize(Stream stream) { check(HEDDLE_VENDOR(StreamSynchronize)(native(
 
 bool is_pageable(const void* data) { return vendor::is_pageable(data); }
 
+bool pin(void* data, std::size_t bytes) {
+  const Status status = HEDDLE_VENDOR(HostRegister)(data, bytes, HEDDLE_VENDOR(HostRegisterDefault));
+  if (status != HEDDLE_VENDOR(Success)) explain(status);
+  return status == HEDDLE_VENDOR(Success);
+}
+
+void unpin(void* data) noexcept {
+  const std::shared_lock lock(capture_mutex());
+  report(HEDDLE_VENDOR(HostUnregister)(data), "unpinning memory");
+}
+
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   check(HEDDLE_VENDOR(MemcpyAsync)(to, from, bytes, HEDDLE_VENDOR(MemcpyDefault), native(stream)), "copying memory");
 }
@@ -140,10 +151,14 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
   return {.most_threads = attributes.maxThreadsPerBlock, .resident_threads = blocks * probe_threads};
 }
 
+const void* loaded(const void* kernel) {
+  check(vendor::load(kernel), "loading a kernel");
+  return kernel;
+}
+
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
   void* arguments[] = {const_cast<void*>(algorithm), const_cast<void*>(body)};
-  check(HEDDLE_VENDOR(LaunchKernel)(kernel, dim3(grid.blocks), dim3(grid.threads), arguments, grid.shared_bytes,
-                                    native(stream)),
+  check(vendor::launch(kernel, grid.blocks, grid.threads, arguments, grid.shared_bytes, native(stream)),
         "launching a kernel");
 }
 

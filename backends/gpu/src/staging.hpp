@@ -1,5 +1,5 @@
 // Pinned buffers through which the host's threads feed a copy of ordinary memory. The runtime has only one thread for
-// that, at a fraction of the bus's speed, and pinning the memory itself would cost more than the copy.
+// that, at a fraction of the bus's speed.
 #pragma once
 #include <heddle/gpu/queue.hpp>
 

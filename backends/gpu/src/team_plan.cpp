@@ -44,7 +44,7 @@ TeamSizes team_sizes(const TeamShape& shape, const KernelLimits& kernel) {
     const Index teams = std::min(shape.league_size, by_scratch * device.processors);
     return std::min(teams * team_size * lanes, Index{kernel.resident_threads} * device.processors);
   };
-  const int most_threads = shape.league_size <= device.processors ? 2 * block_size : block_size;
+  const int most_threads = shape.league_size <= device.processors ? max_team_size : block_size;
   int chosen = std::min(device.wave_width / lanes, largest);
   while (2 * chosen <= largest && 2 * chosen * lanes <= most_threads && busy_threads(2 * chosen) > busy_threads(chosen))
     chosen *= 2;
@@ -94,6 +94,12 @@ TeamPlan::TeamPlan(const TeamShape& shape, const KernelLimits& kernel)
     blocks = std::min({blocks, 2 * resident_blocks, std::max<Index>(by_memory, 1)});
   }
   grid.blocks = static_cast<int>(std::min(blocks, Grid::most_blocks));
+}
+
+bool TeamPlan::wants_large_kernel(const KernelLimits& usual) const {
+  const bool spills = usual.most_threads < max_team_size;
+  const bool is_all_resident = Index{grid.blocks} * grid.threads <= Index{properties().processors} * max_team_size;
+  return spills ? grid.threads > usual.most_threads : is_all_resident;
 }
 
 }  // namespace heddle::gpu

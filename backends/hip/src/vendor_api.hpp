@@ -27,4 +27,10 @@ inline size_t shared_per_block(const DeviceProperties& device) { return device.s
 // A lower bound: the property itself is not filled in on every platform.
 inline size_t shared_per_processor(const DeviceProperties& device) { return device.sharedMemPerBlock; }
 
+inline hipError_t load(const void*& /*kernel*/) { return hipSuccess; }
+inline hipError_t launch(const void* kernel, int blocks, int threads, void** arguments, size_t shared_bytes,
+                         hipStream_t stream) {
+  return hipLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, shared_bytes, stream);
+}
+
 }  // namespace heddle::vendor

@@ -26,17 +26,42 @@ struct RowWalker {
   }
 };
 
+/// The longest run of points from `flat`, at most `most`, that is itself a box. Sets its corners and returns its size.
+Index leading_box(int rank, const Index* begin, const Index* end, Index flat, Index most, Index* first, Index* last);
+
+/// A plain nest of loops, from which the compiler can hoist whatever a thin row would repeat.
+template <int D, class Box, class Body, class... Extra>
+[[gnu::always_inline]] inline void loop_over(const Box& box, Array<typename Box::outer_type, Box::rank>& point,
+                                             const Body& body, Extra&... extra) {
+  using Counter = std::conditional_t<D == 0, typename Box::counter_type, typename Box::outer_type>;
+  const auto stop = static_cast<Counter>(box.end[D]);
+  for (auto i = static_cast<Counter>(box.begin[D]); i < stop; ++i) {
+    if constexpr (D == 0) {
+      Box::call_in_row(body, point, i, extra...);
+    } else {
+      point[D] = i;
+      loop_over<D - 1>(box, point, body, extra...);
+    }
+  }
+}
+
 /// Calls `body(indices..., extra...)` at each of the box's `points`, in order.
 template <class Box, class Body, class... Extra>
 [[gnu::always_inline]] inline void walk(const Box& box, detail::Interval points, const Body& body, Extra&... extra) {
-  using Counter = typename Box::counter_type;
-  RowWalker<Box> walker(box, points.begin);
-  for (Index left = points.end - points.begin; left > 0;) {
-    const Index count = walker.in_row(left);
-    const auto stop = static_cast<Counter>(walker.point[0] + count);
-    for (Counter i = walker.fastest(); i < stop; ++i) Box::call_in_row(body, walker.point, i, extra...);
-    walker.skip(count);
-    left -= count;
+  while (points.begin < points.end) {
+    Box part;
+    if constexpr (Box::rank == 1) {
+      part = {{box.begin[0] + points.begin}, {box.begin[0] + points.end}};
+      points.begin = points.end;
+    } else {
+      const Box whole = box;
+      Box found;
+      points.begin += leading_box(Box::rank, whole.begin.data(), whole.end.data(), points.begin,
+                                  points.end - points.begin, found.begin.data(), found.end.data());
+      part = found;  // The compiler must assume that any store might change what a call has seen.
+    }
+    Array<typename Box::outer_type, Box::rank> point{};
+    loop_over<Box::rank - 1>(part, point, body, extra...);
   }
 }
 

@@ -94,10 +94,18 @@ void for_each(const Queue& queue, const Box& box, const Body& body) {
 /// Fills a tile's lanes with `fill(lane, value)`, joins them by halving, and hands the result to `keep`.
 template <class Member, class R, class Fill, class Keep>
 HEDDLE_FUNCTION void reduce_lanes(const Member& team, const R& reducer, const Fill& fill, const Keep& keep) {
-  const TeamValues<Member, typename R::value_type> lanes(team, ReductionTree::lanes);
+  using T = typename R::value_type;
+  const TeamValues<Member, T> lanes(team, ReductionTree::lanes);
   lanes.crew.for_each(ReductionTree::lanes, [&](int lane) {
-    reducer.init(lanes.data[lane]);
-    fill(lane, lanes.data[lane]);
+    if constexpr (sizeof(T) <= 2048) {
+      // A value of its own can stay in registers.
+      T value = detail::identity(reducer);
+      fill(lane, value);
+      lanes.data[lane] = value;
+    } else {
+      reducer.init(lanes.data[lane]);
+      fill(lane, lanes.data[lane]);
+    }
   });
   for (int half = ReductionTree::lanes / 2; half > 0; half /= 2) {
     lanes.crew.sync();

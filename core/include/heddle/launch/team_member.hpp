@@ -27,6 +27,7 @@ struct Plus {
 
 /// `Self` supplies team_rank, team_size, team_barrier, `sync_lanes`, the constant `interleaves`, and for each Across:
 /// `rank`, `size`, `reduce(value, reducer)`, the exclusive `scan(value, reducer, total)` and `broadcast(value, root)`.
+/// One that interleaves also has `divided_by_size(count)`.
 template <class Self, class Space>
 class TeamMemberBase {
  public:

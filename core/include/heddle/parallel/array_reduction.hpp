@@ -1,7 +1,8 @@
 // A reduction of an array whose length is known only at run time: the functor has `value_type = T[]` and `value_count`.
-// Each block of the range, or each team, accumulates into a slot of its own in memory, and the slots are joined in a
+// Each block of the range, or each team, ends up in a slot of its own in memory, and the slots are joined in a
 // tree. The blocks depend on the count and the array's size alone, so the result is reproducible.
 #pragma once
+#include <heddle/launch/dispatch.hpp>
 #include <heddle/parallel/result.hpp>
 
 namespace heddle::detail {
@@ -55,19 +56,67 @@ struct ArraySlots {
   }
 };
 
-template <class Slots, class Box>
-struct FillArraySlots {
-  Slots slots;
-  Box box;
+inline constexpr Index array_fan_in = 16;
+
+/// How a box is cut into blocks. A short array is kept in 32 lanes that take a block's points in turn, so that a GPU's
+/// loads coalesce, and are then joined by halving.
+struct ArrayBlocks {
+  int lanes;
   Index count;
 
-  HEDDLE_FUNCTION void operator()(Index block) const {
-    auto* const values = slots.slot(block);
-    slots.init(values);
-    const Interval points = share_of(box.size(), block, count);
-    const auto step = box.offset_of(1);
-    auto point = box.point_at(points.begin);
-    for (Index k = points.begin; k < points.end; ++k, box.advance(point, step)) Box::call(slots, point, values);
+  ArrayBlocks(Index points, Index length, Index bytes, Index most_slots) : lanes(bytes <= 512 ? 32 : 1) {
+    // A block is long enough to be worth its slot, unless that would leave a costly body with too few.
+    const Index worthwhile = heddle::max<Index>(64, points / lanes / heddle::max<Index>(32, length));
+    count = heddle::min({points, worthwhile, lanes == 1 ? most_slots : Index{4096}});
+  }
+};
+
+/// A team takes the blocks that lie a league apart, and so also takes the first step of folding them.
+template <class Slots, class Box>
+struct FillArraySlots {
+  using T = typename Slots::T;
+
+  Slots slots;
+  Box box;
+  ArrayBlocks blocks;
+
+  /// Odd, so that neighbouring lanes are in different banks of shared memory.
+  HEDDLE_FUNCTION Index pitch() const { return slots.length | 1; }
+
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    T* const slot = slots.slot(team.league_rank());
+    if (Team::interleaves && blocks.lanes == 1) return accumulate(team, team.league_rank(), slot);
+    T* const lanes =
+        static_cast<T*>(team.team_scratch(0).get_shmem_aligned(blocks.lanes * pitch() * sizeof(T), alignof(T)));
+    for (Index block = team.league_rank(); block < blocks.count; block += team.league_size()) {
+      accumulate(team, block, lanes);
+      if (block == team.league_rank())
+        for (Index k = team.team_rank(); k < slots.length; k += team.team_size()) new (slot + k) T(lanes[k]);
+      else
+        slots.join(slot, lanes);
+    }
+  }
+
+ private:
+  /// Leaves the block's result in the first lane.
+  template <class Team>
+  HEDDLE_FORCEINLINE_FUNCTION void accumulate(const Team& team, Index block, T* lanes) const {
+    const derived::TeamCrew<Team> crew{team};
+    crew.for_each(blocks.lanes, [&](int lane) { slots.init(lanes + lane * pitch()); });
+    const Interval points = share_of(box.size(), block, blocks.count);
+    const int stride = Team::interleaves ? blocks.lanes : 1;
+    const auto step = box.offset_of(stride);
+    auto point = box.point_at(points.begin + team.team_rank());
+    const Index count = (points.end - points.begin - team.team_rank() + stride - 1) / stride;
+    HEDDLE_UNROLL(8)
+    for (Index k = 0; k < count; ++k, box.advance(point, step))
+      Box::call(slots, point, lanes + (Team::interleaves ? team.team_rank() : k & (blocks.lanes - 1)) * pitch());
+    for (int half = blocks.lanes / 2; half > 0; half /= 2) {
+      crew.sync();
+      crew.for_each(half, [&](int lane) { slots.join(lanes + lane * pitch(), lanes + (lane + half) * pitch()); });
+    }
+    crew.sync();
   }
 };
 
@@ -141,10 +190,12 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
   const Index bytes = length * static_cast<Index>(sizeof(T));
 
   Index count = heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);
+  [[maybe_unused]] ArrayBlocks blocks(0, length, bytes, count);
   if constexpr (BoxPolicy<Policy>) {
-    // A block is long enough to be worth its slot, unless that would leave a costly body with too few.
-    const Index points = Checked::checked_box(policy).size();
-    count = heddle::min(count, heddle::min(points, heddle::max<Index>(64, points / heddle::max<Index>(32, length))));
+    blocks = ArrayBlocks(Checked::checked_box(policy).size(), length, bytes, count);
+    // A CPU needs few teams, and each slot that it is spared is a trip through memory.
+    const bool folds_early = !Queue::team_member::interleaves && blocks.count >= 4096;
+    count = folds_early ? ceil_div(blocks.count, array_fan_in) : blocks.count;
   } else {
     count = heddle::min(count, Checked::checked_shape(policy, body).league_size);
   }
@@ -152,9 +203,13 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
   const Slots slots{body, length, storage.data()};
 
   if constexpr (BoxPolicy<Policy>) {
-    const auto box = Checked::checked_box(policy);
-    dispatch::for_each(queue, range_of(count),
-                       FillArraySlots<Slots, std::remove_const_t<decltype(box)>>{slots, box, count});
+    const FillArraySlots<Slots, decltype(Checked::checked_box(policy))> fill{slots, Checked::checked_box(policy),
+                                                                             blocks};
+    TeamShape shape = TeamShape::of_league(count);
+    shape.team_size = Queue::team_member::interleaves ? blocks.lanes : 1;
+    if (!Queue::team_member::interleaves || blocks.lanes > 1)
+      shape.scratch[0].per_team = blocks.lanes * fill.pitch() * sizeof(T);
+    dispatch::teams(queue, shape, fill);
   } else {
     TeamShape shape = Checked::checked_shape(policy, body);
     if (shape.team_size == TeamShape::automatic)
@@ -165,9 +220,8 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
                       FillArraySlotsByTeam<Slots, typename Policy::Handles>{slots, policy.handles(), shape.first});
     });
   }
-  constexpr Index fan_in = 16;
   do {
-    const Index remaining = heddle::max<Index>(ceil_div(count, fan_in), 1);
+    const Index remaining = heddle::max<Index>(ceil_div(count, array_fan_in), 1);
     dispatch::for_each(queue, range_of(remaining), FoldArraySlots<Slots>{slots, count, remaining});
     count = remaining;
   } while (count > 1);

@@ -40,7 +40,8 @@ HEDDLE_FORCEINLINE_FUNCTION Share<I> begin_share(const NestedRange<across, Membe
   const auto size = static_cast<Unsigned>(range.team.template size<across>());
   const auto index = [&](Unsigned offset) { return static_cast<I>(static_cast<Unsigned>(range.begin) + offset); };
   if constexpr (Member::interleaves) {
-    return {index(rank), static_cast<I>(rank < length ? (length - rank - 1) / size + 1 : 0), static_cast<I>(size)};
+    const Unsigned later = range.team.template divided_by_size<across>(length - rank - 1);
+    return {index(rank), static_cast<I>(rank < length ? later + 1 : 0), static_cast<I>(size)};
   } else {
     if (size == 1) return {range.begin, static_cast<I>(length), 1};
     const Interval block = share_of(static_cast<Index>(length), rank, size);

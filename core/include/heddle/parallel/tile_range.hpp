@@ -17,13 +17,13 @@ struct TilePoints {
   template <class Body, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void run(const Body& body, Extra&... extra) const {
     if constexpr (Member::interleaves) {
-      // With no test between them, a whole tile's loads are all in flight at once.
+      // A whole tile needs no test between its loads, which are then all in flight at once. Its rows keep their own
+      // length, most often a power of two, and the halo at their ends is shared apart.
       if (is_whole(Ranks())) {
-        HEDDLE_UNROLL(unrolled_rounds)
-        for (unsigned round = 0; round < rounds; ++round) visit<false>(round, body, extra...);
+        share<Columns::inner>(body, extra...);
+        if constexpr (Halo != 0) share<Columns::halo>(body, extra...);
       } else {
-        HEDDLE_UNROLL(1)
-        for (unsigned round = 0; round < rounds; ++round) visit<true>(round, body, extra...);
+        share<Columns::cut_short>(body, extra...);
       }
     } else {
       Array<I, rank> point{};
@@ -35,9 +35,9 @@ struct TilePoints {
   using Shape = typename Member::tile_shape;
   using I = typename Member::index_type;
   using Ranks = std::make_index_sequence<rank>;
-  static constexpr unsigned points = Shape::template points<Halo>;
-  static constexpr unsigned rounds = (points - 1) / Member::threads + 1;
-  static constexpr int unrolled_rounds = rounds <= 16 ? rounds : 8;
+  static constexpr int width = Shape::extent(index_at_speed<Order, rank>(0));
+
+  enum class Columns { inner, halo, cut_short };
 
   template <std::size_t... R>
   HEDDLE_FORCEINLINE_FUNCTION bool is_whole(std::index_sequence<R...> /*ranks*/) const {
@@ -52,20 +52,40 @@ struct TilePoints {
   }
 
   /// Neighbouring threads take neighbouring points.
-  template <bool IsCut, class Body, class... Extra>
-  HEDDLE_FORCEINLINE_FUNCTION void visit(unsigned round, const Body& body, Extra&... extra) const {
+  template <Columns Part, class Body, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION void share(const Body& body, Extra&... extra) const {
+    constexpr unsigned threads = Member::threads;
+    constexpr unsigned columns = (Part == Columns::halo ? 0 : width) + (Part == Columns::inner ? 0 : 2 * Halo);
+    constexpr unsigned points = Shape::template points<Halo> / (width + 2 * Halo) * columns;
+    constexpr unsigned rounds = (points - 1) / threads + 1;
+    [[maybe_unused]] constexpr int unrolled = Part == Columns::cut_short ? 1 : rounds <= 20 ? rounds : 8;
     // The remainder changes nothing, but tells the compiler that the rounds differ by constants.
-    unsigned rest = static_cast<unsigned>(team.team_rank()) % Member::threads + round * Member::threads;
-    if (points % Member::threads != 0 && rest >= points) return;
+    const unsigned thread = static_cast<unsigned>(team.team_rank()) % threads;
+    HEDDLE_UNROLL(unrolled)
+    for (unsigned round = 0; round < rounds; ++round) {
+      const unsigned flat = thread + round * threads;
+      if (points % threads != 0 && flat >= points) continue;
+      const bool has_whole_rows = threads % columns == 0;
+      const auto column = static_cast<int>((has_whole_rows ? thread : flat) % columns);
+      const int from_halo = Part == Columns::inner                    ? column + Halo
+                            : Part == Columns::halo && column >= Halo ? column + width
+                                                                      : column;
+      visit<Part == Columns::cut_short>(
+          from_halo, has_whole_rows ? thread / columns + round * (threads / columns) : flat / columns, body, extra...);
+    }
+  }
+
+  template <bool IsCut, class Body, class... Extra>
+  HEDDLE_FORCEINLINE_FUNCTION void visit(int column, unsigned row, const Body& body, Extra&... extra) const {
     Array<I, rank> point;
     HEDDLE_UNROLL(rank)
     for (int d = 0; d < rank; ++d) {
       const int r = index_at_speed<Order, rank>(d);
       const unsigned length = Shape::extent(r) + 2 * Halo;
-      const auto offset = static_cast<int>(d + 1 < rank ? rest % length : rest);
+      const int offset = d == 0 ? column : static_cast<int>(d + 1 < rank ? row % length : row);
       if (IsCut && offset >= team.extent(r) + 2 * Halo) return;
       point[r] = team.begin(r) - Halo + offset;
-      rest /= length;
+      if (d != 0) row /= length;
     }
     call_at(Ranks(), point, body, extra...);
   }

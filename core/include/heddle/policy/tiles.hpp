@@ -101,6 +101,11 @@ class TileScratch {
   Array<I, rank> first_;
 };
 
+template <unsigned Threads, unsigned MinBlocks>
+struct ExactTeams : LaunchBounds<Threads, MinBlocks> {
+  static constexpr bool is_team_size = true;
+};
+
 /// Enough points a thread to keep its loads in flight together.
 constexpr int threads_for_tile(int points) {
   int threads = 64;
@@ -130,7 +135,7 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
   using typename Base::index_type;
   static_assert(std::is_signed_v<index_type>, "A TilePolicy's IndexType is signed, as halos lie before index 0.");
   using execution_policy = TilePolicy;
-  using launch_bounds = LaunchBounds<threads, Base::launch_bounds::min_blocks>;
+  using launch_bounds = detail::ExactTeams<threads, Base::launch_bounds::min_blocks>;
   static constexpr Iterate order =
       detail::order_in<detail::find_first<detail::IsRank, Rank<rank>, Properties...>, execution_space>;
   using member_type = TileMember<Narrow, Shape, order, index_type, threads>;

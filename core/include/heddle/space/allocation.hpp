@@ -38,8 +38,11 @@ class Allocation {
   /// Empty when nothing is owned.
   const char* label() const { return label(bits_); }
   int use_count() const;
-  /// Runs before the memory is freed.
+  void* data() const;
+  std::size_t bytes() const;
+  // Each of these runs before the memory is freed. The watcher is for a back end that has done something to the pages.
   void set_destructor(Cleanup destroy) const;
+  void set_watcher(Cleanup forget) const;
 
  private:
   // These take the bits, not `this`, so that a view's address never escapes and it can stay in registers.

@@ -1,6 +1,7 @@
 // The Backend concept: all that core needs from an execution space.
 #pragma once
 #include <heddle/base/recording.hpp>
+#include <heddle/space/allocation.hpp>
 #include <heddle/space/memory_space.hpp>
 #include <heddle/space/scratch.hpp>
 
@@ -36,6 +37,7 @@ struct HostTransfer {
   const void* from;
   std::size_t bytes;
   bool to_host;
+  const detail::Allocation* host_owner;  // Null unless the host's side is a view in HostSpace.
   int host_threads;
   void (*copy_on_host)(void* to, const void* from, std::size_t bytes);
 };

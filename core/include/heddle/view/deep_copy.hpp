@@ -51,9 +51,10 @@ void copy_within(const Queue& queue, const Strided& to, const Strided& from) {
 }
 
 template <class Host, class Queue>
-void carry_bytes(const Queue& queue, void* to, const void* from, std::size_t bytes, [[maybe_unused]] bool to_host) {
+void carry_bytes(const Queue& queue, void* to, const void* from, std::size_t bytes, [[maybe_unused]] bool to_host,
+                 [[maybe_unused]] const Allocation* host_owner) {
   if constexpr (requires(HostTransfer transfer) { queue.copy(transfer); })
-    queue.copy({to, from, bytes, to_host, Host::concurrency(),
+    queue.copy({to, from, bytes, to_host, host_owner, Host::concurrency(),
                 [](void* into, const void* source, std::size_t count) { Host().copy(into, source, count); }});
   else
     queue.copy(to, from, bytes);
@@ -62,7 +63,8 @@ void carry_bytes(const Queue& queue, void* to, const void* from, std::size_t byt
 /// One side is out of the queue's reach, on the host. What crosses is packed in the host side's order, so that any
 /// reordering falls to the device.
 template <class Host, class Queue>
-void copy_across(const Queue& queue, const Strided& to, const Strided& from, bool to_host) {
+void copy_across(const Queue& queue, const Strided& to, const Strided& from, bool to_host,
+                 const Allocation* host_owner) {
   const Strided& host_side = to_host ? to : from;
   const Strided& device_side = to_host ? from : to;
   const std::size_t bytes = to.packed_bytes();
@@ -75,13 +77,13 @@ void copy_across(const Queue& queue, const Strided& to, const Strided& from, boo
   const Strided on_device = stage_device ? host_side.packed_at(device_storage.data()) : device_side;
   if (to_host) {
     if (stage_device) run_copy_plan(queue, CopyPlan::copy(on_device, from));
-    carry_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host);
+    carry_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host, stage_host ? nullptr : host_owner);
     if (stage_host)
       hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(to, on_host)); });
   } else {
     if (stage_host)
       hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(on_host, from)); });
-    carry_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host);
+    carry_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host, stage_host ? nullptr : host_owner);
     if (stage_device) run_copy_plan(queue, CopyPlan::copy(to, on_device));
     if (stage_host) queue.fence();
   }
@@ -177,7 +179,11 @@ void copy_view(const Queue& queue, const To& to, const From& from) {
   } else if constexpr (within) {
     copy_within(queue, lower(to), lower(from));
   } else {
-    copy_across<typename DefaultHostSpace<Queue>::type>(queue, lower(to), lower(from), !reaches<Queue, ToMemory>);
+    const Allocation* const host_owner = std::is_same_v<ToMemory, HostSpace>     ? &to.allocation()
+                                         : std::is_same_v<FromMemory, HostSpace> ? &from.allocation()
+                                                                                 : nullptr;
+    copy_across<typename DefaultHostSpace<Queue>::type>(queue, lower(to), lower(from), !reaches<Queue, ToMemory>,
+                                                        host_owner);
   }
 }
 

@@ -59,43 +59,59 @@ class StridedBase {
   Shape extents_;
 };
 
-template <bool Stored>
-struct Pitch {};
-template <>
-struct Pitch<true> {
-  Index pitch = 0;
+template <int Count>
+struct StoredStrides {
+  Index stored[Count] = {};
 };
+template <>
+struct StoredStrides<0> {};
+
+/// Above rank 3, multiplying the extents would cost a GPU thread more than the access itself.
+template <class Shape, bool Left>
+inline constexpr int stored_stride_count = Shape::rank < 2 || Shape::static_extent(Left ? 0 : Shape::rank - 1) != 0 ? 0
+                                           : Shape::rank > 3 ? Shape::rank - 1
+                                                             : 1;
 
 /// Consecutive elements along the first or the last dimension. The next dimension's stride, the pitch, may exceed
 /// that extent, as BLAS's leading dimension does, so a block of a matrix keeps its layout.
 template <class Shape, bool Left>
 class DenseMapping : public StridedBase<DenseMapping<Shape, Left>, Shape>,
-                     Pitch<(Shape::rank > 1) && Shape::static_extent(Left ? 0 : Shape::rank - 1) == 0> {
+                     StoredStrides<stored_stride_count<Shape, Left>> {
   using Base = StridedBase<DenseMapping, Shape>;
   static constexpr int rank = Shape::rank;
   static constexpr int fastest = Left ? 0 : rank - 1;
   static constexpr int slower = Left ? 1 : -1;
-  static constexpr bool has_pitch = rank > 1 && Shape::static_extent(fastest) == 0;
+  static constexpr int stored_count = stored_stride_count<Shape, Left>;
+  static constexpr bool has_pitch = stored_count > 0;
 
  public:
   DenseMapping() = default;
   HEDDLE_FUNCTION constexpr explicit DenseMapping(const Shape& extents) : Base(extents) {
-    if constexpr (has_pitch) this->pitch = extents.extent(fastest);
+    if constexpr (has_pitch) set_pitch(extents.extent(fastest));
   }
   /// Takes what it can represent of `strides`.
   HEDDLE_FUNCTION constexpr DenseMapping(const Shape& extents, [[maybe_unused]] const Index* strides)
       : DenseMapping(extents) {
-    if constexpr (has_pitch) this->pitch = strides[fastest + slower];
+    if constexpr (has_pitch) set_pitch(strides[fastest + slower]);
   }
 
   HEDDLE_FORCEINLINE_FUNCTION constexpr Index stride(int r) const {
     if (rank <= 1 || r == fastest) return 1;
+    if constexpr (stored_count > 1) return this->stored[(r - fastest) * slower - 1];
     Index stride = Shape::static_extent(fastest);
-    if constexpr (has_pitch) stride = this->pitch;
+    if constexpr (has_pitch) stride = this->stored[0];
     return stride * elements_between(r, std::make_index_sequence<rank>());
   }
 
  private:
+  HEDDLE_FUNCTION constexpr void set_pitch(Index pitch) {
+    auto stride = static_cast<std::size_t>(pitch);  // Unsigned, as huge extents beside a zero may wrap on the way.
+    for (int k = 0; k < stored_count; ++k) {
+      this->stored[k] = static_cast<Index>(stride);
+      stride *= static_cast<std::size_t>(this->extents().extent(fastest + (k + 1) * slower));
+    }
+  }
+
   /// A fold, because a loop here would outlive inlining and stop the user's loop from vectorising.
   template <std::size_t... D>
   HEDDLE_FORCEINLINE_FUNCTION constexpr Index elements_between([[maybe_unused]] int r,

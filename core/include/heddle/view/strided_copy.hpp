@@ -142,9 +142,17 @@ struct TransposeSquares {
       for (int k = 0; k < side; k += pace)
         if (fast < rows && slow + k < columns) to[fast * to_down + (slow + k) * to_across] = square[fast][slow + k];
     } else {
-      for (int column = 0; column < columns; ++column)
+      // The next square's rows are too short, and too far apart, for the hardware to foresee.
+      [[maybe_unused]] constexpr int line = heddle::max<int>(64 / sizeof(Word), 1);
+      [[maybe_unused]] const bool has_next = top + 2 * side <= plan.extents[0] && columns == side;
+      for (int column = 0; column < columns; ++column) {
+        HEDDLE_ON_HOST(for (int k = 0; has_next && k < side; k += line) {
+          __builtin_prefetch(from + (side + column) * from_down + k * from_across);
+          __builtin_prefetch(to + (side + k) * to_down + column * to_across, 1);
+        })
         for (int row = 0; row < rows; ++row)
           to[row * to_down + column * to_across] = from[row * from_down + column * from_across];
+      }
     }
   }
 

@@ -339,6 +339,8 @@ namespace detail {
 
 template <class A, class B>
 void require_same_shape(const char* operation, const A& a, const B& b) {
+  if constexpr (A::extents_type::rank == B::extents_type::rank)
+    if (a.extents().all() == b.extents().all()) return;
   check_same_shape(operation, {a.allocation().label(), A::extents_type::rank, a.extents().all().data()},
                    {b.allocation().label(), B::extents_type::rank, b.extents().all().data()});
 }

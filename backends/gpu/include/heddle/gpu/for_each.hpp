@@ -14,11 +14,11 @@ struct ForRange {
   Counter begin;
   unsigned count;
   int items;
-  int per_block;
+  int threads;  // Fewer than `block_size` only with one item.
 
   template <class Body>
   HEDDLE_DEVICE void operator()(const Body& body) const {
-    const int offset = vendor::block_index() * per_block + vendor::thread_index();
+    const int offset = vendor::block_index() * items * threads + vendor::thread_index();
     if (static_cast<unsigned>(offset) >= count) return;
     const int mine = heddle::min<int>(items, (count - offset - 1) / block_size + 1);
     const Counter first = begin + static_cast<Counter>(offset);
@@ -26,57 +26,51 @@ struct ForRange {
   }
 };
 
-/// A block covers a tile of the box, whose shape the host fits to the extents, and is `items` times as long in
-/// the slowest dimension. Block and thread numbers are mixed-radix, so one kernel serves every rank and shape.
+/// A block covers a tile of the box, whose shape the host fits to the extents. Block and thread numbers are
+/// mixed-radix, so one kernel serves every rank and shape.
 template <class Box>
 struct ForBox {
   using Outer = typename Box::outer_type;
   static constexpr int slowest = Box::rank - 1;
 
-  struct Dimension {
-    Index begin;
-    unsigned extent;
-    detail::FastDivisor threads;
-    detail::FastDivisor blocks;
-  };
-  Dimension dimensions[Box::rank];
-  unsigned lead;  // Idle threads before the first index of the fastest dimension.
-  int items;
-  bool is_consecutive = false;  // Whether a thread's items are neighbours, rather than a tile apart.
+  BoxDimension dimensions[Box::rank];
+  BoxPlan plan;
 
   template <class Body>
   HEDDLE_DEVICE void operator()(const Body& body) const {
     auto thread = static_cast<unsigned>(vendor::thread_index());
     auto block = static_cast<unsigned>(vendor::block_index());
     Outer point[Box::rank];
-    for (int d = 0; d < slowest; ++d) {
-      const Dimension& along = dimensions[d];
-      const unsigned offset = along.blocks.take_digit(block) * along.threads.divisor() +
-                              along.threads.take_digit(thread) - (d == 0 ? lead : 0);
-      if (offset >= along.extent) return;
-      point[d] = static_cast<Outer>(along.begin) + static_cast<Outer>(offset);
+    unsigned offsets[Box::rank];
+    HEDDLE_UNROLL(Box::rank)
+    for (int d = 0; d <= slowest; ++d) {
+      const BoxDimension& along = dimensions[d];
+      offsets[d] = d == slowest ? block * along.per_block + thread * plan.per_thread
+                                : along.blocks.take_digit(block) * along.per_block + along.threads.take_digit(thread) -
+                                      (d == 0 ? plan.lead : 0);
+      if (offsets[d] >= along.extent) return;
+      point[d] = static_cast<Outer>(along.begin) + static_cast<Outer>(offsets[d]);
     }
-    const Dimension& along = dimensions[slowest];
-    const unsigned threads = along.threads.divisor();
-    const unsigned offset = block * threads * items + thread * (is_consecutive ? items : 1);
-    if (offset >= along.extent) return;
-    const unsigned left = along.extent - offset;
-    const Outer first = static_cast<Outer>(along.begin) + static_cast<Outer>(offset);
-    const auto call_at = [&](unsigned distance) {
-      point[slowest] = first + static_cast<Outer>(distance);
-      Box::call_in_row(body, point, static_cast<typename Box::counter_type>(point[0]));
+    const Outer first_column = point[0], first_plane = point[slowest];
+    const auto call_at = [&](unsigned columns, unsigned planes) {
+      point[slowest] = first_plane + static_cast<Outer>(planes);
+      Box::call_in_row(body, point,
+                       static_cast<typename Box::counter_type>(first_column + static_cast<Outer>(columns)));
     };
+    const unsigned planes_left = dimensions[slowest].extent - offsets[slowest];
     // Unrolled, neighbouring planes share their address arithmetic. A body with many captures is too long for that.
-    if constexpr (sizeof(Body) <= 256) {
-      if (is_consecutive && items == box_items && left >= box_items) {
+    if constexpr (sizeof(Body) <= heddle::max(256, 64 * Box::rank)) {
+      if (plan.per_thread == box_items && planes_left >= box_items) {
         HEDDLE_UNROLL(box_items)
-        for (unsigned item = 0; item < box_items; ++item) call_at(item);
+        for (unsigned item = 0; item < box_items; ++item) call_at(0, item);
         return;
       }
     }
-    const unsigned step = is_consecutive ? 1 : threads;
+    const unsigned left =
+        heddle::min(plan.items_share_a_row ? dimensions[0].extent - offsets[0] : planes_left, plan.reach);
     HEDDLE_UNROLL(1)
-    for (unsigned distance = 0; distance < heddle::min(left, step * items); distance += step) call_at(distance);
+    for (unsigned distance = 0; distance < left; distance += plan.step)
+      call_at(plan.items_share_a_row ? distance : 0, plan.items_share_a_row ? 0 : distance);
   }
 };
 
@@ -90,7 +84,7 @@ void for_each(const Queue& queue, const Range& range, const Body& body) {
   for (Index begin = range.begin[0]; begin < range.end[0];) {
     const Index count = heddle::min(range.end[0] - begin, Grid::most_blocks * per_block);
     gpu::launch(queue, {static_cast<int>(detail::ceil_div(count, per_block)), threads},
-                ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items, per_block}, body);
+                ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items, threads}, body);
     begin += count;
   }
 }
@@ -98,34 +92,15 @@ void for_each(const Queue& queue, const Range& range, const Body& body) {
 template <class Box, class Body>
   requires(Box::rank > 1)
 void for_each(const Queue& queue, const Box& box, const Body& body) {
-  constexpr int rank = Box::rank;
-  Index extents[rank];
-  int threads[rank];
-  for (int d = 0; d < rank; ++d) extents[d] = box.extent(d);
-  shape_block(rank, extents, box.tile.data(), threads);
-
-  ForBox<Box> algorithm{{}, lead_for(box.begin[0], threads[0]), items_per_thread(box.size(), box_items)};
-  Index block_count = 1;
-  int thread_count = 1;
-  for (int d = 0; d < rank; ++d) {
-    const Index blocks = detail::ceil_div(extents[d] + (d == 0 ? algorithm.lead : 0),
-                                          Index{threads[d]} * (d == rank - 1 ? algorithm.items : 1));
-    block_count *= blocks;
-    thread_count *= threads[d];
-    if (block_count > Grid::most_blocks) {
-      // Too many for one grid: cut the box in two along this dimension, which has at least two blocks.
-      Box low = box;
-      Box high = box;
-      low.end[d] = high.begin[d] = box.begin[d] + extents[d] / 2;
-      gpu::for_each(queue, low, body);
-      return gpu::for_each(queue, high, body);
-    }
-    algorithm.dimensions[d] = {box.begin[d], static_cast<unsigned>(extents[d]), detail::FastDivisor(threads[d]),
-                               detail::FastDivisor(blocks)};
-  }
-  // In a thin box the slowest dimension is the one that accesses coalesce along.
-  algorithm.is_consecutive = thread_count / threads[rank - 1] >= block_size / 8;
-  gpu::launch(queue, {static_cast<int>(block_count), thread_count}, algorithm, body);
+  ForBox<Box> algorithm{};
+  algorithm.plan = plan_box(Box::rank, box.begin.data(), box.end.data(), box.tile.data(), algorithm.dimensions);
+  const int cut = algorithm.plan.too_long;
+  if (cut < 0) return gpu::launch(queue, algorithm.plan.grid, algorithm, body);
+  Box low = box;
+  Box high = box;
+  low.end[cut] = high.begin[cut] = box.begin[cut] + box.extent(cut) / 2;
+  gpu::for_each(queue, low, body);
+  gpu::for_each(queue, high, body);
 }
 
 }  // namespace heddle::gpu

@@ -43,6 +43,7 @@ struct Kernel {
   }
 
   static void launch(const Queue& queue, const Grid& grid, const Algorithm& algorithm, const Body& body) {
+    static const void* const kernel = gpu::loaded(entry());
     if constexpr (is_staged) {
       const Workspace<Queue, Algorithm> algorithm_copy(queue, 1);
       const Workspace<Queue, Body> body_copy(queue, 1);
@@ -50,9 +51,9 @@ struct Kernel {
       queue.upload(body_copy.data(), &body, sizeof(Body));
       const Staged<Algorithm, Body> staged{algorithm_copy.data()};
       const Body* const staged_body = body_copy.data();
-      queue.launch(entry(), grid, &staged, &staged_body);
+      queue.launch(kernel, grid, &staged, &staged_body);
     } else {
-      queue.launch(entry(), grid, &algorithm, &body);
+      queue.launch(kernel, grid, &algorithm, &body);
     }
   }
 };

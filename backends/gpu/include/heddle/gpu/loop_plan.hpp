@@ -1,5 +1,6 @@
 // How a loop is laid over a GPU.
 #pragma once
+#include <heddle/base/utility.hpp>
 #include <heddle/gpu/runtime.hpp>
 
 namespace heddle::gpu {
@@ -19,13 +20,26 @@ inline int items_per_thread(Index count, int most) {
 /// Few iterations go in small blocks, so that a costly body reaches many processors. Each thread then has one item.
 inline int range_threads(Index count) { return count <= small_loop / 2 ? 64 : count <= small_loop ? 128 : block_size; }
 
-/// Chooses a block's threads along each dimension, at most `block_size` in all. `tile` is the user's wish, or zeros.
-void shape_block(int rank, const Index* extents, const Index* tile, int* threads);
+struct BoxDimension {
+  Index begin;
+  unsigned extent;
+  detail::FastDivisor threads;
+  detail::FastDivisor blocks;
+  unsigned per_block;
+};
 
-/// Rows that start at index 1, as a stencil's do, are covered from index 0, so that waves write whole sectors.
-inline unsigned lead_for(Index begin, int row_threads) {
-  constexpr int alignment = 8;
-  return row_threads % (4 * alignment) == 0 ? static_cast<unsigned>(begin & (alignment - 1)) : 0;
-}
+/// A thread's items lie along the slowest dimension, or along the fastest if that one is too short.
+struct BoxPlan {
+  Grid grid;
+  bool items_share_a_row;
+  unsigned lead;        // Idle threads before the first index of the fastest dimension.
+  unsigned per_thread;  // From one thread to the next in the slowest dimension.
+  unsigned step;        // From one of a thread's items to the next.
+  unsigned reach;       // From its first item to beyond its last.
+  int too_long;         // If there are too many blocks for one grid, a dimension to cut in two. Else -1.
+};
+
+/// Also fills `dimensions`. `tile` is the user's wish for a block's threads, or zeros.
+BoxPlan plan_box(int rank, const Index* begin, const Index* end, const Index* tile, BoxDimension* dimensions);
 
 }  // namespace heddle::gpu

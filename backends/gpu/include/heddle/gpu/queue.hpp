@@ -11,6 +11,8 @@ namespace heddle::gpu {
 /// Starts the device on first use.
 const Properties& properties();
 int device_id();
+/// A kernel as `Queue::launch` takes it.
+const void* loaded(const void* entry_point);
 
 /// Returns null when memory runs out. No pending work touches what it returns.
 void* allocate(Memory kind, std::size_t bytes);

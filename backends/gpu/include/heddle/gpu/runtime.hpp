@@ -60,6 +60,9 @@ void synchronize(Stream stream);
 
 /// Whether host memory is ordinary, and so out of reach of the device's copy engines.
 bool is_pageable(const void* data);
+/// Puts ordinary memory within their reach, or returns false.
+bool pin(void* data, std::size_t bytes);
+void unpin(void* data) noexcept;
 void copy(Stream stream, void* to, const void* from, std::size_t bytes);
 void zero(Stream stream, void* data, std::size_t bytes);
 /// Has finished when it returns.
@@ -67,6 +70,8 @@ void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes);
 
 /// Also lets the kernel use all the shared memory that a block can have.
 KernelLimits prepare_kernel(const void* kernel, const Properties& device);
+/// What `launch` takes. Looking it up is a good part of a launch's cost.
+const void* loaded(const void* kernel);
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body);
 
 using Event = void*;

@@ -47,27 +47,21 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
   HEDDLE_FUNCTION int size() const {
     return across == Across::team ? plan_.team_threads : across == Across::threads ? team_size() : vector_length();
   }
+  /// `count / size<across>()`, with no division where the size is a power of two.
+  template <Across across, class Unsigned>
+  HEDDLE_FUNCTION Unsigned divided_by_size(Unsigned count) const {
+    return across == Across::lanes ? count >> plan_.vector_shift : count / static_cast<Unsigned>(size<across>());
+  }
 
   template <Across across, class T, class R>
   HEDDLE_FORCEINLINE_FUNCTION void reduce(T& value, const R& reducer) const {
-    // The commonest group, spelt in constants so that the shuffles unroll.
-    if (size<across>() == vendor::wave_width() && stride<across>() == 1) {
-      const WaveGroup wave = WaveGroup::whole_wave();
-      wave.sync();
-      wave.reduce(value, reducer);
-      value = wave.read(value, 0);
-      return;
+    if constexpr (across == Across::lanes) {
+      const WaveGroup lanes = group<across>();
+      lanes.sync();
+      lanes.reduce_for_all(value, reducer);
+    } else {
+      reduce_threads<across>(value, reducer);
     }
-    const WaveGroup mine = group<across>();
-    mine.sync();
-    mine.reduce(value, reducer);
-    if (!spans_waves<across>()) {
-      value = mine.read(value, 0);
-      return;
-    }
-    gather_waves(value);
-    if (thread_ < wave_count()) WaveGroup(0, wave_count()).reduce(value, reducer);
-    exchange(value, thread_ == 0 ? 0 : nobody, 0);
   }
 
   template <Across across, class T, class R>
@@ -122,6 +116,28 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
     return {lane - position, heddle::min(width, plan_.team_threads - (thread_ - position)), stride<across>()};
   }
 
+  template <Across across, class T, class R>
+  HEDDLE_FORCEINLINE_FUNCTION void reduce_threads(T& value, const R& reducer) const {
+    // The commonest group, spelt in constants so that the shuffles unroll.
+    if (size<across>() == vendor::wave_width() && stride<across>() == 1) {
+      const WaveGroup wave = WaveGroup::whole_wave();
+      wave.sync();
+      wave.reduce(value, reducer);
+      value = wave.read(value, 0);
+      return;
+    }
+    const WaveGroup mine = group<across>();
+    mine.sync();
+    mine.reduce(value, reducer);
+    if (!spans_waves<across>()) {
+      value = mine.read(value, 0);
+      return;
+    }
+    gather_waves(value);
+    if (thread_ < wave_count()) WaveGroup(0, wave_count()).reduce(value, reducer);
+    exchange(value, thread_ == 0 ? 0 : nobody, 0);
+  }
+
   /// Gives thread w the value of wave w's first lane. The first wave is whole, and has a lane for every wave.
   template <class T>
   HEDDLE_FUNCTION void gather_waves(T& value) const {
@@ -174,22 +190,50 @@ struct League {
   }
 };
 
+/// A block for each team. With no loop around the body, the compiler spends its registers on the body's loads.
+template <class Space>
+struct BlockTeams {
+  TeamPlan plan;
+
+  template <class Body>
+  HEDDLE_DEVICE void operator()(const Body& body) const {
+    const TeamMember<Space> member(plan, plan.first + vendor::block_index(), 0, vendor::thread_index());
+    body(member);
+    HEDDLE_OBSERVE(end_body());
+  }
+};
+
 template <class Space, class Body>
 using LeagueKernel = Kernel<BoundsOf<Body>::max_threads == 0 ? vendor::unbounded : BoundsOf<Body>::max_threads,
                             BoundsOf<Body>::min_blocks, League<Space>, Body>;
 
-/// A body that needs too many registers for its team size runs in a second build of the kernel, which spills some.
+/// A second build of the kernel is for one block of the largest size on a processor. It serves a body that needs too
+/// many registers for its team size, by spilling some, and a league too small to hide latency, by using more.
 template <class Space, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   using Fast = LeagueKernel<Space, Body>;
-  using Large = Kernel<max_team_size, 0, League<Space>, Body>;
+  using Large = Kernel<max_team_size, 1, League<Space>, Body>;
   League<Space> league{TeamPlan(shape, Fast::limits())};
   const Workspace<Queue, char> far_scratch(queue, static_cast<Index>(league.plan.far_scratch_bytes()));
   league.plan.far_scratch = far_scratch.data();
-  if (league.plan.grid.threads <= Fast::limits().most_threads)
-    return Fast::launch(queue, league.plan.grid, league, body);
+  if (!league.plan.wants_large_kernel(Fast::limits())) return Fast::launch(queue, league.plan.grid, league, body);
   Large::limits();
   Large::launch(queue, league.plan.grid, league, body);
+}
+
+/// For a policy whose team size is fixed at compile time, and that has no level-1 scratch.
+template <class Space, class Body>
+  requires BoundsOf<Body>::is_team_size
+void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
+  using Exact = Kernel<BoundsOf<Body>::max_threads, BoundsOf<Body>::min_blocks, BlockTeams<Space>, Body>;
+  for (BlockTeams<Space> teams{TeamPlan(shape, Exact::limits())}; teams.plan.first < shape.last;
+       teams.plan.first += Grid::most_blocks) {
+    const Index blocks = heddle::min(shape.last - teams.plan.first, Index{Grid::most_blocks});
+    Exact::launch(
+        queue,
+        {static_cast<int>(blocks), teams.plan.team_threads, teams.plan.exchange_bytes + teams.plan.scratch_bytes[0]},
+        teams, body);
+  }
 }
 
 }  // namespace heddle::gpu

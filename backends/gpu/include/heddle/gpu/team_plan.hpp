@@ -27,6 +27,7 @@ struct TeamPlan {
   TeamPlan(const TeamShape& shape, const KernelLimits& kernel);
 
   std::size_t far_scratch_bytes() const { return scratch_bytes[1] * teams_per_block * grid.blocks; }
+  bool wants_large_kernel(const KernelLimits& usual) const;
 };
 
 TeamSizes team_sizes(const TeamShape& shape, const KernelLimits& kernel);

@@ -47,6 +47,18 @@ class WaveGroup {
     for (int distance = stride_; distance < count_; distance *= 2) join_from(distance, value, reducer);
   }
 
+  /// The same joins, made by every lane for itself. The count is a power of two, and the stride one.
+  template <class T, class R>
+  HEDDLE_FORCEINLINE_FUNCTION void reduce_for_all(T& value, const R& reducer) const {
+    HEDDLE_UNROLL(6)
+    for (int distance = 1; distance < vendor::wave_width(); distance *= 2) {
+      if (distance >= count_) return;
+      T other = read(value, position_ ^ distance);
+      if ((position_ & distance) != 0) swap_values(value, other);
+      reducer.join(value, other);
+    }
+  }
+
   /// Joins by halving, as the reduction tree does; the count is a power of two. The result is in the first lane.
   template <class T, class R>
   HEDDLE_FORCEINLINE_FUNCTION void halve(T& value, const R& reducer) const {

@@ -1,12 +1,16 @@
 // SpMV on two matrices of over 50 million entries, beside cuSPARSE, or on a CPU beside the bandwidth of a triad.
 #include <heddle/sparse.hpp>
 
-#include <cstdio>
+#include <algorithm>
 
 #include "race.hpp"
 
-using namespace heddle;
-using namespace heddle::benchmark;
+#ifdef HEDDLE_ENABLE_CUDA
+#include <cusparse.h>
+#endif
+
+namespace heddle::benchmark::spmv {
+
 using Matrix = sparse::CsrMatrix<double>;
 using Vector = View<double*>;
 
@@ -62,8 +66,6 @@ Matrix make_matrix() {
 }
 
 #ifdef HEDDLE_ENABLE_CUDA
-#include <cusparse.h>
-
 void check(cusparseStatus_t status) {
   if (status != CUSPARSE_STATUS_SUCCESS) throw Error(cusparseGetErrorString(status));
 }
@@ -94,7 +96,7 @@ Race beside_peer(const Matrix& a, const Vector& x, const Vector& y, double /*byt
     const Race result = race([&] { sparse::spmv(1, a, x, 0, y); }, [&] { call(cusparseSpMV, buffer.data()); });
     best = {std::min(best.ours, result.ours), std::min(best.theirs, result.theirs)};
     blas::axpy(-1, y, theirs);
-    if (!(blas::nrm2(theirs) <= 1e-12 * blas::nrm2(y))) throw Error("the results differ.");
+    require(blas::nrm2(theirs) <= 1e-12 * blas::nrm2(y));
   }
   return best;
 }
@@ -109,18 +111,18 @@ Race beside_peer(const Matrix& a, const Vector& x, const Vector& y, double bytes
 #endif
 
 template <class Pattern>
-void measure(const char* name) {
+Race measure() {
   const Matrix a = make_matrix<Pattern>();
   const Vector x("x", a.rows()), y("y", a.rows());
   parallel_for(x.size(), HEDDLE_LAMBDA(Index i) { x(i) = PowerLaw::uniform(i); });
   // Every array once.
   const double bytes = 12.0 * a.entries() + 20.0 * a.rows();
-  const Race result = beside_peer(a, x, y, bytes);
-  std::printf("%-10s %9lld entries %9.0f us %6.0f GB/s, speed %.2f\n", name, static_cast<long long>(a.entries()),
-              1e6 * result.ours, 1e-9 * bytes / result.ours, result.speed());
+  return beside_peer(a, x, y, bytes).moving(bytes);
 }
 
-int main() {
-  measure<Stencil>("stencil");
-  measure<PowerLaw>("power law");
-}
+const Cases cases([] {
+  add_case("spmv/stencil", measure<Stencil>);
+  add_case("spmv/power_law", measure<PowerLaw>);
+});
+
+}  // namespace heddle::benchmark::spmv

@@ -1,19 +1,21 @@
 // Batched gemm and LU solves beside cuBLAS's batched calls, or beside a parallel loop over a CBLAS and LAPACK.
-// Each figure is the vendor's time over Heddle's. Both solve from a fresh copy, whose time is taken off.
+// Both solve from a fresh copy, whose time is taken off.
 #include <heddle/batched.hpp>
 #include <heddle/random.hpp>
 
-#include <cstdio>
-
 #include "race.hpp"
-
-using namespace heddle;
-using namespace heddle::benchmark;
-using Matrices = View<double***, LayoutRight>;
 
 #ifdef HEDDLE_ENABLE_CUDA
 #include <cublas_v2.h>
+#else
+#include <cblas.h>
+#endif
 
+namespace heddle::benchmark::batches {
+
+using Matrices = View<double***, LayoutRight>;
+
+#ifdef HEDDLE_ENABLE_CUDA
 constexpr Index batch_elements[] = {1 << 26};
 
 View<std::uintptr_t*> addresses(const Matrices& batch) {
@@ -55,8 +57,6 @@ class Vendor {
   View<int*> pivots_, info_;
 };
 #else
-#include <cblas.h>
-
 extern "C" void dgesv_(const int* n, const int* columns, double* a, const int* lda, int* pivots, double* b,
                        const int* ldb, int* info);
 
@@ -83,28 +83,29 @@ struct Vendor {
 };
 #endif
 
-int main() {
-  std::printf("order  problems   gemm ns  speed  solve ns  speed   (times are for one problem)\n");
+Race measure(Index order, Index count, bool solves) {
+  const Matrices a("a", count, order, order), b("b", count, order, order), c("c", count, order, order);
+  const Matrices right("right", count, order, 1), x("x", count, order, 1);
+  const View<batched::Status*> statuses("statuses", count);
+  for (const RandomPool<> pool(1); const Matrices& operand : {a, b, right}) fill_random(operand, pool, -1, 1);
+  const Vendor vendor(c, x);
+  if (!solves) return race([&] { batched::gemm(1, a, b, 0, c); }, [&] { vendor.gemm(a, b, c); });
+  const auto refresh = [&] {
+    deep_copy(Space(), c, a);
+    deep_copy(Space(), x, right);
+  };
+  return race([&] { batched::solve(c, x, statuses); }, [&] { vendor.solve(c, x); }, refresh);
+}
+
+const Cases cases([] {
   for (const Index elements : batch_elements) {
     for (const Index order : {8, 16, 32}) {
       const Index count = elements / order / order;
-      const Matrices a("a", count, order, order), b("b", count, order, order), c("c", count, order, order);
-      const Matrices right("right", count, order, 1), x("x", count, order, 1);
-      const View<batched::Status*> statuses("statuses", count);
-      for (const RandomPool<> pool(1); const Matrices& operand : {a, b, right}) fill_random(operand, pool, -1, 1);
-      const Vendor vendor(c, x);
-
-      const Race products = race([&] { batched::gemm(1, a, b, 0, c); }, [&] { vendor.gemm(a, b, c); });
-      const auto refresh = [&] {
-        deep_copy(DefaultExecutionSpace(), c, a);
-        deep_copy(DefaultExecutionSpace(), x, right);
-      };
-      const double copying = race(refresh, refresh).ours;
-      const Race solves =
-          race([&] { refresh(), batched::solve(c, x, statuses); }, [&] { refresh(), vendor.solve(c, x); });
-      std::printf("%5d %9d %9.2f %6.2f %9.2f %6.2f\n", static_cast<int>(order), static_cast<int>(count),
-                  1e9 * products.ours / count, products.speed(), 1e9 * (solves.ours - copying) / count,
-                  (solves.theirs - copying) / (solves.ours - copying));
+      const std::string shape = std::to_string(order) + '/' + std::to_string(count);
+      add_case("batched/gemm/" + shape, [=] { return measure(order, count, false); });
+      add_case("batched/solve/" + shape, [=] { return measure(order, count, true); });
     }
   }
-}
+});
+
+}  // namespace heddle::benchmark::batches
