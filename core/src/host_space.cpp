@@ -6,22 +6,38 @@
 #include <cstdlib>
 
 namespace heddle {
+namespace {
 
-void* HostSpace::allocate(std::size_t bytes) {
-  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  const std::size_t alignment = bytes >= whole_pages_from ? page : memory_alignment;
-  void* const data = std::aligned_alloc(alignment, detail::align_up(heddle::max<std::size_t>(bytes, 1), alignment));
-#ifdef MADV_HUGEPAGE
-  // Huge pages spare large arrays most of their page faults and TLB misses. It is only advice, so it may fail.
+/// Huge pages spare large arrays most of their page faults and TLB misses. It is only advice, so it may fail.
+void advise_huge_pages(char* data, std::size_t bytes) {
   constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (data != nullptr && bytes >= 2 * huge_page) {
-    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
-    madvise(static_cast<char*>(data) + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
-  }
-#endif
+  if (bytes < 2 * huge_page) return;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
+  madvise(data + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
+/// Aligned by hand, with malloc's pointer just before the data: glibc maps new pages for every large aligned request,
+/// and reuses freed ones only for malloc.
+void* allocate_whole_pages(std::size_t bytes) {
+  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (bytes > PTRDIFF_MAX - 2 * page) return nullptr;
+  auto* const base = static_cast<char*>(std::malloc(detail::align_up(bytes, page) + page));
+  if (base == nullptr) return nullptr;
+  char* const data = base + page - reinterpret_cast<std::uintptr_t>(base) % page;
+  reinterpret_cast<char**>(data)[-1] = base;
+  advise_huge_pages(data, bytes);
   return data;
 }
 
-void HostSpace::deallocate(void* data, std::size_t /*bytes*/) noexcept { std::free(data); }
+}  // namespace
+
+void* HostSpace::allocate(std::size_t bytes) {
+  if (bytes >= whole_pages_from) return allocate_whole_pages(bytes);
+  return std::aligned_alloc(memory_alignment, detail::align_up(heddle::max<std::size_t>(bytes, 1), memory_alignment));
+}
+
+void HostSpace::deallocate(void* data, std::size_t bytes) noexcept {
+  std::free(bytes >= whole_pages_from && data != nullptr ? static_cast<char**>(data)[-1] : data);
+}
 
 }  // namespace heddle

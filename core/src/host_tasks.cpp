@@ -73,13 +73,16 @@ void League::run(const void* body, Worker worker) const {
   seat.league_size = shape.league_size;
   seat.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
 
-  constexpr auto release = [](char* data) { HostSpace::deallocate(data, 0); };
-  std::unique_ptr<char, decltype(release)> scratch[scratch_levels];
+  struct Release {
+    std::size_t bytes;
+    void operator()(char* data) const { HostSpace::deallocate(data, bytes); }
+  };
+  std::unique_ptr<char, Release> scratch[scratch_levels];
   for (int level = 0; level < scratch_levels; ++level) {
     seat.scratch_layout[level] = ScratchLayout(shape.scratch[level], false);
     const std::size_t bytes = seat.scratch_layout[level].bytes(seat.team_size);
     if (bytes == 0) continue;
-    scratch[level].reset(static_cast<char*>(HostSpace::allocate(bytes)));
+    scratch[level] = {static_cast<char*>(HostSpace::allocate(bytes)), Release{bytes}};
     if (!scratch[level]) detail::fail("Host memory has no room for %zu bytes of level-%d scratch.", bytes, level);
     seat.scratch[level] = scratch[level].get();
   }

@@ -64,12 +64,13 @@ struct Histogram {
 };
 
 TEST(CompoundReductions, ArraysOfRunTimeLength) {
-  for (const auto& [count, length] : {pair(0, 3), pair(5, 1), pair(50000, 1000), pair(100000, 7)}) {
+  for (const auto& [count, length] : {pair(0, 3), pair(5, 1), pair(50000, 1000), pair(100000, 7),
+                                      pair(is_fast ? 5000000 : 900, 130), pair(is_fast ? 5000000 : 900, 30)}) {
     std::vector<double> want(length);
     for (int i = 0; i < count; ++i) want[i % length] += rough<float>(i);
     std::vector<float> serial(length, -1);
     parallel_reduce(RangePolicy<Serial>(0, count), Histogram{length}, serial.data());
-    for (int k = 0; k < length; ++k) ASSERT_NEAR(serial[k], want[k], 1e-4);
+    for (int k = 0; k < length; ++k) ASSERT_NEAR(serial[k], want[k], count > 100000 ? 1e-3 : 1e-4);
     for (const Space& queue : varied_queues()) {
       const Vector<float> bins = poisoned<float>(length);
       parallel_reduce(Range<>(queue, 0, count), Histogram{length}, bins);

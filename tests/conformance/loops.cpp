@@ -90,6 +90,11 @@ TEST(Loops, LargeEmptyAndFinelyTiledBoxes) {
   parallel_for(MDRangePolicy<Space, Rank<3>>(large.begin, large.end), large);
   parallel_for(MDRangePolicy<Space, Rank<3>>({0, 0, 0}, {9, 0, 1L << 62}), large);
   EXPECT_TRUE(each_once(large.visits));
+  // Too shallow for a GPU thread's items, which lie along a row instead.
+  const MarkPoint<3> shallow{
+      Vector<int>("visits", (is_fast ? 400003 : 9001) * 6), {-3, 0, 1}, {is_fast ? 400000 : 8998, 2, 4}};
+  parallel_for(MDRangePolicy<Space, Rank<3, Iterate::Left>>(shallow.begin, shallow.end), shallow);
+  EXPECT_TRUE(each_once(shallow.visits));
   // More tiles than one GPU grid has blocks.
   const MarkPoint<2> fine{Vector<int>("visits", 3001 * 3002), {0, 0}, {3001, 3002}};
   parallel_for(MDRangePolicy<Space, Rank<2>>(fine.begin, fine.end, {1, 1}), fine);

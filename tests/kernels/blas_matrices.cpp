@@ -5,7 +5,7 @@ namespace heddle::test {
 
 using blas::Diagonal, blas::Side, blas::Triangle;
 
-constexpr Index largest = is_fast ? 150 : 70;
+constexpr Index largest_side = is_fast ? 150 : 70;
 
 inline bool is_in(Triangle triangle, Index i, Index j) { return triangle == Triangle::lower ? j <= i : i <= j; }
 
@@ -43,7 +43,7 @@ template <class A, class C = A>
 void check_gemm_shapes() {
   Cases<A> cases(0);
   for (int seed = 0; seed < rounds; ++seed)
-    check_gemm<A, C>(seed, cases.size(largest), cases.size(largest), cases.size(2 * largest));
+    check_gemm<A, C>(seed, cases.size(largest_side), cases.size(largest_side), cases.size(2 * largest_side));
   // Tall, wide, deep, and large enough for the largest tiles, with depths that are and are not whole stages.
   constexpr Index scale = is_fast ? 8 : 1;
   const Index shapes[][3] = {{900 * scale, 13, 16},  {16, 700 * scale, 40}, {9, 16, 1100 * scale},
@@ -92,8 +92,8 @@ TYPED_TEST(Dense, SymmetricAndHermitianProducts) {
     const Side side = is_vector || cases.flip() ? Side::left : Side::right;
     const Triangle triangle = cases.triangle();
     // The first two are large enough for several blocks of rows, and for several panels.
-    const Index order = is_fast && seed < 2 && sizeof(T) == 16 ? 1500 : cases.size(largest);
-    const Index other = is_vector ? 1 : order > largest ? 2 : cases.size(40);
+    const Index order = is_fast && seed < 2 && sizeof(T) == 16 ? 1500 : cases.size(largest_side);
+    const Index other = is_vector ? 1 : order > largest_side ? 2 : cases.size(40);
     const Table half = cases.table(order, order);
     const Table a = half + half.adjusted(is_hermitian ? 'C' : 'T');
     const Table b = side == Side::left ? cases.table(order, other) : cases.table(other, order);
@@ -121,7 +121,7 @@ TYPED_TEST(Dense, RankUpdates) {
     const char mirror = is_hermitian ? 'C' : 'T';
     const Triangle triangle = cases.triangle();
     const Table a = is_fast && seed < 12 ? cases.table(seed == 0 ? 1100 : 300, 5)
-                                         : cases.table(cases.size(largest), cases.size(40));
+                                         : cases.table(cases.size(largest_side), cases.size(40));
     const Table c = with_imaginary_diagonal(0, cases.table(a.rows, a.rows));
     const Exact alpha = is_hermitian ? cases.coefficient().real() : cases.coefficient();
     const Exact beta = is_hermitian ? cases.coefficient().real() : cases.coefficient();
@@ -156,7 +156,7 @@ TYPED_TEST(Dense, TriangularProductsAndSolves) {
     const Side side = is_vector || cases.flip() ? Side::left : Side::right;
     const Triangle triangle = cases.triangle();
     const Diagonal diagonal = is_unit ? Diagonal::unit : Diagonal::stored;
-    const Index order = seed < 4 ? largest : cases.size(largest);
+    const Index order = seed < 4 ? largest_side : cases.size(largest_side);
     const Index other = is_vector ? 1 : cases.size(is_fast ? 70 : 9);
     // Small off the diagonal, so that it is well conditioned.
     const Table a = cases.table(order, order).with([&](Index i, Index j, Exact z) {

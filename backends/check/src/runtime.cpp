@@ -25,7 +25,8 @@ using Calls = std::vector<std::function<void(Stream)>>;
 thread_local Calls* capturing = nullptr;
 
 std::shared_ptr<void> copy_of(const void* object, std::size_t bytes) {
-  return {std::memcpy(HostSpace::allocate(bytes), object, bytes), [](void* data) { HostSpace::deallocate(data, 0); }};
+  return {std::memcpy(HostSpace::allocate(bytes), object, bytes),
+          [bytes](void* data) { HostSpace::deallocate(data, bytes); }};
 }
 
 int number_of(Stream stream) { return stream == nullptr ? 0 : *static_cast<int*>(stream); }
