@@ -6,6 +6,7 @@ set(HEDDLE_BACKEND auto CACHE STRING "auto (a GPU if one is usable, else OpenMP)
 set_property(CACHE HEDDLE_BACKEND PROPERTY STRINGS auto serial openmp cuda hip check)
 set(HEDDLE_HOST_ARCH "" CACHE STRING "Passed on as -march; empty keeps an install portable")
 option(HEDDLE_STRICT_FP "Forbid fused multiply-adds, so that CPUs and GPUs compute the same terms" OFF)
+option(HEDDLE_MPI "Build Heddle::mpi" OFF)
 option(HEDDLE_BUILD_TESTS "Build the tests" OFF)
 option(HEDDLE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 

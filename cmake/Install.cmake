@@ -2,12 +2,15 @@
 include(CMakePackageConfigHelpers)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Heddle)
-install(TARGETS heddle heddle_kernels heddle_kokkos heddle_kokkos_kernels EXPORT HeddleTargets)
+install(TARGETS heddle_kokkos heddle_kokkos_kernels EXPORT HeddleTargets)
 install(EXPORT HeddleTargets NAMESPACE Heddle:: DESTINATION ${package_directory})
 
 set(heddle_architectures "${CMAKE_${heddle_language}_ARCHITECTURES}")
 set(heddle_device_compiler "${CMAKE_${heddle_language}_COMPILER}")
-configure_package_config_file(cmake/HeddleConfig.cmake.in package/HeddleConfig.cmake INSTALL_DESTINATION ${package_directory})
+set(tests_directory ${CMAKE_INSTALL_DATADIR}/heddle)
+install(DIRECTORY tests/conformance tests/support DESTINATION ${tests_directory})
+configure_package_config_file(cmake/HeddleConfig.cmake.in package/HeddleConfig.cmake
+                              INSTALL_DESTINATION ${package_directory} PATH_VARS tests_directory)
 write_basic_package_version_file(package/HeddleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/HeddleConfig.cmake" "${PROJECT_BINARY_DIR}/package/HeddleConfigVersion.cmake"
               cmake/Language.cmake DESTINATION ${package_directory})
@@ -23,4 +26,14 @@ foreach(packages ${heddle_kokkos_prefix}/lib/cmake ${heddle_kokkos_prefix}/lib64
   install(FILES kernels/kokkos/KokkosKernelsConfig.cmake DESTINATION ${packages}/KokkosKernels)
   install(FILES "${version}" DESTINATION ${packages}/KokkosKernels RENAME KokkosKernelsConfigVersion.cmake)
 endforeach()
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME heddle-${PROJECT_VERSION}-${heddle_backend}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "^${PROJECT_SOURCE_DIR}/build/" "^${PROJECT_BINARY_DIR}/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

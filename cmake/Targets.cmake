@@ -26,14 +26,18 @@ function(heddle_add_warnings target)
   endif()
 endfunction()
 
-foreach(name heddle kernels)
-  string(REPLACE kernels heddle_kernels target ${name})
+# Adds the library that users know as Heddle::<name>.
+function(heddle_add_library name target)
   add_library(${target})
   add_library(Heddle::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
                         VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
   heddle_add_warnings(${target})
-endforeach()
+  install(TARGETS ${target} EXPORT HeddleTargets)
+endfunction()
+
+heddle_add_library(heddle heddle)
+heddle_add_library(kernels heddle_kernels)
 target_link_libraries(heddle_kernels PUBLIC heddle)
 
 heddle_add_headers(heddle "${PROJECT_BINARY_DIR}/include")

@@ -35,6 +35,10 @@ if(HEDDLE_VENDOR_BLAS)
   target_compile_definitions(heddle_kernels PUBLIC HEDDLE_VENDOR_BLAS)
 endif()
 
+if(HEDDLE_MPI)
+  add_subdirectory(src/mpi)
+endif()
+
 add_library(heddle_kokkos_kernels INTERFACE)
 add_library(Kokkos::kokkoskernels ALIAS heddle_kokkos_kernels)
 set_target_properties(heddle_kokkos_kernels PROPERTIES EXPORT_NAME kokkoskernels)

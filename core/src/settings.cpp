@@ -75,9 +75,16 @@ void override_settings(const InitializationSettings& given) {
   current() = merged;
 }
 
+bool is_switched_on(const char* variable) {
+  const char* const given = std::getenv(variable);
+  const std::string_view text = given == nullptr ? "" : given;
+  if (!text.empty() && text != "0" && text != "1") fail("%s is 0 or 1, not \"%s\".", variable, given);
+  return text == "1";
+}
+
 int local_rank() {
   return first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PMI_LOCAL_RANK",
-                    "SLURM_LOCALID"});
+                    "PALS_LOCAL_RANKID", "FLUX_TASK_LOCAL_ID", "SLURM_LOCALID"});
 }
 
 int world_rank() { return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}); }

@@ -21,6 +21,17 @@ void for_each(I count, const Body& body) {
   for_each_kernel<<<blocks(count, 256), 256>>>(count, body);
 }
 
+template <class Body>
+__global__ void for_each_2d_kernel(int rows, int columns, Body body) {
+  const int i = blockIdx.y * 8 + threadIdx.y, j = blockIdx.x * 32 + threadIdx.x;
+  if (i < rows && j < columns) body(i, j);
+}
+
+template <class Body>
+void for_each_2d(int rows, int columns, const Body& body) {
+  for_each_2d_kernel<<<dim3(blocks(columns, 32), blocks(rows, 8)), dim3(32, 8)>>>(rows, columns, body);
+}
+
 /// In blocks small enough to reach every processor.
 template <class Body>
 void for_each_spread(int count, const Body& body) {

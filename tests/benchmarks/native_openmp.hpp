@@ -14,6 +14,15 @@ void for_each(I count, Body body) {
   for (I i = 0; i < count; ++i) body(i);
 }
 
+template <class Body>
+void for_each_2d(int rows, int columns, Body body) {
+#pragma omp parallel for firstprivate(body)
+  for (int i = 0; i < rows; ++i) {
+#pragma omp simd
+    for (int j = 0; j < columns; ++j) body(i, j);
+  }
+}
+
 /// For a body with atomics or long loops of its own.
 template <class Body>
 void for_each_spread(int count, Body body) {

@@ -47,6 +47,21 @@ Race dot(int n) {
   return result.moving(16.0 * n);
 }
 
+/// The peer is Heddle's plain sum.
+Race binned_sum(int n) {
+  const View<double*> x("x", n);
+  parallel_for(
+      x, HEDDLE_LAMBDA(int i) {
+        x(i) = ldexp(static_cast<double>(static_cast<int>(detail::scramble(i))), i % 200 - 100);
+      });
+  const auto term = HEDDLE_LAMBDA(int i) { return x(i); };
+  double got = 0, want = 1;
+  const Race result =
+      race([&] { got = parallel_sum<BinnedSum>(n, term).value(); }, [&] { want = parallel_sum(n, term); });
+  require(fabs(got - want) <= 1e-9 * fabs(want));
+  return result.moving(8.0 * n);
+}
+
 Race argmin(int n) {
   const View<double*> x("x", n);
   fill_with_noise(x, 1, UINT32_MAX);
@@ -134,6 +149,7 @@ const Cases cases([] {
   add_sizes("transform/float", transformed_triad<float>, 16);
   add_sizes("transform/byte", transformed_triad<std::uint8_t>, 4);
   add_sizes("sum", dot, 16);
+  add_sizes("binned_sum", binned_sum, 8);
   add_sizes("argmin", argmin, 8);
   add_sizes("scan", scan, 12);
   add_case("patterns/replay", replay);

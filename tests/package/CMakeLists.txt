@@ -1,4 +1,4 @@
-# Installs this build, moves the install, and builds projects outside the tree against it.
+# Builds projects outside the tree: against a moved install, against CPack's archive, and with FetchContent.
 set(work "${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME package.install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${work} -DCONFIG=$<CONFIG>
                                       -P ${CMAKE_CURRENT_SOURCE_DIR}/install.cmake)
@@ -11,15 +11,35 @@ foreach(name CXX_COMPILER CXX_FLAGS CUDA_FLAGS HIP_FLAGS HIP_COMPILER_ROCM_ROOT 
   endif()
 endforeach()
 
-function(add_consumer name source)
-  add_test(NAME package.${name}.build COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/${source}
-           ${work}/${name} --build-generator ${CMAKE_GENERATOR} --build-target consumer --build-options --fresh ${toolchain} ${ARGN})
-  add_test(NAME package.${name}.run COMMAND ${work}/${name}/consumer)
+# `programs` are those to run.
+function(add_consumer name source programs)
+  add_test(NAME package.${name}.build COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${source} ${work}/${name}
+           --build-generator ${CMAKE_GENERATOR} --build-noclean --build-options --fresh ${toolchain} ${ARGN})
   set_tests_properties(package.${name}.build PROPERTIES FIXTURES_REQUIRED installed FIXTURES_SETUP ${name})
-  set_tests_properties(package.${name}.run PROPERTIES FIXTURES_REQUIRED ${name} LABELS runs_kernels)
+  foreach(program IN LISTS programs)
+    add_test(NAME package.${name}.${program} COMMAND ${work}/${name}/${program})
+    set_tests_properties(package.${name}.${program} PROPERTIES FIXTURES_REQUIRED ${name} LABELS runs_kernels)
+  endforeach()
 endfunction()
 
-add_consumer(installed_heddle consumer -DCMAKE_PREFIX_PATH=${work}/moved)
-add_consumer(installed_kokkos kokkos_consumer -DCMAKE_PREFIX_PATH=${work}/moved/lib/heddle/kokkos)
-add_consumer(shared_subdirectory consumer -DHEDDLE_SOURCE=${PROJECT_SOURCE_DIR} -DHEDDLE_BACKEND=${heddle_backend}
-             -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=None)
+set(consumer ${CMAKE_CURRENT_SOURCE_DIR}/consumer)
+set(programs consumer)
+if(NOT HEDDLE_ENABLE_CHECK)
+  list(APPEND programs demo)
+endif()
+add_consumer(moved ${consumer} "${programs}" -DCMAKE_PREFIX_PATH=${work}/moved)
+add_consumer(archive ${consumer} "${programs}" -DCMAKE_PREFIX_PATH=${work}/unpacked)
+add_consumer(kokkos ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_consumer consumer -DCMAKE_PREFIX_PATH=${work}/moved/lib/heddle/kokkos)
+
+# This builds the last commit, and as shared libraries unless this build already has those.
+if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
+  add_consumer(fetched ${consumer} "${programs}" -DHEDDLE_GIT_URL=file://${PROJECT_SOURCE_DIR} -DHEDDLE_GIT_TAG=origin/HEAD
+               -DHEDDLE_BACKEND=${heddle_backend} -DBUILD_SHARED_LIBS=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>
+               -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Og -DCMAKE_UNITY_BUILD=ON)
+endif()
+
+if(NOT HEDDLE_GPU_NAME)
+  add_consumer(thread_backend ${PROJECT_SOURCE_DIR}/docs/examples/thread_backend conformance -DCMAKE_PREFIX_PATH=${work}/moved
+               -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Og -DCMAKE_UNITY_BUILD=ON)
+  set_tests_properties(package.thread_backend.conformance PROPERTIES ENVIRONMENT GTEST_FILTER=-*Beyond32Bits)
+endif()

@@ -35,7 +35,7 @@ void Capture::give_back_blocks() noexcept {
 void* Capture::allocate(Memory kind, std::size_t bytes) {
   const auto spare = std::ranges::find_if(
       blocks_, [&](const Block& block) { return block.is_free && block.kind == kind && block.bytes >= bytes; });
-  if (spare != blocks_.end()) {
+  if (spare != blocks_.end() && !Device::started().properties().is_simulated) {
     spare->is_free = false;
     return spare->data;
   }

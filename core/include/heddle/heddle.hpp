@@ -1,5 +1,6 @@
 // All of Heddle's core. What Kokkos lacks is added here, so that its names cannot clash with a Kokkos program's.
 #pragma once
+#include <heddle/base/binned_sum.hpp>
 #include <heddle/core.hpp>
 #include <heddle/parallel/fold.hpp>
 #include <heddle/parallel/graph.hpp>

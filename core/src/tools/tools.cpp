@@ -27,12 +27,6 @@ std::string variable(const char* name) {
   return text == nullptr ? "" : text;
 }
 
-bool is_switched_on(const char* name) {
-  const std::string text = variable(name);
-  if (!text.empty() && text != "0" && text != "1") detail::fail("%s is 0 or 1, not \"%s\".", name, text.c_str());
-  return text == "1";
-}
-
 class Toolbox {
  public:
   static Toolbox& get() {
@@ -65,7 +59,7 @@ class Toolbox {
 
  private:
   Toolbox() {
-    const bool prints_summary = is_switched_on("HEDDLE_PROFILE");
+    const bool prints_summary = detail::is_switched_on("HEDDLE_PROFILE");
     const std::string trace = variable("HEDDLE_TRACE");
     if (const std::string libraries = variable("KOKKOS_TOOLS_LIBS"); !libraries.empty())
       tools_[0] = load_kokkos_tool(libraries);

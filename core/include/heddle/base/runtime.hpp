@@ -28,6 +28,8 @@ namespace detail {
 const InitializationSettings& settings();
 void override_settings(const InitializationSettings& given);
 void start(const InitializationSettings& given);
+/// Whether an environment variable is 1. It may also be 0, empty or unset.
+bool is_switched_on(const char* variable);
 /// The rank among this machine's processes that an MPI launcher gave this one, else 0.
 int local_rank();
 /// The same among all the processes of the job.

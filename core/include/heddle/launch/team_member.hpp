@@ -15,7 +15,7 @@ namespace detail {
 template <class T>
 struct Plus {
   using value_type = T;
-  static constexpr bool any_order = std::is_integral_v<T>;
+  static constexpr bool any_order = std::is_integral_v<T> || AnyOrder<T>;
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void init(T& value) const { value = T(); }

@@ -24,6 +24,7 @@ template <Memory Kind>
 struct Space {
   using memory_space = Space;
   using device_space = Space<Memory::device>;
+  using pinned_space = Space<Memory::pinned>;
   using execution_space = std::conditional_t<Kind == Memory::pinned, DefaultHostExecutionSpace, Gpu>;
   using device_type = Device<execution_space, Space>;
   using size_type = std::size_t;

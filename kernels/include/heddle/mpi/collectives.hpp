@@ -1,0 +1,93 @@
+// Calls that every process makes together. Each waits for the queue's earlier work, and has finished when it returns.
+// If the processes' arguments do not fit together, all of them throw.
+#pragma once
+#include <heddle/mpi/operations.hpp>
+#include <heddle/mpi/parcel.hpp>
+
+namespace heddle::mpi {
+namespace detail {
+
+/// The root of a call whose result goes to every process.
+inline constexpr int everyone = INT32_MIN;
+
+void broadcast(const Communicator& communicator, Parcel& parcel, int root);
+void reduce(const Communicator& communicator, Parcel& parcel, const Reduction& reduction, int root);
+void gather(const Communicator& communicator, Parcel& part, Parcel& whole, int root);
+void scatter(const Communicator& communicator, Parcel& whole, Parcel& part, int root);
+void all_to_all(const Communicator& communicator, Parcel& out, Parcel& in);
+
+template <class T>
+std::unique_ptr<Parcel> wrap_value(T& value) {
+  static_assert(!std::is_pointer_v<T> && !std::is_array_v<T>, "Wrap an array in a View to send it.");
+  return wrap(typename heddle::detail::DefaultHostSpace<T>::type(), View<T, HostSpace>(&value));
+}
+
+}  // namespace detail
+
+template <ExecutionSpace Queue, AnyView V>
+void broadcast(const Queue& queue, const Communicator& communicator, const V& view, int root = 0) {
+  detail::broadcast(communicator, *detail::wrap_output(queue, view), root);
+}
+
+/// Combines the views element by element, in place on the root.
+template <ExecutionSpace Queue, AnyView V, class Operation>
+void reduce(const Queue& queue, const Communicator& communicator, const V& view, Operation /*operation*/,
+            int root = 0) {
+  detail::reduce(communicator, *detail::wrap_output(queue, view),
+                 Operation::template on<typename V::non_const_value_type>(), root);
+}
+
+template <ExecutionSpace Queue, AnyView V, class Operation>
+void all_reduce(const Queue& queue, const Communicator& communicator, const V& view, Operation operation) {
+  mpi::reduce(queue, communicator, view, operation, detail::everyone);
+}
+
+/// Stacks the parts along their first index, in the order of the ranks. They may differ in that extent, and one of rank
+/// 0 is one element. Only the root's `whole` is used.
+template <ExecutionSpace Queue, AnyView Part, AnyView Whole>
+void gather(const Queue& queue, const Communicator& communicator, const Part& part, const Whole& whole, int root = 0) {
+  detail::gather(communicator, *detail::wrap(queue, part), *detail::wrap_output(queue, whole), root);
+}
+
+template <ExecutionSpace Queue, AnyView Part, AnyView Whole>
+void all_gather(const Queue& queue, const Communicator& communicator, const Part& part, const Whole& whole) {
+  mpi::gather(queue, communicator, part, whole, detail::everyone);
+}
+
+/// The reverse of `gather`.
+template <ExecutionSpace Queue, AnyView Whole, AnyView Part>
+void scatter(const Queue& queue, const Communicator& communicator, const Whole& whole, const Part& part, int root = 0) {
+  detail::scatter(communicator, *detail::wrap(queue, whole), *detail::wrap_output(queue, part), root);
+}
+
+/// Cuts `out` along its first index into a block for each process. Block r of `in` comes from rank r.
+template <ExecutionSpace Queue, AnyView Out, AnyView In>
+void all_to_all(const Queue& queue, const Communicator& communicator, const Out& out, const In& in) {
+  detail::all_to_all(communicator, *detail::wrap(queue, out), *detail::wrap_output(queue, in));
+}
+
+HEDDLE_MPI_WITHOUT_QUEUE(broadcast)
+HEDDLE_MPI_WITHOUT_QUEUE(reduce)
+HEDDLE_MPI_WITHOUT_QUEUE(all_reduce)
+HEDDLE_MPI_WITHOUT_QUEUE(gather)
+HEDDLE_MPI_WITHOUT_QUEUE(all_gather)
+HEDDLE_MPI_WITHOUT_QUEUE(scatter)
+HEDDLE_MPI_WITHOUT_QUEUE(all_to_all)
+
+// The forms for one value on the host return the result, and wait for no queue.
+
+template <class T>
+  requires(!AnyView<T>)
+[[nodiscard]] T broadcast(const Communicator& communicator, T value, int root = 0) {
+  detail::broadcast(communicator, *detail::wrap_value(value), root);
+  return value;
+}
+
+template <class T, class Operation>
+  requires(!AnyView<T>)
+[[nodiscard]] T all_reduce(const Communicator& communicator, T value, Operation /*operation*/) {
+  detail::reduce(communicator, *detail::wrap_value(value), Operation::template on<T>(), detail::everyone);
+  return value;
+}
+
+}  // namespace heddle::mpi

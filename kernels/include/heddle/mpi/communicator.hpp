@@ -1,0 +1,47 @@
+// A group of processes, and the starting and stopping of MPI.
+#pragma once
+#include <mpi.h>
+
+#include <heddle/base/error.hpp>
+
+#include <memory>
+
+namespace heddle::mpi {
+
+/// Copies are shallow.
+class Communicator {
+ public:
+  /// Every process of `native` calls this together. It takes a duplicate, so its messages never meet the program's own.
+  explicit Communicator(MPI_Comm native);
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  /// The duplicate, on which errors are returned.
+  MPI_Comm native() const { return *native_; }
+
+  /// Every process calls this together, and gets those that gave the same `colour`.
+  Communicator split(int colour) const;
+  /// Waits for the processes, and not for their queues.
+  void barrier() const;
+
+ private:
+  std::shared_ptr<MPI_Comm> native_;
+  int rank_ = 0;
+  int size_ = 0;
+};
+
+/// Whether MPI is handed the GPU's memory. Otherwise data goes through pinned memory on the host.
+bool is_gpu_aware();
+
+namespace detail {
+
+using heddle::detail::fail;
+
+/// `threads` is how many the host's back end would use if it had the machine to itself.
+void start(int threads);
+/// Throws unless an MPI call succeeded.
+void check(int status, const char* doing);
+bool has_finished();
+
+}  // namespace detail
+}  // namespace heddle::mpi

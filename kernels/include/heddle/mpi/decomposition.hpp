@@ -1,0 +1,68 @@
+// A box of points, cut into a block for each process.
+#pragma once
+#include <heddle/base/array.hpp>
+#include <heddle/base/utility.hpp>
+#include <heddle/mpi/communicator.hpp>
+
+namespace heddle::mpi {
+namespace detail {
+
+inline constexpr int most_axes = 3;
+
+/// One dimension of a decomposition.
+struct Axis {
+  Index extent = 1;
+  bool is_periodic = false;
+  int processes = 1;
+  int coordinate = 0;
+
+  heddle::detail::Interval block(int at) const { return heddle::detail::share_of(extent, at, processes); }
+  heddle::detail::Interval own() const { return block(coordinate); }
+};
+using Axes = Array<Axis, most_axes>;
+
+/// Fills in the coordinates, and the counts of processes that are zero.
+void decompose(const Communicator& communicator, int rank, Axes& axes);
+/// The last coordinate is fastest. MPI_PROC_NULL beyond an edge that is not periodic.
+int rank_at(const Axes& axes, const Array<int, most_axes>& coordinates);
+
+}  // namespace detail
+
+/// Along each dimension the blocks' lengths differ by at most one.
+template <int N>
+class Decomposition {
+  static_assert(1 <= N && N <= detail::most_axes, "A Decomposition has 1 to 3 dimensions.");
+
+ public:
+  /// Every process calls this together. Where `processes` is zero, the count is chosen to make the least surface.
+  Decomposition(const Communicator& communicator, const Array<Index, N>& global_extents,
+                const Array<bool, N>& periodic = {}, const Array<int, N>& processes = {})
+      : communicator_(communicator) {
+    for (int d = 0; d < N; ++d) axes_[d] = {global_extents[d], periodic[d], processes[d]};
+    detail::decompose(communicator, N, axes_);
+  }
+
+  const Communicator& communicator() const { return communicator_; }
+  Index global_extent(int d) const { return axes_[d].extent; }
+  int processes(int d) const { return axes_[d].processes; }
+  int coordinate(int d) const { return axes_[d].coordinate; }
+  /// The global index of this process's first point.
+  Index offset(int d) const { return axes_[d].own().begin; }
+  /// How many points this process owns.
+  Index extent(int d) const { return axes_[d].own().end - offset(d); }
+
+  /// The rank `steps` blocks away, or MPI_PROC_NULL.
+  int neighbour(const Array<int, N>& steps) const {
+    Array<int, detail::most_axes> coordinates{};
+    for (int d = 0; d < N; ++d) coordinates[d] = coordinate(d) + steps[d];
+    return detail::rank_at(axes_, coordinates);
+  }
+
+  const detail::Axes& axes() const { return axes_; }
+
+ private:
+  Communicator communicator_;
+  detail::Axes axes_{};
+};
+
+}  // namespace heddle::mpi

@@ -1,0 +1,202 @@
+// Fills the points around a process's block with its neighbours' values.
+#pragma once
+#include <heddle/heddle.hpp>
+#include <heddle/mpi/halo_plan.hpp>
+
+#include <optional>
+
+namespace heddle::mpi {
+namespace detail {
+
+/// One launch moves every face, edge and corner, with a team for each patch.
+template <class V, Iterate Order, bool Packs>
+struct MovePatches {
+  using T = typename V::value_type;
+  static constexpr int rank = V::extents_type::rank;
+
+  V field;
+  const Patch* patches;
+  T* buffer;
+
+  struct MoveOne {
+    const V& field;
+    T*& packed;
+    int step;
+
+    template <class... Indices>
+    HEDDLE_FORCEINLINE_FUNCTION void operator()(Indices... indices) const {
+      if constexpr (Packs)
+        *packed = field(indices...);
+      else
+        field(indices...) = *packed;
+      packed += step;
+    }
+  };
+
+  template <class Team>
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    const Patch& patch = patches[team.league_rank()];
+    IndexBox<rank, Index, Order> box;
+    for (int d = 0; d < rank; ++d) {
+      box.begin[d] = patch.begin[Order == Iterate::Left ? d : rank - 1 - d];
+      box.end[d] = patch.end[Order == Iterate::Left ? d : rank - 1 - d];
+    }
+    T* packed = buffer + patch.offset + team.team_rank();
+    if constexpr (Team::interleaves) {
+      const auto step = box.offset_of(team.team_size());
+      auto point = box.point_at(team.team_rank());
+      for (Index k = team.team_rank(); k < box.size(); k += team.team_size(), box.advance(point, step))
+        box.call(MoveOne{field, packed, team.team_size()}, point);
+    } else {
+      [[maybe_unused]] Array<Index, rank> point{};
+      HEDDLE_ON_HOST(host::loop_over<rank - 1>(box, point, MoveOne{field, packed, 1});)
+    }
+  }
+};
+
+}  // namespace detail
+
+/// One width for every dimension, or one for each.
+template <int N>
+struct Widths : Array<Index, N> {
+  Widths(Index all) : Array<Index, N>{} {
+    for (Index& width : *this) width = all;
+  }
+  template <std::convertible_to<Index>... Each>
+    requires(N > 1 && sizeof...(Each) == N)
+  Widths(Each... each) : Array<Index, N>{{static_cast<Index>(each)...}} {}
+};
+
+/// A field's first N indices cover the process's block and the halo on both sides. Any others are exchanged whole.
+/// Points beyond an edge that is not periodic are left alone.
+template <int N, AnyView V>
+class Halo {
+  static_assert(V::extents_type::rank >= N, "A field has an index for each dimension of the decomposition.");
+  static_assert(!std::is_const_v<typename V::value_type>, "A halo cannot be written to a view of const.");
+  using T = typename V::value_type;
+
+ public:
+  using Queue = typename V::execution_space;
+  static constexpr Iterate order =
+      heddle::detail::order_in<Rank<N, heddle::detail::order_of_layout<typename V::array_layout>>, Queue>;
+  using Box = MDRangePolicy<Queue, Rank<N, order>>;
+
+  /// Every process calls this together. It then serves any field of the same type and shape as `like`.
+  Halo(const Decomposition<N>& decomposition, const V& like, const std::type_identity_t<Widths<N>>& widths = 1,
+       Corners corners = Corners::yes, const Queue& queue = {})
+      : queue_(queue),
+        axes_(decomposition.axes()),
+        widths_(padded(widths)),
+        plan_(decomposition.communicator(), N, axes_, widths_, corners, shape_of(like), like.label()),
+        sent_(upload(plan_.sent())),
+        received_(upload(plan_.received())),
+        buffer_(detail::allocate_buffer<T, Queue>(plan_.buffer_size(), is_gpu_aware())) {}
+  Halo(Halo&& other) noexcept = default;
+  ~Halo() {
+    // MPI may still write to the buffer, and the other processes may never finish, so it is left to them.
+    if (field_ && buffer_.allocation) new heddle::detail::Allocation(buffer_.allocation);
+  }
+
+  /// Waits for the queue's earlier work, and sends the field's values. Until `finish`, its halo may not be used.
+  void start(const V& field) {
+    if (field_) detail::fail("the halo exchange of \"%s\" has not been finished.", field_->label().c_str());
+    heddle::detail::refuse_recording("a halo exchange");
+    plan_.require_shape(shape_of(field), field.label());
+    move<true>("heddle::mpi::pack", field, sent_);
+    queue_.fence();
+    field_ = field;
+    plan_.post(buffer_.data);
+  }
+
+  /// Waits for the messages. Later work on the queue sees the halo.
+  void finish() {
+    if (!field_) detail::fail("a halo exchange was finished that had not been started.");
+    plan_.wait();
+    move<false>("heddle::mpi::unpack", *std::exchange(field_, std::nullopt), received_);
+  }
+
+  void exchange(const V& field) {
+    start(field);
+    finish();
+  }
+
+  /// The points of the process's block, as the field's indices.
+  Box owned() const { return {queue_, owned_corner(false), owned_corner(true)}; }
+
+  /// Those whose neighbours, within the widths, need no exchange.
+  Box inner() const { return {queue_, inner_corner(false), inner_corner(true)}; }
+
+  /// The rest of them, in at most 2 N boxes.
+  std::vector<Box> rim() const {
+    std::vector<Box> boxes;
+    Point begin = owned_corner(false), end = owned_corner(true);
+    const auto peel = [&](Point first, Point last) {
+      if (const Box slab(queue_, first, last); slab.box().size() != 0) boxes.push_back(slab);
+    };
+    for (int d = 0; d < N; ++d) {
+      Point low_end = end, high_begin = begin;
+      low_end[d] = inner_corner(false)[d];
+      high_begin[d] = inner_corner(true)[d];
+      peel(begin, low_end);
+      peel(high_begin, end);
+      begin[d] = low_end[d];
+      end[d] = high_begin[d];
+    }
+    return boxes;
+  }
+
+ private:
+  using Point = Array<Index, N>;
+  using Patches = View<detail::Patch*, typename Queue::device_type>;
+
+  static Array<Index, detail::most_axes> padded(const Widths<N>& widths) {
+    Array<Index, detail::most_axes> all{};
+    for (int d = 0; d < N; ++d) all[d] = widths[d];
+    return all;
+  }
+
+  static detail::Shape shape_of(const V& field) {
+    detail::Shape shape = detail::Shape::of(field);
+    shape.first_is_fastest = order == Iterate::Left ? 1 : 0;
+    return shape;
+  }
+
+  static Patches upload(const std::vector<detail::Patch>& patches) {
+    const Patches there(view_alloc("heddle::mpi", WithoutInitializing), patches.size());
+    deep_copy(there, View<const detail::Patch*, HostSpace>(patches.data(), patches.size()));
+    return there;
+  }
+
+  template <bool Packs>
+  void move(std::string_view label, const V& field, const Patches& patches) const {
+    parallel_for(label, TeamPolicy<Queue>(queue_, patches.size(), Queue::team_member::interleaves ? 256 : 1),
+                 detail::MovePatches<V, order, Packs>{field, patches.data(), buffer_.data});
+  }
+
+  Point owned_corner(bool is_end) const {
+    Point corner{};
+    for (int d = 0; d < N; ++d) corner[d] = widths_[d] + (is_end ? axes_[d].own().end - axes_[d].own().begin : 0);
+    return corner;
+  }
+
+  Point inner_corner(bool is_end) const {
+    Point begin = owned_corner(false), end = owned_corner(true);
+    for (int d = 0; d < N; ++d) {
+      const detail::Axis& axis = axes_[d];
+      if (axis.is_periodic || axis.coordinate > 0) begin[d] = heddle::min(begin[d] + widths_[d], end[d]);
+      if (axis.is_periodic || axis.coordinate + 1 < axis.processes) end[d] = heddle::max(end[d] - widths_[d], begin[d]);
+    }
+    return is_end ? end : begin;
+  }
+
+  Queue queue_;
+  detail::Axes axes_;
+  Array<Index, detail::most_axes> widths_;
+  detail::HaloPlan plan_;
+  Patches sent_;
+  Patches received_;
+  heddle::detail::Storage<T> buffer_;
+  std::optional<V> field_;  // The one being exchanged.
+};
+
+}  // namespace heddle::mpi

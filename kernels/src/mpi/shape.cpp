@@ -1,0 +1,27 @@
+#include <heddle/mpi/parcel.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace heddle::mpi::detail {
+
+std::size_t Shape::bytes() const {
+  return std::accumulate(extents, extents + rank, static_cast<std::size_t>(element_bytes), std::multiplies<>());
+}
+
+bool Shape::matches(const Shape& other) const {
+  return kind == other.kind && element_bytes == other.element_bytes && rank == other.rank &&
+         std::ranges::equal(extents, other.extents);
+}
+
+std::string Shape::text() const {
+  std::string words = rank == 0 ? "one" : std::to_string(extents[0]);
+  for (int r = 1; r < rank; ++r) words.append(" x ").append(std::to_string(extents[r]));
+  const char* const things = kind == 'r'   ? "reals"
+                             : kind == 's' ? "signed integers"
+                             : kind == 'u' ? "unsigned integers"
+                                           : "values";
+  return words + " of " + std::to_string(element_bytes) + "-byte " + things;
+}
+
+}  // namespace heddle::mpi::detail

@@ -1,0 +1,47 @@
+# The conformance suite, for Heddle's back ends and for those written outside it. It needs GoogleTest.
+include_guard(GLOBAL)
+
+function(heddle_list_conformance_sources result)
+  file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.cpp")
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# CMake's own unity build leaves out sources that are compiled for a GPU, which gain the most from it.
+function(_heddle_bundle name result)
+  set(bundles "")
+  while(ARGN)
+    list(LENGTH ARGN left)
+    list(SUBLIST ARGN 0 9 batch)
+    list(REMOVE_ITEM ARGN ${batch})
+    set(text "")
+    foreach(source IN LISTS batch)
+      cmake_path(ABSOLUTE_PATH source)
+      string(APPEND text "#include \"${source}\"\n")
+    endforeach()
+    file(CONFIGURE OUTPUT ${name}_${left}.cpp CONTENT "${text}")
+    list(APPEND bundles "${CMAKE_CURRENT_BINARY_DIR}/${name}_${left}.cpp")
+  endwhile()
+  set(${result} ${bundles} PARENT_SCOPE)
+endfunction()
+
+# Builds the sources that follow, with `space` as the back end under test.
+function(heddle_add_test_program name space)
+  set(sources ${ARGN})
+  if(CMAKE_UNITY_BUILD)
+    _heddle_bundle(${name} sources ${ARGN})
+  endif()
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../support")
+  target_link_libraries(${name} PRIVATE Heddle::heddle GTest::gtest_main)
+  target_compile_definitions(${name} PRIVATE HEDDLE_TEST_SPACE=${space} $<$<BOOL:${HEDDLE_STRICT_FP}>:HEDDLE_TEST_STRICT_FP>)
+endfunction()
+
+# Adds the program and the test `name`, which run the suite on the back end `space` that `header` declares.
+function(heddle_add_conformance_test name space header)
+  heddle_list_conformance_sources(sources)
+  heddle_add_test_program(${name} ${space} ${sources})
+  cmake_path(ABSOLUTE_PATH header)
+  target_compile_definitions(${name} PRIVATE "HEDDLE_TEST_HEADER=\"${header}\"")
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()

@@ -1,0 +1,18 @@
+heddle_add_suite_program(mpi_suite heddle::DefaultExecutionSpace mpi.cpp)
+target_link_libraries(mpi_suite PRIVATE Heddle::mpi)
+target_compile_options(mpi_suite PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+
+# Lets Open MPI start more processes than there are cores, and do so in a container.
+set(environment OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+                OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+find_package(MPI REQUIRED COMPONENTS CXX)
+# The checksum is that of a plain serial version in NumPy, summed exactly.
+foreach(processes RANGE 1 4)
+  set(launch ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${processes} ${MPIEXEC_PREFLAGS})
+  add_test(NAME mpi.${processes} COMMAND ${launch} $<TARGET_FILE:mpi_suite> --gtest_brief=1)
+  add_test(NAME mpi.heat.${processes} COMMAND ${launch} $<TARGET_FILE:heat_mpi> heat.${processes}.pgm)
+  set_tests_properties(mpi.${processes} mpi.heat.${processes} PROPERTIES ENVIRONMENT "${environment}" LABELS runs_kernels TIMEOUT 300)
+  set_tests_properties(mpi.heat.${processes} PROPERTIES PASS_REGULAR_EXPRESSION "checksum: 0x1.7ead5027a02fp.23\n" FIXTURES_SETUP pictures)
+endforeach()
+add_test(NAME mpi.heat.pictures COMMAND ${CMAKE_COMMAND} -E compare_files heat.1.pgm heat.4.pgm)
+set_tests_properties(mpi.heat.pictures PROPERTIES FIXTURES_REQUIRED pictures LABELS runs_kernels)
