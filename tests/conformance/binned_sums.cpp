@@ -35,8 +35,8 @@ HEDDLE_FUNCTION double spread_term(Index i, int spread) {
 
 KERNEL_TEST(BinnedSums, AreExactOverANarrowRangeAndTheSameInAnyOrder) {
   constexpr Index count = 20011;
-  __extension__ __int128 exact = 0;
-  for (Index i = 0; i < count; ++i) exact += static_cast<decltype(exact)>(spread_term(i, 50));
+  __int128_t exact = 0;
+  for (Index i = 0; i < count; ++i) exact += static_cast<__int128_t>(spread_term(i, 50));
   EXPECT_EQ(parallel_sum<BinnedSum>(
                 Range<>(0, count), HEDDLE_LAMBDA(Index i) { return spread_term(i, 50); })
                 .value(),

@@ -71,7 +71,7 @@ class BinnedSum {
   }
 
  private:
-  __extension__ using Wide = __int128;
+  using Wide = __int128_t;
   static constexpr int kept = 3;
   static constexpr std::uint64_t implicit_one = std::uint64_t{1} << 52;
   static constexpr std::int64_t positive = 1, negative = 2;
