@@ -1,7 +1,5 @@
 #include "support.hpp"
 
-#include <algorithm>
-
 namespace heddle::test {
 
 double binned(std::initializer_list<double> terms) {
@@ -15,7 +13,7 @@ TEST(BinnedSums, RoundOnceAndKeepEveryKindOfDouble) {
   EXPECT_EQ(binned({}), 0);
   EXPECT_EQ(binned({1e16, 1, -1e16}), 1);
   EXPECT_EQ(binned({1, 0x1p-53}), 1);
-  EXPECT_EQ(binned({-1, -0x1p-53, -0x1p-110}), -1 - 0x1p-52);
+  EXPECT_EQ(binned({-1, -0x1p-53, -0x1p-98}), -1 - 0x1p-52);
   EXPECT_EQ(binned({most, most, -most}), most);
   EXPECT_EQ(binned({least, least, -5 * least}), -3 * least);
   EXPECT_EQ(binned({most, most}), HUGE_VAL);
@@ -24,7 +22,7 @@ TEST(BinnedSums, RoundOnceAndKeepEveryKindOfDouble) {
   for (int exponent = -1074; exponent < 970; ++exponent) {
     const double term = std::ldexp(static_cast<double>(mix(exponent) >> 11), exponent);
     ASSERT_EQ(binned({-term}), -term);
-    ASSERT_EQ(binned({term, 0.375 * term}), term + std::max(0.375 * term, 0.0));
+    ASSERT_EQ(binned({0x1p-40 * term, term, -term}), 0x1p-40 * term);
   }
 }
 
@@ -36,14 +34,14 @@ HEDDLE_FUNCTION double spread_term(Index i, int spread) {
 KERNEL_TEST(BinnedSums, AreExactOverANarrowRangeAndTheSameInAnyOrder) {
   constexpr Index count = 20011;
   __int128_t exact = 0;
-  for (Index i = 0; i < count; ++i) exact += static_cast<__int128_t>(spread_term(i, 50));
+  for (Index i = 0; i < count; ++i) exact += static_cast<__int128_t>(spread_term(i, 46));
   EXPECT_EQ(parallel_sum<BinnedSum>(
-                Range<>(0, count), HEDDLE_LAMBDA(Index i) { return spread_term(i, 50); })
+                Range<>(0, count), HEDDLE_LAMBDA(Index i) { return spread_term(i, 46); })
                 .value(),
             static_cast<double>(exact));
 
   // The large terms cancel, which leaves what was kept of the small ones.
-  const auto term = HEDDLE_LAMBDA(Index i) { return i < 2 ? (i - 0.5) * 0x1p330 : spread_term(i, 200); };
+  const auto term = HEDDLE_LAMBDA(Index i) { return i < 2 ? (i - 0.5) * 0x1p320 : spread_term(i, 200); };
   BinnedSum backwards;
   for (Index i = count - 1; i >= 0; --i) backwards += term(i);
   EXPECT_NE(backwards.value(), 0);

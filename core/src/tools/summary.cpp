@@ -21,7 +21,9 @@ void add_row(std::string& text, std::string name, const char* format, Numbers...
 template <class Value, class Key>
 auto largest_first(const std::map<std::string, Value>& named, Key Value::* key) {
   std::vector<std::pair<std::string, Value>> rows(named.begin(), named.end());
-  std::ranges::stable_sort(rows, std::greater(), [&](const auto& row) { return row.second.*key; });
+  std::ranges::sort(rows, [&](const auto& a, const auto& b) {
+    return std::tie(b.second.*key, a.first) < std::tie(a.second.*key, b.first);
+  });
   return rows;
 }
 

@@ -138,7 +138,8 @@ HaloPlan::HaloPlan(const Communicator& communicator, int rank, const Axes& axes,
       if (!is_own && offset != first) messages_.push_back({peer, is_out, first, offset - first});
     }
   }
-  std::ranges::stable_partition(messages_, [](const Message& message) { return !message.is_out; });
+  // Receives are posted first.
+  std::ranges::rotate(messages_, std::ranges::find(messages_, false, &Message::is_out));
 }
 
 void HaloPlan::require_shape(const Shape& field, const std::string& label) const {

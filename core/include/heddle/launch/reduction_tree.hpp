@@ -59,6 +59,10 @@ concept Combiner = requires(const R& reducer, typename R::value_type& value) {
 template <class R>
 concept AnyOrder = R::any_order;
 
+/// Large values that need no tree are joined one at a time, as holding several would take a GPU thread's registers.
+template <class R>
+concept JoinsInTurn = AnyOrder<R> && sizeof(typename R::value_type) > 32;
+
 HEDDLE_CALLS_USER_CODE
 template <class R>
 HEDDLE_FORCEINLINE_FUNCTION typename R::value_type identity(const R& reducer) {
@@ -115,7 +119,8 @@ HEDDLE_FORCEINLINE_FUNCTION void accumulate_lane(const ReductionTree& tree, cons
 HEDDLE_CALLS_USER_CODE
 template <class R, class T>
 HEDDLE_FORCEINLINE_FUNCTION void accumulate_tiles(const R& reducer, const T* results, Index tiles, int lane, T& value) {
-  HEDDLE_UNROLL(8)
+  [[maybe_unused]] constexpr int at_once = JoinsInTurn<R> ? 1 : 8;
+  HEDDLE_UNROLL(at_once)
   for (int tile = lane; tile < tiles; tile += ReductionTree::lanes) reducer.join(value, results[tile]);
 }
 

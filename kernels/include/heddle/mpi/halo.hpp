@@ -19,16 +19,20 @@ struct MovePatches {
   T* buffer;
 
   struct MoveOne {
-    const V& field;
+    T* corner;
+    Array<Index, rank> strides;
     T*& packed;
     int step;
 
     template <class... Indices>
     HEDDLE_FORCEINLINE_FUNCTION void operator()(Indices... indices) const {
+      Index offset = 0;
+      int d = 0;
+      ((offset += indices * strides[d++]), ...);
       if constexpr (Packs)
-        *packed = field(indices...);
+        *packed = corner[offset];
       else
-        field(indices...) = *packed;
+        corner[offset] = *packed;
       packed += step;
     }
   };
@@ -36,20 +40,28 @@ struct MovePatches {
   template <class Team>
   HEDDLE_FUNCTION void operator()(const Team& team) const {
     const Patch& patch = patches[team.league_rank()];
-    IndexBox<rank, Index, Order> box;
-    for (int d = 0; d < rank; ++d) {
-      box.begin[d] = patch.begin[Order == Iterate::Left ? d : rank - 1 - d];
-      box.end[d] = patch.end[Order == Iterate::Left ? d : rank - 1 - d];
-    }
     T* packed = buffer + patch.offset + team.team_rank();
+    MoveOne move{field.data(), {}, packed, Team::interleaves ? team.team_size() : 1};
+    IndexBox<rank> box;
+    for (int d = 0; d < rank; ++d) {
+      const int r = Order == Iterate::Left ? d : rank - 1 - d;
+      box.end[d] = patch.end[r] - patch.begin[r];
+      move.strides[d] = field.mapping().stride(r);
+      move.corner += patch.begin[r] * move.strides[d];
+    }
     if constexpr (Team::interleaves) {
       const auto step = box.offset_of(team.team_size());
       auto point = box.point_at(team.team_rank());
       for (Index k = team.team_rank(); k < box.size(); k += team.team_size(), box.advance(point, step))
-        box.call(MoveOne{field, packed, team.team_size()}, point);
+        box.call(move, point);
     } else {
+      // A face that is one point thick would make the innermost loop one step long.
+      for (int d = 1; d < rank && box.end[0] == 1; ++d) {
+        swap_values(box.end[0], box.end[d]);
+        swap_values(move.strides[0], move.strides[d]);
+      }
       [[maybe_unused]] Array<Index, rank> point{};
-      HEDDLE_ON_HOST(host::loop_over<rank - 1>(box, point, MoveOne{field, packed, 1});)
+      HEDDLE_ON_HOST(host::loop_over<rank - 1>(box, point, move);)
     }
   }
 };
@@ -72,6 +84,7 @@ struct Widths : Array<Index, N> {
 template <int N, AnyView V>
 class Halo {
   static_assert(V::extents_type::rank >= N, "A field has an index for each dimension of the decomposition.");
+  static_assert(StridedMapping<typename V::mapping_type>, "A field with a halo needs a layout with strides.");
   static_assert(!std::is_const_v<typename V::value_type>, "A halo cannot be written to a view of const.");
   using T = typename V::value_type;
 

@@ -20,7 +20,12 @@ HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
   new (lanes + lane) T(value);
   vendor::sync_block();
   if (lane >= width) return;
-  value = detail::join_strips(reducer, lanes + lane);
+  if constexpr (detail::JoinsInTurn<R>) {
+    HEDDLE_UNROLL(1)
+    for (int other = lane + width; other < block_size; other += width) reducer.join(value, lanes[other]);
+  } else {
+    value = detail::join_strips(reducer, lanes + lane);
+  }
   WaveGroup(0, width).halve(value, reducer);
 }
 
