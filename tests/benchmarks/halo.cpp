@@ -68,7 +68,12 @@ Race exchange(int n, int d) {
   fill_with_noise(u, mpi::world().rank());
   deep_copy(want, u);
   mpi::Halo halo(grid, u, 1, mpi::Corners::no);
-  const ByHand by_hand(grid, want);
+  halo.exchange(u);
+  ByHand(grid, want).exchange();
+  require_same(u.data(), want.data(), u.size());
+
+  // Both are timed on one field, as where its pages lie decides how a face's points fall in the caches.
+  const ByHand by_hand(grid, u);
   // Every process must make the same number of calls.
   constexpr int rounds = 15, calls = 10;
   Race best;
@@ -76,7 +81,6 @@ Race exchange(int n, int d) {
     best.ours = min(best.ours, seconds_per_call(calls, [&] { halo.exchange(u); }));
     best.theirs = min(best.theirs, seconds_per_call(calls, [&] { by_hand.exchange(); }));
   }
-  require_same(u.data(), want.data(), u.size());
   return best;
 }
 

@@ -102,13 +102,13 @@ void check_transform_of_slices() {
   for (int round = 0; round < 24; ++round) {
     const Index n = random.between(0, round % 3 == 0 ? 20 : 300), to = random.between(0, 40);
     const Index from = round % 2 == 0 ? to : random.between(0, 40);
-    const Vector<Out> out = poisoned<Out>(400);
+    const Vector<Out> out("out", 400);
+    deep_copy(out, 255);
     std::vector<Out> expected = elements(out);
     transform(subview(out, pair(to, to + n)), Triad(), subview(a, pair(from, from + n)), 3,
               subview(b, pair(to, to + n)));
     for (Index i = 0; i < n; ++i) expected[to + i] = static_cast<Out>(first[from + i] + 3 * second[to + i]);
-    ASSERT_EQ(std::memcmp(elements(out).data(), expected.data(), 400 * sizeof(Out)), 0)
-        << n << ' ' << to << ' ' << from;
+    ASSERT_EQ(elements(out), expected) << n << ' ' << to << ' ' << from;
   }
 }
 

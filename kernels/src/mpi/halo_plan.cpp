@@ -122,6 +122,11 @@ void agree_on_halo(const Communicator& communicator, int rank, const Axes& axes,
 
 }  // namespace
 
+void abandon(const heddle::detail::Allocation& buffer) {
+  static auto* const never_destroyed = new std::vector<heddle::detail::Allocation>;
+  never_destroyed->push_back(buffer);
+}
+
 HaloPlan::HaloPlan(const Communicator& communicator, int rank, const Axes& axes, const Array<Index, most_axes>& widths,
                    Corners corners, const Shape& field, const std::string& label)
     : communicator_(communicator.native()), field_(field) {
@@ -138,6 +143,10 @@ HaloPlan::HaloPlan(const Communicator& communicator, int rank, const Axes& axes,
       if (!is_own && offset != first) messages_.push_back({peer, is_out, first, offset - first});
     }
   }
+  // The two ends of a row, and of the next, share cache lines, so patches are taken in the order of the field's memory.
+  const int slowest = field.first_is_fastest != 0 ? static_cast<int>(field.rank) - 1 : 0;
+  for (std::vector<Patch>* patches : {&sent_, &received_})
+    std::ranges::sort(*patches, {}, [&](const Patch& patch) { return std::pair(patch.begin[slowest], patch.offset); });
   // Receives are posted first.
   std::ranges::rotate(messages_, std::ranges::find(messages_, false, &Message::is_out));
 }

@@ -107,7 +107,7 @@ Request::Request(Direction direction, const Communicator& communicator, std::uni
   const int first_tag = shape_tag(tag);
   void* const data =
       parcel->open(direction == Direction::out ? Parcel::Use::read : Parcel::Use::written, shape.first_is_fastest != 0);
-  message_.reset(new Message{direction, communicator, std::move(parcel), peer, tag, shape});
+  message_ = std::make_unique<Message>(Message{direction, communicator, std::move(parcel), peer, tag, shape});
   message_->post(&message_->sent_shape, sizeof(shape), first_tag, message_->shape_request);
   message_->post(data, shape.bytes(), elements_tag(tag, shape.bytes()), message_->elements_request);
   if (direction == Direction::in) Message::unchecked().push_back(message_.get());

@@ -43,7 +43,7 @@ template <class T, bool Least>
 struct FoldExtreme : std::conditional_t<Least, combine::Min<T>, combine::Max<T>> {
   HEDDLE_FORCEINLINE_FUNCTION void join(T& best, const T& other) const {
     const bool is_better = Least ? other < best : other > best;
-    best = is_better | is_nan(other) ? other : best;
+    best = is_better || is_nan(other) ? other : best;
   }
   HEDDLE_FORCEINLINE_FUNCTION void take(T& best, const T& term) const { join(best, term); }
 };
@@ -57,10 +57,11 @@ struct FoldLocated : combine::Extreme<T, Index, Least> {
   Array<Index, Rank> extents;
 
   HEDDLE_FORCEINLINE_FUNCTION void join(Best& best, const Best& other) const {
-    const bool is_better =
-        (Least ? other.val < best.val : other.val > best.val) | (is_nan(other.val) & !is_nan(best.val));
-    const bool is_tied = (other.val == best.val) | (is_nan(other.val) & is_nan(best.val));
-    const bool takes_other = is_better | (is_tied & (other.loc < best.loc));
+    const bool is_lost = is_nan(best.val), is_other_lost = is_nan(other.val), is_earlier = other.loc < best.loc;
+    const bool is_better = Least ? other.val < best.val : other.val > best.val, is_tied = other.val == best.val;
+    // Bitwise, so that there is no branch to stop a loop from vectorising.
+    const bool takes_other = is_better | (is_tied & is_earlier) |
+                             (is_other_lost & (!is_lost | is_earlier));  // NOLINT(readability-implicit-bool-conversion)
     best.val = takes_other ? other.val : best.val;
     best.loc = takes_other ? other.loc : best.loc;
   }

@@ -18,22 +18,31 @@ struct MovePatches {
   const Patch* patches;
   T* buffer;
 
-  struct MoveOne {
+  /// Moves `length` points of a row.
+  struct MoveRun {
     T* corner;
     Array<Index, rank> strides;
     T*& packed;
-    int step;
+    Index length;
+    Index step;
 
     template <class... Indices>
     HEDDLE_FORCEINLINE_FUNCTION void operator()(Indices... indices) const {
-      Index offset = 0;
+      T* first = corner;
       int d = 0;
-      ((offset += indices * strides[d++]), ...);
+      ((first += indices * strides[d++]), ...);
       if constexpr (Packs)
-        *packed = corner[offset];
+        copy(packed, 1, first, strides[0], length);
       else
-        corner[offset] = *packed;
+        copy(first, strides[0], packed, 1, length);
       packed += step;
+    }
+
+    HEDDLE_FUNCTION static void copy(T* __restrict to, Index to_stride, const T* __restrict from, Index from_stride,
+                                     Index count) {
+      HEDDLE_ON_HOST(
+          if (to_stride == from_stride && count >= 16) return void(__builtin_memcpy(to, from, count * sizeof(T)));)
+      for (Index k = 0; k < count; ++k) to[k * to_stride] = from[k * from_stride];
     }
   };
 
@@ -41,7 +50,7 @@ struct MovePatches {
   HEDDLE_FUNCTION void operator()(const Team& team) const {
     const Patch& patch = patches[team.league_rank()];
     T* packed = buffer + patch.offset + team.team_rank();
-    MoveOne move{field.data(), {}, packed, Team::interleaves ? team.team_size() : 1};
+    MoveRun move{field.data(), {}, packed, 1, team.team_size()};
     IndexBox<rank> box;
     for (int d = 0; d < rank; ++d) {
       const int r = Order == Iterate::Left ? d : rank - 1 - d;
@@ -60,6 +69,8 @@ struct MovePatches {
         swap_values(box.end[0], box.end[d]);
         swap_values(move.strides[0], move.strides[d]);
       }
+      move.length = move.step = box.end[0];
+      box.end[0] = 1;
       [[maybe_unused]] Array<Index, rank> point{};
       HEDDLE_ON_HOST(host::loop_over<rank - 1>(box, point, move);)
     }
@@ -107,7 +118,7 @@ class Halo {
   Halo(Halo&& other) noexcept = default;
   ~Halo() {
     // MPI may still write to the buffer, and the other processes may never finish, so it is left to them.
-    if (field_ && buffer_.allocation) new heddle::detail::Allocation(buffer_.allocation);
+    if (field_) detail::abandon(buffer_.allocation);
   }
 
   /// Waits for the queue's earlier work, and sends the field's values. Until `finish`, its halo may not be used.
@@ -124,8 +135,10 @@ class Halo {
   /// Waits for the messages. Later work on the queue sees the halo.
   void finish() {
     if (!field_) detail::fail("a halo exchange was finished that had not been started.");
+    const V field = *field_;
     plan_.wait();
-    move<false>("heddle::mpi::unpack", *std::exchange(field_, std::nullopt), received_);
+    field_.reset();
+    move<false>("heddle::mpi::unpack", field, received_);
   }
 
   void exchange(const V& field) {

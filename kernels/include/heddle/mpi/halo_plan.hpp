@@ -19,6 +19,9 @@ struct Patch {
   Index offset;
 };
 
+/// Keeps the memory until the program ends.
+void abandon(const heddle::detail::Allocation& buffer);
+
 /// The buffer holds what is sent, and then what is received from other processes, with one message for each peer.
 class HaloPlan {
  public:
