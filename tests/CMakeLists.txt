@@ -74,6 +74,7 @@ add_test(NAME tools COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:profiled> -
                             -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/check.cmake)
 set_tests_properties(tools PROPERTIES LABELS runs_kernels)
 
+add_test(NAME docs COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs.cmake)
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
 
 if(heddle_language)

@@ -1,0 +1,210 @@
+// The code that the manual shows, each piece with a check of what the manual says of it.
+#include <heddle/algorithms.hpp>
+#include <heddle/batched.hpp>
+#include <heddle/heddle.hpp>
+#include <heddle/matrix_market.hpp>
+#include <heddle/random.hpp>
+#include <heddle/solvers.hpp>
+
+#include <cstdio>
+#include <vector>
+
+namespace algorithms = heddle::algorithms;
+namespace batched = heddle::batched;
+namespace blas = heddle::blas;
+namespace solvers = heddle::solvers;
+using Vector = heddle::View<double*>;
+using Matrix = heddle::View<double**>;
+using heddle::ALL;
+
+constexpr int n = 40, m = 36;
+
+void expect(bool holds, int line = __builtin_LINE()) {
+  if (!holds) throw heddle::Error("the check on line " + std::to_string(line) + " failed.");
+}
+
+template <class V>
+double total_of(const V& view) {
+  return heddle::parallel_sum(view.size(), HEDDLE_LAMBDA(heddle::Index i) { return view.data()[i]; });
+}
+
+void getting_started() {
+  heddle::View<double**> u("u", n, m), next("next", n, m);
+  heddle::parallel_for("spot", u, HEDDLE_LAMBDA(int i, int j) { u(i, j) = i == n / 2 && j == m / 2 ? 1 : 0; });
+
+  for (int step = 0; step < 10; ++step) {
+    heddle::parallel_for(
+        "diffuse", heddle::interior(u),
+        HEDDLE_LAMBDA(int i, int j) { next(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1)) / 4; });
+    std::swap(u, next);
+  }
+
+  const double heat = heddle::parallel_sum("heat", u, HEDDLE_LAMBDA(int i, int j) { return u(i, j); });
+  const auto host = heddle::create_mirror_view_and_copy(heddle::HostSpace(), u);
+  std::printf("%g in all, %g in the middle\n", heat, host(n / 2, m / 2));
+  expect(heat == 1 && host(n / 2, m / 2) == 252.0 * 252 / (1 << 20));
+}
+
+void views(const heddle::DefaultExecutionSpace& queue, double* pointer) {
+  heddle::View<double**> a("a", n, m);  // default space and layout, zeroed
+  heddle::View<float* [3], heddle::LayoutRight, heddle::HostSpace> b("b", n);
+  heddle::View<const double**> read_only = a;
+  heddle::View<double*, heddle::HostSpace> wrapped(pointer, n);  // not owned
+  heddle::View<int*> c(heddle::view_alloc("c", heddle::WithoutInitializing, queue), n);
+  expect(total_of(read_only) == 0 && b.extent(1) == 3 && wrapped.use_count() == 0 && c.label() == "c");
+}
+
+void short_forms(const Matrix& u, const Matrix& v) {
+  heddle::parallel_for("all", u, HEDDLE_LAMBDA(int i, int j) { u(i, j) = i - j; });
+  heddle::parallel_for("part", heddle::box({1, 0}, {n, 2}), HEDDLE_LAMBDA(int i, int j) { v(i, j) = 1; });
+
+  const double energy = heddle::parallel_sum("energy", u, HEDDLE_LAMBDA(int i, int j) { return u(i, j) * v(i, j); });
+  const auto [least, at] = heddle::parallel_argmin(u, HEDDLE_LAMBDA(int i, int j) { return u(i, j); });
+  expect(energy == (n - 1) * (n - 1) && least == 1 - m && at[0] == 0 && at[1] == m - 1);
+
+  heddle::transform(u, HEDDLE_LAMBDA(double x, double y, double dt) { return x + dt * y; }, u, v, 0.5);
+  expect(total_of(u) == n * m * (n - m) / 2.0 + (n - 1));
+}
+
+void long_forms(double a, const Vector& x, const Vector& y, const heddle::View<int*>& count,
+                const heddle::View<int*>& offset) {
+  double total = 0;
+  heddle::parallel_for("label", n, HEDDLE_LAMBDA(int i) { y(i) += a * x(i); });
+  heddle::parallel_reduce("label", n, HEDDLE_LAMBDA(int i, double& sum) { sum += x(i); }, total);
+  heddle::parallel_scan(
+      "label", n, HEDDLE_LAMBDA(int i, int& running, bool final) {
+        if (final) offset(i) = running;
+        running += count(i);
+      });
+  expect(total_of(y) == a * total && total_of(offset) == n * (n - 1) / 2.0);
+
+  const double same_anywhere =
+      heddle::parallel_sum<heddle::BinnedSum>(x, HEDDLE_LAMBDA(int i) { return x(i); }).value();
+  expect(same_anywhere == total);
+}
+
+void teams(const Matrix& a, const Vector& row_sums) {
+  using Teams = heddle::TeamPolicy<>;
+  heddle::parallel_for(
+      "rows", Teams(n, heddle::AUTO), HEDDLE_LAMBDA(const Teams::member_type& team) {
+        const int i = team.league_rank();
+        const double sum = heddle::parallel_sum(heddle::TeamThreadRange(team, m), [&](int j) { return a(i, j); });
+        heddle::single(heddle::PerTeam(team), [&] { row_sums(i) = sum; });
+      });
+  expect(total_of(row_sums) == total_of(a));
+}
+
+void tiles(const Matrix& in, const Matrix& out) {
+  using Tiles = heddle::TilePolicy<heddle::Tile<32, 32>>;
+  using Square = Tiles::Scratch<double>;
+  heddle::parallel_for(
+      "transpose", Tiles(in).with_scratch<Square>(), HEDDLE_LAMBDA(const Tiles::member_type& team) {
+        const Square square(team);
+        heddle::parallel_for(heddle::TileRange(team), [&](int i, int j) { square(i, j) = in(i, j); });
+        team.team_barrier();
+        heddle::parallel_for(heddle::TransposedTileRange(team), [&](int i, int j) { out(j, i) = square(i, j); });
+      });
+  expect(heddle::parallel_sum(in, HEDDLE_LAMBDA(int i, int j) { return in(i, j) != out(j, i); }) == 0);
+}
+
+void graphs(const Matrix& a, const Vector& x, const Vector& y) {
+  const heddle::View<double> norm("norm");
+  const auto scaled = HEDDLE_LAMBDA(double value, double length) { return value / length; };
+  const heddle::Graph step = heddle::record("power step", [&] {
+    blas::gemv(1, a, x, 0, y);
+    blas::nrm2(y, norm);
+    heddle::transform(x, scaled, y, norm);
+  });
+  for (int iteration = 0; iteration < 100; ++iteration) step.replay();
+  expect(heddle::fabs(total_of(norm) - n) < 1e-9);
+}
+
+void random_numbers(int seed, const Vector& view, const Vector& x) {
+  heddle::RandomPool<> pool(seed);
+  heddle::fill_random(view, pool, -1.0, 1.0);
+  heddle::parallel_for(
+      n, HEDDLE_LAMBDA(int i) {
+        auto generator = pool.get_state();
+        x(i) = generator.normal();
+      });
+  expect(0 < blas::asum(view) && blas::asum(view) < n && blas::asum(x) > 0);
+}
+
+struct Particle {
+  double energy;
+};
+
+void compaction(const heddle::View<Particle*>& particles, const heddle::View<Particle*>& survivors) {
+  heddle::parallel_for(particles, HEDDLE_LAMBDA(int i) { particles(i).energy = i - 9; });
+  const heddle::Index alive =
+      algorithms::copy_if(particles, survivors, HEDDLE_LAMBDA(const Particle& p) { return p.energy > 0; });
+  expect(alive == n - 10);
+}
+
+void dense(const heddle::DefaultExecutionSpace& queue) {
+  const Matrix basis("basis", n, 2), gram("gram", 2, 2), r("r", 2, 2), x = basis, y("y", n, 2);
+  const Vector overlaps("overlaps", 2);
+  for (const Matrix& matrix : {basis, r, y}) heddle::deep_copy(matrix, 2);
+  blas::gemm(1.0, blas::transposed(basis), basis, 0.0, gram);
+  blas::trsm(queue, blas::Side::right, blas::Triangle::upper, blas::Diagonal::stored, 1.0, r, basis);
+  expect(total_of(gram) == 16 * n && total_of(basis) == n);
+
+  blas::dot(x, y, overlaps);  // one for each column, left on the device
+  blas::axpby(overlaps, x, -1, y);
+  expect(total_of(y) == 2 * n * n - 4 * n);
+}
+
+void batches(int cells) {
+  const heddle::View<double***, heddle::LayoutRight> a("a", cells, 8, 8);
+  const heddle::View<double**, heddle::LayoutRight> b("b", cells, 8);
+  const heddle::View<batched::Status*> statuses("statuses", cells);
+  heddle::parallel_for(b, HEDDLE_LAMBDA(int cell, int i) { a(cell, i, i) = b(cell, i) = 2; });
+  batched::solve(a, b, statuses);  // b now holds the solutions
+  expect(total_of(b) == 8 * cells);
+
+  heddle::parallel_for(
+      heddle::TeamPolicy(cells, 4), HEDDLE_LAMBDA(const heddle::TeamPolicy<>::member_type& team) {
+        const int cell = team.league_rank();
+        const auto status =
+            batched::one::solve(team, heddle::subview(a, cell, ALL, ALL), heddle::subview(b, cell, ALL));
+        if (status != batched::Status::success) heddle::abort("a cell has no solution.");
+      });
+  expect(total_of(b) == 4 * cells);
+}
+
+void sparse(const char* path) {
+  const auto a = heddle::matrix_market::read_sparse<double>(path);
+  const Vector b("b", a.rows()), x("x", a.rows());
+  heddle::deep_copy(b, 1);
+  const auto report = solvers::cg(a, b, x, {.tolerance = 1e-10}, solvers::Jacobi(a));
+  if (!report.converged()) std::puts(name_of(report.stop));
+  expect(report.converged());
+}
+
+int main(int argc, char** argv) try {
+  expect(argc == 2);
+  const heddle::ScopedRegion region("manual");
+  const Matrix table("table", n, m), ones("ones", n, n);
+  const Vector x("x", n);
+  const heddle::View<int*> count("count", n);
+  std::vector<double> own(n);
+  heddle::deep_copy(ones, 1);
+  heddle::deep_copy(x, 3);
+  heddle::deep_copy(count, 1);
+
+  getting_started();
+  views({}, own.data());
+  short_forms(table, Matrix("v", n, m));
+  long_forms(2, x, Vector("y", n), count, heddle::View<int*>("offset", n));
+  teams(table, Vector("sums", n));
+  tiles(table, Matrix("out", m, n));
+  graphs(ones, x, Vector("y", n));
+  random_numbers(7, Vector("uniform", n), x);
+  compaction(heddle::View<Particle*>("particles", n), heddle::View<Particle*>("survivors", n));
+  dense({});
+  batches(5);
+  sparse(argv[1]);
+} catch (const heddle::Error& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
