@@ -27,6 +27,10 @@ thread_local constinit const Recording* recording = nullptr;
 struct Recording::Steps {
   std::vector<KeptStep> calls;
   std::optional<KeptStep> shortcut;
+
+  void run_calls() const {
+    for (const KeptStep& call : calls) call.run();
+  }
 };
 
 void Recording::add(std::string_view label, Step step, bool is_on_queue) const {
@@ -47,10 +51,9 @@ void fail_to_record_a_wait() {
 using Steps = detail::Recording::Steps;
 
 Graph::Graph(const char* backend, const void* queue, detail::Callback calls)
-    : steps_(new Steps),
-      owner_("graph", steps_, 0, [](void* steps, std::size_t /*bytes*/) { delete static_cast<Steps*>(steps); }) {
+    : steps_("graph", new Steps, 0, [](void* steps, std::size_t /*bytes*/) { delete static_cast<Steps*>(steps); }) {
   detail::refuse_recording("another graph");
-  const detail::Recording recording{backend, queue, steps_};
+  const detail::Recording recording{backend, queue, &steps()};
   struct Stop {
     ~Stop() { detail::recording = nullptr; }
   } const stop;
@@ -58,19 +61,21 @@ Graph::Graph(const char* backend, const void* queue, detail::Callback calls)
   calls();
 }
 
+Steps& Graph::steps() const { return *static_cast<Steps*>(steps_.data()); }
+
 void Graph::make_calls(std::string_view label) const {
   // Within a kernel's scope, tools do not take these calls for work that has run.
   const detail::KernelScope scope(label.empty() ? "" : label);
-  for (const auto& step : steps_->calls) step.run();
+  steps().run_calls();
 }
 
-void Graph::set_shortcut(std::string_view label, detail::Step step) const { steps_->shortcut.emplace(label, step); }
+void Graph::set_shortcut(std::string_view label, detail::Step step) const { steps().shortcut.emplace(label, step); }
 
 void Graph::replay() const {
   detail::refuse_recording("a replay", "Record that graph's own calls instead.");
-  if (steps_ == nullptr) return;
-  if (steps_->shortcut) return steps_->shortcut->run();
-  for (const auto& step : steps_->calls) step.run();
+  if (!steps_) return;
+  if (steps().shortcut) return steps().shortcut->run();
+  steps().run_calls();
 }
 
 }  // namespace heddle

@@ -45,8 +45,11 @@ constexpr Option options[] = {
     {"--heddle-device-id", "HEDDLE_DEVICE_ID", &InitializationSettings::set_device_id},
 };
 
+constinit int default_threads = 0;
+
 InitializationSettings from_environment() {
   InitializationSettings found;
+  if (default_threads != 0) found.set_num_threads(default_threads);
   for (const Option& option : options)
     if (const char* text = std::getenv(option.variable); text != nullptr && *text != '\0')
       option.apply(found, option.variable, text);
@@ -73,6 +76,11 @@ void override_settings(const InitializationSettings& given) {
   if (given.has_num_threads()) merged.set_num_threads(given.get_num_threads());
   if (given.has_device_id()) merged.set_device_id(given.get_device_id());
   current() = merged;
+}
+
+void set_default_threads(int count) {
+  default_threads = count;
+  if (!current().has_num_threads()) current().set_num_threads(count);
 }
 
 bool is_switched_on(const char* variable) {

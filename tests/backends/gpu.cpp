@@ -16,6 +16,23 @@ TEST(Gpu, FreedMemoryIsReusedAndGivenBackWhenNeeded) {
   finalize();
 }
 
+TEST(Gpu, HostMemoryCanBeReusedAtOnceAfterItHasBeenPinned) {
+  constexpr int n = 1 << 22;
+  const Vector<double> same("same", n);
+  const Vector<float> converted("converted", n);
+  const auto host = create_mirror(same);
+  const decltype(host) alias(host.data(), n);
+  for (int round = 1; round < 12; ++round) {
+    host(n - 1) = round;
+    deep_copy(Space(), same, round < 8 ? host : alias);
+    host(n - 1) = -round;
+    deep_copy(Space(), converted, host);
+    host(n - 1) = 0;
+    EXPECT_EQ(elements(subview(same, pair(n - 1, n)))[0], round);
+    EXPECT_EQ(elements(subview(converted, pair(n - 1, n)))[0], -round);
+  }
+}
+
 struct Record {
   Vector<int> size;
   HEDDLE_FUNCTION void operator()(const Team& team) const {

@@ -1,5 +1,6 @@
 #include "support.hpp"
 
+#include <heddle/containers.hpp>
 #include <heddle/sort.hpp>
 
 namespace heddle::test {
@@ -62,15 +63,24 @@ TEST(Graphs, RecordedViewsLiveAsLongAsTheGraph) {
     const Vector<int> counts("counts", 100);
     graph = record(Space(), [&] {
       parallel_for(Range<>(0, 100), Increment{counts});
-      deep_copy(out, counts);
+      deep_copy(Space(), out, counts);
     });
   }
   const Vector<int> successor = poisoned<int>(100);
   graph.replay();
   Graph(graph).replay();
   EXPECT_EQ(elements(out), std::vector(100, 2));
-  graph = {};
+  static_cast<void>(Graph(std::move(graph)));
+  graph.replay();  // NOLINT(bugprone-use-after-move): it is empty.
+  EXPECT_EQ(elements(out), std::vector(100, 2));
   EXPECT_EQ(out.use_count(), 1);
+}
+
+TEST(Graphs, AScatterViewsCopiesLiveAsLongAsTheGraph) {
+  const ScatterView<int*, Space::array_layout, Space> scatter("x", 100);
+  const auto owners = scatter.subview().use_count();
+  const Graph graph = record(Space(), [&] { scatter.reset(Space()); });
+  EXPECT_GT(scatter.subview().use_count(), owners);
 }
 
 TEST(Graphs, WhatCannotBeRecordedThrows) {
@@ -85,6 +95,13 @@ TEST(Graphs, WhatCannotBeRecordedThrows) {
   EXPECT_TRUE(is_refused({"\"total\"", "host"}, [&] { parallel_reduce("total", x, increment, number); }));
   EXPECT_TRUE(is_refused({"host"}, [&] { parallel_reduce("total", x, increment, Sum<int>(number)); }));
   EXPECT_TRUE(is_refused({"before the graph"}, [] { return Vector<int>("late", 5); }));
+  EXPECT_TRUE(is_refused({"heddle::resize"}, [&] {
+    Vector<int> grown = x;
+    resize(view_alloc(Space(), WithoutInitializing), grown, 20);
+  }));
+  DualView<int*, Space> dual("dual", 10);
+  EXPECT_TRUE(is_refused({"DualView"}, [&] { dual.modify_device(); }));
+  EXPECT_TRUE(is_refused({"DualView"}, [&] { dual.sync_device(); }));
   EXPECT_TRUE(is_refused({"replay"}, [] { Graph().replay(); }));
   EXPECT_TRUE(is_refused({"another graph"}, [] { record(Space(), [] {}); }));
   if (!std::is_same_v<Space, Serial>) {

@@ -44,6 +44,13 @@ void check_ring(const Out& out, const In& in) {
   EXPECT_EQ(count_wrong(in, [](int i, int j) { return stamp(previous_rank(), i, j); }), 0);
 }
 
+TEST(Processes, KeepTheirShareOfTheCoresThroughInitialize) {
+  world().barrier();
+  const int share = DefaultHostExecutionSpace().concurrency();
+  initialize();
+  EXPECT_EQ(DefaultHostExecutionSpace().concurrency(), share);
+}
+
 TEST(Messages, CrossLayoutsStridesAndSpaces) {
   for (const auto& [n, m] : {pair(0, 4), pair(1, 1), pair(7, 5), pair(1, 9), pair(200, 190)}) {
     check_ring(poisoned_table<LayoutLeft>(n, m), poisoned_table<LayoutLeft>(n, m));
@@ -80,6 +87,28 @@ TEST(Messages, AMismatchIsAnError) {
   EXPECT_TRUE(is_refused(View<int**, Space>("long", 600, 200), "600 x 200"));
   EXPECT_TRUE(is_refused(View<float**, Space>("reals", 300, 200), "4-byte reals"));
   EXPECT_TRUE(refuses({"rank 99"}, [] { mpi::send(world(), poisoned_table(1, 1), 99); }));
+}
+
+TEST(Messages, AMismatchLeavesLaterMessagesAlone) {
+  const auto small = poisoned_table(1, 10), large = poisoned_table(2, 10), later = poisoned_table(1, 10);
+  const auto in = poisoned_table(1, 10);
+  write_stamps(small, 1);
+  write_stamps(later, 2);
+  const mpi::Request leaving[] = {mpi::start_send(world(), large, next_rank()),
+                                  mpi::start_send(world(), small, next_rank()),
+                                  mpi::start_send(world(), later, next_rank())};
+  world().barrier();
+  EXPECT_TRUE(refuses({"2 x 10"}, [&] { mpi::receive(world(), in, previous_rank()); }));
+  for (const int number : {1, 2}) {
+    mpi::receive(world(), in, previous_rank());
+    EXPECT_EQ(count_wrong(in, [&](int i, int j) { return stamp(number, i, j); }), 0);
+  }
+}
+
+TEST(Messages, NumbersOfOneSizeAreToldApart) {
+  const mpi::Request leaving = mpi::start_send(world(), View<half_t, HostSpace>("half"), next_rank());
+  EXPECT_TRUE(
+      refuses({"brain floats"}, [] { mpi::receive(world(), View<bhalf_t, HostSpace>("brain"), previous_rank()); }));
 }
 
 TEST(Collectives, BroadcastAndReduce) {
@@ -138,6 +167,10 @@ TEST(Collectives, EveryProcessHearsOfAMismatch) {
   EXPECT_TRUE(refuses({"on rank 0", "the parts make"},
                       [] { mpi::gather(world(), poisoned_table(2, 2), poisoned_table(1, 2)); }));
   EXPECT_TRUE(refuses({"root is 77"}, [] { mpi::broadcast(world(), poisoned_table(1, 1), 77); }));
+  EXPECT_TRUE(refuses({"colour"}, [&] { world().split(is_odd_one ? MPI_UNDEFINED : 0); }));
+  using Fixed = View<int[2], HostSpace>;
+  EXPECT_TRUE(refuses({"not been allocated"}, [&] { mpi::broadcast(world(), is_odd_one ? Fixed() : Fixed("pair")); }));
+  EXPECT_TRUE(refuses({"cannot be recorded"}, [] { record([] { world().barrier(); }); }));
   EXPECT_TRUE(refuses({"cannot give each"}, [] { mpi::Decomposition<2>(world(), {5, 0}); }));
   const mpi::Decomposition<2> grid(world(), {8, 8});
   const auto field = poisoned_table(grid.extent(0) + 2, grid.extent(1) + (is_odd_one ? 3 : 2));

@@ -33,7 +33,7 @@ add_consumer(kokkos ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_consumer consumer -DCMAKE
 
 # This builds the last commit, and as shared libraries unless this build already has those.
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
-  add_consumer(fetched ${consumer} "${programs}" -DHEDDLE_GIT_URL=file://${PROJECT_SOURCE_DIR} -DHEDDLE_GIT_TAG=origin/HEAD
+  add_consumer(fetched ${consumer} "${programs}" -DHEDDLE_GIT_URL=file://${PROJECT_SOURCE_DIR} -DHEDDLE_GIT_TAG=HEAD
                -DHEDDLE_BACKEND=${heddle_backend} -DBUILD_SHARED_LIBS=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>
                -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Og -DCMAKE_UNITY_BUILD=ON)
 endif()

@@ -39,6 +39,10 @@ void* Capture::allocate(Memory kind, std::size_t bytes) {
     spare->is_free = false;
     return spare->data;
   }
+  return allocate_unused(kind, bytes);
+}
+
+void* Capture::allocate_unused(Memory kind, std::size_t bytes) {
   void* const data = Device::started().pool(kind).allocate_without_waiting(bytes, Pool::anyone);
   if (data != nullptr) blocks_.push_back({kind, data, bytes, false});
   return data;

@@ -19,6 +19,8 @@ class Capture {
 
   /// The graph is one chain, so a block that one call has freed is ready for the next.
   void* allocate(Memory kind, std::size_t bytes);
+  /// For what is written now, and must be the same at every replay.
+  void* allocate_unused(Memory kind, std::size_t bytes);
   /// False if the block is not this graph's.
   bool deallocate(void* data) noexcept;
 

@@ -5,8 +5,8 @@
 
 #include <unistd.h>
 
+#include <map>
 #include <mutex>
-#include <unordered_map>
 
 namespace heddle::gpu {
 namespace {
@@ -14,11 +14,11 @@ namespace {
 struct Ledger {
   struct Entry {
     std::size_t bytes_copied = 0;
-    bool is_pinned = false;
+    std::size_t bytes_pinned = 0;
   };
 
   std::mutex mutex;
-  std::unordered_map<void*, Entry> entries;
+  std::map<std::uintptr_t, Entry> entries;
   /// Pinned pages are lost to the whole machine, which several processes may share.
   std::size_t room = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 32;
 };
@@ -28,29 +28,39 @@ Ledger& ledger() {
   return *never_destroyed;
 }
 
+std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
 void forget(void* data, std::size_t bytes) {
   const std::scoped_lock lock(ledger().mutex);
-  if (!ledger().entries.extract(data).mapped().is_pinned) return;
+  if (ledger().entries.extract(number_of(data)).mapped().bytes_pinned == 0) return;
   runtime::unpin(data);
   ledger().room += bytes;
 }
 
 }  // namespace
 
-bool pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copied) {
-  if (!allocation || allocation.bytes() < HostSpace::whole_pages_from) return false;
+void pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copied) {
+  if (!allocation || allocation.bytes() < HostSpace::whole_pages_from) return;
   void* const data = allocation.data();
   const std::size_t bytes = allocation.bytes();
   const std::scoped_lock lock(ledger().mutex);
-  const auto [place, is_new] = ledger().entries.try_emplace(data);
+  const auto [place, is_new] = ledger().entries.try_emplace(number_of(data));
   if (is_new) allocation.set_watcher(&forget);
   Ledger::Entry& entry = place->second;
   constexpr std::size_t unpinned_copies = 4;
-  if (entry.is_pinned || (entry.bytes_copied += bytes_copied) <= unpinned_copies * bytes) return entry.is_pinned;
+  if (entry.bytes_pinned != 0 || (entry.bytes_copied += bytes_copied) <= unpinned_copies * bytes) return;
   entry.bytes_copied = 0;
-  entry.is_pinned = bytes <= ledger().room && runtime::is_pageable(data) && runtime::pin(data, bytes);
-  if (entry.is_pinned) ledger().room -= bytes;
-  return entry.is_pinned;
+  if (bytes > ledger().room || !runtime::is_pageable(data) || !runtime::pin(data, bytes)) return;
+  entry.bytes_pinned = bytes;
+  ledger().room -= bytes;
+}
+
+bool has_earned_pinning(const void* address) {
+  const std::scoped_lock lock(ledger().mutex);
+  const auto next = ledger().entries.upper_bound(number_of(address));
+  if (next == ledger().entries.begin()) return false;
+  const auto& [first, entry] = *std::prev(next);
+  return number_of(address) - first < entry.bytes_pinned;
 }
 
 }  // namespace heddle::gpu

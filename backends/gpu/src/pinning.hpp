@@ -4,7 +4,10 @@
 
 namespace heddle::gpu {
 
-/// Counts a copy to or from an allocation in HostSpace, and returns whether Heddle has pinned it.
-bool pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copied);
+/// Counts a copy to or from an allocation in HostSpace.
+void pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copied);
+
+/// Whether an address lies in an allocation that was pinned so.
+bool has_earned_pinning(const void* address);
 
 }  // namespace heddle::gpu

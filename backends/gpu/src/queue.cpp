@@ -75,14 +75,12 @@ void Queue::deallocate(void* data, std::size_t /*bytes*/) const noexcept {
 
 void Queue::copy(void* to, const void* from, std::size_t bytes) const {
   runtime::copy(state().stream, to, from, bytes);
+  // The caller takes this for ordinary memory, which it may reuse at once.
+  if (has_earned_pinning(to) || has_earned_pinning(from)) fence();
 }
 
 void Queue::copy(const HostTransfer& transfer) const {
-  if (transfer.host_owner != nullptr && pin_if_earned(*transfer.host_owner, transfer.bytes)) {
-    copy(transfer.to, transfer.from, transfer.bytes);
-    // The caller takes this for ordinary memory, which it may reuse at once.
-    return fence();
-  }
+  if (transfer.host_owner != nullptr) pin_if_earned(*transfer.host_owner, transfer.bytes);
   constexpr std::size_t worth_staging = std::size_t{2} << 20;
   const bool is_staged = transfer.host_threads > 1 && transfer.bytes >= worth_staging &&
                          runtime::is_pageable(transfer.to_host ? transfer.to : transfer.from) &&
@@ -92,7 +90,7 @@ void Queue::copy(const HostTransfer& transfer) const {
 
 void Queue::upload(void* to, const void* from, std::size_t bytes) const {
   if (Capture::in_progress == nullptr) return copy(to, from, bytes);
-  void* const kept = Capture::in_progress->allocate(Memory::pinned, bytes);
+  void* const kept = Capture::in_progress->allocate_unused(Memory::pinned, bytes);
   if (kept == nullptr) detail::fail("the host has no room for pinned memory.");
   copy(to, std::memcpy(kept, from, bytes), bytes);
 }

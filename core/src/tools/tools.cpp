@@ -48,6 +48,11 @@ class Toolbox {
     if (is_needed && detail::recording == nullptr) fence();
   }
 
+  /// The command line may name a tool after a view has been made.
+  void start() {
+    if (load_kokkos_tool_once() && update_flag()) finish_at_exit();
+  }
+
   void finish(bool is_exiting) {
     tell_each([&](Tool& tool, std::size_t slot) {
       if (!is_exiting && !tool.ends_with_runtime()) return;
@@ -61,13 +66,20 @@ class Toolbox {
   Toolbox() {
     const bool prints_summary = detail::is_switched_on("HEDDLE_PROFILE");
     const std::string trace = variable("HEDDLE_TRACE");
-    if (const std::string libraries = variable("KOKKOS_TOOLS_LIBS"); !libraries.empty())
-      tools_[0] = load_kokkos_tool(libraries);
+    load_kokkos_tool_once();
 #ifdef HEDDLE_VENDOR_TOOL
     tools_[1] = make_vendor_tool();
 #endif
     if (prints_summary || !trace.empty()) tools_[2] = make_profiler(prints_summary, trace);
     if (update_flag()) finish_at_exit();
+  }
+
+  bool load_kokkos_tool_once() {
+    const std::scoped_lock lock(mutex_);
+    const std::string libraries = variable("KOKKOS_TOOLS_LIBS");
+    if (libraries.empty() || has_loaded_kokkos_tool_) return false;
+    tools_[0] = load_kokkos_tool(libraries);
+    return has_loaded_kokkos_tool_ = true;
   }
 
   bool update_flag() {
@@ -79,6 +91,7 @@ class Toolbox {
 
   std::recursive_mutex mutex_;
   std::array<std::unique_ptr<Tool>, most_tools> tools_;
+  bool has_loaded_kokkos_tool_ = false;
 };
 
 template <class... Arguments>
@@ -89,7 +102,7 @@ void tell_all(void (Tool::*event)(const Arguments&...), const Arguments&... argu
 
 }  // namespace
 
-void start() { Toolbox::get(); }
+void start() { Toolbox::get().start(); }
 
 void push_region(const std::string& name) {
   if (detail::is_watched() && detail::current_kernel.data() == nullptr) Toolbox::get().fence_if_needed();

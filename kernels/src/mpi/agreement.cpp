@@ -1,5 +1,6 @@
 #include "agreement.hpp"
 
+#include <heddle/base/recording.hpp>
 #include <heddle/base/utility.hpp>
 
 #include "progress.hpp"
@@ -26,6 +27,7 @@ std::string text_from(const Communicator& communicator, int rank, std::string te
 }  // namespace
 
 bool agree(const Communicator& communicator, const std::string& terms, const std::string& complaint, bool vote) {
+  heddle::detail::refuse_recording("a call of MPI");
   std::uint64_t digest = 1;
   for (const char letter : terms) digest = heddle::detail::scramble(digest + static_cast<unsigned char>(letter));
   // A bit survives in the first two only if it is the same everywhere.

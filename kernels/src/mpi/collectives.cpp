@@ -17,8 +17,8 @@ std::string with_root(const char* routine, int root) {
   return root == everyone ? std::string("all_") + routine : routine + (" with root " + std::to_string(root));
 }
 
-std::string root_complaint(const Communicator& communicator, int root) {
-  if (root == everyone || (0 <= root && root < communicator.size())) return {};
+std::string complaint_of(const Communicator& communicator, const Parcel& parcel, int root) {
+  if (root == everyone || (0 <= root && root < communicator.size())) return parcel.complaint;
   return "the root is " + std::to_string(root) + ", and the ranks are 0 to " + std::to_string(communicator.size() - 1);
 }
 
@@ -46,7 +46,7 @@ struct Stack {
       : counts(communicator.size()), starts(counts), row(Rows(part.shape).row.bytes(), Bytes::As::one_item) {
     const Rows own(part.shape);
     const std::string terms = with_root(routine, root) + " on rows that are " + own.row.text();
-    agree(communicator, terms, root_complaint(communicator, root));
+    agree(communicator, terms, complaint_of(communicator, part, root));
     std::vector<Index> all(counts.size());
     check(MPI_Allgather(&own.count, 1, MPI_INT64_T, all.data(), 1, MPI_INT64_T, communicator.native()),
           "counting rows");
@@ -54,9 +54,10 @@ struct Stack {
     needed.extents[0] = std::accumulate(all.begin(), all.end(), Index{0});
     if (needed.extents[0] > INT_MAX)
       fail("%s takes at most 2^31 - 1 rows, and was given %s.", routine, needed.text().c_str());
-    const bool fits = !is_root(communicator, root) || whole.shape.matches(needed);
-    agree(communicator, terms,
-          fits ? "" : "\"" + whole.label + "\" is " + whole.shape.text() + ", but the parts make " + needed.text());
+    const std::string complaint = whole.shape.matches(needed) ? whole.complaint
+                                                              : "\"" + whole.label + "\" is " + whole.shape.text() +
+                                                                    ", but the parts make " + needed.text();
+    agree(communicator, terms, is_root(communicator, root) ? complaint : "");
     counts.assign(all.begin(), all.end());
     std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
   }
@@ -74,7 +75,7 @@ void* open_apart(Parcel& input, const void* output, std::size_t output_bytes) {
 
 void broadcast(const Communicator& communicator, Parcel& parcel, int root) {
   const bool order = agree(communicator, with_root("broadcast", root) + " on " + parcel.shape.text(),
-                           root_complaint(communicator, root), parcel.shape.first_is_fastest != 0);
+                           complaint_of(communicator, parcel, root), parcel.shape.first_is_fastest != 0);
   const bool is_source = communicator.rank() == root;
   const Bytes bytes(parcel.shape.bytes());
   check(MPI_Bcast(parcel.open(is_source ? Use::read : Use::written, order), bytes.count, bytes.type, root,
@@ -86,7 +87,7 @@ void broadcast(const Communicator& communicator, Parcel& parcel, int root) {
 void reduce(const Communicator& communicator, Parcel& parcel, const Reduction& reduction, int root) {
   const bool order =
       agree(communicator, with_root("reduce", root) + " for the " + reduction.name + " of " + parcel.shape.text(),
-            root_complaint(communicator, root), parcel.shape.first_is_fastest != 0);
+            complaint_of(communicator, parcel, root), parcel.shape.first_is_fastest != 0);
   const bool is_built_in = reduction.type != MPI_DATATYPE_NULL;
   auto* const data = static_cast<char*>(parcel.open(Use::both, order, is_built_in && is_gpu_aware()));
   const auto size = static_cast<std::size_t>(parcel.shape.element_bytes);
@@ -139,7 +140,7 @@ void scatter(const Communicator& communicator, Parcel& whole, Parcel& part, int 
 }
 
 void all_to_all(const Communicator& communicator, Parcel& out, Parcel& in) {
-  std::string complaint;
+  std::string complaint = out.complaint.empty() ? in.complaint : out.complaint;
   if (!out.shape.matches(in.shape))
     complaint = "all_to_all sends " + out.shape.text() + " and receives " + in.shape.text();
   else if (Rows(out.shape).count % communicator.size() != 0)

@@ -2,28 +2,40 @@
 #include <heddle/mpi/communicator.hpp>
 
 #include <dlfcn.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <thread>
+#include <map>
+#include <tuple>
 
 #include "agreement.hpp"
 
 namespace heddle::mpi {
 namespace {
 
+/// Tells apart the sets of cores that processes are confined to. OpenMP may have bound this thread within its set.
+int first_core() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof(allowed), &allowed);
+  for (int core = 0; core < CPU_SETSIZE; ++core)
+    if (CPU_ISSET(core, &allowed)) return core;
+  return 0;
+}
+
 /// Processes that each took every core would spend their time spinning in each other's way.
 void share_cores(int threads) {
-  InitializationSettings settings = heddle::detail::settings();
+  constexpr const char* doing = "finding the processes on these cores";
   MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm rivals = MPI_COMM_NULL;
+  detail::check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine), doing);
+  detail::check(MPI_Comm_split(machine, first_core(), 0, &rivals), doing);
   int processes = 1;
-  detail::check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine),
-                "finding this machine's processes");
-  MPI_Comm_size(machine, &processes);
+  MPI_Comm_size(rivals, &processes);
+  MPI_Comm_free(&rivals);
   MPI_Comm_free(&machine);
-  const int share = std::max(static_cast<int>(std::thread::hardware_concurrency()) / processes, 1);
-  if (share < threads && !settings.has_num_threads() && std::getenv("OMP_NUM_THREADS") == nullptr)
-    heddle::detail::override_settings(settings.set_num_threads(share));
+  if (processes > 1 && std::getenv("OMP_NUM_THREADS") == nullptr)
+    heddle::detail::set_default_threads(std::max(threads / processes, 1));
 }
 
 /// A process that fails must not wait for the others here: the launcher stops them when it has gone.
@@ -81,24 +93,35 @@ bool is_gpu_aware() {
   return is_aware;
 }
 
-Communicator::Communicator(MPI_Comm native)
-    : native_(new MPI_Comm(MPI_COMM_NULL), [](MPI_Comm* duplicate) {
-        if (*duplicate != MPI_COMM_NULL && !detail::has_finished()) MPI_Comm_free(duplicate);
-        delete duplicate;
-      }) {
+struct Communicator::State {
+  MPI_Comm native = MPI_COMM_NULL;
+  std::map<std::tuple<bool, int, int>, std::uint64_t> messages;
+
+  ~State() {
+    if (native != MPI_COMM_NULL && !detail::has_finished()) MPI_Comm_free(&native);
+  }
+};
+
+Communicator::Communicator(MPI_Comm native) : state_(std::make_shared<State>()) {
   int is_started = 0;
   MPI_Initialized(&is_started);
   if (is_started == 0 || detail::has_finished())
     detail::fail("MPI is not running. Call mpi::world(), or MPI_Init, first.");
   if (native == MPI_COMM_NULL) detail::fail("a Communicator cannot be made from MPI_COMM_NULL.");
-  detail::check(MPI_Comm_dup(native, native_.get()), "duplicating a communicator");
-  MPI_Comm_set_errhandler(*native_, MPI_ERRORS_RETURN);
-  MPI_Comm_rank(*native_, &rank_);
-  MPI_Comm_size(*native_, &size_);
+  detail::check(MPI_Comm_dup(native, &state_->native), "duplicating a communicator");
+  MPI_Comm_set_errhandler(state_->native, MPI_ERRORS_RETURN);
+  MPI_Comm_rank(state_->native, &rank_);
+  MPI_Comm_size(state_->native, &size_);
+}
+
+MPI_Comm Communicator::native() const { return state_->native; }
+
+std::uint64_t Communicator::count_message(bool is_out, int peer, int tag) const {
+  return state_->messages[{is_out, peer, tag}]++;
 }
 
 Communicator Communicator::split(int colour) const {
-  if (colour < 0) detail::fail("a colour cannot be negative, as %d is.", colour);
+  detail::agree(*this, "split", colour < 0 ? "a colour cannot be negative, as " + std::to_string(colour) + " is" : "");
   MPI_Comm part = MPI_COMM_NULL;
   detail::check(MPI_Comm_split(native(), colour, rank_, &part), "splitting a communicator");
   const Communicator result(part);

@@ -1,6 +1,7 @@
 // A message is two of MPI's: the shape, and then the elements in the sender's own order. The receiver asks for both at
 // once, so the shape adds no round trip. The elements' tag depends on their size, so that too many of them never meet
-// the receiver's buffer: Open MPI reports a truncation only after it has written past the end.
+// the receiver's buffer: Open MPI reports a truncation only after it has written past the end. It depends on
+// the message's number too, so that a receive of the wrong size does not take a later message's elements.
 #include <heddle/mpi/messages.hpp>
 
 #include <exception>
@@ -30,9 +31,9 @@ int shape_tag(int tag) {
   return tag * spacing;
 }
 
-int elements_tag(int tag, std::size_t bytes) {
+int elements_tag(int tag, std::uint64_t number, std::size_t bytes) {
   static const int others = tags_for_each() - 1;
-  return shape_tag(tag) + (others == 0 ? 0 : 1 + static_cast<int>(heddle::detail::scramble(bytes) % others));
+  return shape_tag(tag) + (others == 0 ? 0 : 1 + static_cast<int>((heddle::detail::scramble(bytes) + number) % others));
 }
 
 }  // namespace
@@ -43,6 +44,7 @@ struct Request::Message {
   std::unique_ptr<Parcel> parcel;
   int peer;
   int tag;
+  std::uint64_t number;
   detail::Shape sent_shape;
   MPI_Request shape_request = MPI_REQUEST_NULL;
   MPI_Request elements_request = MPI_REQUEST_NULL;
@@ -67,8 +69,8 @@ struct Request::Message {
     int has_come = 0;
     check(MPI_Test(&shape_request, &has_come, MPI_STATUS_IGNORE), "receiving a shape");
     if (has_come == 0) return false;
-    if (const int sent_tag = elements_tag(tag, sent_shape.bytes());
-        sent_tag != elements_tag(tag, parcel->shape.bytes())) {
+    if (const int sent_tag = elements_tag(tag, number, sent_shape.bytes());
+        sent_tag != elements_tag(tag, number, parcel->shape.bytes())) {
       MPI_Cancel(&elements_request);
       MPI_Wait(&elements_request, MPI_STATUS_IGNORE);
       unwanted.resize(sent_shape.bytes());
@@ -103,13 +105,15 @@ Request::Request(Direction direction, const Communicator& communicator, std::uni
   if (peer < 0 || peer >= communicator.size())
     fail("the message of \"%s\" names rank %d, and the ranks are 0 to %d.", parcel->label.c_str(), peer,
          communicator.size() - 1);
+  if (!parcel->complaint.empty()) fail("%s.", parcel->complaint.c_str());
   const detail::Shape shape = parcel->shape;
   const int first_tag = shape_tag(tag);
   void* const data =
       parcel->open(direction == Direction::out ? Parcel::Use::read : Parcel::Use::written, shape.first_is_fastest != 0);
-  message_ = std::make_unique<Message>(Message{direction, communicator, std::move(parcel), peer, tag, shape});
+  const std::uint64_t number = communicator.count_message(direction == Direction::out, peer, tag);
+  message_ = std::make_unique<Message>(Message{direction, communicator, std::move(parcel), peer, tag, number, shape});
   message_->post(&message_->sent_shape, sizeof(shape), first_tag, message_->shape_request);
-  message_->post(data, shape.bytes(), elements_tag(tag, shape.bytes()), message_->elements_request);
+  message_->post(data, shape.bytes(), elements_tag(tag, number, shape.bytes()), message_->elements_request);
   if (direction == Direction::in) Message::unchecked().push_back(message_.get());
 }
 

@@ -94,6 +94,7 @@ class BinSort {
 
   /// Finds the order. A key that falls outside every bin stops the kernel.
   void create_permute_vector(const exec_space& queue) {
+    detail::refuse_recording("BinSort");
     const View<unsigned*, Space> bins(view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
     deep_copy(queue, counts_, 0);
     parallel_for("heddle::BinSort", RangePolicy(queue, 0, order_.extent(0)), FindBins{*this, bins});
@@ -114,6 +115,7 @@ class BinSort {
     if (begin < 0 || end - begin != static_cast<Index>(order_.extent(0)) || end > static_cast<Index>(values.extent(0)))
       detail::fail("BinSort has ordered %zu keys, and cannot apply that to the rows [%ld, %ld) of view \"%s\".",
                    order_.extent(0), static_cast<long>(begin), static_cast<long>(end), values.allocation().label());
+    detail::refuse_recording("BinSort");
     const auto before = create_mirror(view_alloc(queue, typename V::memory_space(), WithoutInitializing), values);
     deep_copy(queue, before, values);
     auto box = detail::box_of(values);

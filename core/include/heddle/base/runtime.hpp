@@ -27,6 +27,8 @@ namespace detail {
 /// What `initialize` was given, over what the environment says.
 const InitializationSettings& settings();
 void override_settings(const InitializationSettings& given);
+/// The thread count from now on, unless the user sets one.
+void set_default_threads(int count);
 void start(const InitializationSettings& given);
 /// Whether an environment variable is 1. It may also be 0, empty or unset.
 bool is_switched_on(const char* variable);

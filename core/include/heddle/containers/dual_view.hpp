@@ -131,6 +131,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
                                     !detail::runs_on_host<typename Space::execution_space>;
 
   void modify(Newer side) const {
+    detail::refuse_recording("marking a DualView");
     if (d_view.data() == h_view.data()) return;
     if (newer_() != Newer::neither && newer_() != side)
       detail::fail("DualView \"%s\" was modified on both sides, and one change would be lost. Sync it between the two.",
@@ -141,6 +142,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
   template <class To, class From, class... Queue>
   void copy_if(bool is_needed, [[maybe_unused]] const To& to, [[maybe_unused]] const From& from,
                [[maybe_unused]] const Queue&... queue) const {
+    detail::refuse_recording("syncing a DualView");
     if constexpr (is_one_view && sizeof...(Queue) == 0 && !std::is_same_v<typename traits::memory_space, HostSpace>)
       fence();
     if (!is_needed) return;

@@ -157,10 +157,13 @@ class ScatterView {
 
   void reset(const execution_space& queue = {}) const {
     const auto identity = detail::identity(typename Op::template combiner<original_value_type>());
-    if constexpr (is_duplicated)
-      deep_copy(queue, View<original_value_type*, Space>(first_.data(), copies_ * pitch_), identity);
-    else
+    if constexpr (is_duplicated) {
+      using All = View<original_value_type*, Space>;
+      deep_copy(queue, All(first_.allocation(), first_.data(), All(first_.data(), copies_ * pitch_).mapping()),
+                identity);
+    } else {
       deep_copy(queue, first_, identity);
+    }
   }
   /// Leaves `kept` alone if the contributions go straight to it.
   template <class... Properties>

@@ -8,6 +8,16 @@ namespace heddle {
 /// Which of a body's indices varies fastest.
 enum class Iterate { Default, Left, Right };
 
+namespace detail {
+
+/// Which index is the d-th fastest.
+template <Iterate Order, int Rank>
+HEDDLE_FUNCTION constexpr int index_at_speed(int d) {
+  return Order == Iterate::Left ? d : Rank - 1 - d;
+}
+
+}  // namespace detail
+
 /// Dimensions are stored fastest first; `Order` says which end of the body's arguments that is. `Counter` and `Outer`
 /// are the types in which the body takes its fastest index and its others. Compilers see through a body's index
 /// arithmetic, to vectorise it or to share addresses, only if the loop counts in those types.

@@ -83,10 +83,16 @@ struct FillArraySlots {
   /// Odd, so that neighbouring lanes are in different banks of shared memory.
   HEDDLE_FUNCTION Index pitch() const { return slots.length | 1; }
 
+  /// Beyond this size, shared memory would hold the arrays of too few teams at once.
+  template <class Team>
+  HEDDLE_FUNCTION bool uses_scratch() const {
+    return !Team::interleaves || slots.length * sizeof(T) <= 16384;
+  }
+
   template <class Team>
   HEDDLE_FUNCTION void operator()(const Team& team) const {
     T* const slot = slots.slot(team.league_rank());
-    if (Team::interleaves && blocks.lanes == 1) return accumulate(team, team.league_rank(), slot);
+    if (!uses_scratch<Team>()) return accumulate(team, team.league_rank(), slot);
     T* const lanes =
         static_cast<T*>(team.team_scratch(0).get_shmem_aligned(blocks.lanes * pitch() * sizeof(T), alignof(T)));
     for (Index block = team.league_rank(); block < blocks.count; block += team.league_size()) {
@@ -207,7 +213,7 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
                                                                              blocks};
     TeamShape shape = TeamShape::of_league(count);
     shape.team_size = Queue::team_member::interleaves ? blocks.lanes : 1;
-    if (!Queue::team_member::interleaves || blocks.lanes > 1)
+    if (fill.template uses_scratch<typename Queue::team_member>())
       shape.scratch[0].per_team = blocks.lanes * fill.pitch() * sizeof(T);
     dispatch::teams(queue, shape, fill);
   } else {

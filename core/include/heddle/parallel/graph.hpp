@@ -25,8 +25,9 @@ class Graph {
   /// Has `replay` take one step that does the work of them all.
   void set_shortcut(std::string_view label, detail::Step step) const;
 
-  detail::Recording::Steps* steps_ = nullptr;
-  detail::Allocation owner_;
+  detail::Recording::Steps& steps() const;
+
+  detail::Allocation steps_;
 };
 
 /// Calls `calls()`, keeping what it puts on `queue` instead of running it. Their arguments are fixed from then on.

@@ -109,7 +109,7 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
       : Base(space) {
     const bool has_tiles = !(tile == tile_type());
     for (int d = 0; d < rank; ++d) {
-      const int given = order == Iterate::Left ? d : rank - 1 - d;
+      const int given = detail::index_at_speed<order, rank>(d);
       box_.begin[d] = begin[given];
       box_.end[d] = end[given];
       box_.tile[d] = has_tiles && tile[given] == 0 ? whole_dimension : tile[given];

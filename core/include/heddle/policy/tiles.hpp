@@ -46,12 +46,6 @@ class TileMember : public Member {
 
 namespace detail {
 
-/// Which index is the d-th fastest.
-template <Iterate Order, int Rank>
-HEDDLE_FUNCTION constexpr int index_at_speed(int d) {
-  return Order == Iterate::Left ? d : Rank - 1 - d;
-}
-
 /// Level-0 scratch for a tile and `Halo` points around it, indexed as the box is.
 template <class T, int Halo, class Shape, Iterate Order, class I>
 class TileScratch {

@@ -58,7 +58,7 @@ struct AnyBody {
 }  // namespace detail
 
 /// An object of a back end is a queue: its operations run in order, possibly after the call returns.
-/// docs/architecture.md gives each operation's contract, and the faster forms that a back end may add.
+/// docs/backends.md gives each operation's contract, and the faster forms that a back end may add.
 template <class B>
 concept Backend = ExecutionSpace<B> && std::copyable<B> && std::default_initializable<B> &&
                   MemorySpace<typename B::memory_space> && requires(const B queue, void* data, std::size_t bytes) {

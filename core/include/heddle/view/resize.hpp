@@ -29,6 +29,7 @@ bool has_shape(const V& view, Sizes... sizes) {
 template <class Queue, class V>
 void copy_common_part(const Queue& queue, const V& to, const V& from) {
   if (to.size() == 0 || from.size() == 0 || !from.is_allocated()) return;
+  const Operation operation(Activity::loop, "heddle::resize", queue);
   if constexpr (std::is_trivially_copyable_v<typename V::value_type> && StridedMapping<typename V::mapping_type>) {
     Strided target = lower(to);
     Strided source = lower(from);

@@ -75,9 +75,9 @@ class Staged {
     const int lines = down ? home_.columns : home_.rows;
     const Index far_there = down ? home_.column_stride : home_.row_stride;
     const int far_here = down ? copy_.column_stride : 1;
-    share(team, 0, down ? home_.rows : home_.columns, [&](int n) {
-      T* const there = down ? &home_(n, 0) : &home_(0, n);
-      auto* const here = down ? &copy_(n, 0) : &copy_(0, n);
+    share(team, 0, down ? home_.rows : home_.columns, [&](int place) {
+      T* const there = down ? &home_(place, 0) : &home_(0, place);
+      auto* const here = down ? &copy_(place, 0) : &copy_(0, place);
       HEDDLE_UNROLL(8)
       for (int line = 0; line < lines; ++line) move(there[line * far_there], here[line * far_here]);
     });

@@ -17,7 +17,7 @@ class Communicator {
   int rank() const { return rank_; }
   int size() const { return size_; }
   /// The duplicate, on which errors are returned.
-  MPI_Comm native() const { return *native_; }
+  MPI_Comm native() const;
 
   /// Every process calls this together, and gets those that gave the same `colour`.
   Communicator split(int colour) const;
@@ -25,7 +25,13 @@ class Communicator {
   void barrier() const;
 
  private:
-  std::shared_ptr<MPI_Comm> native_;
+  friend class Request;
+  struct State;
+
+  /// Counts a message that is sent to `peer`, or received from it, and returns how many with its tag came before.
+  std::uint64_t count_message(bool is_out, int peer, int tag) const;
+
+  std::shared_ptr<State> state_;
   int rank_ = 0;
   int size_ = 0;
 };

@@ -1,13 +1,24 @@
 // A view as MPI sees it: a shape that processes can compare, and consecutive bytes.
 #pragma once
+#include <heddle/base/half.hpp>
 #include <heddle/mpi/communicator.hpp>
 #include <heddle/view/deep_copy.hpp>
 
 namespace heddle::mpi::detail {
 
+enum class Kind : Index { other, signed_integer, unsigned_integer, real, brain_float, complex };
+
+template <class T>
+inline constexpr Kind kind_of = std::is_floating_point_v<T> || std::is_same_v<T, half_t> ? Kind::real
+                                : std::is_same_v<T, bhalf_t>                             ? Kind::brain_float
+                                : std::is_signed_v<T>                                    ? Kind::signed_integer
+                                : std::is_unsigned_v<T>                                  ? Kind::unsigned_integer
+                                : requires(T value) { value.imag(); }                    ? Kind::complex
+                                                                                         : Kind::other;
+
 /// Travels as bytes.
 struct Shape {
-  Index kind;  // 'r' for a real, 's' or 'u' for a signed or unsigned integer, and 0 for anything else.
+  Kind kind;
   Index element_bytes;
   Index rank;
   Index extents[max_rank];
@@ -18,14 +29,7 @@ struct Shape {
     using T = typename V::non_const_value_type;
     static_assert(std::is_trivially_copyable_v<T>, "Only elements that are safe to copy as bytes can go through MPI.");
     constexpr int rank = V::extents_type::rank;
-    Shape shape{std::is_floating_point_v<T> ? 'r'
-                : std::is_signed_v<T>       ? 's'
-                : std::is_unsigned_v<T>     ? 'u'
-                                            : 0,
-                sizeof(T),
-                rank,
-                {},
-                0};
+    Shape shape{kind_of<T>, sizeof(T), rank, {}, 0};
     for (int r = 0; r < rank; ++r) shape.extents[r] = view.extents().extent(r);
     if constexpr (rank > 1 && StridedMapping<typename V::mapping_type>)
       shape.first_is_fastest = view.stride(0) < view.stride(rank - 1) ? 1 : 0;
@@ -55,6 +59,8 @@ class Parcel {
 
   Shape shape{};
   std::string label;
+  /// Why it cannot be opened, if it cannot. The processes of a collective must all hear of that.
+  std::string complaint;
 };
 
 /// Memory that a queue's kernels and MPI can both use.
@@ -82,7 +88,7 @@ class ViewParcel final : public Parcel {
     heddle::detail::refuse_recording("a call of MPI");
     shape = Shape::of(view);
     label = view.label();
-    if (view.size() != 0 && view.data() == nullptr) fail("MPI was given a view that has not been allocated.");
+    if (view.size() != 0 && view.data() == nullptr) complaint = "MPI was given a view that has not been allocated";
   }
 
   void* open(Use use, bool first_is_fastest, bool may_stay_on_gpu) override {
