@@ -28,7 +28,7 @@ void with_cuda(int n, float a, const float* x, float* y) { saxpy<<<(n + 255) / 2
 #elif defined(_OPENMP) && !defined(HEDDLE_GPU_NAME)
 #define HAS_OPENMP
 void with_openmp(int n, float a, const float* x, float* y) {
-#pragma omp parallel for simd
+#pragma omp parallel for
   for (int i = 0; i < n; ++i) y[i] += a * x[i];
 }
 #endif
