@@ -74,7 +74,7 @@ void Graph::set_shortcut(std::string_view label, detail::Step step) const { step
 void Graph::replay() const {
   detail::refuse_recording("a replay", "Record that graph's own calls instead.");
   if (!steps_) return;
-  if (steps().shortcut) return steps().shortcut->run();
+  if (const auto& shortcut = steps().shortcut) return shortcut->run();
   steps().run_calls();
 }
 

@@ -60,8 +60,8 @@ struct FoldLocated : combine::Extreme<T, Index, Least> {
     const bool is_lost = is_nan(best.val), is_other_lost = is_nan(other.val), is_earlier = other.loc < best.loc;
     const bool is_better = Least ? other.val < best.val : other.val > best.val, is_tied = other.val == best.val;
     // Bitwise, so that there is no branch to stop a loop from vectorising.
-    const bool takes_other = is_better | (is_tied & is_earlier) |
-                             (is_other_lost & (!is_lost | is_earlier));  // NOLINT(readability-implicit-bool-conversion)
+    // NOLINTNEXTLINE(readability-implicit-bool-conversion)
+    const bool takes_other = is_better | (is_tied & is_earlier) | (is_other_lost & (!is_lost | is_earlier));
     best.val = takes_other ? other.val : best.val;
     best.loc = takes_other ? other.loc : best.loc;
   }
