@@ -107,6 +107,22 @@ void tiles(const Matrix& in, const Matrix& out) {
   expect(heddle::parallel_sum(in, HEDDLE_LAMBDA(int i, int j) { return in(i, j) != out(j, i); }) == 0);
 }
 
+void tiled_stencil(const Matrix& u, const Matrix& next) {
+  using Tiles = heddle::TilePolicy<heddle::Tile<32, 32>>;
+  using Near = Tiles::Scratch<double, 1>;
+  const auto sweep = Tiles(heddle::interior(u)).with_scratch<Near>();
+  heddle::parallel_for(
+      "smooth", sweep, HEDDLE_LAMBDA(const Tiles::member_type& team) {
+        const Near near(team);
+        heddle::parallel_for(heddle::TileRange<1>(team), [&](int i, int j) { near(i, j) = u(i, j); });
+        team.team_barrier();
+        heddle::parallel_for(heddle::TileRange(team),
+                             [&](int i, int j) { next(i, j) = near(i - 1, j) + near(i, j + 1); });
+      });
+  const auto is_wrong = HEDDLE_LAMBDA(int i, int j) { return next(i, j) != u(i - 1, j) + u(i, j + 1); };
+  expect(heddle::parallel_sum(heddle::interior(u), is_wrong) == 0);
+}
+
 void graphs(const Matrix& a, const Vector& x, const Vector& y) {
   const heddle::View<double> norm("norm");
   const auto scaled = HEDDLE_LAMBDA(double value, double length) { return value / length; };
@@ -198,6 +214,7 @@ int main(int argc, char** argv) try {
   long_forms(2, x, Vector("y", n), count, heddle::View<int*>("offset", n));
   teams(table, Vector("sums", n));
   tiles(table, Matrix("out", m, n));
+  tiled_stencil(table, Matrix("next", n, m));
   graphs(ones, x, Vector("y", n));
   random_numbers(7, Vector("uniform", n), x);
   compaction(heddle::View<Particle*>("particles", n), heddle::View<Particle*>("survivors", n));

@@ -27,7 +27,7 @@ Timing describe(const Work& work) {
   if (copy->from.space == nullptr) return {"fill " + name_of(copy->to), copy->to.space, copy->bytes, lane, {}};
   return {name_of(copy->from) + " -> " + name_of(copy->to),
           copy->from.space + std::string(" -> ") + copy->to.space,
-          copy->bytes,
+          copy->from.data == copy->to.data ? 0 : copy->bytes,
           lane,
           {}};
 }

@@ -169,6 +169,7 @@ void HaloPlan::post(void* buffer) {
 }
 
 void HaloPlan::wait() {
+  const Waiting waiting;
   for (MPI_Request& request : requests_) await(request, "finishing a halo exchange");
   requests_.clear();
 }

@@ -85,6 +85,7 @@ struct Request::Message {
 };
 
 void detail::await(MPI_Request& request, const char* doing) {
+  const Waiting waiting;
   for (int is_done = 0; is_done == 0 && !Request::Message::unchecked().empty(); Request::Message::check_shapes())
     check(MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), doing);
   check(MPI_Wait(&request, MPI_STATUS_IGNORE), doing);
@@ -134,7 +135,7 @@ Request::~Request() {
 void Request::wait() {
   if (!message_) return;
   const bool is_in = message_->direction == Direction::in;
-  while (is_in && message_->shape_request != MPI_REQUEST_NULL) Message::check_shapes();
+  for (const detail::Waiting waiting; is_in && message_->shape_request != MPI_REQUEST_NULL;) Message::check_shapes();
   const std::unique_ptr<Message> message = std::move(message_);
   detail::await(message->shape_request, "waiting for a message");
   detail::await(message->elements_request, "waiting for a message");
@@ -155,6 +156,7 @@ bool Request::test() {
 }
 
 int detail::find_sender(const Communicator& communicator, int tag) {
+  const Waiting waiting;
   MPI_Status status;
   for (int is_found = 0; is_found == 0; Request::Message::check_shapes())
     check(MPI_Iprobe(MPI_ANY_SOURCE, shape_tag(tag), communicator.native(), &is_found, &status),

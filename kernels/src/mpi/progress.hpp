@@ -1,7 +1,14 @@
 #pragma once
+#include <heddle/base/operation.hpp>
 #include <heddle/mpi/communicator.hpp>
+#include <heddle/serial/serial.hpp>
 
 namespace heddle::mpi::detail {
+
+/// Tells the tools of the time that goes on waiting for other processes.
+struct Waiting : heddle::detail::Operation {
+  Waiting() : Operation(heddle::detail::Activity::loop, "heddle::mpi::wait", Serial()) {}
+};
 
 /// MPI_Wait, which meanwhile takes in any message that is too unlike its receiver to arrive, as its sender waits for
 /// that.

@@ -61,7 +61,9 @@ bool may_clash([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& in
 /// a view of rank 0, which every call gets. Inputs may overlap the output: they are read as they were before the call.
 template <ExecutionSpace Queue, AnyView Out, class F, class... In>
 void transform(std::string_view label, const Queue& queue, const Out& out, const F& f, const In&... inputs) {
-  if constexpr (detail::check_transform<Queue, Out, F, In...>()) {
+  if constexpr (AnyView<F>) {
+    static_assert(!AnyView<F>, "transform takes the output, then the function, and then the inputs.");
+  } else if constexpr (detail::check_transform<Queue, Out, F, In...>()) {
     {
       const detail::KernelScope scope(label);
       (detail::check_operand(out, out), ..., detail::check_operand(out, inputs));

@@ -86,8 +86,10 @@ class TileScratch {
     constexpr int stride = stride_at_speed(index_at_speed<Order, rank>(R));
     const I within = index - first_[R] + Halo;
     if constexpr (checks_bounds)
-      HEDDLE_EXPECT(0 <= within && within < Shape::extent(R) + 2 * Halo, "an index is outside a tile's scratch.",
-                    fail_index("a tile's scratch", R, within, Shape::extent(R) + 2 * Halo));
+      HEDDLE_EXPECT(
+          0 <= within && within < Shape::extent(R) + 2 * Halo, "an index is outside a tile's scratch.",
+          fail("index %ld is outside dimension %d of a tile's scratch, which starts at %ld with a halo of %d.",
+               static_cast<long>(index), R, static_cast<long>(first_[R] - Halo), Halo));
     return static_cast<int>(within) * stride;
   }
 

@@ -67,9 +67,10 @@ class ScratchMemorySpace {
                                                      [[maybe_unused]] std::size_t left) {
     HEDDLE_OBSERVE(end_body());
     HEDDLE_ON_HOST(detail::fail("scratch is overdrawn: %zu bytes were taken with %zu left. Give set_scratch_size the "
-                                "sum of the views' shmem_size.",
+                                "sum of the views' shmem_size, or list each array in with_scratch.",
                                 bytes, left);)
-    HEDDLE_ON_DEVICE(abort("heddle: scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size.");)
+    HEDDLE_ON_DEVICE(abort("heddle: scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size, "
+                           "or list each array in with_scratch.");)
   }
 
   // A team handle is passed as const, and taking scratch advances it.

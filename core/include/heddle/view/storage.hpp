@@ -58,7 +58,7 @@ Storage<T> allocate_storage(const char* label, Index count) {
 template <class Queue, class T>
 void construct_elements(const Queue& queue, const Storage<T>& storage, Index count) {
   refuse_recording("a view's initialisation", "Make the view before the graph, or make it WithoutInitializing.");
-  const Operation operation(Activity::loop, "heddle::initialize", queue);
+  const Operation operation(Activity::loop, "heddle::initialize_view", queue);
   if constexpr (std::is_trivially_default_constructible_v<T>)
     zero_bytes(queue, storage.data, count * sizeof(T));
   else

@@ -123,7 +123,9 @@ class Halo {
 
   /// Waits for the queue's earlier work, and sends the field's values. Until `finish`, its halo may not be used.
   void start(const V& field) {
-    if (field_) detail::fail("the halo exchange of \"%s\" has not been finished.", field_->label().c_str());
+    if (field_)
+      detail::fail("the halo exchange of \"%s\" has not been finished. Give each field its own Halo.",
+                   field_->label().c_str());
     heddle::detail::refuse_recording("a halo exchange");
     plan_.require_shape(shape_of(field), field.label());
     move<true>("heddle::mpi::pack", field, sent_);
