@@ -102,7 +102,8 @@ Race triangular(const std::string& routine, Index n) {
   return beside_vendor(call, [&] { blas::trsv(lower, unit, a.view, subview(b.view, ALL, 0)); });
 }
 
-const Cases cases([] {
+// As a lambda, this crashes nvcc 13.0.
+void add_all() {
   add_sweep<double>("dgemm");
   add_sweep<float>("sgemm");
   add_skinny<double>("dgemm");
@@ -118,6 +119,7 @@ const Cases cases([] {
   constexpr Index elements = on_gpu ? 1 << 26 : 1 << 23;
   for (Index rows = 4; rows < elements; rows *= 8)
     for (const int form : {0, 1}) add_gemm<double>("gemv", rows, 1, elements / rows, form);
-});
+}
+const Cases cases(add_all);
 
 }  // namespace heddle::benchmark::dense

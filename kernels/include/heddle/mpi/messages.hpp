@@ -5,7 +5,7 @@
 namespace heddle::mpi {
 
 /// A message that is under way. It keeps its view alive, and waits for the message when it is destroyed.
-class [[nodiscard]] Request {
+class Request {
  public:
   enum class Direction { out, in };
 
@@ -37,12 +37,14 @@ int find_sender(const Communicator& communicator, int tag);
 // Each call first waits for the queue's earlier work. A peer of MPI_PROC_NULL does nothing.
 
 template <ExecutionSpace Queue, AnyView V>
-Request start_send(const Queue& queue, const Communicator& communicator, const V& view, int to, int tag = 0) {
+[[nodiscard]] Request start_send(const Queue& queue, const Communicator& communicator, const V& view, int to,
+                                 int tag = 0) {
   return {Request::Direction::out, communicator, detail::wrap(queue, view), to, tag};
 }
 
 template <ExecutionSpace Queue, AnyView V>
-Request start_receive(const Queue& queue, const Communicator& communicator, const V& view, int from, int tag = 0) {
+[[nodiscard]] Request start_receive(const Queue& queue, const Communicator& communicator, const V& view, int from,
+                                    int tag = 0) {
   return {Request::Direction::in, communicator, detail::wrap_output(queue, view), from, tag};
 }
 
@@ -59,8 +61,8 @@ int receive(const Queue& queue, const Communicator& communicator, const V& view,
   return from;
 }
 
-HEDDLE_MPI_WITHOUT_QUEUE(start_send)
-HEDDLE_MPI_WITHOUT_QUEUE(start_receive)
+HEDDLE_MPI_WITHOUT_QUEUE(start_send, [[nodiscard]])
+HEDDLE_MPI_WITHOUT_QUEUE(start_receive, [[nodiscard]])
 HEDDLE_MPI_WITHOUT_QUEUE(send)
 HEDDLE_MPI_WITHOUT_QUEUE(receive)
 

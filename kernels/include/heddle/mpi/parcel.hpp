@@ -155,9 +155,10 @@ std::unique_ptr<Parcel> wrap_output(const Queue& queue, const V& view) {
 }  // namespace heddle::mpi::detail
 
 /// Lets a routine that takes a queue first be called without one. It then follows all earlier work.
-#define HEDDLE_MPI_WITHOUT_QUEUE(routine)                                              \
-  template <AnyView V, class... Rest>                                                  \
-  auto routine(const Communicator& communicator, const V& view, const Rest&... rest) { \
-    fence();                                                                           \
-    return mpi::routine(typename V::execution_space(), communicator, view, rest...);   \
+/// Its attributes may follow.
+#define HEDDLE_MPI_WITHOUT_QUEUE(routine, ...)                                                     \
+  template <AnyView V, class... Rest>                                                              \
+  __VA_ARGS__ auto routine(const Communicator& communicator, const V& view, const Rest&... rest) { \
+    fence();                                                                                       \
+    return mpi::routine(typename V::execution_space(), communicator, view, rest...);               \
   }
