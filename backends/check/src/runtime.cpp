@@ -24,6 +24,8 @@ using check::Timeline;
 using Calls = std::vector<std::function<void(Stream)>>;
 thread_local Calls* capturing = nullptr;
 
+void keep_for_replay(std::function<void(Stream)> step) { capturing->push_back(std::move(step)); }
+
 std::shared_ptr<void> copy_of(const void* object, std::size_t bytes) {
   return {std::memcpy(HostSpace::allocate(bytes), object, bytes),
           [bytes](void* data) { HostSpace::deallocate(data, bytes); }};
@@ -90,7 +92,7 @@ bool pin(void* /*data*/, std::size_t /*bytes*/) { return false; }
 void unpin(void* /*data*/) noexcept {}
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
-  if (capturing != nullptr) return capturing->push_back([=](Stream later) { copy(later, to, from, bytes); });
+  if (capturing != nullptr) return keep_for_replay([=](Stream later) { copy(later, to, from, bytes); });
   const DeviceTurn turn;
   refuse_inside_kernel("copy");
   Timeline::get().begin_launch(number_of(stream), "", true);
@@ -103,7 +105,7 @@ void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
 }
 
 void zero(Stream stream, void* data, std::size_t bytes) {
-  if (capturing != nullptr) return capturing->push_back([=](Stream later) { zero(later, data, bytes); });
+  if (capturing != nullptr) return keep_for_replay([=](Stream later) { zero(later, data, bytes); });
   const DeviceTurn turn;
   Timeline::get().begin_launch(number_of(stream), "", true);
   check::check_copy_access({static_cast<const char*>(data), bytes, Access::write});
@@ -125,9 +127,9 @@ const void* loaded(const void* kernel) { return kernel; }
 void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
   const auto& entry = *static_cast<const vendor::EntryPoint*>(kernel);
   if (capturing != nullptr)
-    return capturing->push_back([=, label = std::string(detail::current_kernel),
-                                 kept_algorithm = copy_of(algorithm, entry.algorithm_bytes),
-                                 kept_body = copy_of(body, entry.body_bytes)](Stream later) {
+    return keep_for_replay([=, label = std::string(detail::current_kernel),
+                            kept_algorithm = copy_of(algorithm, entry.algorithm_bytes),
+                            kept_body = copy_of(body, entry.body_bytes)](Stream later) {
       const detail::KernelScope scope(label);
       launch(later, kernel, grid, kept_algorithm.get(), kept_body.get());
     });

@@ -48,7 +48,8 @@ void pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copie
   if (is_new) allocation.set_watcher(&forget);
   Ledger::Entry& entry = place->second;
   constexpr std::size_t unpinned_copies = 4;
-  if (entry.bytes_pinned != 0 || (entry.bytes_copied += bytes_copied) <= unpinned_copies * bytes) return;
+  entry.bytes_copied += bytes_copied;
+  if (entry.bytes_pinned != 0 || entry.bytes_copied <= unpinned_copies * bytes) return;
   entry.bytes_copied = 0;
   if (bytes > ledger().room || !runtime::is_pageable(data) || !runtime::pin(data, bytes)) return;
   entry.bytes_pinned = bytes;

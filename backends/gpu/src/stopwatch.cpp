@@ -15,8 +15,8 @@ struct Origin {
 Origin& origin() {
   static Origin latest = [] {
     // On an idle stream of its own, it is reached at once.
-    Stream const stream = runtime::create_stream(runtime::Ordering::independent);
-    const runtime::Event event = runtime::mark(stream);
+    Stream stream = runtime::create_stream(runtime::Ordering::independent);
+    runtime::Event event = runtime::mark(stream);
     runtime::await(event);
     runtime::destroy_stream(stream);
     return Origin{event, Timer::now()};
@@ -43,7 +43,7 @@ Stopwatch::Period read_marks(runtime::Event begin, runtime::Event end) {
 
 Stopwatch Queue::stopwatch() const {
   const auto mark = [](const void* queue) {
-    Stream const stream = static_cast<const Queue*>(queue)->state().stream;
+    Stream stream = static_cast<const Queue*>(queue)->state().stream;
     origin();
     return runtime::mark(stream);
   };
