@@ -64,7 +64,7 @@ struct Histogram {
 };
 
 TEST(CompoundReductions, ArraysOfRunTimeLength) {
-  for (const auto& [count, length] : {pair(0, 3), pair(5, 1), pair(50000, 1000), pair(100000, 7),
+  for (const auto& [count, length] : {pair(0, 3), pair(5, 1), pair(50000, 1000), pair(9000, 4500), pair(100000, 7),
                                       pair(is_fast ? 5000000 : 900, 130), pair(is_fast ? 5000000 : 900, 30)}) {
     std::vector<double> want(length);
     for (int i = 0; i < count; ++i) want[i % length] += rough<float>(i);

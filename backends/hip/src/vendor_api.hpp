@@ -20,8 +20,11 @@ inline hipError_t allocate_pinned(void** data, size_t bytes) {
 inline hipError_t free_pinned(void* data) { return hipHostFree(data); }
 // What a pointer's attributes say of ordinary memory differs between versions of HIP.
 inline bool is_pageable(const void* data) {
-  unsigned flags = 0;
-  return hipHostGetFlags(&flags, const_cast<void*>(data)) != hipSuccess && hipGetLastError() != hipSuccess;
+  // Some versions call a pointer that they do not know an error, and others give it no address on the device.
+  hipPointerAttribute_t attributes{};
+  if (hipPointerGetAttributes(&attributes, data) == hipSuccess) return attributes.devicePointer == nullptr;
+  static_cast<void>(hipGetLastError());
+  return true;
 }
 inline size_t shared_per_block(const DeviceProperties& device) { return device.sharedMemPerBlock; }
 // A lower bound: the property itself is not filled in on every platform.

@@ -19,6 +19,9 @@ struct ArraySlots {
   Index length;
   T* data;
 
+  static constexpr bool has_own_join = requires(Body& any, T* values) { any.join(Tags()..., values, values); } ||
+                                       requires(Body& any, T* values) { any.join(values, values); };
+
   HEDDLE_FUNCTION T* slot(Index number) const { return data + number * length; }
 
   HEDDLE_CALLS_USER_CODE
@@ -152,18 +155,36 @@ struct FillArraySlotsByTeam {
   }
 };
 
-/// Joins slots `remaining` apart into the first `remaining`.
+/// Joins slots `remaining` apart into the first `remaining`. A sum gives each element a thread, in the same order.
 template <class Slots>
 struct FoldArraySlots {
   Slots slots;
   Index count;
   Index remaining;
 
-  HEDDLE_FUNCTION void operator()(Index number) const {
-    if (count == 0) slots.init(slots.slot(0));
-    for (Index other = number + remaining; other < count; other += remaining)
-      slots.join(slots.slot(number), slots.slot(other));
-    if (remaining == 1) slots.final(slots.slot(0));
+  HEDDLE_FUNCTION Index threads() const { return Slots::has_own_join ? remaining : remaining * slots.length; }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index first) const {
+    if constexpr (Slots::has_own_join) {
+      for (Index other = first + remaining; other < count; other += remaining)
+        slots.join(slots.slot(first), slots.slot(other));
+    } else {
+      typename Slots::T sum = slots.data[first];
+      for (Index other = first + threads(); other < count * slots.length; other += threads()) sum += slots.data[other];
+      slots.data[first] = sum;
+    }
+  }
+};
+
+template <class Slots>
+struct FinishArray {
+  Slots slots;
+  bool is_empty;
+
+  HEDDLE_FUNCTION void operator()(Index /*only*/) const {
+    if (is_empty) slots.init(slots.slot(0));
+    slots.final(slots.slot(0));
   }
 };
 
@@ -226,11 +247,11 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
                       FillArraySlotsByTeam<Slots, typename Policy::Handles>{slots, policy.handles(), shape.first});
     });
   }
-  do {
-    const Index remaining = heddle::max<Index>(ceil_div(count, array_fan_in), 1);
-    dispatch::for_each(queue, range_of(remaining), FoldArraySlots<Slots>{slots, count, remaining});
-    count = remaining;
-  } while (count > 1);
+  for (; count > 1; count = ceil_div(count, array_fan_in)) {
+    const FoldArraySlots<Slots> fold{slots, count, ceil_div(count, array_fan_in)};
+    dispatch::for_each(queue, range_of(fold.threads()), fold);
+  }
+  dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
   if (bytes != 0) queue.copy(destination.data, storage.data(), bytes);
   if (destination.on_host) queue.fence();
 }
