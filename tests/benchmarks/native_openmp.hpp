@@ -38,7 +38,7 @@ void triad(T* a, const T* b, const T* c, long count) {
 template <class Term>
 double sum(int count, Term term) {
   double total = 0;
-#pragma omp parallel for simd reduction(+ : total)
+#pragma omp parallel for simd reduction(+ : total) firstprivate(term)
   for (int i = 0; i < count; ++i) total += term(i);
   return total;
 }

@@ -40,6 +40,14 @@ void run_share(const host::Task& task, int workers, Outcome& outcome) {
   happens_before(&outcome.join);
 }
 
+/// The workers have read the stack around `frame`, where the next launch will write. Taking those cache lines back all
+/// at once saves that launch from waiting for each in turn.
+void reclaim_stack(const void* frame) {
+  constexpr int below = 128, above = 768, line = 64;
+  for (int offset = -below; offset < above; offset += line)
+    __builtin_prefetch(static_cast<const char*>(frame) + offset, 1);
+}
+
 }  // namespace
 
 static_assert(TunedBackend<OpenMP>);
@@ -67,6 +75,7 @@ __attribute__((no_sanitize("thread"))) void OpenMP::fork(int workers, const host
   // Always the whole team, as libgomp ends the threads that a smaller one leaves out and must then start them again.
 #pragma omp parallel num_threads(thread_count()) default(none) firstprivate(shared, workers) shared(outcome)
   run_share(shared, workers, outcome);
+  reclaim_stack(&outcome);
   happens_after(&outcome.join);
   if (outcome.error) std::rethrow_exception(outcome.error);
 }
