@@ -38,7 +38,7 @@ file(WRITE "${OUTPUT}" "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 
 <rect width=\"820\" height=\"${height}\" fill=\"#fff\"/>
 <rect x=\"170\" y=\"9\" width=\"20\" height=\"9\" fill=\"#2a6fb0\"/><text x=\"196\" y=\"18\">Heddle</text>
 <rect x=\"260\" y=\"9\" width=\"20\" height=\"9\" fill=\"#b8b8b8\"/><text x=\"286\" y=\"18\">Kokkos 5.0.2</text><text x=\"400\" y=\"18\">Longer is faster.</text>
-<g font-weight=\"bold\"><text x=\"170\" y=\"42\">NVIDIA H200</text><text x=\"500\" y=\"42\">Two EPYC cores</text></g>
+<g font-weight=\"bold\"><text x=\"170\" y=\"42\">NVIDIA H200</text><text x=\"500\" y=\"42\">Two Xeon cores</text></g>
 ${bars}<path d=\"M320 48V${y}M650 48V${y}\" stroke=\"#c0392b\" stroke-dasharray=\"4 3\"/>
 <g transform=\"translate(0 ${y})\" text-anchor=\"middle\"><text x=\"320\" y=\"14\">hand-written CUDA</text><text x=\"650\" y=\"14\">hand-written OpenMP</text></g>
 </svg>

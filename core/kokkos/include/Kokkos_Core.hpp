@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cassert>
 #include <cfloat>
-#include <chrono>
 #include <cinttypes>
 #include <climits>
 #include <complex>
@@ -18,6 +17,7 @@
 #include <iostream>
 #include <map>
 #include <memory>
+#include <mutex>  // For the clocks: all of <chrono> would add half to the time that a small file takes.
 #include <numeric>
 #include <sstream>
 #include <tuple>
