@@ -52,7 +52,8 @@ if("default" IN_LIST spaces)
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # The tests that threads meet in.
-  heddle_add_suite(host_threads heddle::DefaultExecutionSpace core/host.cpp conformance/queues.cpp conformance/atomics.cpp)
+  heddle_add_suite(host_threads heddle::DefaultExecutionSpace core/host.cpp conformance/queues.cpp conformance/atomics.cpp
+                   conformance/containers.cpp)
 endif()
 if("serial" IN_LIST spaces)
   heddle_add_suite(conformance_serial heddle::Serial ${conformance})

@@ -56,7 +56,15 @@ T fetch(Exchange /*unused*/, T* target, T value) {
   return __atomic_exchange_n(target, value, __ATOMIC_RELAXED);
 }
 
-inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void fence() {
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer does not model fences. Updates of one shared word order threads at least as strictly.
+  static unsigned meeting_place = 0;
+  __atomic_fetch_add(&meeting_place, 1, __ATOMIC_SEQ_CST);
+#else
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
 
 /// Holds the lock that guards an address.
 class AddressLock {

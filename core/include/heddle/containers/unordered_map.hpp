@@ -241,6 +241,8 @@ class UnorderedMap {
       }
       node = node + 1 < capacity() ? node + 1 : 0;
     }
+    // Another insert may have filled this node and given it up. A GPU's writes already wait for the exchange.
+    HEDDLE_ON_HOST(memory_fence();)
     keys_(node) = key;
     if constexpr (!is_set) values_(node) = value;
     memory_fence();
