@@ -51,6 +51,9 @@ TEST(Processes, KeepTheirShareOfTheCoresThroughInitialize) {
   EXPECT_EQ(DefaultHostExecutionSpace().concurrency(), share);
 }
 
+// This is what picks a process's GPU. The tests run on one machine.
+TEST(Processes, KnowTheirLocalRank) { EXPECT_EQ(detail::local_rank(), own_rank()); }
+
 TEST(Messages, CrossLayoutsStridesAndSpaces) {
   for (const auto& [n, m] : {pair(0, 4), pair(1, 1), pair(7, 5), pair(1, 9), pair(200, 190)}) {
     check_ring(poisoned_table<LayoutLeft>(n, m), poisoned_table<LayoutLeft>(n, m));
