@@ -16,5 +16,8 @@ foreach(processes RANGE 1 4)
                        PROPERTIES ENVIRONMENT "${environment}" LABELS runs_kernels TIMEOUT 300)
   set_tests_properties(mpi.heat.${processes} PROPERTIES PASS_REGULAR_EXPRESSION "checksum: 0x1.7ead5027a02fp.23\n" FIXTURES_SETUP pictures)
 endforeach()
+add_test(NAME mpi.profile COMMAND ${launch} $<TARGET_FILE:messages_mpi>)
+set_tests_properties(mpi.profile PROPERTIES ENVIRONMENT "${environment};HEDDLE_PROFILE=1" LABELS runs_kernels TIMEOUT 300
+                     PASS_REGULAR_EXPRESSION "[0-9.]+% +[0-9.]+  heddle::mpi::wait\n")
 add_test(NAME mpi.heat.pictures COMMAND ${CMAKE_COMMAND} -E compare_files heat.1.pgm heat.4.pgm)
 set_tests_properties(mpi.heat.pictures PROPERTIES FIXTURES_REQUIRED pictures LABELS runs_kernels)

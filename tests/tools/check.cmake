@@ -1,5 +1,5 @@
 # Runs profiled.cpp under each tool, and checks what the tool reports.
-# Usage: cmake -DPROGRAM=<profiled> -DTOOL=<echo_tool> -P check.cmake
+# Usage: cmake -DPROGRAM=<profiled> -DTOOL=<echo_tool> [-DNVTX_LISTENER=<nvtx_listener>] -P check.cmake
 cmake_minimum_required(VERSION 3.25)
 
 # Sets `output`, and requires each pattern in it.
@@ -26,6 +26,9 @@ block()
   set(flags --kokkos-tools-libs=${TOOL})
   run(HEDDLE_PROFILE=0 TRUE "^init\n.*for step\n.*finalize\n$")
 endblock()
+if(NVTX_LISTENER)
+  run(NVTX_INJECTION64_PATH=${NVTX_LISTENER} TRUE "\npush outer\n.*\npush step\npop\npush x -> y\npop\npush say [^\n]*\n[^\n]*\npop\npop\n$")
+endif()
 
 run(HEDDLE_TRACE=trace.json TRUE "^$")
 file(READ trace.json trace)

@@ -9,7 +9,7 @@ namespace heddle::tools {
 class Nvtx final : public Tool {
  public:
   Ticket begin(const Work& work) override {
-    push_region(work.label);
+    push_region(work.name());
     return {};
   }
   void end(const Work& work, const Ticket& /*ticket*/) override { pop_region(work.label); }

@@ -20,12 +20,9 @@ Timing describe(const Work& work) {
   const Lane lane =
       work.stopwatch.queue == nullptr ? Lane::of_this_thread() : Lane{work.backend, work.stopwatch.queue_number};
   const detail::Transfer* const copy = work.transfer;
-  if (copy == nullptr) return {work.label.empty() ? "(unnamed)" : work.label, "", 0, lane, {}};
-  const auto name_of = [](const detail::Place& place) {
-    return std::string(*place.label == '\0' ? "(unnamed)" : place.label);
-  };
-  if (copy->from.space == nullptr) return {"fill " + name_of(copy->to), copy->to.space, copy->bytes, lane, {}};
-  return {name_of(copy->from) + " -> " + name_of(copy->to),
+  if (copy == nullptr) return {work.name(), "", 0, lane, {}};
+  if (copy->from.space == nullptr) return {work.name(), copy->to.space, copy->bytes, lane, {}};
+  return {work.name(),
           copy->from.space + std::string(" -> ") + copy->to.space,
           copy->from.data == copy->to.data ? 0 : copy->bytes,
           lane,

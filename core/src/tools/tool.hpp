@@ -12,6 +12,9 @@ struct Work {
   const char* backend;
   Stopwatch stopwatch;               // With no queue, the work is over when its call returns.
   const detail::Transfer* transfer;  // Null for a kernel.
+
+  /// What a person is shown: a kernel's label, or the labels of a copy's views.
+  std::string name() const;
 };
 
 struct Block {

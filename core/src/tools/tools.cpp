@@ -102,6 +102,13 @@ void tell_all(void (Tool::*event)(const Arguments&...), const Arguments&... argu
 
 }  // namespace
 
+std::string Work::name() const {
+  const auto shown = [](const std::string& text) { return text.empty() ? "(unnamed)" : text; };
+  if (transfer == nullptr) return shown(label);
+  if (transfer->from.space == nullptr) return "fill " + shown(transfer->to.label);
+  return shown(transfer->from.label) + " -> " + shown(transfer->to.label);
+}
+
 void start() { Toolbox::get().start(); }
 
 void push_region(const std::string& name) {
