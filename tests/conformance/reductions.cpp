@@ -180,6 +180,28 @@ TEST(Reductions, ValuesOfAnySize) {
   check_value_size<181>();
 }
 
+/// The counts are too small for the value's size to deepen the tree.
+template <int N>
+void check_bulky_tree() {
+  for (const int count : {1, 300, 8000}) {
+    const double want = reference_sum(rough_terms<double>(count));
+    Counts<N> got;
+    parallel_reduce(
+        Range<>(0, count),
+        HEDDLE_LAMBDA(int i, Counts<N>& sums) {
+          sums.count[0] += rough<double>(i);
+          sums.count[N - 1] -= rough<double>(i);
+        },
+        got);
+    EXPECT_TRUE(got.count[0] == want && got.count[N - 1] == -want) << N << " doubles, count " << count;
+  }
+}
+
+TEST(Reductions, BulkyValuesFollowTheTree) {
+  check_bulky_tree<17>();
+  check_bulky_tree<128>();
+}
+
 /// A user's reducer, whose result is a view.
 struct GreatestCommonDivisor {
   using reducer = GreatestCommonDivisor;

@@ -49,7 +49,8 @@ struct Destination {
 namespace detail {
 
 /// All that the algorithms ask of a reducer. It may also have `final(value)`, applied once to the result, and
-/// `any_order`, a promise that regrouping the terms cannot change the result.
+/// `any_order`, a promise that regrouping the terms cannot change the result, and `takes_terms`, which says that
+/// the body only returns terms and never sees the value.
 template <class R>
 concept Combiner = requires(const R& reducer, typename R::value_type& value) {
   reducer.init(value);
@@ -58,6 +59,10 @@ concept Combiner = requires(const R& reducer, typename R::value_type& value) {
 
 template <class R>
 concept AnyOrder = R::any_order;
+
+/// A GPU thread has registers for one such value at most.
+template <class T>
+concept BulkyValue = sizeof(T) > 128;
 
 /// Large values that need no tree are joined one at a time, as holding several would take a GPU thread's registers.
 template <class R>
@@ -119,7 +124,7 @@ HEDDLE_FORCEINLINE_FUNCTION void accumulate_lane(const ReductionTree& tree, cons
 HEDDLE_CALLS_USER_CODE
 template <class R, class T>
 HEDDLE_FORCEINLINE_FUNCTION void accumulate_tiles(const R& reducer, const T* results, Index tiles, int lane, T& value) {
-  [[maybe_unused]] constexpr int at_once = JoinsInTurn<R> ? 1 : 8;
+  [[maybe_unused]] constexpr int at_once = JoinsInTurn<R> || BulkyValue<T> ? 1 : 8;
   HEDDLE_UNROLL(at_once)
   for (int tile = lane; tile < tiles; tile += ReductionTree::lanes) reducer.join(value, results[tile]);
 }

@@ -20,7 +20,7 @@ void deallocate(Memory kind, void* data) noexcept;
 
 /// Where a kernel leaves a small result for the host, which watches for it instead of waiting for the stream.
 struct Mailbox {
-  static constexpr std::size_t capacity = 128;
+  static constexpr std::size_t capacity = 1024;
 
   alignas(memory_alignment) char contents[capacity];
   unsigned is_full;

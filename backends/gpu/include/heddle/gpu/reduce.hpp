@@ -11,6 +11,10 @@ static_assert(block_size == ReductionTree::lanes);
 template <class R>
 concept FitsReduce = sizeof(typename R::value_type) <= Mailbox::capacity;
 
+/// How many of a block's values shared memory holds at once.
+template <class T>
+inline constexpr int shared_lanes = detail::BulkyValue<T> ? ReductionTree::strip_lanes : block_size;
+
 /// Joins the block's values by halving. The result is in thread 0.
 template <class T, class R>
 HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
@@ -27,6 +31,25 @@ HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
     value = detail::join_strips(reducer, lanes + lane);
   }
   WaveGroup(0, width).halve(value, reducer);
+}
+
+/// The same joins, a strip at a time, so that a thread never holds a second value.
+template <detail::BulkyValue T, class R>
+HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
+  constexpr int width = shared_lanes<T>;
+  const int lane = vendor::thread_index();
+  T* const slots = reinterpret_cast<T*>(vendor::shared_memory());
+  HEDDLE_UNROLL(1)
+  for (int half = block_size / 2; half > 0; half /= 2) {
+    HEDDLE_UNROLL(1)
+    for (int first = 0; first < half; first += width) {
+      const int count = heddle::min(half, width), taker = lane - first, giver = taker - half;
+      if (0 <= giver && giver < count) new (slots + giver) T(value);
+      vendor::sync_block();
+      if (0 <= taker && taker < count) reducer.join(value, slots[taker]);
+      vendor::sync_block();
+    }
+  }
 }
 
 template <class Box, class R, class T = typename R::value_type>
@@ -88,7 +111,7 @@ void reduce(const Queue& queue, const Box& box, const Body& body, const R& reduc
                                  queue.counter(),
                                  mailbox != nullptr ? reinterpret_cast<T*>(mailbox->contents) : destination.data,
                                  mailbox != nullptr ? &mailbox->is_full : nullptr};
-  gpu::launch(queue, {static_cast<int>(tree.tiles), block_size, block_size * sizeof(T)}, algorithm, body);
+  gpu::launch(queue, {static_cast<int>(tree.tiles), block_size, shared_lanes<T> * sizeof(T)}, algorithm, body);
   if (mailbox == nullptr) return;
   queue.await(*mailbox);
   __builtin_memcpy(static_cast<void*>(destination.data), mailbox->contents, sizeof(T));
