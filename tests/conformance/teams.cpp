@@ -123,6 +123,22 @@ KERNEL_TEST(Teams, NestedReductions) {
       });
 }
 
+KERNEL_TEST(Teams, ThreadsThatDivergeReduceOverTheirOwnLanes) {
+  const Checks checks;
+  for_each_shape(
+      checks, HEDDLE_LAMBDA(const Team& team) {
+        const int rank = team.team_rank();
+        for (int round = 0; round <= rank % 3; ++round) {
+          const int count = 1 + rank % 5 * 9 + round;
+          if ((rank + round) % 2 == 0)
+            checks.expect(parallel_sum(ThreadVectorRange(team, count), [&](int) { return rank; }) == count * rank);
+          else
+            checks.expect(parallel_max(ThreadVectorRange(team, count), [&](int j) { return j - rank; }) ==
+                          count - 1 - rank);
+        }
+      });
+}
+
 template <class NestedRange>
 HEDDLE_FUNCTION void check_nested_scan(const Checks& checks, const NestedRange& range) {
   int total = -1;

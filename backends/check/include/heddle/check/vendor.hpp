@@ -24,6 +24,7 @@ inline constexpr int unbounded = 1024;
 /// HEDDLE_CHECK_WAVE in the environment: 32, the default, or 64.
 int wave_width();
 int thread_index();
+inline int lane_index() { return thread_index() & (wave_width() - 1); }
 int block_index();
 int block_count();
 char* shared_memory();
@@ -42,9 +43,14 @@ class Lanes {
   Lanes(int first, int count) : first_(first), count_(count) {}
 
   void sync() const;
-  unsigned shuffle(unsigned word, int source_lane) const;
+  template <int Count>
+  void shuffle(unsigned (&words)[Count], int source_lane) const {
+    for (unsigned& word : words) word = shuffle(word, source_lane);
+  }
 
  private:
+  unsigned shuffle(unsigned word, int source_lane) const;
+
   int first_;
   int count_;
 };

@@ -29,18 +29,36 @@ inline constexpr std::size_t most_argument_bytes = 32764;
 inline constexpr int unbounded = 0;
 
 HEDDLE_INTRINSIC int wave_width() { return 32; }
+/// Volatile, or all that is computed from it would be lifted out of a body's loops and held in its registers.
+HEDDLE_INTRINSIC int lane_index() {
+  HEDDLE_DEVICE_ONLY(int lane; asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane)); return lane);
+}
 
 /// Consecutive lanes of a wave, all of which make each call together.
 class Lanes {
  public:
-  HEDDLE_INTRINSIC Lanes(int first, int count) : mask_(~0U >> (wave_width() - count) << first) {}
+  HEDDLE_INTRINSIC Lanes(int first, int count) : mask_(whole_wave >> (wave_width() - count) << first) {}
 
-  HEDDLE_INTRINSIC void sync() const { HEDDLE_DEVICE_ONLY(__syncwarp(mask_)); }
-  HEDDLE_INTRINSIC unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) const {
-    HEDDLE_DEVICE_ONLY(return __shfl_sync(mask_, word, source_lane));
+  HEDDLE_INTRINSIC void sync() const {
+    with_mask([]([[maybe_unused]] unsigned mask) { HEDDLE_DEVICE_ONLY(__syncwarp(mask)); });
+  }
+  template <int Count>
+  HEDDLE_INTRINSIC void shuffle(unsigned (&words)[Count], [[maybe_unused]] int source_lane) const {
+    with_mask([&]([[maybe_unused]] unsigned mask) {
+      for ([[maybe_unused]] unsigned& word : words) HEDDLE_DEVICE_ONLY(word = __shfl_sync(mask, word, source_lane));
+    });
   }
 
  private:
+  static constexpr unsigned whole_wave = ~0U;
+
+  /// A mask that is not a constant costs a slow comparison between lanes, so a wave that is all here acts as one.
+  template <class Instruction>
+  HEDDLE_INTRINSIC void with_mask([[maybe_unused]] const Instruction& instruction) const {
+    HEDDLE_DEVICE_ONLY(mask_ == whole_wave || __activemask() == whole_wave ? instruction(whole_wave)
+                                                                           : instruction(mask_));
+  }
+
   unsigned mask_;
 };
 

@@ -110,7 +110,7 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
   template <Across across>
   HEDDLE_FORCEINLINE_FUNCTION WaveGroup group() const {
     const int width = vendor::wave_width();
-    const int lane = vendor::thread_index() & (width - 1);
+    const int lane = vendor::lane_index();
     if (across == Across::lanes) return {lane & -vector_length(), vector_length()};
     const int position = thread_ & (width - 1);
     return {lane - position, heddle::min(width, plan_.team_threads - (thread_ - position)), stride<across>()};

@@ -21,11 +21,7 @@ struct Words {
 class WaveGroup {
  public:
   HEDDLE_FORCEINLINE_FUNCTION WaveGroup(int first, int count, int stride = 1)
-      : lanes_(first, count),
-        first_(first),
-        count_(count),
-        stride_(stride),
-        position_((vendor::thread_index() & (vendor::wave_width() - 1)) - first) {}
+      : lanes_(first, count), first_(first), count_(count), stride_(stride), position_(vendor::lane_index() - first) {}
 
   HEDDLE_FORCEINLINE_FUNCTION static WaveGroup whole_wave(int stride = 1) { return {0, vendor::wave_width(), stride}; }
 
@@ -35,7 +31,7 @@ class WaveGroup {
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION T read(const T& value, int position) const {
     Words<T> words(value);
-    for (unsigned& word : words.word) word = lanes_.shuffle(word, first_ + position);
+    lanes_.shuffle(words.word, first_ + position);
     T result = value;
     words.store(result);
     return result;
@@ -50,6 +46,7 @@ class WaveGroup {
   /// The same joins, made by every lane for itself. The count is a power of two, and the stride one.
   template <class T, class R>
   HEDDLE_FORCEINLINE_FUNCTION void reduce_for_all(T& value, const R& reducer) const {
+    HEDDLE_UNROLL(6)
     for (int distance = 1; distance < vendor::wave_width(); distance *= 2) {
       if (distance >= count_) return;
       T other = read(value, position_ ^ distance);

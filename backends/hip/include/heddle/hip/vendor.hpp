@@ -28,6 +28,7 @@ inline constexpr int unbounded = 1024;
 
 /// 64 on CDNA and 32 on RDNA. It is not a constant expression in every ROCm.
 HEDDLE_INTRINSIC int wave_width() { HEDDLE_DEVICE_ONLY(return warpSize); }
+HEDDLE_INTRINSIC int lane_index() { return thread_index() & (wave_width() - 1); }
 
 /// Consecutive lanes of a wave. A wave runs in lockstep, so it needs no mask.
 class Lanes {
@@ -38,8 +39,9 @@ class Lanes {
     HEDDLE_DEVICE_ONLY(__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"); __builtin_amdgcn_wave_barrier();
                        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"));
   }
-  HEDDLE_INTRINSIC static unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) {
-    HEDDLE_DEVICE_ONLY(return __shfl(word, source_lane));
+  template <int Count>
+  HEDDLE_INTRINSIC static void shuffle(unsigned (&words)[Count], [[maybe_unused]] int source_lane) {
+    for ([[maybe_unused]] unsigned& word : words) HEDDLE_DEVICE_ONLY(word = __shfl(word, source_lane));
   }
 };
 
