@@ -50,6 +50,19 @@ KERNEL_TEST(Tiles, AStencilReadsItsHaloFromScratch) {
   }
 }
 
+/// On a GPU these teams fill whole rows, and the rows with their halo do not divide evenly between them.
+KERNEL_TEST(Tiles, WholeTilesVisitEachPointOfTheirHaloOnce) {
+  using Tiles = TilePolicy<Tile<32, 32>, Space>;
+  const View<int***, Space> visits("visits", 34, 34, 2);
+  parallel_for(
+      Tiles(box(Space(), 64, 32)), HEDDLE_LAMBDA(const Tiles::member_type& team) {
+        parallel_for(TileRange<1>(team),
+                     [&](int i, int j) { ++visits(i - team.begin(0) + 1, j + 1, team.league_rank()); });
+      });
+  const auto host = on_host(visits);
+  EXPECT_EQ(std::vector(host.data(), host.data() + host.size()), std::vector(host.size(), 1));
+}
+
 KERNEL_TEST(Tiles, EachTeamKnowsItsTileAndReducesOverIt) {
   using Tiles = TilePolicy<Tile<10, 7>, Space>;
   const Checks checks;

@@ -51,7 +51,8 @@ struct TilePoints {
     body(point[R]..., extra...);
   }
 
-  /// Neighbouring threads take neighbouring points.
+  /// Neighbouring threads take neighbouring points. Where they fill whole rows, a thread takes consecutive rows,
+  /// between which the compiler can keep a stencil's loads.
   template <Columns Part, class Body, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void share(const Body& body, Extra&... extra) const {
     constexpr unsigned threads = Member::threads;
@@ -64,14 +65,14 @@ struct TilePoints {
     HEDDLE_UNROLL(unrolled)
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned flat = thread + round * threads;
-      if (points % threads != 0 && flat >= points) continue;
       const bool has_whole_rows = threads % columns == 0;
+      const unsigned row = has_whole_rows ? thread / columns * rounds + round : flat / columns;
+      if (points % threads != 0 && row >= points / columns) continue;
       const auto column = static_cast<int>((has_whole_rows ? thread : flat) % columns);
       const int from_halo = Part == Columns::inner                    ? column + Halo
                             : Part == Columns::halo && column >= Halo ? column + width
                                                                       : column;
-      visit<Part == Columns::cut_short>(
-          from_halo, has_whole_rows ? thread / columns + round * (threads / columns) : flat / columns, body, extra...);
+      visit<Part == Columns::cut_short>(from_halo, row, body, extra...);
     }
   }
 
