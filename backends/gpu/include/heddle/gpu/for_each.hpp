@@ -13,16 +13,14 @@ template <class Counter>
 struct ForRange {
   Counter begin;
   unsigned count;
-  int items;
-  int threads;  // Fewer than `block_size` only with one item.
+  unsigned per_block;  // A multiple of `block_size`, unless the block is smaller.
 
   template <class Body>
   HEDDLE_DEVICE void operator()(const Body& body) const {
-    const int offset = vendor::block_index() * items * threads + vendor::thread_index();
-    if (static_cast<unsigned>(offset) >= count) return;
-    const int mine = heddle::min<int>(items, (count - offset - 1) / block_size + 1);
-    const Counter first = begin + static_cast<Counter>(offset);
-    for (int item = 0; item < mine; ++item) body(first + static_cast<Counter>(item * block_size));
+    // Only `offset` differs between threads, so the loop takes one register from the body.
+    const unsigned first = vendor::block_index() * per_block, end = heddle::min(first + per_block, count);
+    for (unsigned offset = first + vendor::thread_index(); offset < end; offset += block_size)
+      body(begin + static_cast<Counter>(offset));
   }
 };
 
@@ -58,8 +56,8 @@ struct ForBox {
                        static_cast<typename Box::counter_type>(first_column + static_cast<Outer>(columns)));
     };
     const unsigned planes_left = dimensions[slowest].extent - offsets[slowest];
-    // Unrolled, neighbouring planes share their address arithmetic. A body with many captures is too long for that.
-    if constexpr (sizeof(Body) <= heddle::max<std::size_t>(256, 64 * Box::rank)) {
+    // Unrolled, neighbouring planes share their address arithmetic.
+    if constexpr (detail::LightBody<Body, Box::rank>) {
       if (plan.per_thread == box_items && planes_left >= box_items) {
         HEDDLE_UNROLL(box_items)
         for (unsigned item = 0; item < box_items; ++item) call_at(0, item);
@@ -83,8 +81,10 @@ void for_each(const Queue& queue, const Range& range, const Body& body) {
   const int per_block = items * threads;
   for (Index begin = range.begin[0]; begin < range.end[0];) {
     const Index count = heddle::min(range.end[0] - begin, Grid::most_blocks * per_block);
-    gpu::launch(queue, {static_cast<int>(detail::ceil_div(count, per_block)), threads},
-                ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), items, threads}, body);
+    gpu::launch<1>(
+        queue, {static_cast<int>(detail::ceil_div(count, per_block)), threads},
+        ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), static_cast<unsigned>(per_block)},
+        body);
     begin += count;
   }
 }
