@@ -13,6 +13,12 @@
 #define HEDDLE_DEVICE_PASS 0
 #define HEDDLE_CALLS_USER_CODE
 #define HEDDLE_UNROLL(count)
+#define HEDDLE_UNROLL_ON_CPU _Pragma("GCC unroll 4")
+#endif
+
+// A GPU's compiler does not know the pragma.
+#ifndef HEDDLE_UNROLL_ON_CPU
+#define HEDDLE_UNROLL_ON_CPU
 #endif
 
 #ifndef HEDDLE_DEDUCTION_GUIDE

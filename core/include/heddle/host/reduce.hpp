@@ -8,7 +8,7 @@ namespace heddle::host {
 
 /// A tile's lanes live on a thread's stack.
 template <class R>
-concept FitsLanes = sizeof(typename R::value_type) <= 128;
+concept FitsLanes = sizeof(typename R::value_type) <= 256;
 
 /// Halves a tile's lanes. The steps that join strips are taken in one sweep, in registers.
 template <class R, class T>
@@ -117,7 +117,9 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
   if (box.size() == 0) return detail::identity(reducer);
   const ReductionTree tree(box.size(), sizeof(T));
   const int threads = queue.thread_count();
-  const bool shares_lanes = threads > 1 && tree.depth == 1 && tree.tiles <= heddle::min(16, 4 * threads);
+  const bool is_uneven =
+      detail::ceil_div(tree.tiles, threads) * tree.tile_size() * threads > tree.count + tree.count / 4;
+  const bool shares_lanes = threads > 1 && tree.depth == 1 && tree.tiles <= 16 && is_uneven;
   const Values<T> storage(shares_lanes ? tree.tiles * ReductionTree::lanes : tree.tiles);
   T* const results = storage.data();
   const ReduceInLanes<Box, R> job{tree, box, reducer, results, shares_lanes};
@@ -176,11 +178,13 @@ struct ReduceInBlocks {
   }
 };
 
-/// Where grouping cannot matter, long blocks are cheaper than the tree. They still depend on the count alone.
+/// Where grouping cannot matter, long blocks are cheaper than the tree. They still depend on the count alone, as a
+/// body that updates the value itself may let grouping matter after all.
 template <class Queue, class Box, class Body, detail::AnyOrder R, class T = typename R::value_type>
 T reduce_in_any_order(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
   const Index count = box.size();
-  const Index blocks = heddle::clamp<Index>(count, 1, heddle::clamp<Index>(count / 4096, 64, 2048));
+  Index blocks = heddle::clamp<Index>(count, 1, heddle::clamp<Index>(count / 4096, 64, 2048));
+  if constexpr (requires { requires R::takes_terms; }) blocks = workers_for(queue, count);
   const Values<T> results(blocks);
   const ReduceInBlocks<Box, R> job{box, reducer, results.data(), blocks};
   queue.fork(workers_for(queue, blocks), Task(job, body));

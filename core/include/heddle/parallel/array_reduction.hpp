@@ -22,6 +22,9 @@ struct ArraySlots {
   static constexpr bool has_own_join = requires(Body& any, T* values) { any.join(Tags()..., values, values); } ||
                                        requires(Body& any, T* values) { any.join(values, values); };
 
+  static constexpr bool has_final = requires(const Body& any, T* values) { any.final(Tags()..., values); } ||
+                                    requires(const Body& any, T* values) { any.final(values); };
+
   HEDDLE_FUNCTION T* slot(Index number) const { return data + number * length; }
 
   HEDDLE_CALLS_USER_CODE
@@ -108,19 +111,36 @@ struct FillArraySlots {
   }
 
  private:
+  HEDDLE_FORCEINLINE_FUNCTION void fill_lane(Interval points, int lane, T* values) const {
+    const auto step = box.offset_of(blocks.lanes);
+    auto point = box.point_at(points.begin + lane);
+    const Index count = (points.end - points.begin - lane + blocks.lanes - 1) / blocks.lanes;
+    for (Index k = 0; k < count; ++k, box.advance(point, step)) Box::call(slots, point, values);
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION void fill_in_turn(Interval points, T* lanes) const {
+    const auto step = box.offset_of(1);
+    auto point = box.point_at(points.begin);
+    const Index round = blocks.lanes == 1 ? points.end - points.begin : blocks.lanes;
+    const Index to_next = blocks.lanes == 1 ? 0 : pitch();
+    for (Index left = points.end - points.begin; left > 0; left -= round) {
+      T* values = lanes;
+      HEDDLE_UNROLL_ON_CPU
+      for (Index k = heddle::min(left, round); k > 0; --k, values += to_next, box.advance(point, step))
+        Box::call(slots, point, values);
+    }
+  }
+
   /// Leaves the block's result in the first lane.
   template <class Team>
   HEDDLE_FORCEINLINE_FUNCTION void accumulate(const Team& team, Index block, T* lanes) const {
     const derived::TeamCrew<Team> crew{team};
     crew.for_each(blocks.lanes, [&](int lane) { slots.init(lanes + lane * pitch()); });
     const Interval points = share_of(box.size(), block, blocks.count);
-    const int stride = Team::interleaves ? blocks.lanes : 1;
-    const auto step = box.offset_of(stride);
-    auto point = box.point_at(points.begin + team.team_rank());
-    const Index count = (points.end - points.begin - team.team_rank() + stride - 1) / stride;
-    HEDDLE_UNROLL(8)
-    for (Index k = 0; k < count; ++k, box.advance(point, step))
-      Box::call(slots, point, lanes + (Team::interleaves ? team.team_rank() : k & (blocks.lanes - 1)) * pitch());
+    if constexpr (Team::interleaves)
+      fill_lane(points, team.team_rank(), lanes + team.team_rank() * pitch());
+    else
+      fill_in_turn(points, lanes);
     for (int half = blocks.lanes / 2; half > 0; half /= 2) {
       crew.sync();
       crew.for_each(half, [&](int lane) { slots.join(lanes + lane * pitch(), lanes + (lane + half) * pitch()); });
@@ -251,7 +271,7 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
     const FoldArraySlots<Slots> fold{slots, count, ceil_div(count, array_fan_in)};
     dispatch::for_each(queue, range_of(fold.threads()), fold);
   }
-  dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
+  if (Slots::has_final || count == 0) dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
   if (bytes != 0) queue.copy(destination.data, storage.data(), bytes);
   if (destination.on_host) queue.fence();
 }

@@ -52,6 +52,7 @@ struct FoldExtreme : std::conditional_t<Least, combine::Min<T>, combine::Max<T>>
 template <class T, int Rank, bool Least>
 struct FoldLocated : combine::Extreme<T, Index, Least> {
   using Best = ValLocScalar<T, Index>;
+  static constexpr bool takes_terms = true;
 
   Array<Index, Rank> begin;
   Array<Index, Rank> extents;
