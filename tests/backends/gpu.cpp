@@ -16,21 +16,43 @@ TEST(Gpu, FreedMemoryIsReusedAndGivenBackWhenNeeded) {
   finalize();
 }
 
-TEST(Gpu, HostMemoryCanBeReusedAtOnceAfterItHasBeenPinned) {
-  constexpr int n = 1 << 22;
+void reuse_host_memory_at_once(int n, int rounds) {
   const Vector<double> same("same", n);
   const Vector<float> converted("converted", n);
   const auto host = create_mirror(same);
   const decltype(host) alias(host.data(), n);
-  for (int round = 1; round < 12; ++round) {
+  for (int round = 1; round < rounds; ++round) {
     host(n - 1) = round;
-    deep_copy(Space(), same, round < 8 ? host : alias);
+    deep_copy(Space(), same, round < rounds - 4 ? host : alias);
     host(n - 1) = -round;
     deep_copy(Space(), converted, host);
     host(n - 1) = 0;
     EXPECT_EQ(elements(subview(same, pair(n - 1, n)))[0], round);
     EXPECT_EQ(elements(subview(converted, pair(n - 1, n)))[0], -round);
   }
+}
+
+TEST(Gpu, HostMemoryCanBeReusedAtOnceAfterItHasBeenPinned) {
+  reuse_host_memory_at_once(1 << 22, 12);
+  reuse_host_memory_at_once(1 << 13, 30);
+}
+
+// The overlapping transform needs pinned workspace, and so does a closure that is too large to be an argument.
+KERNEL_TEST(Gpu, ARecordedClosureIsSafeFromEarlierCalls) {
+  const View<int*, SharedHostPinnedSpace> shifted("shifted", 10001);
+  const Vector<int> sums("sums", 100);
+  Array<int, 9000> table{};
+  for (int& entry : table) entry = 3;
+  const auto successor = HEDDLE_LAMBDA(int value) { return value + 1; };
+  const auto add = HEDDLE_LAMBDA(int i) { sums(i) += table[90 * i]; };
+  const Graph graph = record([&] {
+    transform(Space(), subview(shifted, pair(1, 10001)), successor, subview(shifted, pair(0, 10000)));
+    parallel_for(sums, add);
+  });
+  graph.replay();
+  graph.replay();
+  EXPECT_EQ(elements(sums), std::vector(100, 6));
+  EXPECT_EQ(shifted(10000), 2);
 }
 
 struct Record {

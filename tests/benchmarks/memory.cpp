@@ -72,7 +72,7 @@ const Cases cases([] {
   for (const int n : {1000, 4001, on_gpu ? 9600 : 4800})
     add_case("memory/relayout/" + std::to_string(n), [=] { return relayout(n); });
 #ifdef HEDDLE_ENABLE_CUDA
-  for (const Index bytes : {1 << 16, 1 << 21, 1 << 24, 1 << 28}) {
+  for (const Index bytes : {1 << 14, 1 << 16, 1 << 21, 1 << 24, 1 << 28}) {
     const std::string size = std::to_string(bytes);
     add_case("memory/upload/" + size, [=] { return mirror_copy(bytes, false); });
     add_case("memory/download/" + size, [=] { return mirror_copy(bytes, true); });

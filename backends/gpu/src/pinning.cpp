@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -37,6 +38,13 @@ void forget(void* data, std::size_t bytes) {
   ledger().room += bytes;
 }
 
+bool is_pinned(const void* address) {
+  const auto next = ledger().entries.upper_bound(number_of(address));
+  if (next == ledger().entries.begin()) return false;
+  const auto& [first, entry] = *std::prev(next);
+  return number_of(address) - first < entry.bytes_pinned;
+}
+
 }  // namespace
 
 void pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copied) {
@@ -47,21 +55,19 @@ void pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copie
   const auto [place, is_new] = ledger().entries.try_emplace(number_of(data));
   if (is_new) allocation.set_watcher(&forget);
   Ledger::Entry& entry = place->second;
-  constexpr std::size_t unpinned_copies = 4;
+  // Pinning takes as long as four copies of a large view, and never less than the copying of a megabyte.
+  const std::size_t price = std::max(4 * bytes, std::size_t{1} << 20);
   entry.bytes_copied += bytes_copied;
-  if (entry.bytes_pinned != 0 || entry.bytes_copied <= unpinned_copies * bytes) return;
+  if (entry.bytes_pinned != 0 || entry.bytes_copied <= price) return;
   entry.bytes_copied = 0;
   if (bytes > ledger().room || !runtime::is_pageable(data) || !runtime::pin(data, bytes)) return;
   entry.bytes_pinned = bytes;
   ledger().room -= bytes;
 }
 
-bool has_earned_pinning(const void* address) {
+bool either_has_earned_pinning(const void* to, const void* from) {
   const std::scoped_lock lock(ledger().mutex);
-  const auto next = ledger().entries.upper_bound(number_of(address));
-  if (next == ledger().entries.begin()) return false;
-  const auto& [first, entry] = *std::prev(next);
-  return number_of(address) - first < entry.bytes_pinned;
+  return is_pinned(to) || is_pinned(from);
 }
 
 }  // namespace heddle::gpu

@@ -76,7 +76,7 @@ void Queue::deallocate(void* data, std::size_t /*bytes*/) const noexcept {
 void Queue::copy(void* to, const void* from, std::size_t bytes) const {
   runtime::copy(state().stream, to, from, bytes);
   // The caller takes this for ordinary memory, which it may reuse at once.
-  if (has_earned_pinning(to) || has_earned_pinning(from)) fence();
+  if (either_has_earned_pinning(to, from)) fence();
 }
 
 void Queue::copy(const HostTransfer& transfer) const {

@@ -38,7 +38,7 @@ struct HostSpace {
   using size_type = std::size_t;
   static constexpr bool host_accessible = true;
   /// An allocation of this many bytes shares no page with another, so that a device can pin it.
-  static constexpr std::size_t whole_pages_from = std::size_t{1} << 20;
+  static constexpr std::size_t whole_pages_from = std::size_t{1} << 16;
 
   static constexpr const char* name() { return "Host"; }
   static void* allocate(std::size_t bytes);
