@@ -34,7 +34,7 @@ if("default" IN_LIST spaces)
   if(heddle_language)
     list(APPEND own backends/gpu.cpp)
   elseif(NOT HEDDLE_GPU_NAME)
-    list(APPEND own core/host.cpp)
+    list(APPEND own core/host.cpp core/layout_survey.cpp)
   endif()
   # The CUDA toolkit's mdspan serves any compiler.
   find_path(HEDDLE_MDSPAN_DIR cuda/std/mdspan PATHS /usr/local/cuda/include PATH_SUFFIXES cccl)
@@ -71,7 +71,13 @@ endif()
 add_executable(profiled tools/profiled.cpp)
 target_link_libraries(profiled PRIVATE Heddle::heddle)
 add_library(echo_tool MODULE tools/echo_tool.cpp)
-add_test(NAME tools COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:profiled> -DTOOL=$<TARGET_FILE:echo_tool>
+if(heddle_language STREQUAL "CUDA")
+  find_package(CUDAToolkit REQUIRED)
+  add_library(nvtx_listener MODULE tools/nvtx_listener.cpp)
+  target_link_libraries(nvtx_listener PRIVATE CUDA::nvtx3)
+  set(listener -DNVTX_LISTENER=$<TARGET_FILE:nvtx_listener>)
+endif()
+add_test(NAME tools COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:profiled> -DTOOL=$<TARGET_FILE:echo_tool> ${listener}
                             -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/check.cmake)
 set_tests_properties(tools PROPERTIES LABELS runs_kernels)
 

@@ -1,3 +1,4 @@
+#include <heddle/parallel/layout_survey.hpp>
 #include <heddle/space/allocation.hpp>
 
 #include <atomic>
@@ -17,6 +18,7 @@ struct Allocation::Record {
   const char* space;
   Cleanup destroy = nullptr;
   Cleanup forget = nullptr;
+  Rows rows{};
   std::atomic<int> owners = 1;
 
   tools::Block block() const { return {space, label.c_str(), data, bytes}; }
@@ -39,6 +41,8 @@ Allocation::Record* Allocation::record(std::uintptr_t bits) {
 
 std::uintptr_t Allocation::retain(std::uintptr_t bits) noexcept {
   record(bits)->owners.fetch_add(1, std::memory_order_relaxed);
+  if (LayoutSurvey::current != nullptr) [[unlikely]]
+    LayoutSurvey::current->count(record(bits)->space, record(bits)->rows);
   return bits | counted;
 }
 
@@ -61,6 +65,7 @@ const char* Allocation::label(std::uintptr_t bits) { return bits == 0 ? "" : rec
 int Allocation::use_count() const { return bits_ == 0 ? 0 : record(bits_)->owners.load(); }
 void* Allocation::data() const { return record(bits_)->data; }
 std::size_t Allocation::bytes() const { return record(bits_)->bytes; }
+void Allocation::set_rows(Rows rows) const { record(bits_)->rows = rows; }
 void Allocation::set_watcher(Cleanup forget) const { record(bits_)->forget = forget; }
 void Allocation::set_destructor(Cleanup destroy) const { record(bits_)->destroy = destroy; }
 

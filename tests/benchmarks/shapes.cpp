@@ -48,10 +48,10 @@ void add_box(const Array<int, Rank>& extents) {
   });
 }
 
-Race other_layout(bool follows_view) {
+Race other_layout(int rows, bool follows_view) {
   using Other = std::conditional_t<on_gpu, LayoutRight, LayoutLeft>;
-  const View<double**, Other> out("out", 4000, many / 4000);
-  return follows_view ? add_over(out, out) : add_over(out, box(4000, many / 4000));
+  const View<double**, Other> out("out", rows, many / rows);
+  return follows_view ? add_over(out, out) : add_over(out, box(rows, many / rows));
 }
 
 template <class Field>
@@ -207,8 +207,8 @@ const Cases cases([] {
   for (const Array<int, 4> extents : {Array{3, 3, 3, 0}, {67, 65, 63, 0}}) add_box<4>(extents);
   for (const Array<int, 5> extents : {Array{2, 2, 0, 2, 2}, {27, 29, 31, 23, 0}}) add_box<5>(extents);
   for (const Array<int, 6> extents : {Array{0, 2, 2, 2, 2, 2}, {13, 17, 19, 11, 15, 0}}) add_box<6>(extents);
-  add_case("shapes/other_layout/own_order", [] { return other_layout(true); });
-  add_case("shapes/other_layout/default_order", [] { return other_layout(false); });
+  add_each("other_layout/own_order", {3000}, [](int rows) { return other_layout(rows, true); });
+  add_each("other_layout/bare_box", {3000, on_gpu ? 8100 : 4050}, [](int rows) { return other_layout(rows, false); });
   add_each("twenty_views", {1000, many / 8}, twenty_views);
   add_each("many_registers", {many / 64}, [](int n) { return churn<80>(n, 20); });
   add_each("few_costly", {16, 1024, 8192}, [](int n) { return churn<8>(n, 2000); });

@@ -101,6 +101,24 @@ TEST(Loops, LargeEmptyAndFinelyTiledBoxes) {
   EXPECT_TRUE(each_once(fine.visits));
 }
 
+template <class V>
+struct CountVisits {
+  V visits;
+  HEDDLE_FUNCTION void operator()(int i, int j, int k) const { ++visits(i, j, k); }
+};
+
+TEST(Loops, BoxesAgainstALayoutVisitEachPointOnce) {
+  using Other = std::conditional_t<std::is_same_v<Space::array_layout, LayoutLeft>, LayoutRight, LayoutLeft>;
+  using Visits = View<int***, Other, Space>;
+  for (const Array<Index, 3> n :
+       {Array<Index, 3>{301, 7, 50}, {50, 7, 301}, {45, 45, 45}, {2, 3, 12001}, {12001, 3, 2}}) {
+    const Visits visits("visits", n[0], n[1], n[2]);
+    parallel_for(box(Space(), n[0], n[1], n[2]), CountVisits<Visits>{visits});
+    const auto host = on_host(visits);
+    EXPECT_EQ(std::count(host.data(), host.data() + host.size(), 1), host.size()) << n[0] << " x " << n[2];
+  }
+}
+
 struct Fill {};
 struct Double {};
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <heddle/launch/dispatch.hpp>
 #include <heddle/parallel/body.hpp>
+#include <heddle/parallel/layout_survey.hpp>
 
 namespace heddle {
 
@@ -17,10 +18,14 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
   static_assert(Signature::is_callable,
                 "parallel_for's body must be const and take, after any work tag, one index for each dimension of the "
                 "policy, or the handle of a TeamPolicy's team.");
-  if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>)
-    dispatch::for_each(policy.space(), Signature::checked_box(policy), detail::bound<Policy>(body));
-  else if constexpr (Signature::is_callable)
+  if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>) {
+    auto box = Signature::checked_box(policy);
+    if constexpr (detail::LeavesOrderOpen<Policy> && std::is_copy_constructible_v<Body>)
+      detail::tile_for_captures(policy.space(), box, body);
+    dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
+  } else if constexpr (Signature::is_callable) {
     dispatch::teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(policy, body));
+  }
 }
 
 template <detail::PolicyOrCount Work, class Body>

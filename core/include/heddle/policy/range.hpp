@@ -138,5 +138,8 @@ namespace detail {
 template <class P>
 concept BoxPolicy = requires(const P& policy) { policy.box().size(); };
 
+template <class P>
+concept LeavesOrderOpen = (P::rank > 1) && P::iteration_pattern::order == Iterate::Default;
+
 }  // namespace detail
 }  // namespace heddle

@@ -11,6 +11,13 @@ struct ClosureBytes {
 };
 extern thread_local constinit ClosureBytes running_closure;
 
+/// The runs of neighbouring elements in a view of several dimensions.
+struct Rows {
+  bool first_is_fastest = false;
+  std::int64_t length = 0;
+  std::int64_t elements = 0;  // In all of them.
+};
+
 /// A copy made from a kernel's own captures only borrows: the closure outlives it, and counting would make every
 /// thread that takes a subview fight for one cache line. Assignment counts again, so that a view can be stored.
 class Allocation {
@@ -40,6 +47,7 @@ class Allocation {
   int use_count() const;
   void* data() const;
   std::size_t bytes() const;
+  void set_rows(Rows rows) const;
   // Each of these runs before the memory is freed. The watcher is for a back end that has done something to the pages.
   void set_destructor(Cleanup destroy) const;
   void set_watcher(Cleanup forget) const;

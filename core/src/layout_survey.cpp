@@ -1,0 +1,71 @@
+#include <heddle/parallel/layout_survey.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace heddle::detail {
+namespace {
+
+struct TileSize {
+  Index along_loop;
+  Index points;
+};
+
+/// Tiles for rows that all lie across the loop's, and square ones, which are fair to rows that lie either way.
+struct TileSizes {
+  TileSize across;
+  TileSize square;
+};
+constexpr TileSizes cpu_tiles{.across = {8, 32768}, .square = {128, 16384}};
+constexpr TileSizes gpu_tiles{.across = {1, 256}, .square = {8, 256}};
+
+/// Allows for ghost cells and staggered grids.
+bool is_near(Index row, Index end) { return row - row / 8 <= end && end <= row + row / 8; }
+
+}  // namespace
+
+thread_local constinit LayoutSurvey* LayoutSurvey::current = nullptr;
+
+LayoutSurvey::LayoutSurvey(const char* space, bool first_is_fastest, int rank, const Index* begin, const Index* end)
+    : outer_(std::exchange(current, this)),
+      space_(space),
+      first_is_fastest_(first_is_fastest),
+      rank_(rank),
+      begin_(begin),
+      end_(end) {
+  for (int d = 0; d < rank; ++d) points_ *= end[d] - begin[d];
+}
+
+LayoutSurvey::~LayoutSurvey() { current = outer_; }
+
+void LayoutSurvey::count(const char* space, const Rows& rows) {
+  if (rows.elements == 0 || std::strcmp(space, space_) != 0) return;
+  const bool has_other_layout = rows.first_is_fastest != first_is_fastest_;
+  found_other_layout_ = found_other_layout_ || has_other_layout;
+  if (rows.elements < points_ / 2) return;
+  // A body may give a view its indices in reverse, which only the extents can tell.
+  const bool fits_fastest = is_near(rows.length, end_[0]), fits_slowest = is_near(rows.length, end_[rank_ - 1]);
+  if (has_other_layout && fits_fastest == fits_slowest)
+    ++unclear_;
+  else if (has_other_layout && fits_slowest)
+    ++across_;
+  else
+    ++along_;
+}
+
+void LayoutSurvey::choose_tile(int cpu_threads, Index* tile) const {
+  if (8 * (across_ + unclear_) <= along_) return;
+  const TileSizes& sizes = cpu_threads != 0 ? cpu_tiles : gpu_tiles;
+  const TileSize size = along_ + unclear_ == 0 ? sizes.across : sizes.square;
+  const Index points = cpu_threads != 0 ? std::min(size.points, points_ / (Index{4} * cpu_threads)) : size.points;
+  Index others = 1;
+  const Index room = points / std::min(size.along_loop, end_[0] - begin_[0]);
+  for (int d = rank_ - 1; d > 0; --d) {
+    const Index extent = end_[d] - begin_[d];
+    others *= tile[d] = ceil_div(extent, ceil_div(extent, std::max<Index>(room / others, 1)));
+  }
+  tile[0] = std::max(size.along_loop, points / others / size.along_loop * size.along_loop);
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,31 @@
+// Which tiles a loop is given for the views that it captures.
+#include "support.hpp"
+
+namespace heddle::test {
+
+using Plane = View<char**, LayoutRight, HostSpace>;
+using OtherPlane = View<char**, LayoutLeft, HostSpace>;
+
+/// For a loop on the host, whose last index is the fastest. The tile is given fastest first.
+template <class... Views>
+Array<Index, 2> tile_for(Index rows, Index columns, const Views&... views) {
+  IndexBox<2, int, Iterate::Right> points{.end = {columns, rows}};
+  detail::tile_for_captures(Serial(), points, [views...] { (static_cast<void>(views), ...); });
+  return points.tile;
+}
+
+TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
+  const Array<Index, 2> none{}, square{128, 125};
+  const OtherPlane other("other", 2000, 1000);
+  EXPECT_EQ(tile_for(2000, 1000, Plane("own", 2000, 1000)), none);
+  EXPECT_EQ(tile_for(2000, 1000, other, other), (Array<Index, 2>{16, 2000}));
+  EXPECT_EQ(tile_for(4096, 500, OtherPlane("tall", 4098, 502)), (Array<Index, 2>{8, 4096}));
+  EXPECT_EQ(tile_for(2000, 1000, other, Plane("own", 2000, 1000)), square);
+  EXPECT_EQ(tile_for(1000, 1000, OtherPlane("either way", 1000, 1000)), square);
+  EXPECT_EQ(tile_for(1000, 2000, other), none) << "the body must be reversing its indices";
+  EXPECT_EQ(tile_for(2000, 1000, OtherPlane("table", 2000, 3)), none);
+  EXPECT_EQ(tile_for(200, 100, OtherPlane("in cache", 200, 100)), none);
+  EXPECT_EQ(other.use_count(), 1);
+}
+
+}  // namespace heddle::test
