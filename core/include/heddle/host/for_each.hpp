@@ -29,11 +29,8 @@ struct RowWalker {
 /// The longest run of points from `flat`, at most `most`, that is itself a box. Sets its corners and returns its size.
 Index leading_box(int rank, const Index* begin, const Index* end, Index flat, Index most, Index* first, Index* last);
 
-/// Rows of at most this many points cost more to vectorise than they gain.
-inline constexpr int thin_row = 3;
-
-/// A plain nest of loops, from which the compiler can hoist whatever a short row would repeat.
-template <int D, bool IsThin = false, class Box, class Body, class... Extra>
+/// A plain nest of loops, from which the compiler can hoist whatever a thin row would repeat.
+template <int D, class Box, class Body, class... Extra>
 [[gnu::always_inline]] inline void loop_over(const Box& box, Array<typename Box::outer_type, Box::rank>& point,
                                              const Body& body, Extra&... extra) {
   using Counter = std::conditional_t<D == 0, typename Box::counter_type, typename Box::outer_type>;
@@ -41,16 +38,15 @@ template <int D, bool IsThin = false, class Box, class Body, class... Extra>
   for (auto i = static_cast<Counter>(box.begin[D]); i < stop; ++i) {
     if constexpr (D == 0) {
       Box::call_in_row(body, point, i, extra...);
-      if constexpr (IsThin) asm("");  // No compiler vectorises past this.
     } else {
       point[D] = i;
-      loop_over<D - 1, IsThin>(box, point, body, extra...);
+      loop_over<D - 1>(box, point, body, extra...);
     }
   }
 }
 
 /// Calls `body(indices..., extra...)` at each of the box's `points`, in order.
-template <bool IsThin = false, class Box, class Body, class... Extra>
+template <class Box, class Body, class... Extra>
 [[gnu::always_inline]] inline void walk(const Box& box, detail::Interval points, const Body& body, Extra&... extra) {
   while (points.begin < points.end) {
     Box part;
@@ -65,7 +61,7 @@ template <bool IsThin = false, class Box, class Body, class... Extra>
       part = found;  // The compiler must assume that any store might change what a call has seen.
     }
     Array<typename Box::outer_type, Box::rank> point{};
-    loop_over<Box::rank - 1, IsThin>(part, point, body, extra...);
+    loop_over<Box::rank - 1>(part, point, body, extra...);
   }
 }
 
@@ -97,26 +93,15 @@ struct ForEach {
   Dealer units;  // Tiles if the box has them, else points.
   Box box;
 
-  template <bool IsThin = false, class Body>
+  template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     // One call of `walk` for both cases, so that the body is compiled once and always inlined.
     for (detail::Interval share = units.first(worker); share.begin < share.end;) {
       const bool tiled = is_tiled(box);
       const Box piece = tiled ? tile_at(box, share.begin) : box;
-      walk<IsThin>(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
+      walk(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
       if (!tiled || ++share.begin == share.end) share = units.another();
     }
-  }
-};
-
-/// Flattened, so that the body is left with one call, which a compiler inlines whatever its size.
-template <class Box>
-struct ForEachInThinRows {
-  ForEach<Box> job;
-
-  template <class Body>
-  [[gnu::flatten]] void run(const Body& body, Worker worker) const {
-    job.template run<true>(body, worker);
   }
 };
 
@@ -131,8 +116,6 @@ void for_each(const Queue& queue, const Box& box, const Body& body) {
     job.units.chunk =
         chunk_given ? heddle::min(box.tile[0], job.units.count) : Dealer::default_chunk(job.units.count, workers);
   }
-  if constexpr (Box::rank > 1 && detail::LightBody<Body, Box::rank>)
-    if (box.extent(0) <= thin_row) return queue.fork(workers, Task(ForEachInThinRows<Box>{job}, body));
   queue.fork(workers, Task(job, body));
 }
 

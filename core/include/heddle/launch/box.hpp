@@ -16,10 +16,6 @@ HEDDLE_FUNCTION constexpr int index_at_speed(int d) {
   return Order == Iterate::Left ? d : Rank - 1 - d;
 }
 
-/// A body with few captures is most often short, and so worth compiling more than once.
-template <class Body, int Rank>
-concept LightBody = sizeof(Body) <= heddle::max<std::size_t>(256, 64 * Rank);
-
 }  // namespace detail
 
 /// Dimensions are stored fastest first; `Order` says which end of the body's arguments that is. `Counter` and `Outer`

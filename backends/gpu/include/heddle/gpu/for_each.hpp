@@ -56,8 +56,8 @@ struct ForBox {
                        static_cast<typename Box::counter_type>(first_column + static_cast<Outer>(columns)));
     };
     const unsigned planes_left = dimensions[slowest].extent - offsets[slowest];
-    // Unrolled, neighbouring planes share their address arithmetic.
-    if constexpr (detail::LightBody<Body, Box::rank>) {
+    // Unrolled, neighbouring planes share their address arithmetic. A body with many captures is too long for that.
+    if constexpr (sizeof(Body) <= heddle::max<std::size_t>(256, 64 * Box::rank)) {
       if (plan.per_thread == box_items && planes_left >= box_items) {
         HEDDLE_UNROLL(box_items)
         for (unsigned item = 0; item < box_items; ++item) call_at(0, item);
