@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 
 namespace heddle {
@@ -16,14 +17,21 @@ void advise_huge_pages(char* data, std::size_t bytes) {
   madvise(data + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
+/// Arrays that all began at the start of a page would fight over the same sets of a cache.
+std::size_t next_offset_in_page() {
+  constexpr std::size_t stride = 9 * memory_alignment, cache_way = 4096;
+  static constinit std::atomic<std::size_t> turn = 0;
+  return turn.fetch_add(1, std::memory_order_relaxed) * stride % cache_way;
+}
+
 /// Aligned by hand, with malloc's pointer just before the data: glibc maps new pages for every large aligned request,
 /// and reuses freed ones only for malloc.
 void* allocate_whole_pages(std::size_t bytes) {
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  if (bytes > PTRDIFF_MAX - 2 * page) return nullptr;
-  auto* const base = static_cast<char*>(std::malloc(detail::align_up(bytes, page) + page));
+  if (bytes > PTRDIFF_MAX - 3 * page) return nullptr;
+  auto* const base = static_cast<char*>(std::malloc(detail::align_up(bytes, page) + 2 * page));
   if (base == nullptr) return nullptr;
-  char* const data = base + page - reinterpret_cast<std::uintptr_t>(base) % page;
+  char* const data = base + page - reinterpret_cast<std::uintptr_t>(base) % page + next_offset_in_page();
   reinterpret_cast<char**>(data)[-1] = base;
   advise_huge_pages(data, bytes);
   return data;

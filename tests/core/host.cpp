@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <heddle/containers.hpp>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -16,6 +17,15 @@ using HostRange = RangePolicy<Host>;
 using HostTeams = TeamPolicy<Host>;
 using HostTeam = HostTeams::member_type;
 using HostVector = View<double*, HostSpace>;
+
+TEST(Host, LargeViewsStartInDifferentCacheSets) {
+  std::vector<HostVector> views;
+  std::set<std::uintptr_t> offsets;
+  for (int k = 0; k < 40; ++k)
+    offsets.insert(reinterpret_cast<std::uintptr_t>(views.emplace_back("field", 10000).data()) % 4096);
+  EXPECT_EQ(offsets.size(), views.size());
+  for (const std::uintptr_t offset : offsets) EXPECT_EQ(offset % 64, 0U);
+}
 
 TEST(Host, LaunchesAllocationsAndFencesNest) {
   long total = 0;
