@@ -202,6 +202,28 @@ TEST(Reductions, BulkyValuesFollowTheTree) {
   check_bulky_tree<128>();
 }
 
+/// Its first element counts the joins on the longest path, and so sees even those with the identity.
+template <int N>
+struct JoinDepth {
+  HEDDLE_FUNCTION void operator()(int /*i*/, Counts<N>& /*depth*/) const {}
+  HEDDLE_FUNCTION static void init(Counts<N>& depth) { depth.count[0] = 0; }
+  HEDDLE_FUNCTION static void join(Counts<N>& into, const Counts<N>& other) {
+    into.count[0] = max(into.count[0], other.count[0]) + 1;
+  }
+};
+
+template <int N>
+double join_depth(int count) {
+  Counts<N> depth;
+  parallel_reduce(Range<>(0, count), JoinDepth<N>(), depth);
+  return depth.count[0];
+}
+
+TEST(Reductions, ValuesOfEverySizeJoinAsOften) {
+  EXPECT_EQ((std::vector{join_depth<1>(3), join_depth<41>(3), join_depth<181>(3)}), std::vector(3, 8.0));
+  EXPECT_EQ((std::vector{join_depth<1>(600), join_depth<41>(600), join_depth<181>(600)}), std::vector(3, 17.0));
+}
+
 /// A user's reducer, whose result is a view.
 struct GreatestCommonDivisor {
   using reducer = GreatestCommonDivisor;

@@ -142,12 +142,16 @@ struct JoinTiles {
 
   template <class Member>
   HEDDLE_FUNCTION void operator()(const Member& team) const {
-    reduce_lanes(
-        team, reducer, [&](int lane, T& value) { detail::accumulate_tiles(reducer, results, tiles, lane, value); },
-        [&](T& value) {
-          detail::finish(reducer, value);
-          *total = value;
-        });
+    const auto deliver = [&](T& value) {
+      detail::finish(reducer, value);
+      *total = value;
+    };
+    if (tiles > 1)
+      reduce_lanes(
+          team, reducer, [&](int lane, T& value) { detail::accumulate_tiles(reducer, results, tiles, lane, value); },
+          deliver);
+    else if (team.team_rank() == 0)
+      deliver(results[0]);
     TeamCrew<Member>{team}.for_each(tiles, [&](int tile) { results[tile].~T(); });
   }
 };
