@@ -42,7 +42,7 @@ Allocation::Record* Allocation::record(std::uintptr_t bits) {
 std::uintptr_t Allocation::retain(std::uintptr_t bits) noexcept {
   record(bits)->owners.fetch_add(1, std::memory_order_relaxed);
   if (LayoutSurvey::current != nullptr) [[unlikely]]
-    LayoutSurvey::current->count(record(bits)->space, record(bits)->rows);
+    LayoutSurvey::current->count(record(bits)->rows);
   return bits | counted;
 }
 

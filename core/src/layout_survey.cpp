@@ -1,7 +1,6 @@
 #include <heddle/parallel/layout_survey.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 namespace heddle::detail {
@@ -27,9 +26,9 @@ bool is_near(Index row, Index end) { return row - row / 8 <= end && end <= row +
 
 thread_local constinit LayoutSurvey* LayoutSurvey::current = nullptr;
 
-LayoutSurvey::LayoutSurvey(const char* space, bool first_is_fastest, int rank, const Index* begin, const Index* end)
+LayoutSurvey::LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end)
     : outer_(std::exchange(current, this)),
-      space_(space),
+      on_host_(on_host),
       first_is_fastest_(first_is_fastest),
       rank_(rank),
       begin_(begin),
@@ -39,10 +38,10 @@ LayoutSurvey::LayoutSurvey(const char* space, bool first_is_fastest, int rank, c
 
 LayoutSurvey::~LayoutSurvey() { current = outer_; }
 
-void LayoutSurvey::count(const char* space, const Rows& rows) {
-  if (rows.elements == 0 || std::strcmp(space, space_) != 0) return;
+void LayoutSurvey::count(const Rows& rows) {
+  if (!(on_host_ ? rows.host_reaches : rows.device_reaches)) return;
   const bool has_other_layout = rows.first_is_fastest != first_is_fastest_;
-  found_other_layout_ = found_other_layout_ || has_other_layout;
+  (has_other_layout ? found_other_layout_ : found_own_layout_) = true;
   if (rows.elements < points_ / 2) return;
   // A body may give a view its indices in reverse, which only the extents can tell.
   const bool fits_fastest = is_near(rows.length, end_[0]), fits_slowest = is_near(rows.length, end_[rank_ - 1]);
@@ -54,11 +53,11 @@ void LayoutSurvey::count(const char* space, const Rows& rows) {
     ++along_;
 }
 
-void LayoutSurvey::choose_tile(int cpu_threads, Index* tile) const {
+void LayoutSurvey::choose_tile(int concurrency, Index* tile) const {
   if (8 * (across_ + unclear_) <= along_) return;
-  const TileSizes& sizes = cpu_threads != 0 ? cpu_tiles : gpu_tiles;
+  const TileSizes& sizes = on_host_ ? cpu_tiles : gpu_tiles;
   const TileSize size = along_ + unclear_ == 0 ? sizes.across : sizes.square;
-  const Index points = cpu_threads != 0 ? std::min(size.points, points_ / (Index{4} * cpu_threads)) : size.points;
+  const Index points = on_host_ ? std::min(size.points, points_ / (Index{4} * concurrency)) : size.points;
   Index others = 1;
   const Index room = points / std::min(size.along_loop, end_[0] - begin_[0]);
   for (int d = rank_ - 1; d > 0; --d) {

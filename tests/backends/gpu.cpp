@@ -30,6 +30,7 @@ void reuse_host_memory_at_once(int n, int rounds) {
     EXPECT_EQ(elements(subview(same, pair(n - 1, n)))[0], round);
     EXPECT_EQ(elements(subview(converted, pair(n - 1, n)))[0], -round);
   }
+  EXPECT_FALSE(gpu::runtime::is_pageable(host.data())) << n;
 }
 
 TEST(Gpu, HostMemoryCanBeReusedAtOnceAfterItHasBeenPinned) {
@@ -53,6 +54,20 @@ KERNEL_TEST(Gpu, ARecordedClosureIsSafeFromEarlierCalls) {
   graph.replay();
   EXPECT_EQ(elements(sums), std::vector(100, 6));
   EXPECT_EQ(shifted(10000), 2);
+}
+
+template <class Where>
+Array<Index, 2> tile_for_rows_in(Index rows, Index columns) {
+  const View<char**, LayoutRight, Where> plane("plane", rows, columns);
+  IndexBox<2> points{.end = {rows, columns}};
+  detail::tile_for_captures(Space(), points, [plane] { return plane.size(); });
+  return points.tile;
+}
+
+TEST(Gpu, BlocksFollowTheRowsOfCapturedViews) {
+  EXPECT_EQ(tile_for_rows_in<GpuSpace>(300, 1024), (Array<Index, 2>{1, 256}));
+  EXPECT_EQ(tile_for_rows_in<SharedSpace>(512, 512), (Array<Index, 2>{8, 32}));
+  EXPECT_EQ(tile_for_rows_in<HostSpace>(300, 1024), (Array<Index, 2>{}));
 }
 
 struct Record {

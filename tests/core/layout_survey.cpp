@@ -28,4 +28,25 @@ TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
   EXPECT_EQ(other.use_count(), 1);
 }
 
+/// How many points of the first row run before the second row begins.
+template <class Policy>
+int first_run(const Policy& policy, const OtherPlane& plane) {
+  int run = 0;
+  bool has_left = false;
+  parallel_for(policy, [&, plane](int i, int j) {
+    plane(i, j) = 1;
+    has_left = has_left || i > 0;
+    run += has_left ? 0 : 1;
+  });
+  return run;
+}
+
+TEST(LayoutSurvey, TilesOnlyALoopThatLeavesItsOrderOpen) {
+  const OtherPlane plane("plane", 4096, 500);
+  EXPECT_EQ(first_run(box(Serial(), 4096, 500), OtherPlane(plane.data(), 4096, 500)), 500);
+  EXPECT_EQ(first_run(box(Serial(), 4096, 500), plane), 8);
+  EXPECT_EQ(first_run(MDRangePolicy<Serial, Rank<2>>({0, 0}, {4096, 500}, {2, 50}), plane), 50);
+  EXPECT_EQ(first_run(MDRangePolicy<Serial, Rank<2, Iterate::Right>>({0, 0}, {4096, 500}), plane), 500);
+}
+
 }  // namespace heddle::test

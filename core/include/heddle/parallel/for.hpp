@@ -20,7 +20,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
                 "policy, or the handle of a TeamPolicy's team.");
   if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>) {
     auto box = Signature::checked_box(policy);
-    if constexpr (detail::LeavesOrderOpen<Policy> && std::is_copy_constructible_v<Body>)
+    if constexpr (detail::LeavesOrderOpen<Policy> && detail::Surveyable<Body>)
       detail::tile_for_captures(policy.space(), box, body);
     dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
   } else if constexpr (Signature::is_callable) {

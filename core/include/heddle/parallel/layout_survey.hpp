@@ -14,25 +14,26 @@ class LayoutSurvey {
   static constexpr Index least_points = Index{1} << 16;
   static thread_local constinit LayoutSurvey* current;
 
-  /// The corners are given fastest first, and `space` names the memory that the loop works in.
-  LayoutSurvey(const char* space, bool first_is_fastest, int rank, const Index* begin, const Index* end);
+  /// The corners are given fastest first.
+  LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end);
   LayoutSurvey(const LayoutSurvey&) = delete;
   LayoutSurvey& operator=(const LayoutSurvey&) = delete;
   ~LayoutSurvey();
 
-  void count(const char* space, const Rows& rows);
-  bool found_other_layout() const { return found_other_layout_; }
-  /// Leaves `tile` alone if the loop already runs along the rows. `cpu_threads` is zero on a GPU.
-  void choose_tile(int cpu_threads, Index* tile) const;
+  void count(const Rows& rows);
+  bool found_only_own_layout() const { return found_own_layout_ && !found_other_layout_; }
+  /// Leaves `tile` alone if the loop already runs along the rows.
+  void choose_tile(int concurrency, Index* tile) const;
 
  private:
   LayoutSurvey* outer_;
-  const char* space_;
+  bool on_host_;
   bool first_is_fastest_;
   int rank_;
   const Index* begin_;
   const Index* end_;
   Index points_ = 1;
+  bool found_own_layout_ = false;
   bool found_other_layout_ = false;
   // How many large views have rows that lie along the loop's, across them, or perhaps either way.
   int along_ = 0;
@@ -40,15 +41,19 @@ class LayoutSurvey {
   int unclear_ = 0;
 };
 
-template <class Queue, class Box, class Body>
+/// The copy goes on the stack.
+template <class Body>
+concept Surveyable = std::is_copy_constructible_v<Body> && sizeof(Body) <= 32768;
+
+template <class Queue, class Box, Surveyable Body>
 void tile_for_captures(const Queue& queue, Box& box, const Body& body) {
   // Layouts are part of a body's type, so most bodies are copied only once.
-  static thread_local bool may_hold_other_layout = true;
-  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || !may_hold_other_layout) return;
-  LayoutSurvey survey(Queue::memory_space::name(), Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
+  static thread_local bool suits_loop = false;
+  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || suits_loop) return;
+  LayoutSurvey survey(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
   static_cast<void>(Body(body));
-  may_hold_other_layout = survey.found_other_layout();
-  survey.choose_tile(Queue::team_member::interleaves ? 0 : queue.limits().concurrency, box.tile.data());
+  suits_loop = survey.found_only_own_layout();
+  survey.choose_tile(queue.limits().concurrency, box.tile.data());
 }
 
 }  // namespace heddle::detail

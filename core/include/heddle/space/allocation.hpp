@@ -13,9 +13,11 @@ extern thread_local constinit ClosureBytes running_closure;
 
 /// The runs of neighbouring elements in a view of several dimensions.
 struct Rows {
+  bool host_reaches = false;
+  bool device_reaches = false;
   bool first_is_fastest = false;
-  std::int64_t length = 0;
-  std::int64_t elements = 0;  // In all of them.
+  Index length = 0;
+  Index elements = 0;  // In all of them.
 };
 
 /// A copy made from a kernel's own captures only borrows: the closure outlives it, and counting would make every

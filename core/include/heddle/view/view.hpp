@@ -99,7 +99,11 @@ class View : public ViewTraits<DataType, Properties...> {
     static_assert(!memory_traits::is_unmanaged, "An unmanaged view cannot allocate: give it a pointer.");
     auto storage =
         detail::make_storage<std::remove_const_t<value_type>, device_type>(options, mapping_.required_span_size());
-    if constexpr (has_pitch) storage.allocation.set_rows({is_left, extents().extent(fastest), extents().size()});
+    if constexpr (has_pitch) {
+      using Memory = typename traits::memory_space;
+      storage.allocation.set_rows({Memory::host_accessible, !std::is_same_v<Memory, HostSpace>, is_left,
+                                   extents().extent(fastest), extents().size()});
+    }
     data_ = storage.data;
     allocation_ = std::move(storage.allocation);
   }
