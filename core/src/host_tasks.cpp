@@ -14,9 +14,9 @@ void Task::operator()(Worker worker) const {
     detail::ClosureBytes outer = detail::running_closure;
     ~Restore() { detail::running_closure = outer; }
   } const restore;
-  detail::running_closure = {reinterpret_cast<std::uintptr_t>(body_), body_bytes_};
-  const detail::KernelScope scope(label_);
-  enter_(job_, body_, worker);
+  detail::running_closure = {reinterpret_cast<std::uintptr_t>(body), body_bytes};
+  const detail::KernelScope scope(label);
+  entry(job, body, worker);
 }
 
 Index leading_box(int rank, const Index* begin, const Index* end, Index flat, Index most, Index* first, Index* last) {

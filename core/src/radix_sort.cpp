@@ -70,7 +70,7 @@ class Sorter {
 
   template <class Work>
   void for_each_block(const Work& work) const {
-    fork_(blocks_, Task(EachBlock{blocks_}, work));
+    fork_(blocks_, Task::of(EachBlock{blocks_}, work));
   }
 
   /// Leaves where each block's keys with each digit go. Returns false if they all have the same digit.

@@ -21,6 +21,8 @@ void happens_after(void* event) {
   if (&__tsan_acquire != nullptr) __tsan_acquire(event);
 }
 
+constexpr int cache_line = 64;
+
 struct Outcome {
   char fork = 0;
   char join = 0;
@@ -28,9 +30,23 @@ struct Outcome {
   std::exception_ptr error;
 };
 
+/// A launch's job and closure most often lie where the last one's did, so a worker asks for those cache lines before it
+/// has learnt the new addresses.
+struct LastTask {
+  const char* job = nullptr;
+  const char* body = nullptr;
+
+  void prefetch() const {
+    if (job == nullptr) return;
+    for (const char* line : {job, job + cache_line, body, body + cache_line}) __builtin_prefetch(line);
+  }
+};
+thread_local constinit LastTask last_task;
+
 void run_share(const host::Task& task, int workers, Outcome& outcome) {
   const host::Worker worker{.rank = omp_get_thread_num(), .count = heddle::min(omp_get_num_threads(), workers)};
   if (worker.rank >= worker.count) return;
+  last_task = {static_cast<const char*>(task.job), static_cast<const char*>(task.body)};
   happens_after(&outcome.fork);
   try {
     task(worker);
@@ -43,8 +59,8 @@ void run_share(const host::Task& task, int workers, Outcome& outcome) {
 /// The workers have read the stack around `frame`, where the next launch will write. Taking those cache lines back all
 /// at once saves that launch from waiting for each in turn.
 void reclaim_stack(const void* frame) {
-  constexpr int below = 128, above = 768, line = 64;
-  for (int offset = -below; offset < above; offset += line)
+  constexpr int below = 128, above = 768;
+  for (int offset = -below; offset < above; offset += cache_line)
     __builtin_prefetch(static_cast<const char*>(frame) + offset, 1);
 }
 
@@ -70,11 +86,19 @@ OpenMP OpenMP::split(double share) const { return OpenMP(heddle::max(1, static_c
 __attribute__((no_sanitize("thread"))) void OpenMP::fork(int workers, const host::Task& task) const {
   if (workers == 1 || omp_in_parallel() != 0) return task({.rank = 0, .count = 1});
   Outcome outcome;
-  const host::Task shared = task;
+  // A team gets scalars by value and anything else by address, which would be one more cache line to wait for.
+  const host::Task::Entry entry = task.entry;
+  const void *const job = task.job, *const body = task.body;
+  const char* const label = task.label.data();
+  const std::size_t body_bytes = task.body_bytes, label_size = task.label.size();
   happens_before(&outcome.fork);
   // Always the whole team, as libgomp ends the threads that a smaller one leaves out and must then start them again.
-#pragma omp parallel num_threads(thread_count()) default(none) firstprivate(shared, workers) shared(outcome)
-  run_share(shared, workers, outcome);
+#pragma omp parallel num_threads(thread_count()) default(none) shared(outcome) \
+    firstprivate(entry, job, body, body_bytes, label, label_size, workers)
+  {
+    last_task.prefetch();
+    run_share({entry, job, body, body_bytes, {label, label_size}}, workers, outcome);
+  }
   reclaim_stack(&outcome);
   happens_after(&outcome.join);
   if (outcome.error) std::rethrow_exception(outcome.error);

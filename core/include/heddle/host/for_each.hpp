@@ -116,7 +116,7 @@ void for_each(const Queue& queue, const Box& box, const Body& body) {
     job.units.chunk =
         chunk_given ? heddle::min(box.tile[0], job.units.count) : Dealer::default_chunk(job.units.count, workers);
   }
-  queue.fork(workers, Task(job, body));
+  queue.fork(workers, Task::of(job, body));
 }
 
 }  // namespace heddle::host

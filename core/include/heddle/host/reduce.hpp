@@ -123,7 +123,7 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
   const Values<T> storage(shares_lanes ? tree.tiles * ReductionTree::lanes : tree.tiles);
   T* const results = storage.data();
   const ReduceInLanes<Box, R> job{tree, box, reducer, results, shares_lanes};
-  queue.fork(workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task(job, body));
+  queue.fork(workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task::of(job, body));
   if (shares_lanes) {
     for (Index i = tree.count; i < tree.tiles * ReductionTree::lanes; ++i) results[i] = detail::identity(reducer);
     for (Index tile = 0; tile < tree.tiles; ++tile)
@@ -187,7 +187,7 @@ T reduce_in_any_order(const Queue& queue, const Box& box, const Body& body, cons
   if constexpr (requires { requires R::takes_terms; }) blocks = workers_for(queue, count);
   const Values<T> results(blocks);
   const ReduceInBlocks<Box, R> job{box, reducer, results.data(), blocks};
-  queue.fork(workers_for(queue, blocks), Task(job, body));
+  queue.fork(workers_for(queue, blocks), Task::of(job, body));
   T total = results.data()[0];
   for (Index block = 1; block < blocks; ++block) reducer.join(total, results.data()[block]);
   return total;

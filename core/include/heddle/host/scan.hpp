@@ -114,12 +114,12 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
     const int workers = workers_for(queue, range.size());
     const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
     Relay relay(blocks);
-    queue.fork(workers, Task(ScanInBlocks<Range, R, Total>{blocks, range, reducer, total, relay, carry}, body));
+    queue.fork(workers, Task::of(ScanInBlocks<Range, R, Total>{blocks, range, reducer, total, relay, carry}, body));
   } else {
     const ScanTree tree(range.size(), sizeof(carry));
     Relay relay(tree.tiles);
     queue.fork(workers_for(queue, tree.tiles),
-               Task(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry}, body));
+               Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry}, body));
   }
 }
 

@@ -17,11 +17,19 @@ template <class Body>
 using Held = std::conditional_t<sizeof(Body) <= 512 && std::is_nothrow_copy_constructible_v<Body>, Body, const Body&>;
 
 /// A job and a closure with their types erased, so that a back end's threading is compiled once.
-class Task {
- public:
+struct Task {
+  using Entry = void (*)(const void* job, const void* body, Worker worker);
+
+  Entry entry;
+  const void* job;
+  const void* body;
+  std::size_t body_bytes;
+  std::string_view label = detail::current_kernel;
+
   template <class Job, class Body>
-  Task(const Job& job, const Body& body)
-      : enter_(&enter<Job, Body>), job_(&job), body_(&body), body_bytes_(sizeof(Body)) {}
+  static Task of(const Job& job, const Body& body) {
+    return {&enter<Job, Body>, &job, &body, sizeof(Body)};
+  }
 
   /// Does one worker's share.
   void operator()(Worker worker) const;
@@ -37,12 +45,6 @@ class Task {
       static_cast<const Job*>(job)->run(held, worker);
     }
   }
-
-  void (*enter_)(const void*, const void*, Worker);
-  const void* job_;
-  const void* body_;
-  std::size_t body_bytes_;
-  std::string_view label_ = detail::current_kernel;
 };
 
 /// Deals [0, count): one block to each worker, or, given a `next` counter, chunks to whoever asks first.

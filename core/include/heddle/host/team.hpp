@@ -138,7 +138,7 @@ void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) 
   const int workers = workers_for(queue, teams);
   Index next = 0;
   const Dealer ranks = shape.dynamic ? Dealer{teams, &next, Dealer::default_chunk(teams, workers)} : Dealer{teams};
-  queue.fork(workers, Task(League{shape, &member_loop<Space, Body>, ranks}, body));
+  queue.fork(workers, Task::of(League{shape, &member_loop<Space, Body>, ranks}, body));
 }
 
 }  // namespace heddle::host
