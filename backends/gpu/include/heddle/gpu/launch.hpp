@@ -51,7 +51,7 @@ struct Kernel {
       queue.upload(body_copy.data(), &body, sizeof(Body));
       const Staged<Algorithm, Body> staged{algorithm_copy.data()};
       const Body* const staged_body = body_copy.data();
-      queue.launch(kernel, grid, &staged, &staged_body);
+      queue.launch(kernel, grid, &staged, static_cast<const void*>(&staged_body));
     } else {
       queue.launch(kernel, grid, &algorithm, &body);
     }

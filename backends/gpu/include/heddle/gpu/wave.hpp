@@ -46,7 +46,6 @@ class WaveGroup {
   /// The same joins, made by every lane for itself. The count is a power of two, and the stride one.
   template <class T, class R>
   HEDDLE_FORCEINLINE_FUNCTION void reduce_for_all(T& value, const R& reducer) const {
-    HEDDLE_UNROLL(6)
     for (int distance = 1; distance < vendor::wave_width(); distance *= 2) {
       if (distance >= count_) return;
       T other = read(value, position_ ^ distance);
