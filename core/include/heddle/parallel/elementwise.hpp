@@ -80,10 +80,28 @@ struct FlatInput<V> {
   }
 };
 
+inline constexpr std::size_t widest_access = 16;
+
+/// The bytes that an operand takes of a pack's slot, or zero if it cannot be in one.
+template <class Operand>
+constexpr std::size_t packed_size() {
+  if constexpr (AnyView<Operand>) {
+    using T = typename Operand::non_const_value_type;
+    constexpr bool is_plain = std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T> &&
+                              widest_access % sizeof(T) == 0 && StridedMapping<typename Operand::mapping_type> &&
+                              !Operand::memory_traits::is_atomic;
+    return !is_plain ? 0 : Field<Operand> ? sizeof(T) : 1;
+  } else {
+    return 1;
+  }
+}
+
 /// For operands that lie alike with no gaps. The first `packs` indices each take a pack, starting at the element
 /// `head`, and the rest take the single elements on either side of those.
 template <int Count, class F, class T, class... In>
 struct TransformPacks {
+  static constexpr int bytes_per_call = Count * (sizeof(T) + ... + (Field<In> ? packed_size<In>() : 0));
+
   F f;
   T* out;
   Tuple<FlatInput<In>...> inputs;
@@ -119,22 +137,6 @@ struct TransformPacks {
     }
   }
 };
-
-inline constexpr std::size_t widest_access = 16;
-
-/// The bytes that an operand takes of a pack's slot, or zero if it cannot be in one.
-template <class Operand>
-constexpr std::size_t packed_size() {
-  if constexpr (AnyView<Operand>) {
-    using T = typename Operand::non_const_value_type;
-    constexpr bool is_plain = std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T> &&
-                              widest_access % sizeof(T) == 0 && StridedMapping<typename Operand::mapping_type> &&
-                              !Operand::memory_traits::is_atomic;
-    return !is_plain ? 0 : Field<Operand> ? sizeof(T) : 1;
-  } else {
-    return 1;
-  }
-}
 
 /// Whether the same indices give the same offset in both, which have the same shape.
 template <class A, class B>

@@ -72,11 +72,20 @@ struct ForBox {
   }
 };
 
+/// A body that is known to move many bytes needs fewer items to be worth a block, and short blocks finish more evenly.
+template <class Body>
+constexpr int most_range_items() {
+  if constexpr (requires { Body::bytes_per_call; })
+    return heddle::min((bytes_per_thread - 1) / Body::bytes_per_call + 1, range_items);
+  else
+    return range_items;
+}
+
 template <class Range, class Body>
   requires(Range::rank == 1)
 void for_each(const Queue& queue, const Range& range, const Body& body) {
   using Counter = typename Range::counter_type;
-  const int items = items_per_thread(range.size(), range_items);
+  const int items = items_per_thread(range.size(), most_range_items<Body>());
   const int threads = range_threads(range.size());
   const int per_block = items * threads;
   for (Index begin = range.begin[0]; begin < range.end[0];) {

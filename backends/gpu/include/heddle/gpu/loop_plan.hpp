@@ -8,6 +8,8 @@ namespace heddle::gpu {
 // The most items that a thread takes.
 inline constexpr int range_items = 8;
 inline constexpr int box_items = 4;
+/// Enough for memory, and not the starting of blocks, to set a loop's speed.
+inline constexpr int bytes_per_thread = 48;
 /// The launch of a loop this small is all overhead, so it does not even ask about the device.
 inline constexpr Index small_loop = Index{1} << 14;
 
