@@ -41,7 +41,7 @@ LayoutSurvey::~LayoutSurvey() { current = outer_; }
 void LayoutSurvey::count(const Rows& rows) {
   if (!(on_host_ ? rows.host_reaches : rows.device_reaches)) return;
   const bool has_other_layout = rows.first_is_fastest != first_is_fastest_;
-  (has_other_layout ? found_other_layout_ : found_own_layout_) = true;
+  found_other_layout_ = found_other_layout_ || has_other_layout;
   if (rows.elements < points_ / 2) return;
   // A body may give a view its indices in reverse, which only the extents can tell.
   const bool fits_fastest = is_near(rows.length, end_[0]), fits_slowest = is_near(rows.length, end_[rank_ - 1]);

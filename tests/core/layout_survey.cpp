@@ -49,4 +49,19 @@ TEST(LayoutSurvey, TilesOnlyALoopThatLeavesItsOrderOpen) {
   EXPECT_EQ(first_run(MDRangePolicy<Serial, Rank<2, Iterate::Right>>({0, 0}, {4096, 500}), plane), 500);
 }
 
+struct CountsItsCopies {
+  int* copies;
+
+  explicit CountsItsCopies(int* count) : copies(count) {}
+  CountsItsCopies(const CountsItsCopies& other) : copies(other.copies) { ++*copies; }
+  CountsItsCopies& operator=(const CountsItsCopies&) = delete;
+  void operator()(int /*i*/, int /*j*/) const {}
+};
+
+TEST(LayoutSurvey, StopsCopyingABodyWithNoViewsToSuit) {
+  int copies = 0;
+  for (int launch = 0; launch < 20; ++launch) parallel_for(box(Serial(), 300, 300), CountsItsCopies(&copies));
+  EXPECT_LE(copies, 3);
+}
+
 }  // namespace heddle::test

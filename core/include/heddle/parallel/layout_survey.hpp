@@ -21,7 +21,7 @@ class LayoutSurvey {
   ~LayoutSurvey();
 
   void count(const Rows& rows);
-  bool found_only_own_layout() const { return found_own_layout_ && !found_other_layout_; }
+  bool found_other_layout() const { return found_other_layout_; }
   /// Leaves `tile` alone if the loop already runs along the rows.
   void choose_tile(int concurrency, Index* tile) const;
 
@@ -33,7 +33,6 @@ class LayoutSurvey {
   const Index* begin_;
   const Index* end_;
   Index points_ = 1;
-  bool found_own_layout_ = false;
   bool found_other_layout_ = false;
   // How many large views have rows that lie along the loop's, across them, or perhaps either way.
   int along_ = 0;
@@ -47,12 +46,12 @@ concept Surveyable = std::is_copy_constructible_v<Body> && sizeof(Body) <= 32768
 
 template <class Queue, class Box, Surveyable Body>
 void tile_for_captures(const Queue& queue, Box& box, const Body& body) {
-  // Layouts are part of a body's type, so most bodies are copied only once.
-  static thread_local bool suits_loop = false;
-  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || suits_loop) return;
+  // Layouts are part of a body's type, so a few looks are enough. One is not, as its views may be unmanaged.
+  static thread_local int looks_left = 3;
+  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || looks_left == 0) return;
   LayoutSurvey survey(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
   static_cast<void>(Body(body));
-  suits_loop = survey.found_only_own_layout();
+  if (!survey.found_other_layout()) --looks_left;
   survey.choose_tile(queue.limits().concurrency, box.tile.data());
 }
 
