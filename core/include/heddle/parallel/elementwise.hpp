@@ -100,7 +100,7 @@ constexpr std::size_t packed_size() {
 /// `head`, and the rest take the single elements on either side of those.
 template <int Count, class F, class T, class... In>
 struct TransformPacks {
-  static constexpr int bytes_per_call = Count * (sizeof(T) + ... + (Field<In> ? packed_size<In>() : 0));
+  using bytes_per_call = std::integral_constant<int, Count * (sizeof(T) + ... + (Field<In> ? packed_size<In>() : 0))>;
 
   F f;
   T* out;

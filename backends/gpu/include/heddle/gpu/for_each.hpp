@@ -75,8 +75,8 @@ struct ForBox {
 /// A body that is known to move many bytes needs fewer items to be worth a block, and short blocks finish more evenly.
 template <class Body>
 constexpr int most_range_items() {
-  if constexpr (requires { Body::bytes_per_call; })
-    return heddle::min((bytes_per_thread - 1) / Body::bytes_per_call + 1, range_items);
+  if constexpr (requires { Body::bytes_per_call::value; })
+    return heddle::min((bytes_per_thread - 1) / Body::bytes_per_call::value + 1, range_items);
   else
     return range_items;
 }
