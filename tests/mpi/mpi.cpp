@@ -3,6 +3,8 @@
 
 #include <heddle/mpi.hpp>
 
+#include <thread>
+
 namespace heddle::test {
 
 using mpi::world;
@@ -43,6 +45,13 @@ void check_ring(const Out& out, const In& in) {
   while (!arriving.test()) {}
   EXPECT_EQ(count_wrong(in, [](int i, int j) { return stamp(previous_rank(), i, j); }), 0);
 }
+
+// This is built before MPI starts, and so is destroyed after everything that starting it registers.
+const struct ReducesAtExit {
+  ~ReducesAtExit() {
+    if (mpi::all_reduce(world(), 1, mpi::sum) != world().size()) std::_Exit(1);
+  }
+} reduces_at_exit;
 
 TEST(Processes, KeepTheirShareOfTheCoresThroughInitialize) {
   world().barrier();
@@ -108,10 +117,143 @@ TEST(Messages, AMismatchLeavesLaterMessagesAlone) {
   }
 }
 
+/// One of many messages round the ring. Its view is followed by a margin that any of the others would fit in.
+struct Letter {
+  // Some of these share their high bits, and some their low ones.
+  static constexpr Index lengths[] = {0, 1, 3, 10000, 16384, 16385, 16387, 32769, 79937};
+  static constexpr Index most = 79937;
+
+  int number;
+  int tag;
+  Index length;
+  Index room;
+  bool is_dropped;
+  View<int**, LayoutRight, Space> storage = poisoned_table<LayoutRight>(1, most + 1);
+  mpi::Request leaving{};
+  mpi::Request arriving{};
+
+  auto first(const View<int**, LayoutRight, Space>& table, Index count) const {
+    return subview(table, 0, pair<Index, Index>(0, count));
+  }
+  void start_send() {
+    const View<int**, LayoutRight, Space> out("out", 1, length);
+    write_stamps(out, number);
+    leaving = mpi::start_send(world(), first(out, length), next_rank(), tag);
+  }
+  void start_receive() {
+    try {
+      mpi::Request started = mpi::start_receive(world(), first(storage, room), previous_rank(), tag);
+      if (is_dropped) throw Error("unwinding");
+      arriving = std::move(started);
+    } catch (const Error&) {
+      deep_copy(storage, -1);
+    }
+  }
+  bool fits() const { return is_dropped || length == room; }
+  bool is_refused() {
+    return refuses({"receives into \"table\""}, [&] { arriving.wait(); });
+  }
+  /// A dropped message leaves its view alone, and one that does not fit leaves the margin.
+  int count_wrong() const {
+    const auto got = on_host(storage);
+    int wrong = 0;
+    for (Index j = fits() ? 0 : room; j <= most; ++j)
+      wrong += got.data()[j] == (j < room && !is_dropped ? stamp(number, 0, j) : -1) ? 0 : 1;
+    return wrong;
+  }
+};
+
+TEST(Messages, NoneWritesPastItsViewOrDisturbsAnother) {
+  for (int seed = 0; seed < (is_fast ? 40 : 2); ++seed) {
+    Random random(seed);
+    const auto any_length = [&] { return Letter::lengths[random.between(seed % 2 == 0 ? 0 : 4, 8)]; };
+    std::vector<Letter> letters;
+    for (int number = 0; number < 8; ++number) {
+      const Index length = any_length();
+      letters.push_back({number, random.between(0, 3) == 0 ? 32767 : 0, length,
+                         random.between(0, 2) == 0 ? any_length() : length, random.between(0, 7) == 0});
+    }
+    // Some receives come before the sends, some after them, and some only once the others have finished.
+    const Index early = random.between(0, 8), late = random.between(early, 8);
+    for (Index k = 0; k < early; ++k) letters[k].start_receive();
+    world().barrier();
+    for (Letter& letter : letters) letter.start_send();
+    for (Index k = early; k < late; ++k) letters[k].start_receive();
+    for (Index step = 0; step < 8; ++step) {
+      Letter& letter = letters[step < late && seed % 3 == 0 ? late - 1 - step : step];
+      if (step >= late) letter.start_receive();
+      EXPECT_EQ(letter.is_refused(), !letter.fits()) << "seed " << seed << ", message " << letter.number;
+    }
+    for (Letter& letter : letters) letter.leaving.wait();
+    world().barrier();
+    for (const Letter& letter : letters)
+      EXPECT_EQ(letter.count_wrong(), 0) << "seed " << seed << ", message " << letter.number;
+  }
+}
+
+TEST(Messages, ArriveWhileTheReceiverIsInACallOfItsOwn) {
+  const auto out = poisoned_table(301, 301), in = poisoned_table(301, 301);
+  write_stamps(out, own_rank());
+  mpi::Request arriving = mpi::start_receive(world(), in, previous_rank());
+  for (int turn = 0; turn < world().size(); ++turn) {
+    if (turn == own_rank()) mpi::send(world(), out, next_rank());
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  arriving.wait();
+  EXPECT_EQ(count_wrong(in, [](int i, int j) { return stamp(previous_rank(), i, j); }), 0);
+}
+
+TEST(Messages, NeverMeetTheProgramsOwn) {
+  const auto out = poisoned_table(1, 1), in = poisoned_table(1, 1);
+  write_stamps(out, 7);
+  mpi::Request arriving = mpi::start_receive(world(), in, previous_rank());
+  std::vector<int> own(50000, 3);
+  MPI_Sendrecv_replace(own.data(), 50000, MPI_INT, next_rank(), 0, previous_rank(), MPI_ANY_TAG, world().native(),
+                       MPI_STATUS_IGNORE);
+  mpi::send(world(), out, next_rank());
+  arriving.wait();
+  EXPECT_EQ(own, std::vector<int>(50000, 3));
+  EXPECT_EQ(on_host(in)(0, 0), stamp(7, 0, 0));
+}
+
+TEST(Messages, ARequestMadeDuringUnwindingStillWaits) {
+  struct Exchanges {
+    View<int**, LayoutRight, Space> in;
+    ~Exchanges() {
+      const mpi::Request arriving = mpi::start_receive(world(), subview(in, ALL, 0), previous_rank());
+      mpi::send(world(), View<int*, Space>("zeros", 2), next_rank());
+    }
+  };
+  const auto in = poisoned_table<LayoutRight>(2, 2);
+  EXPECT_TRUE(refuses({"unwinding"}, [&] {
+    const Exchanges exchanges{in};
+    throw Error("unwinding");
+  }));
+  EXPECT_EQ(count_wrong(in, [](int, int j) { return -j; }), 0);
+}
+
+/// Has a second thread call while the first is in a reduction.
+struct Meddler {
+  static inline bool was_refused = false;
+
+  static void meddle() {
+    std::thread([] { was_refused = refuses({"two threads"}, [] { world().barrier(); }); }).join();
+  }
+  HEDDLE_FUNCTION void operator+=(const Meddler& /*other*/) const { HEDDLE_ON_HOST(meddle();) }
+};
+
+TEST(Processes, RefuseASecondThread) {
+  if (world().size() == 1) GTEST_SKIP();
+  (void)mpi::all_reduce(world(), Meddler(), mpi::sum);
+  EXPECT_TRUE(mpi::all_reduce(world(), Meddler::was_refused, mpi::logical_or));
+}
+
 TEST(Messages, NumbersOfOneSizeAreToldApart) {
   const mpi::Request leaving = mpi::start_send(world(), View<half_t, HostSpace>("half"), next_rank());
   EXPECT_TRUE(
       refuses({"brain floats"}, [] { mpi::receive(world(), View<bhalf_t, HostSpace>("brain"), previous_rank()); }));
+  const mpi::Request byte = mpi::start_send(world(), View<std::uint8_t, HostSpace>("byte"), next_rank());
+  EXPECT_TRUE(refuses({"booleans"}, [] { mpi::receive(world(), View<bool, HostSpace>("flag"), previous_rank()); }));
 }
 
 TEST(Collectives, BroadcastAndReduce) {
@@ -178,7 +320,10 @@ TEST(Collectives, EveryProcessHearsOfAMismatch) {
   const mpi::Decomposition<2> grid(world(), {8, 8});
   const auto field = poisoned_table(grid.extent(0) + 2, grid.extent(1) + (is_odd_one ? 3 : 2));
   EXPECT_TRUE(refuses({"\"table\"", "block and halo"}, [&] { mpi::Halo(grid, field); }));
+  EXPECT_TRUE(refuses({"dimensions 0 to 1"}, [&] { (void)grid.extent(2); }));
   if (size == 1) return;
+  const auto fitting = poisoned_table(grid.extent(0) + 2, grid.extent(1) + 2);
+  EXPECT_TRUE(refuses({"barrier", "a halo"}, [&] { is_odd_one ? world().barrier() : void(mpi::Halo(grid, fitting)); }));
   const auto table = is_odd_one ? poisoned_table(2, 3) : poisoned_table(3, 2);
   EXPECT_TRUE(refuses({"2 x 3", "3 x 2"}, [&] { mpi::all_reduce(world(), table, mpi::sum); }));
   EXPECT_TRUE(

@@ -16,28 +16,38 @@ std::string text_from(const Communicator& communicator, int rank, std::string te
   return text;
 }
 
-[[noreturn]] void fail_together(const Communicator& communicator, const std::string& terms, std::string complaint) {
+/// Throws on every process if any has a complaint, or other terms than the first.
+void compare_texts(const Communicator& communicator, const std::string& terms, std::string complaint) {
   const std::string first = text_from(communicator, 0, terms);
   if (complaint.empty() && terms != first) complaint = "it calls " + terms + ", but rank 0 calls " + first;
   int culprit = complaint.empty() ? communicator.size() : communicator.rank();
   check(MPI_Allreduce(MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, communicator.native()), "comparing arguments");
-  fail("on rank %d, %s.", culprit, text_from(communicator, culprit, complaint).c_str());
+  if (culprit != communicator.size())
+    fail("on rank %d, %s.", culprit, text_from(communicator, culprit, complaint).c_str());
 }
 
 }  // namespace
 
-bool agree(const Communicator& communicator, const std::string& terms, const std::string& complaint, bool vote) {
+bool agree(const Communicator& communicator, const std::string& terms, const std::string& complaint, std::size_t bytes,
+           bool vote) {
+  const Call call;
   heddle::detail::refuse_recording("a call of MPI");
   std::uint64_t digest = 1;
   for (const char letter : terms) digest = heddle::detail::scramble(digest + static_cast<unsigned char>(letter));
-  // A bit survives in the first two only if it is the same everywhere.
-  std::uint64_t all[] = {digest, ~digest, (complaint.empty() ? 1U : 0U) | (vote ? 2U : 0U)};
+  // A bit survives in a number or its complement only if it is the same everywhere.
+  std::uint64_t all[] = {digest, ~digest, bytes, ~bytes, (complaint.empty() ? 1U : 0U) | (vote ? 2U : 0U)};
   MPI_Request request = MPI_REQUEST_NULL;
-  check(MPI_Iallreduce(MPI_IN_PLACE, all, 3, MPI_UINT64_T, MPI_BAND, communicator.native(), &request),
+  check(MPI_Iallreduce(MPI_IN_PLACE, all, std::size(all), MPI_UINT64_T, MPI_BAND, communicator.native(), &request),
         "comparing arguments");
   await(request, "comparing arguments");
-  if (all[0] != ~all[1] || (all[2] & 1U) == 0) fail_together(communicator, terms, complaint);
-  return (all[2] & 2U) != 0;
+  if (all[0] != ~all[1] || all[2] != ~all[3] || (all[4] & 1U) == 0) compare_texts(communicator, terms, complaint);
+  return (all[4] & 2U) != 0;
+}
+
+void agree_in_full(const Communicator& communicator, const std::string& terms, const std::string& complaint) {
+  const Call call;
+  agree(communicator, terms, complaint);
+  compare_texts(communicator, terms, complaint);
 }
 
 }  // namespace heddle::mpi::detail

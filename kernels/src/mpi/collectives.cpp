@@ -7,6 +7,7 @@
 
 #include "agreement.hpp"
 #include "bytes.hpp"
+#include "progress.hpp"
 
 namespace heddle::mpi::detail {
 namespace {
@@ -46,7 +47,7 @@ struct Stack {
       : counts(communicator.size()), starts(counts), row(Rows(part.shape).row.bytes(), Bytes::As::one_item) {
     const Rows own(part.shape);
     const std::string terms = with_root(routine, root) + " on rows that are " + own.row.text();
-    agree(communicator, terms, complaint_of(communicator, part, root));
+    agree(communicator, terms, complaint_of(communicator, part, root), own.row.bytes());
     std::vector<Index> all(counts.size());
     check(MPI_Allgather(&own.count, 1, MPI_INT64_T, all.data(), 1, MPI_INT64_T, communicator.native()),
           "counting rows");
@@ -74,8 +75,10 @@ void* open_apart(Parcel& input, const void* output, std::size_t output_bytes) {
 }  // namespace
 
 void broadcast(const Communicator& communicator, Parcel& parcel, int root) {
-  const bool order = agree(communicator, with_root("broadcast", root) + " on " + parcel.shape.text(),
-                           complaint_of(communicator, parcel, root), parcel.shape.first_is_fastest != 0);
+  const Call call;
+  const bool order =
+      agree(communicator, with_root("broadcast", root) + " on " + parcel.shape.text(),
+            complaint_of(communicator, parcel, root), parcel.shape.bytes(), parcel.shape.first_is_fastest != 0);
   const bool is_source = communicator.rank() == root;
   const Bytes bytes(parcel.shape.bytes());
   check(MPI_Bcast(parcel.open(is_source ? Use::read : Use::written, order), bytes.count, bytes.type, root,
@@ -85,9 +88,10 @@ void broadcast(const Communicator& communicator, Parcel& parcel, int root) {
 }
 
 void reduce(const Communicator& communicator, Parcel& parcel, const Reduction& reduction, int root) {
+  const Call call;
   const bool order =
       agree(communicator, with_root("reduce", root) + " for the " + reduction.name + " of " + parcel.shape.text(),
-            complaint_of(communicator, parcel, root), parcel.shape.first_is_fastest != 0);
+            complaint_of(communicator, parcel, root), parcel.shape.bytes(), parcel.shape.first_is_fastest != 0);
   const bool is_built_in = reduction.type != MPI_DATATYPE_NULL;
   auto* const data = static_cast<char*>(parcel.open(Use::both, order, is_built_in && is_gpu_aware()));
   const auto size = static_cast<std::size_t>(parcel.shape.element_bytes);
@@ -113,6 +117,7 @@ void reduce(const Communicator& communicator, Parcel& parcel, const Reduction& r
 }
 
 void gather(const Communicator& communicator, Parcel& part, Parcel& whole, int root) {
+  const Call call;
   const Stack stack(communicator, "gather", part, whole, root);
   void* const to = is_root(communicator, root) ? whole.open(Use::written, false) : nullptr;
   const void* const from = open_apart(part, to, to == nullptr ? 0 : whole.shape.bytes());
@@ -129,6 +134,7 @@ void gather(const Communicator& communicator, Parcel& part, Parcel& whole, int r
 }
 
 void scatter(const Communicator& communicator, Parcel& whole, Parcel& part, int root) {
+  const Call call;
   const Stack stack(communicator, "scatter", part, whole, root);
   void* const to = part.open(Use::written, false);
   const void* const from = is_root(communicator, root) ? open_apart(whole, to, part.shape.bytes()) : nullptr;
@@ -140,13 +146,14 @@ void scatter(const Communicator& communicator, Parcel& whole, Parcel& part, int 
 }
 
 void all_to_all(const Communicator& communicator, Parcel& out, Parcel& in) {
+  const Call call;
   std::string complaint = out.complaint.empty() ? in.complaint : out.complaint;
   if (!out.shape.matches(in.shape))
     complaint = "all_to_all sends " + out.shape.text() + " and receives " + in.shape.text();
   else if (Rows(out.shape).count % communicator.size() != 0)
     complaint =
         "all_to_all cannot cut " + out.shape.text() + " into " + std::to_string(communicator.size()) + " equal blocks";
-  agree(communicator, "all_to_all on " + out.shape.text(), complaint);
+  agree(communicator, "all_to_all on " + out.shape.text(), complaint, out.shape.bytes());
   const Bytes block(out.shape.bytes() / communicator.size());
   void* const to = in.open(Use::written, false);
   check(MPI_Alltoall(open_apart(out, to, in.shape.bytes()), block.count, block.type, to, block.count, block.type,

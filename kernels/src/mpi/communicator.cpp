@@ -3,13 +3,13 @@
 
 #include <dlfcn.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
-#include <tuple>
 
 #include "agreement.hpp"
+#include "progress.hpp"
 
 namespace heddle::mpi {
 namespace {
@@ -38,9 +38,16 @@ void share_cores(int threads) {
     heddle::detail::set_default_threads(std::max(threads / processes, 1));
 }
 
-/// A process that fails must not wait for the others here: the launcher stops them when it has gone.
-void finish_unless_failed(int exit_status, void* /*context*/) {
-  if (exit_status == 0 && !detail::has_finished()) MPI_Finalize();
+/// The process that is to end MPI, if Heddle started it. A child of `fork` is not that one.
+pid_t starter = 0;
+bool has_succeeded = false;
+
+void note_exit_status(int exit_status, void* /*context*/) { has_succeeded = exit_status == 0; }
+
+/// Runs after the destructors of static objects, which may still communicate. A process that fails must not wait for
+/// the others here: the launcher stops them when it has gone.
+[[gnu::destructor(101)]] void finish_unless_failed() {
+  if (has_succeeded && starter == getpid() && !detail::has_finished()) MPI_Finalize();
 }
 
 bool library_says(const char* query) {
@@ -64,12 +71,14 @@ bool find_gpu_awareness() {
 }  // namespace
 
 void detail::start(int threads) {
+  const Call call;
   int is_started = 0;
   MPI_Initialized(&is_started);
   if (is_started == 0) {
     int provided = 0;
     check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided), "starting");
-    on_exit(finish_unless_failed, nullptr);
+    starter = getpid();
+    on_exit(note_exit_status, nullptr);
   }
   share_cores(threads);
 }
@@ -93,34 +102,42 @@ bool is_gpu_aware() {
   return is_aware;
 }
 
-struct Communicator::State {
-  MPI_Comm native = MPI_COMM_NULL;
-  std::map<std::tuple<bool, int, int>, std::uint64_t> messages;
-
-  ~State() {
-    if (native != MPI_COMM_NULL && !detail::has_finished()) MPI_Comm_free(&native);
-  }
-};
-
-Communicator::Communicator(MPI_Comm native) : state_(std::make_shared<State>()) {
+detail::Duplicate::Duplicate(MPI_Comm original) {
   int is_started = 0;
   MPI_Initialized(&is_started);
-  if (is_started == 0 || detail::has_finished())
-    detail::fail("MPI is not running. Call mpi::world(), or MPI_Init, first.");
-  if (native == MPI_COMM_NULL) detail::fail("a Communicator cannot be made from MPI_COMM_NULL.");
-  detail::check(MPI_Comm_dup(native, &state_->native), "duplicating a communicator");
-  MPI_Comm_set_errhandler(state_->native, MPI_ERRORS_RETURN);
-  MPI_Comm_rank(state_->native, &rank_);
-  MPI_Comm_size(state_->native, &size_);
+  if (is_started == 0) fail("MPI is not running. Call mpi::world(), or MPI_Init, first.");
+  if (original == MPI_COMM_NULL) fail("a Communicator cannot be made from MPI_COMM_NULL.");
+  const Call call;
+  int is_between_groups = 0;
+  check(MPI_Comm_test_inter(original, &is_between_groups), "duplicating a communicator");
+  if (is_between_groups != 0)
+    fail("a Communicator cannot be made from an intercommunicator. Join its groups with MPI_Intercomm_merge.");
+  check(MPI_Comm_dup(original, &native_), "duplicating a communicator");
+  MPI_Comm_set_errhandler(native_, MPI_ERRORS_RETURN);
 }
 
-MPI_Comm Communicator::native() const { return state_->native; }
-
-std::uint64_t Communicator::count_message(bool is_out, int peer, int tag) const {
-  return state_->messages[{is_out, peer, tag}]++;
+detail::Duplicate::~Duplicate() {
+  if (native_ != MPI_COMM_NULL && !has_finished()) MPI_Comm_free(&native_);
 }
+
+struct Communicator::State {
+  detail::Duplicate collectives;
+  detail::Duplicate messages;
+
+  explicit State(MPI_Comm original) : collectives(original), messages(original) {}
+};
+
+Communicator::Communicator(MPI_Comm native) : state_(std::make_shared<State>(native)) {
+  MPI_Comm_rank(native, &rank_);
+  MPI_Comm_size(native, &size_);
+}
+
+MPI_Comm Communicator::native() const { return state_->collectives.native(); }
+
+MPI_Comm detail::message_channel(const Communicator& communicator) { return communicator.state_->messages.native(); }
 
 Communicator Communicator::split(int colour) const {
+  const detail::Call call;
   detail::agree(*this, "split", colour < 0 ? "a colour cannot be negative, as " + std::to_string(colour) + " is" : "");
   MPI_Comm part = MPI_COMM_NULL;
   detail::check(MPI_Comm_split(native(), colour, rank_, &part), "splitting a communicator");

@@ -117,7 +117,7 @@ void agree_on_halo(const Communicator& communicator, int rank, const Axes& axes,
         .append(field.text())
         .append(", but its block and halo make ")
         .append(needed.text());
-  agree(communicator, terms, complaint);
+  agree_in_full(communicator, terms, complaint);
 }
 
 }  // namespace
@@ -129,13 +129,14 @@ void abandon(const heddle::detail::Allocation& buffer) {
 
 HaloPlan::HaloPlan(const Communicator& communicator, int rank, const Axes& axes, const Array<Index, most_axes>& widths,
                    Corners corners, const Shape& field, const std::string& label)
-    : communicator_(communicator.native()), field_(field) {
-  agree_on_halo(communicator_, rank, axes, widths, corners, field, label);
+    : field_(field) {
+  agree_on_halo(communicator, rank, axes, widths, corners, field, label);
+  channel_.emplace(communicator.native());
   Index own_offset = 0;
   for (const bool is_out : {true, false}) {
     for (const auto& [peer, list] : pieces(rank, axes, widths, corners, field, is_out)) {
       // What a process sends to itself is read from where it was packed.
-      const bool is_own = peer == communicator_.rank();
+      const bool is_own = peer == communicator.rank();
       if (is_own && is_out) own_offset = buffer_size_;
       Index& offset = is_own && !is_out ? own_offset : buffer_size_;
       const Index first = offset;
@@ -151,24 +152,27 @@ HaloPlan::HaloPlan(const Communicator& communicator, int rank, const Axes& axes,
   std::ranges::rotate(messages_, std::ranges::find(messages_, false, &Message::is_out));
 }
 
-void HaloPlan::require_shape(const Shape& field, const std::string& label) const {
+void HaloPlan::require_field(const Shape& field, const void* data, const std::string& label) const {
   if (!field.matches(field_))
     fail("the field \"%s\" is %s, but this halo was made for %s.", label.c_str(), field.text().c_str(),
          field_.text().c_str());
+  if (data == nullptr && field.bytes() != 0) fail("a halo was given a field that has not been allocated.");
 }
 
 void HaloPlan::post(void* buffer) {
+  const Call call;
   for (const Message& message : messages_) {
     void* const data = static_cast<char*>(buffer) + message.offset * field_.element_bytes;
     const Bytes bytes(message.count * field_.element_bytes);
     MPI_Request* const request = &requests_.emplace_back(MPI_REQUEST_NULL);
-    check(message.is_out ? MPI_Isend(data, bytes.count, bytes.type, message.peer, 0, communicator_.native(), request)
-                         : MPI_Irecv(data, bytes.count, bytes.type, message.peer, 0, communicator_.native(), request),
+    check(message.is_out ? MPI_Isend(data, bytes.count, bytes.type, message.peer, 0, channel_->native(), request)
+                         : MPI_Irecv(data, bytes.count, bytes.type, message.peer, 0, channel_->native(), request),
           "starting a halo exchange");
   }
 }
 
 void HaloPlan::wait() {
+  const Call call;
   const Waiting waiting;
   for (MPI_Request& request : requests_) await(request, "finishing a halo exchange");
   requests_.clear();

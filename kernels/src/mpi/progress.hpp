@@ -5,6 +5,18 @@
 
 namespace heddle::mpi::detail {
 
+/// The scope of a call into MPI. It throws if MPI has finished, or if another thread is in such a call.
+class Call {
+ public:
+  Call();
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+ private:
+  bool is_outermost_;
+};
+
 /// Tells the tools of the time that goes on waiting for other processes.
 struct Waiting : heddle::detail::Operation {
   Waiting() : Operation(heddle::detail::Activity::loop, "heddle::mpi::wait", Serial()) {}

@@ -17,8 +17,8 @@ bool Shape::matches(const Shape& other) const {
 std::string Shape::text() const {
   std::string words = rank == 0 ? "one" : std::to_string(extents[0]);
   for (int r = 1; r < rank; ++r) words.append(" x ").append(std::to_string(extents[r]));
-  constexpr const char* things[] = {"values", "signed integers", "unsigned integers",
-                                    "reals",  "brain floats",    "complex numbers"};
+  constexpr const char* things[] = {"values",       "signed integers", "unsigned integers", "reals",
+                                    "brain floats", "complex numbers", "booleans"};
   return words + " of " + std::to_string(element_bytes) + "-byte " + things[static_cast<int>(kind)];
 }
 

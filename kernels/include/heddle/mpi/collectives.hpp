@@ -19,7 +19,7 @@ void all_to_all(const Communicator& communicator, Parcel& out, Parcel& in);
 template <class T>
 std::unique_ptr<Parcel> wrap_value(T& value) {
   static_assert(!std::is_pointer_v<T> && !std::is_array_v<T>, "Wrap an array in a View to send it.");
-  return wrap(typename heddle::detail::DefaultHostSpace<T>::type(), View<T, HostSpace>(&value));
+  return detail::wrap(typename heddle::detail::DefaultHostSpace<T>::type(), View<T, HostSpace>(&value));
 }
 
 }  // namespace detail

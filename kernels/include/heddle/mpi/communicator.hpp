@@ -5,8 +5,32 @@
 #include <heddle/base/error.hpp>
 
 #include <memory>
+#include <utility>
 
 namespace heddle::mpi {
+
+class Communicator;
+
+namespace detail {
+
+/// A communicator of its own, on which errors are returned.
+class Duplicate {
+ public:
+  /// Every process of `original` calls this together.
+  explicit Duplicate(MPI_Comm original);
+  Duplicate(Duplicate&& other) noexcept : native_(std::exchange(other.native_, MPI_COMM_NULL)) {}
+  ~Duplicate();
+
+  MPI_Comm native() const { return native_; }
+
+ private:
+  MPI_Comm native_ = MPI_COMM_NULL;
+};
+
+/// Carries `send` and `receive` alone, so that they never meet what a program sends on `native()`.
+MPI_Comm message_channel(const Communicator& communicator);
+
+}  // namespace detail
 
 /// Copies are shallow.
 class Communicator {
@@ -25,11 +49,8 @@ class Communicator {
   void barrier() const;
 
  private:
-  friend class Request;
+  friend MPI_Comm detail::message_channel(const Communicator& communicator);
   struct State;
-
-  /// Counts a message that is sent to `peer`, or received from it, and returns how many with its tag came before.
-  std::uint64_t count_message(bool is_out, int peer, int tag) const;
 
   std::shared_ptr<State> state_;
   int rank_ = 0;

@@ -43,13 +43,13 @@ class Decomposition {
   }
 
   const Communicator& communicator() const { return communicator_; }
-  Index global_extent(int d) const { return axes_[d].extent; }
-  int processes(int d) const { return axes_[d].processes; }
-  int coordinate(int d) const { return axes_[d].coordinate; }
+  Index global_extent(int d) const { return axis(d).extent; }
+  int processes(int d) const { return axis(d).processes; }
+  int coordinate(int d) const { return axis(d).coordinate; }
   /// The global index of this process's first point.
-  Index offset(int d) const { return axes_[d].own().begin; }
+  Index offset(int d) const { return axis(d).own().begin; }
   /// How many points this process owns.
-  Index extent(int d) const { return axes_[d].own().end - offset(d); }
+  Index extent(int d) const { return axis(d).own().end - offset(d); }
 
   /// The rank `steps` blocks away, or MPI_PROC_NULL.
   int neighbour(const Array<int, N>& steps) const {
@@ -61,6 +61,11 @@ class Decomposition {
   const detail::Axes& axes() const { return axes_; }
 
  private:
+  const detail::Axis& axis(int d) const {
+    if (d < 0 || d >= N) detail::fail("this decomposition has dimensions 0 to %d, and was asked about %d.", N - 1, d);
+    return axes_[d];
+  }
+
   Communicator communicator_;
   detail::Axes axes_{};
 };

@@ -8,7 +8,7 @@ namespace heddle::mpi {
 /// number of processes.
 template <class Work, class Body>
 double global_sum(const Communicator& communicator, std::string_view label, const Work& work, const Body& body) {
-  return mpi::all_reduce(communicator, parallel_sum<BinnedSum>(label, work, body), sum).value();
+  return mpi::all_reduce(communicator, heddle::parallel_sum<BinnedSum>(label, work, body), sum).value();
 }
 
 template <class Work, class Body>

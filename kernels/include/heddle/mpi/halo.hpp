@@ -127,7 +127,7 @@ class Halo {
       detail::fail("the halo exchange of \"%s\" has not been finished. Give each field its own Halo.",
                    field_->label().c_str());
     heddle::detail::refuse_recording("a halo exchange");
-    plan_.require_shape(shape_of(field), field.label());
+    plan_.require_field(shape_of(field), field.data(), field.label());
     move<true>("heddle::mpi::pack", field, sent_);
     queue_.fence();
     field_ = field;
@@ -190,15 +190,15 @@ class Halo {
   }
 
   static Patches upload(const std::vector<detail::Patch>& patches) {
-    const Patches there(view_alloc("heddle::mpi", WithoutInitializing), patches.size());
-    deep_copy(there, View<const detail::Patch*, HostSpace>(patches.data(), patches.size()));
+    const Patches there(heddle::view_alloc("heddle::mpi", WithoutInitializing), patches.size());
+    heddle::deep_copy(there, View<const detail::Patch*, HostSpace>(patches.data(), patches.size()));
     return there;
   }
 
   template <bool Packs>
   void move(std::string_view label, const V& field, const Patches& patches) const {
-    parallel_for(label, TeamPolicy<Queue>(queue_, patches.size(), Queue::team_member::interleaves ? 256 : 1),
-                 detail::MovePatches<V, order, Packs>{field, patches.data(), buffer_.data});
+    heddle::parallel_for(label, TeamPolicy<Queue>(queue_, patches.size(), Queue::team_member::interleaves ? 256 : 1),
+                         detail::MovePatches<V, order, Packs>{field, patches.data(), buffer_.data});
   }
 
   Point owned_corner(bool is_end) const {

@@ -3,6 +3,7 @@
 #include <heddle/mpi/decomposition.hpp>
 #include <heddle/mpi/parcel.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace heddle::mpi {
@@ -34,7 +35,8 @@ class HaloPlan {
   const std::vector<Patch>& received() const { return received_; }
   Index buffer_size() const { return buffer_size_; }
 
-  void require_shape(const Shape& field, const std::string& label) const;
+  /// Throws unless it is a field that this plan serves.
+  void require_field(const Shape& field, const void* data, const std::string& label) const;
   void post(void* buffer);
   void wait();
 
@@ -46,7 +48,7 @@ class HaloPlan {
     Index count;
   };
 
-  Communicator communicator_;
+  std::optional<Duplicate> channel_;  // Made once the processes agree.
   Shape field_;
   std::vector<Patch> sent_;
   std::vector<Patch> received_;

@@ -21,7 +21,7 @@ class Request {
   /// The same if the message is through, and otherwise false.
   bool test();
 
-  struct Message;
+  class Message;
 
  private:
   std::unique_ptr<Message> message_;

@@ -6,11 +6,12 @@
 
 namespace heddle::mpi::detail {
 
-enum class Kind : Index { other, signed_integer, unsigned_integer, real, brain_float, complex };
+enum class Kind : Index { other, signed_integer, unsigned_integer, real, brain_float, complex, boolean };
 
 template <class T>
 inline constexpr Kind kind_of = std::is_floating_point_v<T> || std::is_same_v<T, half_t> ? Kind::real
                                 : std::is_same_v<T, bhalf_t>                             ? Kind::brain_float
+                                : std::is_same_v<T, bool>                                ? Kind::boolean
                                 : std::is_signed_v<T>                                    ? Kind::signed_integer
                                 : std::is_unsigned_v<T>                                  ? Kind::unsigned_integer
                                 : requires(T value) { value.imag(); }                    ? Kind::complex
@@ -103,15 +104,15 @@ class ViewParcel final : public Parcel {
   void deliver([[maybe_unused]] bool first_is_fastest) override {
     if constexpr (!std::is_const_v<typename V::value_type>) {
       if (buffer_.data == view_.data() && lies_packed(first_is_fastest)) return;
-      deep_copy(queue_, view_, packed(first_is_fastest));
+      heddle::deep_copy(queue_, view_, packed(first_is_fastest));
       queue_.fence();
     }
   }
 
  private:
   void* open_buffer(Use use, bool first_is_fastest, bool may_stay_on_gpu) {
-    buffer_ = allocate_buffer<T, Queue>(static_cast<Index>(view_.size()), may_stay_on_gpu);
-    if (use != Use::written) deep_copy(queue_, packed(first_is_fastest), view_);
+    buffer_ = detail::allocate_buffer<T, Queue>(static_cast<Index>(view_.size()), may_stay_on_gpu);
+    if (use != Use::written) heddle::deep_copy(queue_, packed(first_is_fastest), view_);
     queue_.fence();
     return buffer_.data;
   }
@@ -142,14 +143,14 @@ std::unique_ptr<Parcel> wrap(const Queue& queue, const V& view) {
     return std::make_unique<ViewParcel<Queue, typename V::view_type>>(queue, view);
   } else {
     queue.fence();
-    return wrap(typename V::memory_space::execution_space(), view);
+    return detail::wrap(typename V::memory_space::execution_space(), view);
   }
 }
 
 template <class Queue, AnyView V>
 std::unique_ptr<Parcel> wrap_output(const Queue& queue, const V& view) {
   static_assert(!std::is_const_v<typename V::value_type>, "MPI cannot receive into a view of const.");
-  return wrap(queue, view);
+  return detail::wrap(queue, view);
 }
 
 }  // namespace heddle::mpi::detail
@@ -159,6 +160,6 @@ std::unique_ptr<Parcel> wrap_output(const Queue& queue, const V& view) {
 #define HEDDLE_MPI_WITHOUT_QUEUE(routine, ...)                                                     \
   template <AnyView V, class... Rest>                                                              \
   __VA_ARGS__ auto routine(const Communicator& communicator, const V& view, const Rest&... rest) { \
-    fence();                                                                                       \
+    ::heddle::fence();                                                                             \
     return mpi::routine(typename V::execution_space(), communicator, view, rest...);               \
   }
