@@ -110,6 +110,54 @@ TEST(Blas, MixedTypesAreRoundedOnce) {
   EXPECT_EQ(elements(z)[0], complex<double>(15, 20));
 }
 
+TEST(Blas, TermsAreFormedInAWiderOutputsType) {
+  const View<int**, Space> a("a", 3, 3);
+  const Vector<long> y("y", 3);
+  deep_copy(a, -100'000);
+  blas::gemv(1, a, subview(a, ALL, 0), 0, y);
+  EXPECT_EQ(elements(y), std::vector<long>(3, 30'000'000'000));
+  blas::symv(blas::Triangle::lower, 2.0, a, subview(a, ALL, 0), 0, y);
+  EXPECT_EQ(elements(y), std::vector<long>(3, 60'000'000'000));
+
+  const Vector<float> x("x", 2);
+  const View<double, Space> sum("sum");
+  deep_copy(x, 0x1p100F);
+  blas::dot(x, x, sum);
+  EXPECT_EQ(value_of(sum), 0x1p201);
+  blas::asum(x, sum);
+  EXPECT_EQ(value_of(sum), 0x1p101);
+}
+
+TEST(Blas, IntegersDropNoFraction) {
+  const View<int**, Space> a("a", 3, 3);
+  const Vector<long> y("y", 3);
+  const auto x = subview(a, ALL, 0);
+  EXPECT_TRUE(refuses({"0.5", "not an integer"}, [&] { blas::gemv(0.5, a, x, 0, y); }));
+  EXPECT_TRUE(refuses({"nan", "not an integer"}, [&] { blas::gemv(1, a, x, not_a_number, y); }));
+  EXPECT_TRUE(refuses({"-2.5", "not an integer"}, [&] { blas::scal(-2.5, y); }));
+  EXPECT_TRUE(
+      refuses({"trsv", "\"y\"", "integers"}, [&] { blas::trsv(blas::Triangle::lower, blas::Diagonal::stored, a, y); }));
+  deep_copy(a, 2);
+  deep_copy(y, 1);
+  blas::trsv(blas::Triangle::lower, blas::Diagonal::unit, a, y);
+  EXPECT_EQ(elements(y), (std::vector<long>{1, -1, 1}));
+
+  const View<std::int8_t, Space> place("place");
+  EXPECT_NO_THROW(blas::iamax(Vector<double>("x", 128), place));
+  EXPECT_TRUE(refuses({"129", "\"place\"", "127"}, [&] { blas::iamax(Vector<double>("x", 129), place); }));
+}
+
+TEST(Blas, AZeroOnASolvesDiagonalShowsInTheSolution) {
+  for (const Index order : {3, 70}) {
+    const View<double**, Space> a("a", order, order), b("b", order, 2);
+    deep_copy(a, 1);
+    deep_copy(subview(a, 1, 1), 0);
+    deep_copy(subview(b, 0, ALL), 1);
+    blas::trsm(blas::Side::left, blas::Triangle::lower, blas::Diagonal::stored, 1, a, b);
+    EXPECT_FALSE(std::isfinite(on_host(b)(1, 1))) << order;
+  }
+}
+
 TEST(Blas, ACoefficientThatIsNanSpreads) {
   for (const Index order : {1, 4, 50}) {
     const View<double**, Space> a("a", order, order), c("c", order, order);
@@ -220,6 +268,19 @@ TEST(Blas, OverlapIsJudgedByElementsNotByAddressRanges) {
   }
 }
 
+TEST(Blas, AnOutputThatRepeatsAnElementIsRefused) {
+  const Vector<double> storage("storage", 64), x("x", 4);
+  for (int code = 0; code < 4 * 4 * 7 * 7; code += is_fast ? 1 : 11) {
+    const Index rows = 1 + code % 4, columns = 1 + code / 4 % 4, down = code / 16 % 7, across = code / 16 / 7;
+    std::set<Index> offsets;
+    for (Index k = 0; k < rows * columns; ++k) offsets.insert(k % rows * down + k / rows * across);
+    const View<double**, LayoutStride, Space> a(storage.data(), LayoutStride(rows, down, columns, across));
+    const auto update = [&] { blas::ger(1, Vector<double>(x.data(), rows), Vector<double>(x.data(), columns), a); };
+    ASSERT_EQ(static_cast<bool>(refuses({"one address"}, update)), std::ssize(offsets) < rows * columns) << code;
+  }
+  EXPECT_TRUE(refuses({"the result", "not been allocated"}, [&] { blas::dot(x, x, View<double, Space>()); }));
+}
+
 TEST(Blas, KokkosKernelsNames) {
   using Z = complex<double>;
   Cases<Z> cases(3);
@@ -239,6 +300,10 @@ TEST(Blas, KokkosKernelsNames) {
   KokkosBlas::scal(scaled.vector(), 3, vector.vector());
   KokkosBlas::gemv("T", 1, square.matrix(), vector.vector(), 1, scaled.vector());
   EXPECT_TRUE(scaled.holds(3.0 * x + a.adjusted('T') * x));
+
+  const View<double, Space> squares("squares");
+  KokkosBlas::nrm2_squared(squares, vector.vector());
+  EXPECT_EQ(value_of(squares), (x.adjusted('C') * x)(0).real());
 
   const Placed<double> reals(cases, Table{3, 1, {3, -4, 0}});
   const View<double, HostSpace> sum("sum");

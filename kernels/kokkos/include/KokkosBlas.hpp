@@ -42,7 +42,10 @@ auto nrm2_squared(const Queue& queue, const X& x) {
 
 template <heddle::ExecutionSpace Queue, class R, class X>
 void nrm2_squared(const Queue& queue, const R& result, const X& x) {
-  heddle::blas::dot(queue, x, x, result);
+  if constexpr (heddle::blas::detail::Complex<typename X::value_type>)
+    heddle::blas::detail::checked_squared_norms(queue, x, result);
+  else
+    heddle::blas::dot(queue, x, x, result);
 }
 
 template <heddle::ExecutionSpace Queue, class X>
@@ -97,7 +100,7 @@ void trmm(const Queue& queue, const char* side, const char* triangle, const char
           const Alpha& alpha, const A& a, const B& b) {
   using namespace heddle::blas;
   heddle::blas::trmm(queue, side_named(side), triangle_named(triangle, transpose), diagonal_named(diagonal), alpha,
-                     adjusted(transpose, a), b);
+                     heddle::blas::adjusted(transpose, a), b);
 }
 
 template <heddle::ExecutionSpace Queue, class Alpha, class A, class B>
@@ -105,7 +108,7 @@ void trsm(const Queue& queue, const char* side, const char* triangle, const char
           const Alpha& alpha, const A& a, const B& b) {
   using namespace heddle::blas;
   heddle::blas::trsm(queue, side_named(side), triangle_named(triangle, transpose), diagonal_named(diagonal), alpha,
-                     adjusted(transpose, a), b);
+                     heddle::blas::adjusted(transpose, a), b);
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(scal)

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace heddle::blas::detail {
 namespace {
@@ -89,6 +91,31 @@ int letter_among(const char* text, std::string_view choices, const char* option)
   return static_cast<int>(place);
 }
 
+void require_distinct_elements(const Operand& output) {
+  const auto [rows, columns] = output.counts;
+  if (rows == 0 || columns == 0) return;
+  // Steps down and steps across first cancel at the least common multiple of the strides.
+  const auto [down, across] = output.strides;
+  const bool repeats = down == 0 || across == 0
+                           ? (down == 0 && rows > 1) || (across == 0 && columns > 1)
+                           : across < down * rows && down < across * columns &&
+                                 across / std::gcd(down, across) < rows && down / std::gcd(down, across) < columns;
+  if (repeats)
+    fail("the output %s %s, and its strides give some of its elements one address. Write to a separate view.",
+         name_of(output).c_str(), shape_of(output).c_str());
+}
+
+void fail_unallocated(const Operand& operand) {
+  fail("%s %s, but its view has not been allocated.", name_of(operand).c_str(), shape_of(operand).c_str());
+}
+
+Index whole_coefficient(long double number) {
+  if (std::trunc(number) != number || std::abs(number) >= 0x1p63L)
+    fail("blas: the coefficient %Lg is not an integer, and the output's elements are. Give it an output of reals.",
+         number);
+  return static_cast<Index>(number);
+}
+
 void Require::fail_shapes(const Operand& a, const Operand& b) const {
   fail("%s::%s: the shapes do not fit. %s %s, and %s %s.", module_, routine_, name_of(a).c_str(), shape_of(a).c_str(),
        name_of(b).c_str(), shape_of(b).c_str());
@@ -97,6 +124,18 @@ void Require::fail_shapes(const Operand& a, const Operand& b) const {
 void Require::square(const Operand& matrix) const {
   if (matrix.rows != matrix.columns)
     fail("%s::%s: %s %s, and must be square.", module_, routine_, name_of(matrix).c_str(), shape_of(matrix).c_str());
+}
+
+void Require::no_division(const Operand& solution, bool divides) const {
+  if (divides)
+    fail("%s::%s: %s holds integers, which cannot be divided by the diagonal. Use reals, or Diagonal::unit.", module_,
+         routine_, name_of(solution).c_str());
+}
+
+void Require::room_for_index(const Operand& x, Index last, const Operand& result, std::uint64_t highest) const {
+  if (std::cmp_greater(last, highest))
+    fail("%s::%s: %s %s, but %s holds indices only up to %s. Give it a wider type.", module_, routine_,
+         name_of(x).c_str(), shape_of(x).c_str(), name_of(result).c_str(), std::to_string(highest).c_str());
 }
 
 void Require::apart(const Operand& output, const Operand& input) const {

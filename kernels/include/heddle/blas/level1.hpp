@@ -17,33 +17,51 @@ void checked_axpby(const Require& require, const Queue& queue, const Alpha& alph
   require.apart_or_same(to, from);
   const LoweredCoefficient<T, Queue, Alpha> a(queue, require, "alpha", alpha, to);
   const LoweredCoefficient<T, Queue, Beta> b(queue, require, "beta", beta, to);
-  detail::axpby(lower(queue), Axpby<element_of<X>, element_of<Y>>{a.get(), from.input(), b.get(), to.output()});
+  detail::axpby(detail::lower(queue), Axpby<element_of<X>, element_of<Y>>{a.get(), from.input(), b.get(), to.output()});
   to.write_back();
 }
 
-/// Checks that `result` has a T for each of x's `count` vectors, and has `compute` fill it.
+/// Checks that `result` has room for a T for each of x's vectors, and has `compute` find them.
 template <class T, class Queue, class R, class Compute>
 void reduce_into(const Require& require, const Queue& queue, const Operand& x, const R& result,
                  const Compute& compute) {
-  static_assert(
-      R::rank <= 1 && std::is_same_v<element_of<R>, T>,
-      "The result is a view of rank 0, or of rank 1 for several vectors, of the type that the routine returns.");
+  using Stored = element_of<R>;
+  static_assert(R::rank <= 1, "The result is a view of rank 0, or of rank 1 for several vectors.");
+  static_assert((Complex<Stored> || !Complex<T>) && !(std::is_integral_v<Stored> && Wider<T, Stored>),
+                "The result's type cannot hold what the routine returns.");
   const Operand given("the result", result);
   require.fit(x, given, x.columns == given.rows);
   require.apart(given, x);
-  compute_into(queue, result, [&](const auto& lowered) { compute(lowered.output()); });
+  detail::compute_into(queue, result, [&](const auto& lowered) {
+    if constexpr (std::is_same_v<Stored, T>) {
+      compute(lowered.output());
+    } else {
+      const Workspace<Queue, T> storage(queue, given.rows);
+      const auto found = Matrix<T>::packed(storage.data(), given.rows);
+      compute(found);
+      detail::assign(detail::lower(queue), lowered.output(), found.input());
+    }
+  });
 }
+
+/// The type to sum terms of T in: that of the result, if there is one and it is the wider.
+template <class T, class... Result>
+struct SumOf : std::type_identity<T> {};
+template <class T, class Result>
+  requires(Wider<element_of<Result>, T> && (Complex<element_of<Result>> || !Complex<T>))
+struct SumOf<T, Result> : std::type_identity<element_of<Result>> {};
 
 template <class Queue, class X, class Y, class... Result>
 auto checked_dot(const Require& require, bool conjugates, const Queue& queue, const X& x, const Y& y,
                  const Result&... result) {
-  using T = product_of<element_of<X>, element_of<Y>>;
+  using T = typename SumOf<product_of<element_of<X>, element_of<Y>>, Result...>::type;
   const Lowered left(queue, "x", x);
   const Lowered right(queue, "y", y);
   require.fit(left, right,
               left.rows == right.rows && (left.columns == right.columns || left.columns == 1 || right.columns == 1));
   const auto compute = [&](const Matrix<T>& sums) {
-    dots(lower(queue), left.input().conjugated(conjugates), right.input(), sums, sizeof...(Result) == 0);
+    detail::dots(detail::lower(queue), left.input().conjugated(conjugates), right.input(), sums,
+                 sizeof...(Result) == 0);
   };
   if constexpr (sizeof...(Result) == 0) {
     T sum{};
@@ -51,8 +69,20 @@ auto checked_dot(const Require& require, bool conjugates, const Queue& queue, co
     return static_cast<product_of<value_of<X>, value_of<Y>>>(sum);
   } else {
     require.apart(Operand("the result", result...), left.columns == 1 ? static_cast<const Operand&>(left) : right);
-    reduce_into<T>(require, queue, left.columns == 1 ? static_cast<const Operand&>(right) : left, result..., compute);
+    detail::reduce_into<T>(require, queue, left.columns == 1 ? static_cast<const Operand&>(right) : left, result...,
+                           compute);
   }
+}
+
+/// The sum of the squares of each vector's parts.
+template <class Queue, class X, class R>
+void checked_squared_norms(const Queue& queue, const X& x, const R& result) {
+  HEDDLE_RECORDABLE(queue, detail::checked_squared_norms(queue, x, result));
+  const Lowered from(queue, "x", x);
+  detail::reduce_into<real_of<element_of<X>>>(Require("nrm2_squared"), queue, from, result, [&](const auto& sums) {
+    detail::sum_each("heddle::blas::nrm2", detail::lower(queue),
+                     Squares<element_of<X>, false>{from.input().transposed()}, from.rows, sums);
+  });
 }
 
 template <class Queue, class X, class R>
@@ -60,9 +90,11 @@ void checked_iamax(const Queue& queue, const X& x, Index first, const R& result)
   HEDDLE_RECORDABLE(queue, detail::checked_iamax(queue, x, first, result));
   static_assert(std::is_integral_v<value_of<R>>, "iamax's result is a view of integers.");
   const Lowered from(queue, "x", x);
-  reduce_into<value_of<R>>(Require("iamax"), queue, from, result, [&](const auto& locations) {
+  const Require require("iamax");
+  require.room_for_index(from, first + from.rows - 1, {"the result", result}, std::numeric_limits<value_of<R>>::max());
+  detail::reduce_into<value_of<R>>(require, queue, from, result, [&](const auto& locations) {
     for (Index j = 0; j < from.columns; ++j)
-      detail::iamax(lower(queue), from.input().some_columns(j, 1), first, &locations(j));
+      detail::iamax(detail::lower(queue), from.input().some_columns(j, 1), first, &locations(j));
   });
 }
 
@@ -71,7 +103,7 @@ void checked_iamax(const Queue& queue, const X& x, Index first, const R& result)
 /// Sets every element.
 template <ExecutionSpace Queue, detail::Vectors X>
 void fill(const Queue& queue, const X& x, const typename X::value_type& value) {
-  deep_copy(queue, x, value);
+  heddle::deep_copy(queue, x, value);
 }
 
 /// y = x.
@@ -81,7 +113,8 @@ void copy(const Queue& queue, const X& x, const Y& y) {
     const detail::Require require("copy");
     require.same_shape({"x", x}, {"y", y});
     require.apart_or_same({"y", y}, {"x", x});
-    deep_copy(queue, y, x);
+    detail::require_distinct_elements({"y", y});
+    heddle::deep_copy(queue, y, x);
   } else {
     detail::checked_axpby(detail::Require("copy"), queue, 1, x, 0, y);
   }

@@ -7,40 +7,40 @@ namespace heddle::blas {
 
 /// y = alpha * a * x + beta * y.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
-void gemv(const Queue& queue, const detail::scalar_of<Y>& alpha, const A& a, const X& x,
-          const detail::scalar_of<Y>& beta, const Y& y) {
+void gemv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
+          const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_gemm(detail::Require("gemv"), queue, alpha, a, x, beta, y);
 }
 
 /// The same for a symmetric a, of which only `triangle` is read.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
-void symv(const Queue& queue, Triangle triangle, const detail::scalar_of<Y>& alpha, const A& a, const X& x,
-          const detail::scalar_of<Y>& beta, const Y& y) {
+void symv(const Queue& queue, Triangle triangle, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
+          const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_symm(detail::Require("symv"), false, queue, Side::left, triangle, alpha, a, x, beta, y);
 }
 
 /// The same for a Hermitian a, whose diagonal is taken as real.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
-void hemv(const Queue& queue, Triangle triangle, const detail::scalar_of<Y>& alpha, const A& a, const X& x,
-          const detail::scalar_of<Y>& beta, const Y& y) {
+void hemv(const Queue& queue, Triangle triangle, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
+          const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_symm(detail::Require("hemv"), true, queue, Side::left, triangle, alpha, a, x, beta, y);
 }
 
 /// a += alpha * x * y^T.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
-void ger(const Queue& queue, const detail::scalar_of<A>& alpha, const X& x, const Y& y, const A& a) {
+void ger(const Queue& queue, const detail::coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
   detail::checked_rank_one(detail::Require("ger"), false, queue, {}, alpha, x, y, a);
 }
 
 /// a += alpha * x * y^H.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
-void gerc(const Queue& queue, const detail::scalar_of<A>& alpha, const X& x, const Y& y, const A& a) {
+void gerc(const Queue& queue, const detail::coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
   detail::checked_rank_one(detail::Require("gerc"), true, queue, {}, alpha, x, y, a);
 }
 
 /// a += alpha * x * x^T, in one triangle.
 template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
-void syr(const Queue& queue, Triangle triangle, const detail::scalar_of<A>& alpha, const X& x, const A& a) {
+void syr(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const A& a) {
   detail::checked_rank_one(detail::Require("syr"), false, queue, detail::Band::of(triangle), alpha, x, x, a);
 }
 

@@ -6,29 +6,29 @@ namespace heddle::blas {
 
 /// c = alpha * a * b + beta * c. Products of half_t or bhalf_t are summed in float.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixInput B, detail::MatrixView C>
-void gemm(const Queue& queue, const detail::scalar_of<C>& alpha, const A& a, const B& b,
-          const detail::scalar_of<C>& beta, const C& c) {
+void gemm(const Queue& queue, const detail::coefficient_of<C>& alpha, const A& a, const B& b,
+          const detail::coefficient_of<C>& beta, const C& c) {
   detail::checked_gemm(detail::Require("gemm"), queue, alpha, a, b, beta, c);
 }
 
 /// c = alpha * a * b + beta * c, or with b * a on the right, for a symmetric a of which only `triangle` is read.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixInput B, detail::MatrixView C>
-void symm(const Queue& queue, Side side, Triangle triangle, const detail::scalar_of<C>& alpha, const A& a, const B& b,
-          const detail::scalar_of<C>& beta, const C& c) {
+void symm(const Queue& queue, Side side, Triangle triangle, const detail::coefficient_of<C>& alpha, const A& a,
+          const B& b, const detail::coefficient_of<C>& beta, const C& c) {
   detail::checked_symm(detail::Require("symm"), false, queue, side, triangle, alpha, a, b, beta, c);
 }
 
 /// The same for a Hermitian a, whose diagonal is taken as real.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixInput B, detail::MatrixView C>
-void hemm(const Queue& queue, Side side, Triangle triangle, const detail::scalar_of<C>& alpha, const A& a, const B& b,
-          const detail::scalar_of<C>& beta, const C& c) {
+void hemm(const Queue& queue, Side side, Triangle triangle, const detail::coefficient_of<C>& alpha, const A& a,
+          const B& b, const detail::coefficient_of<C>& beta, const C& c) {
   detail::checked_symm(detail::Require("hemm"), true, queue, side, triangle, alpha, a, b, beta, c);
 }
 
 /// c = alpha * a * a^T + beta * c, in one triangle.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixView C>
-void syrk(const Queue& queue, Triangle triangle, const detail::scalar_of<C>& alpha, const A& a,
-          const detail::scalar_of<C>& beta, const C& c) {
+void syrk(const Queue& queue, Triangle triangle, const detail::coefficient_of<C>& alpha, const A& a,
+          const detail::coefficient_of<C>& beta, const C& c) {
   detail::checked_syrk(detail::Require("syrk"), false, queue, triangle, alpha, a, beta, c);
 }
 
@@ -41,14 +41,14 @@ void herk(const Queue& queue, Triangle triangle, detail::real_of<detail::value_o
 
 /// b = alpha * a * b, or alpha * b * a on the right, for a triangular a.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixView B>
-void trmm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::scalar_of<B>& alpha,
+void trmm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::coefficient_of<B>& alpha,
           const A& a, const B& b) {
   detail::checked_triangular(detail::Require("trmm"), false, queue, side, triangle, diagonal, alpha, a, b);
 }
 
 /// The same with inverse(a).
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixView B>
-void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::scalar_of<B>& alpha,
+void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::coefficient_of<B>& alpha,
           const A& a, const B& b) {
   detail::checked_triangular(detail::Require("trsm"), true, queue, side, triangle, diagonal, alpha, a, b);
 }

@@ -12,8 +12,8 @@ const char* role(const char* matrix, const char* vector) {
 }
 
 template <class Queue, class A, class B, class C>
-void checked_gemm(const Require& require, const Queue& queue, const scalar_of<C>& alpha, const A& a, const B& b,
-                  const scalar_of<C>& beta, const C& c) {
+void checked_gemm(const Require& require, const Queue& queue, const coefficient_of<C>& alpha, const A& a, const B& b,
+                  const coefficient_of<C>& beta, const C& c) {
   HEDDLE_RECORDABLE(queue, detail::checked_gemm(require, queue, alpha, a, b, beta, c));
   const Lowered left(queue, "A", a);
   const Lowered right(queue, role<B>("B", "x"), b);
@@ -22,16 +22,16 @@ void checked_gemm(const Require& require, const Queue& queue, const scalar_of<C>
   require.apart(result, left);
   require.apart(result, right);
   if constexpr (Narrow<element_of<C>>)
-    narrow_gemm(lower(queue), alpha, left.input(), right.input(), beta, result.output());
+    detail::narrow_gemm(detail::lower(queue), alpha, left.input(), right.input(), beta, result.output());
   else
-    detail::gemm(lower(queue), Product<element_of<A>, element_of<B>, element_of<C>>{alpha, left.input(), right.input(),
-                                                                                    beta, result.output()});
+    detail::gemm(detail::lower(queue), Product<element_of<A>, element_of<B>, element_of<C>>{
+                                           alpha, left.input(), right.input(), beta, result.output()});
   result.write_back();
 }
 
 template <class Queue, class A, class B, class C>
 void checked_symm(const Require& require, bool is_hermitian, const Queue& queue, Side side, Triangle triangle,
-                  const scalar_of<C>& alpha, const A& a, const B& b, const scalar_of<C>& beta, const C& c) {
+                  const coefficient_of<C>& alpha, const A& a, const B& b, const coefficient_of<C>& beta, const C& c) {
   HEDDLE_RECORDABLE(queue, detail::checked_symm(require, is_hermitian, queue, side, triangle, alpha, a, b, beta, c));
   using P = Product<element_of<A>, element_of<B>, element_of<C>>;
   const Lowered square(queue, "A", a);
@@ -44,9 +44,10 @@ void checked_symm(const Require& require, bool is_hermitian, const Queue& queue,
   require.apart(result, other);
   // On the right, it is the transposed problem on the left.
   if (side == Side::left)
-    detail::symm(lower(queue), P{alpha, square.input(), other.input(), beta, result.output()}, triangle, is_hermitian);
+    detail::symm(detail::lower(queue), P{alpha, square.input(), other.input(), beta, result.output()}, triangle,
+                 is_hermitian);
   else
-    detail::symm(lower(queue),
+    detail::symm(detail::lower(queue),
                  P{alpha, square.input().transposed(), other.input().transposed(), beta, result.output().transposed()},
                  opposite(triangle), is_hermitian);
   result.write_back();
@@ -54,21 +55,21 @@ void checked_symm(const Require& require, bool is_hermitian, const Queue& queue,
 
 template <class Queue, class A, class C>
 void checked_syrk(const Require& require, bool is_hermitian, const Queue& queue, Triangle triangle,
-                  const scalar_of<C>& alpha, const A& a, const scalar_of<C>& beta, const C& c) {
+                  const coefficient_of<C>& alpha, const A& a, const coefficient_of<C>& beta, const C& c) {
   HEDDLE_RECORDABLE(queue, detail::checked_syrk(require, is_hermitian, queue, triangle, alpha, a, beta, c));
   const Lowered factor(queue, "A", a);
   const Lowered result(queue, "C", c);
   require.square(result);
   require.fit(factor, result, factor.rows == result.rows);
   require.apart(result, factor);
-  detail::syrk(lower(queue), RankUpdate<element_of<A>, element_of<C>>{triangle, is_hermitian, alpha, factor.input(),
-                                                                      beta, result.output()});
+  detail::syrk(detail::lower(queue), RankUpdate<element_of<A>, element_of<C>>{triangle, is_hermitian, alpha,
+                                                                              factor.input(), beta, result.output()});
   result.write_back();
 }
 
 template <class Queue, class A, class B>
 void checked_triangular(const Require& require, bool solves, const Queue& queue, Side side, Triangle triangle,
-                        Diagonal diagonal, const scalar_of<B>& alpha, const A& a, const B& b) {
+                        Diagonal diagonal, const coefficient_of<B>& alpha, const A& a, const B& b) {
   HEDDLE_RECORDABLE(queue, detail::checked_triangular(require, solves, queue, side, triangle, diagonal, alpha, a, b));
   using Call = Triangular<element_of<A>, element_of<B>>;
   const Lowered square(queue, "A", a);
@@ -76,17 +77,18 @@ void checked_triangular(const Require& require, bool solves, const Queue& queue,
   require.square(square);
   require.fit(square, result, square.rows == (side == Side::left ? result.rows : result.columns));
   require.apart(result, square);
-  apply_triangle(lower(queue), side == Side::left
-                                   ? Call{solves, triangle, diagonal, alpha, square.input(), result.output()}
-                                   : Call{solves, opposite(triangle), diagonal, alpha, square.input().transposed(),
-                                          result.output().transposed()});
+  if constexpr (std::is_integral_v<element_of<B>>) require.no_division(result, solves && diagonal == Diagonal::stored);
+  detail::apply_triangle(detail::lower(queue),
+                         side == Side::left ? Call{solves, triangle, diagonal, alpha, square.input(), result.output()}
+                                            : Call{solves, opposite(triangle), diagonal, alpha,
+                                                   square.input().transposed(), result.output().transposed()});
   result.write_back();
 }
 
 /// Updates only the band of `a`.
 template <class Queue, class X, class Y, class A>
-void checked_rank_one(const Require& require, bool conjugates, const Queue& queue, Band band, const scalar_of<A>& alpha,
-                      const X& x, const Y& y, const A& a) {
+void checked_rank_one(const Require& require, bool conjugates, const Queue& queue, Band band,
+                      const coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
   HEDDLE_RECORDABLE(queue, detail::checked_rank_one(require, conjugates, queue, band, alpha, x, y, a));
   const Lowered column(queue, "x", x);
   const Lowered row(queue, band.is_whole() ? "y" : "x", y);
@@ -95,9 +97,9 @@ void checked_rank_one(const Require& require, bool conjugates, const Queue& queu
   require.fit(row, result, row.rows == result.columns);
   require.apart(result, column);
   require.apart(result, row);
-  rank_one(lower(queue), RankOne<element_of<X>, element_of<Y>, element_of<A>>{
-                             alpha, column.input(), row.input().transposed().conjugated(conjugates), result.output(),
-                             band, conjugates && !band.is_whole()});
+  detail::rank_one(detail::lower(queue), RankOne<element_of<X>, element_of<Y>, element_of<A>>{
+                                             alpha, column.input(), row.input().transposed().conjugated(conjugates),
+                                             result.output(), band, conjugates && !band.is_whole()});
   result.write_back();
 }
 

@@ -36,6 +36,12 @@ struct Operand {
   }
 };
 
+/// Throws if two of the output's indices lead to one element.
+void require_distinct_elements(const Operand& output);
+[[noreturn]] void fail_unallocated(const Operand& operand);
+/// Throws unless it is an integer.
+Index whole_coefficient(long double number);
+
 /// Throws an Error that names the routine and the views, where one is misused.
 class Require {
  public:
@@ -52,6 +58,10 @@ class Require {
     fit(b, c, b.columns == c.columns);
   }
   void square(const Operand& matrix) const;
+  /// For a solution of integers, whose remainders a division would drop.
+  void no_division(const Operand& solution, bool divides) const;
+  /// `highest` is the greatest index that the result can hold, and `last` that of x's last element.
+  void room_for_index(const Operand& x, Index last, const Operand& result, std::uint64_t highest) const;
 
   /// The output shares no element with the input.
   void apart(const Operand& output, const Operand& input) const;

@@ -11,7 +11,7 @@ class LoweredCoefficient {
  public:
   LoweredCoefficient(const Queue& /*queue*/, const Require& /*require*/, const char* /*name*/, const Given& number,
                      const Operand& /*output*/)
-      : value_(static_cast<T>(number)) {}
+      : value_(static_cast<given_as<T>>(number)) {}
 
   Coefficient<T> get() const { return {value_}; }
 
@@ -22,6 +22,8 @@ class LoweredCoefficient {
 template <class T, class Queue, AnyView V>
 class LoweredCoefficient<T, Queue, V> {
   static_assert(V::rank <= 1, "A coefficient in a view has rank 0, or rank 1 with a number for each column.");
+  static_assert(!std::is_integral_v<T> || std::is_integral_v<element_of<V>>,
+                "An output of integers takes coefficients that are integers.");
   static constexpr bool converts = !std::is_same_v<element_of<V>, T>;
 
  public:
@@ -31,7 +33,7 @@ class LoweredCoefficient<T, Queue, V> {
     require.apart(output, view_);
     if constexpr (converts) {
       const auto copy = Matrix<T>::packed(converted_.data(), view_.rows);
-      assign(lower(queue), copy, view_.input());
+      detail::assign(detail::lower(queue), copy, view_.input());
       numbers_ = copy.input();
     } else {
       numbers_ = view_.input();

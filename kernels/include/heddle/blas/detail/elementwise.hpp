@@ -19,11 +19,11 @@ void for_each_element(std::string_view label, const Queue& queue, const Matrix<T
   const bool down = output.runs_down();
   const Step step = down ? given : given.transposed();
   const MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>> box(
-      sized_for(queue, output.size()), {0, 0},
+      detail::sized_for(queue, output.size()), {0, 0},
       {down ? output.rows : output.columns, down ? output.columns : output.rows});
   if constexpr (runs_on_host<Queue> && !Complex<T> && requires { step.is_plain(); })
-    if (step.is_plain()) return parallel_for(label, box, Plainly<Step>{step});
-  parallel_for(label, box, step);
+    if (step.is_plain()) return heddle::parallel_for(label, box, Plainly<Step>{step});
+  heddle::parallel_for(label, box, step);
 }
 
 /// y = alpha * x + beta * y. An operand whose coefficient is zero is not read.
@@ -50,8 +50,8 @@ struct Axpby {
     const bool is_real = has_real_diagonal && (column - row == band.lowest || column - row == band.highest);
     const T a = alpha(row, column);
     const T b = beta(row, column);
-    const Sum from_y = b == T() ? Sum() : scaled(b, real_part_if(is_real, y(row, column)));
-    const Sum from_x = a == T() ? Sum() : scaled(a, real_part_if(is_real, x.read(row, column)));
+    const Sum from_y = b == T() ? Sum() : scaled(b, detail::real_part_if(is_real, y(row, column)));
+    const Sum from_x = a == T() ? Sum() : scaled(a, detail::real_part_if(is_real, x.read(row, column)));
     y(row, column) = static_cast<Y>(b == T() ? from_x : a == T() ? from_y : from_y + from_x);
   }
 
@@ -103,13 +103,13 @@ void axpby(const Queue& queue, const Axpby<X, Y, T>& given) {
   if (!reads_x && beta.is_number() && beta.value == T(1) && !has_real_diagonal) return;
   const bool is_flat = alpha.is_number() && beta.is_number() && band.is_whole() && y.is_packed() &&
                        (reads_x ? x.is_packed() && !x.is_conjugated : reads_y);
-  if (!is_flat) return for_each_element(label, queue, given.y, given);
-  const RangePolicy<Queue> range(sized_for(queue, y.size()), 0, y.size());
+  if (!is_flat) return detail::for_each_element(label, queue, given.y, given);
+  const RangePolicy<Queue> range(detail::sized_for(queue, y.size()), 0, y.size());
   if (!reads_x)
-    return parallel_for(label, range, FlatAxpby<X, Y, T, false, true>{alpha.value, x.data, beta.value, y.data});
+    return heddle::parallel_for(label, range, FlatAxpby<X, Y, T, false, true>{alpha.value, x.data, beta.value, y.data});
   if (!reads_y)
-    return parallel_for(label, range, FlatAxpby<X, Y, T, true, false>{alpha.value, x.data, beta.value, y.data});
-  parallel_for(label, range, FlatAxpby<X, Y, T, true, true>{alpha.value, x.data, beta.value, y.data});
+    return heddle::parallel_for(label, range, FlatAxpby<X, Y, T, true, false>{alpha.value, x.data, beta.value, y.data});
+  heddle::parallel_for(label, range, FlatAxpby<X, Y, T, true, true>{alpha.value, x.data, beta.value, y.data});
 }
 
 template <class Queue, class X, class Y>
@@ -140,7 +140,7 @@ struct RankOne {
   HEDDLE_FUNCTION void operator()(Index row, Index column) const {
     if (!band.holds(row, column)) return;
     const T sum = a(row, column) + alpha * x.read(row, column) * y.read(row, column);
-    a(row, column) = real_part_if(has_real_diagonal && row == column, sum);
+    a(row, column) = detail::real_part_if(has_real_diagonal && row == column, sum);
   }
 
   bool is_plain() const { return band.is_whole() && a.has(Unit::down); }
@@ -155,7 +155,7 @@ void rank_one(const Queue& queue, RankOne<X, Y, T> step) {
   if (step.alpha == widened<T>()) return;
   step.x.column_stride = 0;
   step.y.row_stride = 0;
-  for_each_element("heddle::blas::ger", queue, step.a, step);
+  detail::for_each_element("heddle::blas::ger", queue, step.a, step);
 }
 
 template <class X, class Y>
@@ -175,7 +175,7 @@ struct Swap {
 
 template <class Queue, class X, class Y>
 void swap_elements(const Queue& queue, const Swap<X, Y>& step) {
-  for_each_element("heddle::blas::swap", queue, step.y, step);
+  detail::for_each_element("heddle::blas::swap", queue, step.y, step);
 }
 
 }  // namespace heddle::blas::detail

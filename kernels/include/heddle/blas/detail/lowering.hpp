@@ -32,6 +32,30 @@ using element_of = canonical<value_of<V>>;
 template <class V>
 using scalar_of = widened<value_of<V>>;
 
+/// A coefficient for an output of integers, which refuses a number with a fraction.
+template <class T>
+class Whole {
+ public:
+  template <class Number>
+    requires std::is_constructible_v<T, Number>
+  Whole(const Number& number) {
+    if constexpr (std::is_floating_point_v<widened<Number>>)
+      value_ = static_cast<T>(detail::whole_coefficient(number));
+    else
+      value_ = static_cast<T>(number);
+  }
+  operator T() const { return value_; }
+
+ private:
+  T value_;
+};
+
+/// How a call takes a coefficient that is to be a T.
+template <class T>
+using given_as = std::conditional_t<std::is_integral_v<T>, Whole<T>, T>;
+template <class V>
+using coefficient_of = given_as<scalar_of<V>>;
+
 /// Every CPU back end shares one set of kernels.
 template <class Queue>
 decltype(auto) lower(const Queue& queue) {
@@ -59,10 +83,11 @@ class Lowered : public Operand {
         view_(view),
         matrix_{reinterpret_cast<T*>(const_cast<Value*>(view.data())), rows, columns, strides[0], strides[1]} {
     heddle::detail::refuse_recording("a routine that returns its result", "Give it a view for the result.");
+    if (data == nullptr && rows != 0 && columns != 0) detail::fail_unallocated(*this);
     if constexpr (may_copy) {
       if (has_strides && reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0) return;
-      copy_ = Copy(view_alloc(queue, WithoutInitializing, view.label()), LayoutLeft(rows, columns));
-      deep_copy(queue, copy_, view);
+      copy_ = Copy(heddle::view_alloc(queue, WithoutInitializing, view.label()), LayoutLeft(rows, columns));
+      heddle::deep_copy(queue, copy_, view);
       matrix_ = Matrix<T>::packed(reinterpret_cast<T*>(copy_.data()), rows, columns);
     }
   }
@@ -75,11 +100,12 @@ class Lowered : public Operand {
   Matrix<const T> input() const { return matrix_.input(); }
   Matrix<T> output() const {
     static_assert(!std::is_const_v<typename V::value_type>, "A BLAS call cannot write to a view of const.");
+    detail::require_distinct_elements(*this);
     return matrix_;
   }
   void write_back() const {
     if constexpr (may_copy)
-      if (copy_.is_allocated()) deep_copy(queue_, view_, copy_);
+      if (copy_.is_allocated()) heddle::deep_copy(queue_, view_, copy_);
   }
 
  private:
@@ -97,10 +123,10 @@ void compute_into(const Queue& queue, const R& result, const Compute& compute) {
     compute(lowered);
     lowered.write_back();
   } else {
-    const View<typename R::non_const_data_type, Queue> near(view_alloc(queue, WithoutInitializing, result.label()),
-                                                            typename Queue::array_layout(result.extent(0)));
-    compute_into(queue, near, compute);
-    deep_copy(queue, result, near);
+    const View<typename R::non_const_data_type, Queue> near(
+        heddle::view_alloc(queue, WithoutInitializing, result.label()), typename Queue::array_layout(result.extent(0)));
+    detail::compute_into(queue, near, compute);
+    heddle::deep_copy(queue, result, near);
     queue.fence();
   }
 }

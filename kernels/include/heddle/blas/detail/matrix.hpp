@@ -28,7 +28,7 @@ struct Matrix {
   /// The element's value, conjugated if the matrix is.
   template <Unit unit = Unit::none>
   HEDDLE_FORCEINLINE_FUNCTION std::remove_const_t<T> read(Index row, Index column = 0) const {
-    return conjugate_if(
+    return detail::conjugate_if(
         is_conjugated,
         data[(unit == Unit::down ? row : row * row_stride) + (unit == Unit::along ? column : column * column_stride)]);
   }

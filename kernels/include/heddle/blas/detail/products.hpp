@@ -16,8 +16,8 @@ struct TimesVector {
   HEDDLE_CALLS_USER_CODE
   template <Unit unit>
   HEDDLE_FORCEINLINE_FUNCTION T at(Index row, Index column) const {
-    return a.template read<unit>(row, column) * x.template read < unit == Unit::along ? Unit::down
-                                                                                      : Unit::none > (column);
+    constexpr Unit unit_of_x = unit == Unit::along ? Unit::down : Unit::none;
+    return detail::times<T>(a.template read<unit>(row, column), x.template read<unit_of_x>(column));
   }
 };
 
@@ -25,22 +25,24 @@ struct TimesVector {
 template <class Queue, class A, class X, class Y>
 void gemv(const Queue& queue, const Product<A, X, Y>& p, Band band) {
   static_assert(!Narrow<Y>, "Of the products, only gemm can write 16-bit numbers: give this one an output of float.");
-  if (p.alpha == Y() || p.depth() == 0) return scale(queue, p.beta, p.c);
+  static_assert(!std::is_integral_v<Y> || std::is_integral_v<product_of<A, X>>,
+                "An output of integers would drop the fraction of each term: give this product an output of reals.");
+  if (p.alpha == Y() || p.depth() == 0) return detail::scale(queue, p.beta, p.c);
   if constexpr (HasVendor<Queue> && Tuned<Queue, A, X, Y> && !Narrow<A>)
-    if (band.is_whole() && try_vendor(queue, p)) return;
-  sum_rows("heddle::blas::gemv", queue, TimesVector<A, X, Y>{p.a, p.b}, p.a.rows, p.depth(),
-           SumsInto<Y>{p.c, p.alpha, p.beta}, band);
+    if (band.is_whole() && detail::try_vendor(queue, p)) return;
+  detail::sum_rows("heddle::blas::gemv", queue, TimesVector<A, X, Y>{p.a, p.b}, p.a.rows, p.depth(),
+                   SumsInto<Y>{p.c, p.alpha, p.beta}, band);
 }
 
 template <class Queue, class A, class B, class T>
 void gemm(const Queue& queue, const Product<A, B, T>& p) {
   if (p.c.size() == 0) return;
-  if (p.alpha == T() || p.depth() == 0) return scale(queue, p.beta, p.c);
+  if (p.alpha == T() || p.depth() == 0) return detail::scale(queue, p.beta, p.c);
   if constexpr (Tuned<Queue, A, B, T>) {
     if (Narrow<A> || (p.c.rows > 1 && p.c.columns > 1)) {
       if constexpr (HasVendor<Queue>)
-        if (try_vendor(queue, p)) return;
-      return tuned_gemm(queue, p);
+        if (detail::try_vendor(queue, p)) return;
+      return detail::tuned_gemm(queue, p);
     }
   }
   if constexpr (!(Tuned<Queue, A, B, T> && Narrow<A>)) {

@@ -5,7 +5,7 @@
 
 namespace heddle::blas::detail {
 
-template <class X, class Y, class T = product_of<X, Y>>
+template <class X, class Y, class T>
 struct Products {
   Matrix<const X> x;
   Matrix<const Y> y;
@@ -15,7 +15,7 @@ struct Products {
   HEDDLE_CALLS_USER_CODE
   template <Unit unit>
   HEDDLE_FORCEINLINE_FUNCTION T at(Index row, Index column) const {
-    return x.template read<unit>(row, column) * y.template read<unit>(row, column);
+    return detail::times<T>(x.template read<unit>(row, column), y.template read<unit>(row, column));
   }
 };
 
@@ -26,7 +26,7 @@ struct Magnitudes {
   bool has(Unit unit) const { return x.has(unit); }
   template <Unit unit>
   HEDDLE_FORCEINLINE_FUNCTION real_of<X> at(Index row, Index column) const {
-    return magnitude(x.template read<unit>(row, column));
+    return detail::magnitude(x.template read<unit>(row, column));
   }
 };
 
@@ -53,7 +53,7 @@ struct Squares {
   HEDDLE_CALLS_USER_CODE
   template <Unit unit>
   HEDDLE_FORCEINLINE_FUNCTION Real at(Index row, Index column) const {
-    const Real scale = IsSecondPass ? rescue_scale(plain[row], x.columns) : 1;
+    const Real scale = IsSecondPass ? detail::rescue_scale(plain[row], x.columns) : 1;
     if (IsSecondPass && scale == 1) return 0;
     const X value = x.template read<unit>(row, column);
     if constexpr (Complex<X>)
@@ -72,7 +72,7 @@ struct TakeRoots {
   Matrix<Real> norms;
 
   HEDDLE_FUNCTION void operator()(Index vector) const {
-    const Real scale = rescue_scale(plain[vector], length);
+    const Real scale = detail::rescue_scale(plain[vector], length);
     norms(vector) = scale == 1 ? sqrt(plain[vector]) : sqrt(rescued[vector]) / scale;
   }
 };
@@ -91,11 +91,11 @@ struct AddTerm {
 /// Sums one vector's terms in the reduction tree.
 template <class Queue, class Term, class T>
 void sum_terms(std::string_view label, const Queue& queue, const Term& term, Index count, Destination<T> sum) {
-  const RangePolicy<Queue> range(sized_for(queue, count), 0, count);
+  const RangePolicy<Queue> range(detail::sized_for(queue, count), 0, count);
   const auto reduce = [&](const auto& body) {
     if constexpr (!runs_on_host<Queue>)
-      if (!sum.on_host) return parallel_reduce(label, range, body, View<T, Queue>(sum.data));
-    parallel_reduce(label, range, body, *sum.data);
+      if (!sum.on_host) return heddle::parallel_reduce(label, range, body, View<T, Queue>(sum.data));
+    heddle::parallel_reduce(label, range, body, *sum.data);
   };
   if constexpr (!Rare<Term>)
     if (term.has(Unit::along)) return reduce(AddTerm<Term, Unit::along>{term});
@@ -106,21 +106,22 @@ void sum_terms(std::string_view label, const Queue& queue, const Term& term, Ind
 template <class Queue, class Term, class T>
 void sum_each(std::string_view label, const Queue& queue, const Term& term, Index length, const Matrix<T>& sums,
               bool on_host = false) {
-  if (sums.rows == 1) return sum_terms(label, queue, term, length, Destination<T>{sums.data, on_host});
-  sum_rows(label, queue, term, sums.rows, length, SumsInto<T>{sums});
+  if (sums.rows == 1) return detail::sum_terms(label, queue, term, length, Destination<T>{sums.data, on_host});
+  detail::sum_rows(label, queue, term, sums.rows, length, SumsInto<T>{sums});
 }
 
 /// Either x or y may be one column, which then meets each of the other's.
-template <class Queue, class X, class Y>
-void dots(const Queue& queue, Matrix<const X> x, Matrix<const Y> y, Matrix<product_of<X, Y>> sums, bool on_host) {
+template <class Queue, class X, class Y, class T>
+void dots(const Queue& queue, Matrix<const X> x, Matrix<const Y> y, Matrix<T> sums, bool on_host) {
   if (x.columns != sums.rows) x = {x.data, x.rows, sums.rows, x.row_stride, 0, x.is_conjugated};
   if (y.columns != sums.rows) y = {y.data, y.rows, sums.rows, y.row_stride, 0, y.is_conjugated};
-  sum_each("heddle::blas::dot", queue, Products<X, Y>{x.transposed(), y.transposed()}, x.rows, sums, on_host);
+  detail::sum_each("heddle::blas::dot", queue, Products<X, Y, T>{x.transposed(), y.transposed()}, x.rows, sums,
+                   on_host);
 }
 
 template <class Queue, class X>
 void asum(const Queue& queue, Matrix<const X> x, Destination<real_of<X>> sum) {
-  sum_terms("heddle::blas::asum", queue, Magnitudes<X>{x.transposed()}, x.rows, sum);
+  detail::sum_terms("heddle::blas::asum", queue, Magnitudes<X>{x.transposed()}, x.rows, sum);
 }
 
 /// One pass, unless the squares overflow or underflow. Then a second scales them by a power of two, which is exact.
@@ -132,19 +133,19 @@ void norms(const Queue& queue, Matrix<const X> x, Matrix<real_of<X>> result, boo
   const Squares<X, false> squares{x.transposed()};
   const Index count = x.columns;
   if (on_host || runs_on_host<Queue>) {
-    sum_each(label, queue, squares, x.rows, result, on_host);
+    detail::sum_each(label, queue, squares, x.rows, result, on_host);
     Index trusted = 0;
-    for (; trusted < count && rescue_scale(result(trusted), x.rows) == 1; ++trusted)
+    for (; trusted < count && detail::rescue_scale(result(trusted), x.rows) == 1; ++trusted)
       result(trusted) = sqrt(result(trusted));
     if (trusted == count) return;
   }
   const Workspace<Queue, Real> sums(queue, 2 * count);
   const auto plain = Matrix<Real>::packed(sums.data(), count);
   const auto rescued = Matrix<Real>::packed(sums.data() + count, count);
-  sum_each(label, queue, squares, x.rows, plain);
-  sum_each(label, queue, Squares<X, true>{x.transposed(), plain.data}, x.rows, rescued);
-  parallel_for(label, RangePolicy<Queue>(sized_for(queue, count), 0, count),
-               TakeRoots<Real>{plain.data, rescued.data, x.rows, on_host ? plain : result});
+  detail::sum_each(label, queue, squares, x.rows, plain);
+  detail::sum_each(label, queue, Squares<X, true>{x.transposed(), plain.data}, x.rows, rescued);
+  heddle::parallel_for(label, RangePolicy<Queue>(detail::sized_for(queue, count), 0, count),
+                       TakeRoots<Real>{plain.data, rescued.data, x.rows, on_host ? plain : result});
   if (!on_host) return;
   queue.copy(result.data, plain.data, sizeof(Real));
   queue.fence();
@@ -158,7 +159,7 @@ struct KeepLargest {
   Matrix<const X> x;
 
   HEDDLE_FUNCTION void operator()(Index i, Largest<X>& largest) const {
-    const real_of<X> size = magnitude(x(i));
+    const real_of<X> size = detail::magnitude(x(i));
     const real_of<X> rank =
         size == size ? size : std::numeric_limits<real_of<X>>::infinity();  // NOLINT(misc-redundant-expression)
     if (rank > largest.val) largest = {rank, i};
@@ -168,12 +169,12 @@ struct KeepLargest {
 template <class Queue, class X>
 void find_largest(const Queue& queue, Matrix<const X> x, Destination<Largest<X>> largest) {
   constexpr std::string_view label = "heddle::blas::iamax";
-  const RangePolicy<Queue> range(sized_for(queue, x.rows), 0, x.rows);
+  const RangePolicy<Queue> range(detail::sized_for(queue, x.rows), 0, x.rows);
   if constexpr (!runs_on_host<Queue>)
     if (!largest.on_host)
-      return parallel_reduce(label, range, KeepLargest<X>{x},
-                             MaxLoc<real_of<X>, Index, Queue>(View<Largest<X>, Queue>(largest.data)));
-  parallel_reduce(label, range, KeepLargest<X>{x}, MaxLoc<real_of<X>, Index, Queue>(*largest.data));
+      return heddle::parallel_reduce(label, range, KeepLargest<X>{x},
+                                     MaxLoc<real_of<X>, Index, Queue>(View<Largest<X>, Queue>(largest.data)));
+  heddle::parallel_reduce(label, range, KeepLargest<X>{x}, MaxLoc<real_of<X>, Index, Queue>(*largest.data));
 }
 
 template <class X, class I>
@@ -192,9 +193,9 @@ struct StoreLocation {
 template <class Queue, class X, class I>
 void iamax(const Queue& queue, Matrix<const X> x, Index first, I* location) {
   const Workspace<Queue, Largest<X>> largest(queue, 1);
-  find_largest(queue, x, {largest.data(), false});
-  parallel_for("heddle::blas::iamax", RangePolicy<Queue>(queue, 0, 1),
-               StoreLocation<X, I>{largest.data(), x.rows, first, location});
+  detail::find_largest(queue, x, {largest.data(), false});
+  heddle::parallel_for("heddle::blas::iamax", RangePolicy<Queue>(queue, 0, 1),
+                       StoreLocation<X, I>{largest.data(), x.rows, first, location});
 }
 
 }  // namespace heddle::blas::detail

@@ -45,13 +45,14 @@ struct Rotate {
     const widened<T> first = x(i);
     const widened<T> second = y(i);
     x(i) = c() * first + s() * second;
-    y(i) = c() * second - conjugate_if(true, s()) * first;
+    y(i) = c() * second - detail::conjugate_if(true, s()) * first;
   }
 };
 
 template <class Queue, class T>
 void rotate(const Queue& queue, const Rotate<T>& step) {
-  parallel_for("heddle::blas::rot", RangePolicy<Queue>(sized_for(queue, step.x.rows), 0, step.x.rows), step);
+  heddle::parallel_for("heddle::blas::rot", RangePolicy<Queue>(detail::sized_for(queue, step.x.rows), 0, step.x.rows),
+                       step);
 }
 
 template <class T>
@@ -63,7 +64,7 @@ struct MakeRotation {
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void operator()(Index /*only*/) const {
-    const Rotation<T> made = rotg(*a, *b);
+    const Rotation<T> made = blas::rotg(*a, *b);
     // BLAS leaves in b the one number from which c and s can be rebuilt.
     if constexpr (!Complex<T>) *b = abs(*a) > abs(*b) || *b == 0 ? made.s : made.c == 0 ? 1 : 1 / made.c;
     *a = made.r;
@@ -74,7 +75,7 @@ struct MakeRotation {
 
 template <class Queue, class T>
 void make_rotation(const Queue& queue, const MakeRotation<T>& step) {
-  parallel_for("heddle::blas::rotg", RangePolicy<Queue>(queue, 0, 1), step);
+  heddle::parallel_for("heddle::blas::rotg", RangePolicy<Queue>(queue, 0, 1), step);
 }
 
 }  // namespace detail

@@ -35,7 +35,7 @@ struct SumsInto {
     if (alpha == T(1) && beta == T())
       target = sum;
     else
-      update(target, alpha, sum, beta);
+      detail::update(target, alpha, sum, beta);
   }
 };
 
@@ -74,11 +74,11 @@ struct TeamPerRow {
     const Index row = team.league_rank() - slab * slabs.rows;
     const heddle::detail::Interval columns = slabs.columns_of(slab, row, row);
     widened<Y> sum{};
-    parallel_reduce(
+    heddle::parallel_reduce(
         TeamThreadRange(team, static_cast<int>(heddle::max<Index>(columns.end - columns.begin, 0))),
         [&](int k, widened<Y>& partial) { partial += slabs.term.template at<Unit::none>(row, columns.begin + k); },
         sum);
-    single(PerTeam(team), [&] { slabs.sums.store(team.league_rank(), sum); });
+    heddle::single(PerTeam(team), [&] { slabs.sums.store(team.league_rank(), sum); });
   }
 };
 
@@ -222,7 +222,7 @@ void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term
   using T = widened<Y>;
   if (rows == 0) return;
   constexpr bool on_cpu = runs_on_host<Queue>;
-  const Queue queue = sized_for(whole_queue, rows * columns);
+  const Queue queue = detail::sized_for(whole_queue, rows * columns);
   const TableShape table{rows, columns, term.runs_down(),
                          !Rare<Term> && term.has(term.runs_down() ? Unit::down : Unit::along)};
   const RowSumPlan plan =
@@ -236,19 +236,20 @@ void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term
     const RangePolicy<Queue, Bounds> range(queue, 0, plan.slabs * plan.pieces);
     if (plan.by == SumBy::thread) {
       if (!on_cpu) slabs.width = columns;
-      parallel_for(label, range, ThreadPerRow<Term, Out, !on_cpu>{slabs});
+      heddle::parallel_for(label, range, ThreadPerRow<Term, Out, !on_cpu>{slabs});
     } else if constexpr (!on_cpu) {
-      parallel_for(label, TeamPolicy<Queue, IndexType<Index>, Bounds>(queue, plan.slabs * rows, plan.team_size),
-                   TeamPerRow<Term, Out>{slabs});
+      heddle::parallel_for(label, TeamPolicy<Queue, IndexType<Index>, Bounds>(queue, plan.slabs * rows, plan.team_size),
+                           TeamPerRow<Term, Out>{slabs});
     } else if constexpr (!Rare<Term>) {
-      if (plan.by == SumBy::group) return parallel_for(label, range, ThreadPerGroup<Term, Out>{slabs, plan.pieces});
-      parallel_for(label, range, ThreadPerBlock<Term, Out>{slabs, plan.pieces});
+      if (plan.by == SumBy::group)
+        return heddle::parallel_for(label, range, ThreadPerGroup<Term, Out>{slabs, plan.pieces});
+      heddle::parallel_for(label, range, ThreadPerBlock<Term, Out>{slabs, plan.pieces});
     }
   };
   if (plan.slabs == 1) return run(sums);
   const auto smaller = Matrix<T>::packed(slab_sums.data(), rows, plan.slabs);
   run(SumsInto<T>{Matrix<T>::packed(smaller.data, smaller.size())});
-  sum_rows(label, queue, Elements<T>{smaller.input()}, rows, plan.slabs, sums);
+  detail::sum_rows(label, queue, Elements<T>{smaller.input()}, rows, plan.slabs, sums);
 }
 
 }  // namespace heddle::blas::detail

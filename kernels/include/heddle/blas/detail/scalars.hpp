@@ -59,7 +59,28 @@ HEDDLE_FORCEINLINE_FUNCTION auto real_part(const T& value) {
 HEDDLE_CALLS_USER_CODE
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T real_part_if(bool is_wanted, const T& value) {
-  return is_wanted ? T(real_part(value)) : value;
+  return is_wanted ? T(detail::real_part(value)) : value;
+}
+
+template <class T>
+using part_of = decltype(detail::real_part(std::declval<T>()));
+
+/// Whether a T has more range or more precision than a U.
+template <class T, class U>
+concept Wider =
+    std::is_arithmetic_v<part_of<T>> && std::is_arithmetic_v<part_of<U>> &&
+    (std::is_integral_v<part_of<T>> == std::is_integral_v<part_of<U>> ? sizeof(part_of<T>) > sizeof(part_of<U>)
+                                                                      : std::is_integral_v<part_of<U>>);
+
+/// A term of a sum of T. It is formed in T if that is the wider, so that it cannot overflow where the sum would not.
+HEDDLE_CALLS_USER_CODE
+template <class T, class X, class Y>
+HEDDLE_FORCEINLINE_FUNCTION T times(const X& x, const Y& y) {
+  if constexpr (Wider<T, product_of<X, Y>>)
+    return static_cast<std::conditional_t<Complex<X>, T, part_of<T>>>(x) *
+           static_cast<std::conditional_t<Complex<Y>, T, part_of<T>>>(y);
+  else
+    return static_cast<T>(x * y);
 }
 
 /// Whether it has no imaginary part. A real NaN has none.

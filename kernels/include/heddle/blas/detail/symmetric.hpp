@@ -12,7 +12,7 @@ struct TimesDiagonal {
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void operator()(Index i) const {
-    update(p.c(i), p.alpha, static_cast<T>(real_part_if(is_real, p.a.read(i)) * p.b.read(i)), p.beta);
+    detail::update(p.c(i), p.alpha, detail::times<T>(detail::real_part_if(is_real, p.a.read(i)), p.b.read(i)), p.beta);
   }
 };
 
@@ -20,12 +20,12 @@ struct TimesDiagonal {
 template <class Queue, class A, class B, class T>
 void symm(const Queue& queue, const Product<A, B, T>& p, Triangle triangle, bool is_hermitian) {
   const Index order = p.a.rows;
-  if (p.c.size() == 0 || p.alpha == T()) return scale(queue, p.beta, p.c);
+  if (p.c.size() == 0 || p.alpha == T()) return detail::scale(queue, p.beta, p.c);
   const Matrix<const A> mirrored = p.a.transposed().conjugated(is_hermitian);
   const Band beyond = Band::strictly(opposite(triangle));
   if (p.c.columns == 1) {
-    parallel_for("heddle::blas::symv", RangePolicy<Queue>(sized_for(queue, order), 0, order),
-                 TimesDiagonal<A, B, T>{{p.alpha, p.a.diagonal(), p.b, p.beta, p.c}, is_hermitian});
+    heddle::parallel_for("heddle::blas::symv", RangePolicy<Queue>(detail::sized_for(queue, order), 0, order),
+                         TimesDiagonal<A, B, T>{{p.alpha, p.a.diagonal(), p.b, p.beta, p.c}, is_hermitian});
     detail::gemv(queue, Product<A, B, T>{p.alpha, p.a, p.b, T(1), p.c}, Band::strictly(triangle));
     return detail::gemv(queue, Product<A, B, T>{p.alpha, mirrored, p.b, T(1), p.c}, beyond);
   }
@@ -38,7 +38,7 @@ void symm(const Queue& queue, const Product<A, B, T>& p, Triangle triangle, bool
     detail::axpby(
         queue,
         Axpby<A>{{widened<A>(1)}, p.a.some_rows(top, rows), {}, panel, Band::of(triangle).from_row(top), is_hermitian});
-    assign(queue, panel, mirrored.some_rows(top, rows), beyond.from_row(top));
+    detail::assign(queue, panel, mirrored.some_rows(top, rows), beyond.from_row(top));
     detail::gemm(queue, Product<A, B, T>{p.alpha, panel.input(), p.b, p.beta, p.c.some_rows(top, rows)});
   }
 }
@@ -52,7 +52,7 @@ void syrk(const Queue& queue, const RankUpdate<A, T>& update) {
   if (order == 0 || (!has_terms && beta == T(1))) return;
   if (!has_terms) return detail::axpby(queue, Axpby<T>{{}, {}, {beta}, c, Band::of(triangle), is_hermitian});
   if constexpr (HasVendor<Queue> && Tuned<Queue, A, T, T>)
-    if (try_vendor(queue, update)) return;
+    if (detail::try_vendor(queue, update)) return;
 
   const Matrix<const A> mirrored = a.transposed().conjugated(is_hermitian);
   if (order <= (runs_on_host<Queue> ? 96 : 1024)) {

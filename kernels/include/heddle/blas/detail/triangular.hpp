@@ -85,25 +85,27 @@ void apply_small_triangle(const Queue& queue, Triangular<A, T> t) {
     // Any narrower, and g++ unrolls the loops along a row instead of vectorising them.
     constexpr int group = 32;
     if (t.b.columns == 1) return TriangleByThread<A, T, 1>{t}(0);
-    parallel_for(label, RangePolicy<Queue>(sized_for(queue, 4 * t.b.size()), 0, ceil_div(t.b.columns, group)),
-                 TriangleByThread<A, T, group>{t});
+    heddle::parallel_for(label,
+                         RangePolicy<Queue>(detail::sized_for(queue, 4 * t.b.size()), 0, ceil_div(t.b.columns, group)),
+                         TriangleByThread<A, T, group>{t});
   } else {
-    parallel_for(label, TeamPolicy<Queue, IndexType<Index>>(queue, t.b.columns, t.a.rows), TriangleByTeam<A, T>{t});
+    heddle::parallel_for(label, TeamPolicy<Queue, IndexType<Index>>(queue, t.b.columns, t.a.rows),
+                         TriangleByTeam<A, T>{t});
   }
 }
 
 template <class Queue, class A, class T>
 void halve_triangle(const Queue& queue, const Triangular<A, T>& t) {
   const Index order = t.a.rows;
-  if (order <= small_triangle) return apply_small_triangle(queue, t);
+  if (order <= small_triangle) return detail::apply_small_triangle(queue, t);
   const Index half = ceil_div(order / 2, small_triangle) * small_triangle;
   // The rows of the `first` part depend on no others, and those of the `second` on both.
   const bool is_lower = t.triangle == Triangle::lower;
   const Index first = is_lower ? 0 : order - half;
   const Index second = is_lower ? half : 0;
   const auto apply = [&](Index top, Index rows, const T& alpha) {
-    halve_triangle(queue, Triangular<A, T>{t.solves, t.triangle, t.diagonal, alpha, t.a.block(top, top, rows, rows),
-                                           t.b.some_rows(top, rows)});
+    detail::halve_triangle(queue, Triangular<A, T>{t.solves, t.triangle, t.diagonal, alpha,
+                                                   t.a.block(top, top, rows, rows), t.b.some_rows(top, rows)});
   };
   const auto couple = [&](const T& alpha, const T& beta) {
     detail::gemm(
@@ -123,19 +125,19 @@ void halve_triangle(const Queue& queue, const Triangular<A, T>& t) {
 
 template <class Queue, class A, class T>
 void apply_triangle(const Queue& queue, const Triangular<A, T>& t) {
-  if (t.b.size() == 0 || t.alpha == T()) return scale(queue, T(), t.b);
+  if (t.b.size() == 0 || t.alpha == T()) return detail::scale(queue, T(), t.b);
   if (!t.solves && t.b.columns == 1 && t.a.rows > small_triangle) {
     // From a copy of the vector, this is one gemv.
     const Workspace<Queue, T> storage(queue, t.b.rows);
     const auto x = Matrix<T>::packed(storage.data(), t.b.rows);
-    assign(queue, x, t.b.input());
+    detail::assign(queue, x, t.b.input());
     const bool is_unit = t.diagonal == Diagonal::unit;
     return detail::gemv(queue, Product<A, T, T>{t.alpha, t.a, x.input(), is_unit ? t.alpha : T(), t.b},
                         is_unit ? Band::strictly(t.triangle) : Band::of(t.triangle));
   }
   if constexpr (HasVendor<Queue> && Tuned<Queue, A, T, T>)
-    if (try_vendor(queue, t)) return;
-  halve_triangle(queue, t);
+    if (detail::try_vendor(queue, t)) return;
+  detail::halve_triangle(queue, t);
 }
 
 }  // namespace heddle::blas::detail
