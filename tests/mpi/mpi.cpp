@@ -132,7 +132,7 @@ struct Letter {
   mpi::Request leaving{};
   mpi::Request arriving{};
 
-  auto first(const View<int**, LayoutRight, Space>& table, Index count) const {
+  static auto first(const View<int**, LayoutRight, Space>& table, Index count) {
     return subview(table, 0, pair<Index, Index>(0, count));
   }
   void start_send() {

@@ -39,7 +39,10 @@ bool agree(const Communicator& communicator, const std::string& terms, const std
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Iallreduce(MPI_IN_PLACE, all, std::size(all), MPI_UINT64_T, MPI_BAND, communicator.native(), &request),
         "comparing arguments");
-  await(request, "comparing arguments");
+  {
+    const Waiting waiting;
+    await(request, "comparing arguments");
+  }
   if (all[0] != ~all[1] || all[2] != ~all[3] || (all[4] & 1U) == 0) compare_texts(communicator, terms, complaint);
   return (all[4] & 2U) != 0;
 }

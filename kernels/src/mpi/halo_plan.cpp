@@ -91,8 +91,10 @@ void add_patches(const Shape& field, Patch piece, Index& offset, std::vector<Pat
   }
 }
 
-void agree_on_halo(const Communicator& communicator, int rank, const Axes& axes, const Array<Index, most_axes>& widths,
-                   Corners corners, const Shape& field, const std::string& label) {
+/// A communicator for this halo alone, once the processes agree on it.
+Duplicate open_channel(const Communicator& communicator, int rank, const Axes& axes,
+                       const Array<Index, most_axes>& widths, Corners corners, const Shape& field,
+                       const std::string& label) {
   Shape needed = field;
   Shape global = field;
   std::string terms = corners == Corners::yes ? "a halo with corners, of widths" : "a halo with no corners, of widths";
@@ -118,6 +120,7 @@ void agree_on_halo(const Communicator& communicator, int rank, const Axes& axes,
         .append(", but its block and halo make ")
         .append(needed.text());
   agree_in_full(communicator, terms, complaint);
+  return Duplicate(communicator.native());
 }
 
 }  // namespace
@@ -129,9 +132,7 @@ void abandon(const heddle::detail::Allocation& buffer) {
 
 HaloPlan::HaloPlan(const Communicator& communicator, int rank, const Axes& axes, const Array<Index, most_axes>& widths,
                    Corners corners, const Shape& field, const std::string& label)
-    : field_(field) {
-  agree_on_halo(communicator, rank, axes, widths, corners, field, label);
-  channel_.emplace(communicator.native());
+    : channel_(open_channel(communicator, rank, axes, widths, corners, field, label)), field_(field) {
   Index own_offset = 0;
   for (const bool is_out : {true, false}) {
     for (const auto& [peer, list] : pieces(rank, axes, widths, corners, field, is_out)) {
@@ -165,8 +166,8 @@ void HaloPlan::post(void* buffer) {
     void* const data = static_cast<char*>(buffer) + message.offset * field_.element_bytes;
     const Bytes bytes(message.count * field_.element_bytes);
     MPI_Request* const request = &requests_.emplace_back(MPI_REQUEST_NULL);
-    check(message.is_out ? MPI_Isend(data, bytes.count, bytes.type, message.peer, 0, channel_->native(), request)
-                         : MPI_Irecv(data, bytes.count, bytes.type, message.peer, 0, channel_->native(), request),
+    check(message.is_out ? MPI_Isend(data, bytes.count, bytes.type, message.peer, 0, channel_.native(), request)
+                         : MPI_Irecv(data, bytes.count, bytes.type, message.peer, 0, channel_.native(), request),
           "starting a halo exchange");
   }
 }

@@ -1,6 +1,7 @@
 #include "message.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "progress.hpp"
 #include "tags.hpp"
@@ -26,13 +27,13 @@ bool is_complete(MPI_Request request) {
 Request::Message::Message(Direction direction, const Communicator& communicator, std::unique_ptr<Parcel> parcel,
                           int peer, int tag)
     : is_in_(direction == Direction::in),
-      route_{communicator, peer, tag},
+      communicator_(communicator),
+      route_{detail::message_channel(communicator), peer, detail::shape_tag(tag)},
       parcel_(std::move(parcel)),
       sent_shape_(parcel_->shape) {
-  const int shape_tag = detail::shape_tag(tag);
   cut_pieces(parcel_->open(is_in_ ? Parcel::Use::written : Parcel::Use::read, sent_shape_.first_is_fastest != 0),
              sent_shape_.bytes());
-  post(&sent_shape_, sizeof(sent_shape_), shape_tag, shape_request_);
+  post(&sent_shape_, sizeof(sent_shape_), route_.shape_tag, shape_request_);
   post_pieces();
   if (is_in_) unchecked().push_back(this);
 }
@@ -42,7 +43,8 @@ bool Request::Message::is_through() const {
 }
 
 void Request::Message::wait() {
-  for (const detail::Waiting waiting; is_unchecked_;) check_shapes();
+  const detail::Waiting waiting;
+  while (is_unchecked_) check_shapes();
   if (!is_in_) detail::await(shape_request_, "waiting for a message");
   for (Piece& piece : pieces_) detail::await(piece.request, "waiting for a message");
 }
@@ -51,7 +53,7 @@ void Request::Message::deliver() {
   if (!is_in_) return;
   if (!sent_shape_.matches(parcel_->shape))
     detail::fail("rank %d sent %s, but rank %d receives into \"%s\", which is %s.", route_.peer,
-                 sent_shape_.text().c_str(), route_.communicator.rank(), parcel_->label.c_str(),
+                 sent_shape_.text().c_str(), communicator_.rank(), parcel_->label.c_str(),
                  parcel_->shape.text().c_str());
   parcel_->deliver(sent_shape_.first_is_fastest != 0);
 }
@@ -69,10 +71,6 @@ bool Request::Message::check_shapes() {
   return !all.empty();
 }
 
-bool Request::Message::Route::operator==(const Route& other) const {
-  return peer == other.peer && tag == other.tag && communicator.native() == other.communicator.native();
-}
-
 std::list<Request::Message*>& Request::Message::unchecked() {
   static auto* const never_destroyed = new std::list<Message*>;
   return *never_destroyed;
@@ -84,14 +82,14 @@ std::list<Request::Message::Stray>& Request::Message::strays() {
 }
 
 void Request::Message::post(void* data, int bytes, int native_tag, MPI_Request& request) const {
-  MPI_Comm native = detail::message_channel(route_.communicator);
-  check(is_in_ ? MPI_Irecv(data, bytes, MPI_BYTE, route_.peer, native_tag, native, &request)
-               : MPI_Isend(data, bytes, MPI_BYTE, route_.peer, native_tag, native, &request),
+  check(is_in_ ? MPI_Irecv(data, bytes, MPI_BYTE, route_.peer, native_tag, route_.channel, &request)
+               : MPI_Isend(data, bytes, MPI_BYTE, route_.peer, native_tag, route_.channel, &request),
         "starting a message");
 }
 
 void Request::Message::cut_pieces(void* data, std::size_t bytes) {
   pieces_.clear();
+  pieces_.reserve(usual_pieces);
   for (bytes_ = 0; bytes_ < bytes; bytes_ += pieces_.back().bytes)
     pieces_.push_back({static_cast<char*>(data) + bytes_, detail::largest_piece(bytes - bytes_)});
 }
@@ -102,7 +100,7 @@ void Request::Message::post_pieces() {
       return is_in_ && one.route == route_ && std::ssize(one.bytes) == piece.bytes;
     });
     if (stray == strays().end()) {
-      post(piece.data, piece.bytes, detail::piece_tag(route_.tag, piece.bytes), piece.request);
+      post(piece.data, piece.bytes, detail::piece_tag(route_.shape_tag, piece.bytes), piece.request);
     } else {
       copy_bytes(piece.data, stray->bytes.data(), piece.bytes);
       strays().erase(stray);
@@ -112,17 +110,17 @@ void Request::Message::post_pieces() {
 
 // MPI fills the oldest receive first, so they are withdrawn newest first.
 void Request::Message::recall_pieces() {
-  for (auto piece = pieces_.rbegin(); piece != pieces_.rend(); ++piece) {
+  for (Piece& piece : std::views::reverse(pieces_)) {
     int is_withdrawn = 0;
-    if (piece->request != MPI_REQUEST_NULL) {
+    if (piece.request != MPI_REQUEST_NULL) {
       MPI_Status status;
-      check(MPI_Cancel(&piece->request), "withdrawing a receive");
-      check(MPI_Wait(&piece->request, &status), "withdrawing a receive");
+      check(MPI_Cancel(&piece.request), "withdrawing a receive");
+      check(MPI_Wait(&piece.request, &status), "withdrawing a receive");
       MPI_Test_cancelled(&status, &is_withdrawn);
     }
     if (is_withdrawn != 0) continue;
-    strays().push_front({route_, std::vector<char>(piece->bytes)});
-    copy_bytes(strays().front().bytes.data(), piece->data, piece->bytes);
+    strays().push_front({communicator_, route_, std::vector<char>(piece.bytes)});
+    copy_bytes(strays().front().bytes.data(), piece.data, piece.bytes);
   }
 }
 
@@ -131,7 +129,7 @@ void Request::Message::divert(std::size_t bytes) {
   std::vector<Message*> affected;
   std::copy_if(std::ranges::find(unchecked(), this), unchecked().end(), std::back_inserter(affected),
                [&](const Message* message) { return message->route_ == route_; });
-  std::for_each(affected.rbegin(), affected.rend(), [](Message* message) { message->recall_pieces(); });
+  for (Message* const message : std::views::reverse(affected)) message->recall_pieces();
   unwanted_ = std::move(room);
   cut_pieces(unwanted_.get(), bytes);
   for (Message* const message : affected) message->post_pieces();

@@ -10,6 +10,7 @@
 
 #include <exception>
 #include <list>
+#include <memory_resource>
 #include <vector>
 
 namespace heddle::mpi {
@@ -42,14 +43,15 @@ class Request::Message {
   };
   /// The messages of one route are received in the order that they were sent.
   struct Route {
-    Communicator communicator;
+    MPI_Comm channel;
     int peer;
-    int tag;
+    int shape_tag;
 
-    bool operator==(const Route& other) const;
+    bool operator==(const Route&) const = default;
   };
   /// A piece that was taken back. It comes before any of its route and size that MPI still holds.
   struct Stray {
+    Communicator communicator;  // Keeps the route's channel from being reused.
     Route route;
     std::vector<char> bytes;
   };
@@ -68,12 +70,18 @@ class Request::Message {
   bool check_shape();
 
   bool is_in_;
+  Communicator communicator_;
   Route route_;
   std::unique_ptr<detail::Parcel> parcel_;
   detail::Shape sent_shape_;
   MPI_Request shape_request_ = MPI_REQUEST_NULL;
   bool is_unchecked_ = is_in_;
-  std::vector<Piece> pieces_;
+  // Most messages are one or two pieces, and so allocate nothing for them.
+  static constexpr int usual_pieces = 2;
+  alignas(Piece) std::byte piece_storage_[usual_pieces * sizeof(Piece)]{};
+  std::pmr::monotonic_buffer_resource piece_memory_{piece_storage_, sizeof(piece_storage_),
+                                                    std::pmr::new_delete_resource()};
+  std::pmr::vector<Piece> pieces_{&piece_memory_};
   std::size_t bytes_ = 0;  // Of all the pieces.
   std::unique_ptr<char[]> unwanted_;
   int exceptions_at_start_ = std::uncaught_exceptions();

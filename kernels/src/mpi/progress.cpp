@@ -27,7 +27,6 @@ Call::~Call() {
 }
 
 void await(MPI_Request& request, const char* doing) {
-  const Waiting waiting;
   for (int is_done = 0; is_done == 0 && Request::Message::check_shapes();)
     check(MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), doing);
   check(MPI_Wait(&request, MPI_STATUS_IGNORE), doing);

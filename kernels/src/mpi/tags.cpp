@@ -45,9 +45,9 @@ int largest_piece(std::size_t bytes) {
   return static_cast<int>(std::min(bytes >> exponent << exponent, most_piece_bytes));
 }
 
-int piece_tag(int tag, int bytes) {
+int piece_tag(int shape_tag, int bytes) {
   const int exponent = exponent_of(bytes);
-  return shape_tag(tag) + (exponent << format().fraction_bits) + (bytes >> exponent);
+  return shape_tag + (exponent << format().fraction_bits) + (bytes >> exponent);
 }
 
 }  // namespace heddle::mpi::detail

@@ -10,6 +10,6 @@ int shape_tag(int tag);
 /// The size of the largest piece that `bytes` can fill.
 int largest_piece(std::size_t bytes);
 /// No two sizes of piece have the same.
-int piece_tag(int tag, int bytes);
+int piece_tag(int shape_tag, int bytes);
 
 }  // namespace heddle::mpi::detail

@@ -3,7 +3,6 @@
 #include <heddle/mpi/decomposition.hpp>
 #include <heddle/mpi/parcel.hpp>
 
-#include <optional>
 #include <vector>
 
 namespace heddle::mpi {
@@ -48,7 +47,7 @@ class HaloPlan {
     Index count;
   };
 
-  std::optional<Duplicate> channel_;  // Made once the processes agree.
+  Duplicate channel_;
   Shape field_;
   std::vector<Patch> sent_;
   std::vector<Patch> received_;

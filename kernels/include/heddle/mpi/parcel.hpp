@@ -103,7 +103,7 @@ class ViewParcel final : public Parcel {
 
   void deliver([[maybe_unused]] bool first_is_fastest) override {
     if constexpr (!std::is_const_v<typename V::value_type>) {
-      if (buffer_.data == view_.data() && lies_packed(first_is_fastest)) return;
+      if (buffer_.data == view_.data() && (rank < 2 || lies_packed(first_is_fastest))) return;
       heddle::deep_copy(queue_, view_, packed(first_is_fastest));
       queue_.fence();
     }
