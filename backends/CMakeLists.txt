@@ -5,8 +5,6 @@ if(HEDDLE_ENABLE_OPENMP)
   heddle_add_headers(heddle openmp/include)
   heddle_add_host_sources(heddle openmp/src/openmp.cpp)
   target_link_libraries(heddle PUBLIC OpenMP::OpenMP_CXX)
-  # Users' own directives go on working once their sources are compiled for a GPU.
-  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp> $<$<COMPILE_LANGUAGE:HIP>:-fopenmp>)
 endif()
 
 if(HEDDLE_GPU_NAME)

@@ -13,7 +13,8 @@ configure_package_config_file(cmake/HeddleConfig.cmake.in package/HeddleConfig.c
                               INSTALL_DESTINATION ${package_directory} PATH_VARS tests_directory)
 write_basic_package_version_file(package/HeddleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/HeddleConfig.cmake" "${PROJECT_BINARY_DIR}/package/HeddleConfigVersion.cmake"
-              cmake/Language.cmake DESTINATION ${package_directory})
+              cmake/Language.cmake cmake/DeviceFlags.cmake cmake/DeviceSources.cmake cmake/compile_for_device.sh
+              cmake/find_host_calls.awk DESTINATION ${package_directory})
 
 set(kokkos_directory ${heddle_kokkos_prefix}/lib/cmake/Kokkos)
 configure_package_config_file(core/kokkos/KokkosConfig.cmake.in package/KokkosConfig.cmake

@@ -19,7 +19,10 @@ endfunction()
 
 # For the project's own targets. CMAKE_COMPILE_WARNING_AS_ERROR turns them into errors.
 function(heddle_add_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-Wpedantic -Wshadow>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  if(NOT heddle_language STREQUAL "CUDA")
+    target_compile_options(${target} PRIVATE -Wpedantic -Wshadow)
+  endif()
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC takes the sources of a unity build for headers.
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage)

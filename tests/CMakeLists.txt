@@ -96,5 +96,9 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT HEDDLE_ENABLE_CHECK)
                                      -P ${CMAKE_CURRENT_SOURCE_DIR}/include_cost.cmake)
 endif()
 
+if(heddle_language STREQUAL "CUDA")
+  add_subdirectory(mistakes)
+endif()
+
 add_subdirectory(package)
 add_subdirectory(benchmarks)

@@ -31,6 +31,17 @@ add_consumer(moved ${consumer} "${programs}" -DCMAKE_PREFIX_PATH=${work}/moved)
 add_consumer(archive ${consumer} "${programs}" -DCMAKE_PREFIX_PATH=${work}/unpacked)
 add_consumer(kokkos ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_consumer consumer -DCMAKE_PREFIX_PATH=${work}/moved/lib/heddle/kokkos)
 
+# Each source checks the flags that it is compiled with. The library itself is not built.
+set(flags ${CMAKE_CURRENT_SOURCE_DIR}/flags)
+add_consumer(flags ${flags} "" -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_BUILD_TYPE=Custom)
+if(heddle_language)
+  add_test(NAME package.flags_as_subdirectory COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${flags} ${work}/flags_as_subdirectory
+           --build-generator "Ninja Multi-Config" --build-config Custom --build-options --fresh ${toolchain}
+           -DCMAKE_CONFIGURATION_TYPES=Custom -DHEDDLE_SOURCE=${PROJECT_SOURCE_DIR} -DHEDDLE_BACKEND=${heddle_backend}
+           -DCMAKE_${heddle_language}_COMPILER=${CMAKE_${heddle_language}_COMPILER}
+           "-DCMAKE_${heddle_language}_ARCHITECTURES=${CMAKE_${heddle_language}_ARCHITECTURES}")
+endif()
+
 # This builds the last commit, and as shared libraries unless this build already has those.
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
   add_consumer(fetched ${consumer} "${programs}" -DHEDDLE_GIT_URL=file://${PROJECT_SOURCE_DIR} -DHEDDLE_GIT_TAG=HEAD

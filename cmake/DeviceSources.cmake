@@ -1,0 +1,82 @@
+# Changes the language of a target's C++ sources to CUDA or HIP.
+
+# The C++ files that a target names or inherits, in generator expressions too: as they are written, and their paths.
+function(_heddle_list_sources target names_result paths_result)
+  get_property(directory TARGET ${target} PROPERTY SOURCE_DIR)
+  get_property(binary_directory TARGET ${target} PROPERTY BINARY_DIR)
+  get_property(own TARGET ${target} PROPERTY SOURCES)
+  get_property(inherited TARGET ${target} PROPERTY HEDDLE_INHERITED_SOURCES)
+  string(REGEX REPLACE "\\$<([A-Z_]+|[01]):|>:" ";" names "${own};${inherited}")
+  if(NOT names STREQUAL "${own};${inherited}")
+    string(REGEX REPLACE "[>,]" ";" names "${names}")
+  endif()
+  list(FILTER names INCLUDE REGEX "\\.(cpp|cc|cxx|c\\+\\+|C|CPP)$")
+  list(REMOVE_DUPLICATES names)
+  set(paths "")
+  foreach(name IN LISTS names)
+    cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${directory}" NORMALIZE OUTPUT_VARIABLE path)
+    if(NOT EXISTS "${path}")
+      cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${binary_directory}" NORMALIZE OUTPUT_VARIABLE path)
+    endif()
+    list(APPEND paths "${path}")
+  endforeach()
+  set(${names_result} "${names}" PARENT_SCOPE)
+  set(${paths_result} "${paths}" PARENT_SCOPE)
+endfunction()
+
+function(_heddle_keep_sources_on_host target)
+  _heddle_list_sources(${target} names paths)
+  get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
+  set_property(DIRECTORY "${directory}" APPEND PROPERTY HEDDLE_HOST_SOURCES ${paths})
+endfunction()
+
+# A source has one language for all the targets of a directory. So where it must stay C++ for another target, this one
+# compiles a file that includes it.
+function(_heddle_replace_with_proxy target name path result)
+  get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
+  cmake_path(GET path RELATIVE_PART relative)
+  set(proxy "${directory}/heddle_device/${relative}")
+  file(CONFIGURE OUTPUT "${proxy}" CONTENT "#include \"@path@\"\n" @ONLY)
+
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  string(REGEX REPLACE "[][^$.*+?()|\\]" "\\\\\\0" pattern "${name}")
+  string(REGEX REPLACE "([;:,])${pattern}([;>,])" "\\1${proxy}\\2" replaced ";${sources};")
+  get_property(inherited TARGET ${target} PROPERTY HEDDLE_INHERITED_SOURCES)
+  if(replaced STREQUAL ";${sources};" OR name IN_LIST inherited)
+    message(FATAL_ERROR "${target} inherits ${path}, and so must compile it for the GPU, but another target in its "
+                        "directory does not link Heddle and compiles it as C++. List it among ${target}'s own sources, "
+                        "or move one of the targets to another directory.")
+  endif()
+  set_property(TARGET ${target} PROPERTY SOURCES ${replaced})
+
+  foreach(property COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES OBJECT_DEPENDS
+                   SKIP_PRECOMPILE_HEADERS SKIP_UNITY_BUILD_INCLUSION)
+    get_property(value SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    if(NOT "${value}" STREQUAL "")
+      set_property(SOURCE "${proxy}" TARGET_DIRECTORY ${target} PROPERTY ${property} "${value}")
+    endif()
+  endforeach()
+  # The source may be generated.
+  set_property(SOURCE "${proxy}" TARGET_DIRECTORY ${target} APPEND PROPERTY OBJECT_DEPENDS "${path}")
+  set(${result} "${proxy}" PARENT_SCOPE)
+endfunction()
+
+# Sources with the property HEDDLE_HOST_ONLY stay plain C++. `result` lists the others.
+function(_heddle_move_sources_to_device target language result)
+  get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
+  get_property(host_sources DIRECTORY "${directory}" PROPERTY HEDDLE_HOST_SOURCES)
+  _heddle_list_sources(${target} names paths)
+  set(moved "")
+  foreach(name path IN ZIP_LISTS names paths)
+    get_property(is_host_only SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY HEDDLE_HOST_ONLY)
+    get_property(is_header SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY HEADER_FILE_ONLY)
+    if(NOT is_host_only AND NOT is_header)
+      if(path IN_LIST host_sources)
+        _heddle_replace_with_proxy(${target} "${name}" "${path}" path)
+      endif()
+      set_property(SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY LANGUAGE ${language})
+      list(APPEND moved "${path}")
+    endif()
+  endforeach()
+  set(${result} "${moved}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,3 @@
+#pragma once
+
+inline constexpr int from_forced = 1;

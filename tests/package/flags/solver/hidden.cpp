@@ -1,0 +1,1 @@
+int is_hidden() { return 1; }

@@ -1,0 +1,1 @@
+inline constexpr int from_imported = 1;

@@ -1,0 +1,3 @@
+#include "language.hpp"
+
+static_assert(FROM_SHARED_SOURCE == 1);

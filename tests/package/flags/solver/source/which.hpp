@@ -1,0 +1,1 @@
+inline constexpr int first_found = 1;

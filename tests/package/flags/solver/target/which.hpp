@@ -1,0 +1,1 @@
+#error "A source's include directories come before its target's."
