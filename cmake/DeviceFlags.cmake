@@ -15,20 +15,29 @@ function(_heddle_unchosen_host_compiler result cuda_flags)
   set(${result} "${_heddle_compiler}" PARENT_SCOPE)
 endfunction()
 
-# CMAKE_<language>_FLAGS<suffix> as a target's directory has it, then the same for the configuration being built.
-function(_heddle_variable_flags target language suffix result)
+# A variable as a target's directory has it, fit to stand in a generator expression.
+function(_heddle_read_variable target name result)
   get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
-  get_directory_property(flags DIRECTORY "${directory}" DEFINITION CMAKE_${language}_FLAGS${suffix})
-  get_directory_property(build_type DIRECTORY "${directory}" DEFINITION CMAKE_BUILD_TYPE)
-  string(REPLACE ">" "$<ANGLE-R>" flags "${flags}")
+  get_directory_property(value DIRECTORY "${directory}" DEFINITION ${name})
+  string(REPLACE ">" "$<ANGLE-R>" value "${value}")
+  set(${result} "${value}" PARENT_SCOPE)
+endfunction()
+
+# CMAKE_CXX_FLAGS with those of the configuration, and the flags that CMake gives the GPU's language there unasked.
+function(_heddle_read_flag_variables target language cxx_result default_result)
+  _heddle_read_variable(${target} CMAKE_CXX_FLAGS all_cxx)
+  _heddle_read_variable(${target} CMAKE_BUILD_TYPE build_type)
+  set(all_default "")
   string(TOUPPER "${build_type};${CMAKE_CONFIGURATION_TYPES}" configurations)
   list(REMOVE_DUPLICATES configurations)
   foreach(configuration ${configurations})
-    get_directory_property(more DIRECTORY "${directory}" DEFINITION CMAKE_${language}_FLAGS_${configuration}${suffix})
-    string(REPLACE ">" "$<ANGLE-R>" more "${more}")
-    string(APPEND flags " $<$<CONFIG:${configuration}>:${more}>")
+    _heddle_read_variable(${target} CMAKE_CXX_FLAGS_${configuration} cxx)
+    string(APPEND all_cxx " $<$<CONFIG:${configuration}>:${cxx}>")
+    string(REGEX MATCHALL " -(O.|g|DNDEBUG)" default "${CMAKE_${language}_FLAGS_${configuration}_INIT}")
+    string(APPEND all_default " $<$<CONFIG:${configuration}>:" ${default} ">")
   endforeach()
-  set(${result} "${flags}" PARENT_SCOPE)
+  set(${cxx_result} "${all_cxx}" PARENT_SCOPE)
+  set(${default_result} "${all_default}" PARENT_SCOPE)
 endfunction()
 
 # Appends to `lines` one line for each element of a list, which may hold generator expressions.
@@ -57,8 +66,7 @@ endfunction()
 # The lines of the launcher's file, in the order of a C++ command line.
 function(_heddle_describe_flags target language sources result)
   set(of_target "$<TARGET_PROPERTY:${target}")
-  _heddle_variable_flags(${target} ${language} _INIT default_flags)
-  _heddle_variable_flags(${target} CXX "" cxx_flags)
+  _heddle_read_flag_variables(${target} ${language} cxx_flags default_flags)
   get_property(compile_flags TARGET ${target} PROPERTY COMPILE_FLAGS)
   string(REGEX MATCH " -.*" compiler_arguments " ${CMAKE_CXX_COMPILER_ARG1}")
 
@@ -142,7 +150,7 @@ function(_heddle_pass_flags_to_device target language sources)
     endif()
   endif()
   # Editors read these in compile_commands.json. The linker needs some of them, such as a sanitizer's.
-  _heddle_variable_flags(${target} CXX "" cxx_flags)
+  _heddle_read_flag_variables(${target} ${language} cxx_flags default_flags)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:SHELL:${cxx_flags}>")
   target_link_options(${target} PRIVATE "$<HOST_LINK:$<$<LINK_LANGUAGE:${language}>:SHELL:${cxx_flags}>>")
 

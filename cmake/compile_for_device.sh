@@ -4,6 +4,7 @@
 # Each line of FLAGS_FILE is a scope, a tab and a flag. The scope is a source's path, `all`, or `default` for what
 # CMake gives the GPU's language unasked.
 set -euo pipefail
+shopt -s extglob
 
 language=$1 flags_file=$2
 shift 2
@@ -33,16 +34,28 @@ append() {
   mapfile -t -O "${#array[@]}" array <<<"$2"
 }
 
-# nvcc splits a value at commas and spaces, and hands what is left to a shell.
+# Puts a backslash before each of the given characters in `word`. A backslash, if it is one of them, must come first.
+escape() {
+  local character
+  for character; do word=${word//"$character"/"\\$character"}; done
+}
+
+# nvcc splits a value at commas, takes off one level of backslashes, and hands what is left to a shell.
 append_for_host_compiler() {
   local word
   while IFS= read -r word; do
     printf -v word %q "$word"
-    word=${word//\\/\\\\}
-    word=${word//,/\\,}
-    word=${word//\"/\\\"}
-    command+=("-Xcompiler=${word// /\\ }")
+    escape \\ , \" ' '
+    command+=("-Xcompiler=$word")
   done <<<"$1"
+}
+
+# The same, but nvcc puts these between double quotes.
+append_for_preprocessor() {
+  local word=$1
+  escape \\ \$ \`
+  escape \\ , \"
+  append command "$word"
 }
 
 append_for_nvcc() {
@@ -50,14 +63,15 @@ append_for_nvcc() {
   [[ $HOSTTYPE != x86_64 ]] || other_char=-funsigned-char
   case $1 in
     # These would judge the code that nvcc writes, or clash with it at the link.
-    -pedantic* | -Wpedantic | -Werror=pedantic | -Wold-style-cast | -Werror=old-style-cast | -flto*) ;;
+    -pedantic* | -W?(error=)@(pedantic|old-style-cast|extra-semi) | -flto*) ;;
     -fshort-enums | -fshort-wchar | -fpack-struct* | -fsingle-precision-constant | "$other_char")
       echo "$source: error: nvcc cannot apply $1 to kernels, whose types would then differ from the host's" >&2
       exit 1 ;;
     -ffp-contract=off) command+=("-Xcompiler=$1" --fmad=false) ;;
-    -[DUI]*) append command "${1//,/\\,}" ;;
-    -Wp,-[DU]*) append command "$(tr , '\n' <<<"${1#-Wp,}")" ;;
-    -include* | -isystem*) command+=("${1:0:8}") && append command "$(sed '1{s/^.\{8\}=\?//;/^$/d}' <<<"$1")" ;;
+    -[DUI]*) append_for_preprocessor "$1" ;;
+    -Wp,-[DU]*) append_for_preprocessor "$(tr , '\n' <<<"${1#-Wp,}")" ;;
+    -include* | --include[=$'\n']* | -isystem*)
+      append_for_preprocessor "$(sed -zE 's/^-?(-include|-isystem)[=\n]?/\1\n/' <<<"$1")" ;;
     -Werror | -Xclang* | -Xpreprocessor* | -Xassembler*) append_for_host_compiler "$1" ;;
     *) if is_nvcc_option "$1"; then append command "$1"; else append_for_host_compiler "$1"; fi ;;
   esac
@@ -119,9 +133,15 @@ for option in "${given[@]}"; do
 done
 command+=(${later_standard-})
 
+# After a failure there must be no object that looks up to date.
+trap '(($? == 0)) || rm -f "$object"; rm -f "$object.ptx"' EXIT
 [[ ! ${VERBOSE-} ]] || echo "${launcher[@]}" "${command[@]}"
 "${launcher[@]}" "${command[@]}"
-[[ ! ${depfile-} ]] || printf '\n%s: %s\n' "${object// /\\ }" "${flags_file// /\\ }" >>"$depfile"
+if [[ ${depfile-} ]]; then
+  # The build tool cannot see these flags, so the object depends on their file.
+  rule=$(<"$depfile")
+  echo "${rule%%:*}: ${flags_file// /\\ }${rule#*:}" >"$depfile"
+fi
 [[ $language == CUDA ]] || exit 0
 
 # The calls that nvcc drops are still there in unoptimised PTX. The newest architecture stands for all.
@@ -132,9 +152,5 @@ for option in "${options[@]}"; do
   [[ ${option%%[=$'\n']*} =~ ^-(c|o|M.*|arch|code|gencode|-generate-code|-gpu-.*|Ofc|-Ofast-compile|G|dopt|dlto|lto)$ ]] ||
     append command "$option"
 done
-trap 'rm -f "$object.ptx"' EXIT
-if ! "${launcher[@]}" "${command[@]}" $architecture -w -ptx -lineinfo -Xcicc -O0 "$source" -o "$object.ptx" ||
-  ! awk -f "$(dirname "$0")/find_host_calls.awk" "$object.ptx" | c++filt --no-params >&2; then
-  rm -f "$object"
-  exit 1
-fi
+"${launcher[@]}" "${command[@]}" $architecture -w -ptx -lineinfo -Xcicc -O0 "$source" -o "$object.ptx"
+awk -f "$(dirname "$0")/find_host_calls.awk" "$object.ptx" | c++filt --no-params >&2

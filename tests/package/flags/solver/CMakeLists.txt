@@ -27,6 +27,7 @@ target_compile_definitions(solver PRIVATE "$<${cxx}:PAIR=1$<COMMA>2>" $<$<COMPIL
                            $<$<COMPILE_LANG_AND_ID:CXX,${CMAKE_CXX_COMPILER_ID}>:FROM_COMPILER_ID>
                            $<$<COMPILE_LANGUAGE:CUDA,HIP>:FROM_DEVICE_LANGUAGE> IS_CLANG=$<CXX_COMPILER_ID:Clang>
                            $<TARGET_PROPERTY:outside::base,INTERFACE_COMPILE_DEFINITIONS>)
+target_compile_definitions(solver PRIVATE [[SHELL_TEXT="\t$HOME `a` 'b'"]])
 target_compile_options(solver PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast -Wconversion -Wp,-DFROM_WP
                        "-fmacro-prefix-map=${here}=a folder" "$<${cxx}:-fstack-protector-all>")
 target_include_directories(solver PRIVATE $<${cxx}:${here}/target>)

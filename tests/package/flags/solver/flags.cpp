@@ -12,6 +12,7 @@ static_assert(FROM_SOURCE + FROM_SOURCE_OPTION + FROM_IMPORTED_DEFINITION + FROM
 static_assert(from_forced + from_target + from_imported + first_found == 4);
 static_assert(LARGER);
 static_assert(std::string_view(TEXT) == "a, b");
+static_assert(std::string_view(SHELL_TEXT) == "\t$HOME `a` 'b'");
 static_assert(std::string_view(__DATE__) == "Jan  1 1970", "from the launcher");
 static_assert(std::string_view(__FILE__) == "a folder/flags.cpp");
 
