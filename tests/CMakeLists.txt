@@ -34,7 +34,7 @@ if("default" IN_LIST spaces)
   if(heddle_language)
     list(APPEND own backends/gpu.cpp)
   elseif(NOT HEDDLE_GPU_NAME)
-    list(APPEND own core/host.cpp core/layout_survey.cpp)
+    list(APPEND own core/host.cpp core/layout_survey.cpp core/scalars.cpp)
   endif()
   # The CUDA toolkit's mdspan serves any compiler.
   find_path(HEDDLE_MDSPAN_DIR cuda/std/mdspan PATHS /usr/local/cuda/include PATH_SUFFIXES cccl)

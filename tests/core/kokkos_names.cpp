@@ -59,8 +59,12 @@ TEST(KokkosNames, ProgramsRunUnchanged) {
 
 static_assert(Kokkos::Experimental::epsilon_v<float> == FLT_EPSILON &&
               Kokkos::Experimental::finite_min<int>::value == INT_MIN);
-static_assert(
-    std::is_same_v<Kokkos::Random_XorShift64_Pool<>::generator_type, Kokkos::Random_XorShift64<Kokkos::HostSpace>>);
+static_assert(std::is_same_v<Kokkos::Random_XorShift64_Pool<>::generator_type,
+                             Kokkos::Random_XorShift64<Kokkos::DefaultExecutionSpace>>);
+static_assert(!std::is_same_v<Kokkos::Random_XorShift64_Pool<>, Kokkos::Random_XorShift1024_Pool<>> &&
+              !std::is_same_v<Kokkos::Random_XorShift64<Kokkos::Serial>, Kokkos::Random_XorShift1024<Kokkos::Serial>>);
+static_assert(Kokkos::Experimental::cast_from_half<int>(Kokkos::Experimental::cast_to_half(2049)) == 2048 &&
+              Kokkos::Experimental::cast_from_bhalf<double>(Kokkos::Experimental::cast_to_bhalf(1.5)) == 1.5);
 static_assert(std::is_constructible_v<Kokkos::Experimental::ScatterView<int*>, Kokkos::View<int*>>);
 
 KERNEL_TEST(KokkosNames, SmallThingsWorkInKernels) {

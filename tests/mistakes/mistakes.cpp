@@ -38,6 +38,8 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
   parallel_sum(4, [](int) {});
 #elif defined(TRANSFORM_OF_A_ROW)    // a view of the output's rank
   transform(grid, [](double x) { return x; }, subview(grid, 0, ALL));
+#elif defined(PRINT_OF_A_CLASS)      // printf takes numbers and pointers
+  heddle::printf("%g", complex(1.0));
 #elif defined(FUNCTION_LAST)         // then the function
   transform(grid, grid, [](double x) { return x; });
 #endif

@@ -2,7 +2,7 @@
 #pragma once
 #include <heddle/atomic/atomic.hpp>
 #include <heddle/backends.hpp>
-#include <heddle/base/complex.hpp>
+#include <heddle/base/complex_math.hpp>
 #include <heddle/base/half.hpp>
 #include <heddle/base/math.hpp>
 #include <heddle/base/numbers.hpp>

@@ -78,6 +78,20 @@ namespace Experimental {
 using heddle::AcquireUniqueToken, heddle::bhalf_t, heddle::half_t, heddle::partition_space, heddle::UniqueToken,
     heddle::UniqueTokenScope;
 using namespace numeric_traits;
+#define KOKKOS_HALF_T_IS_FLOAT false
+#define KOKKOS_BHALF_T_IS_FLOAT false
+#define HEDDLE_HALF_CASTS(kind)                                  \
+  template <class T>                                             \
+  HEDDLE_FUNCTION constexpr kind##_t cast_to_##kind(T value) {   \
+    return static_cast<kind##_t>(value);                         \
+  }                                                              \
+  template <class T>                                             \
+  HEDDLE_FUNCTION constexpr T cast_from_##kind(kind##_t value) { \
+    return static_cast<T>(value);                                \
+  }
+HEDDLE_HALF_CASTS(half)
+HEDDLE_HALF_CASTS(bhalf)
+#undef HEDDLE_HALF_CASTS
 #ifdef HEDDLE_ENABLE_HIP
 using heddle::HIP, heddle::HIPHostPinnedSpace, heddle::HIPSpace;
 #endif

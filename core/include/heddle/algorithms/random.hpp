@@ -1,5 +1,6 @@
-// Random numbers: generators for use inside kernels, and a fill that gives the same values on every back end.
+// Random numbers for use inside kernels.
 #pragma once
+#include <heddle/algorithms/uniform.hpp>
 #include <heddle/base/complex.hpp>
 #include <heddle/view/deep_copy.hpp>
 
@@ -21,30 +22,6 @@ HEDDLE_FUNCTION constexpr Array<std::uint32_t, 4> philox(std::uint64_t key, std:
   return words;
 }
 
-namespace detail {
-
-HEDDLE_FUNCTION constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
-  constexpr std::uint64_t low = 0xFFFFFFFF;
-  const std::uint64_t middle = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
-  return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & low) * (b >> 32) + (middle & low)) >> 32);
-}
-
-/// Uniform in [begin, end), from 64 random bits. Every back end computes the same value.
-template <class T>
-HEDDLE_FUNCTION T uniform(std::uint64_t bits, T begin, T end) {
-  if constexpr (std::is_integral_v<T>) {
-    const auto first = static_cast<std::uint64_t>(begin);
-    return static_cast<T>(first + high_product(bits, static_cast<std::uint64_t>(end) - first));
-  } else {
-    constexpr int digits = std::is_same_v<T, float> ? 24 : 53;
-    const T unit = static_cast<T>(bits >> (64 - digits)) / static_cast<T>(std::uint64_t{1} << digits);
-    const T value = fma(unit, end - begin, begin);
-    return value == end ? begin : value;
-  }
-}
-
-}  // namespace detail
-
 /// One thread's stream of numbers. Ranges are half-open, and with no bounds a real number lies in [0, 1).
 class RandomGenerator {
  public:
@@ -60,8 +37,8 @@ class RandomGenerator {
   HEDDLE_FUNCTION std::uint32_t urand() { return static_cast<std::uint32_t>(urand64() >> 32); }
   HEDDLE_FUNCTION std::int32_t rand() { return static_cast<std::int32_t>(urand64() >> 33); }
   HEDDLE_FUNCTION std::int64_t rand64() { return static_cast<std::int64_t>(urand64() >> 1); }
-  HEDDLE_FUNCTION float frand() { return frand(1); }
-  HEDDLE_FUNCTION double drand() { return drand(1); }
+  HEDDLE_FUNCTION float frand() { return detail::Uniform<float>::to_unit(urand64()); }
+  HEDDLE_FUNCTION double drand() { return detail::Uniform<double>::to_unit(urand64()); }
 
 #define HEDDLE_DRAW(name, T)                               \
   HEDDLE_FUNCTION T name(T end) { return name(T(), end); } \
@@ -79,7 +56,7 @@ class RandomGenerator {
   /// By Box and Muller's transform.
   HEDDLE_FUNCTION double normal(double mean = 0, double deviation = 1) {
     const double radius = sqrt(-2 * log(1 - drand()));
-    return mean + deviation * radius * cos(drand(6.283185307179586));
+    return mean + deviation * (radius * cos(drand(2 * numbers::pi)));
   }
 
  private:
@@ -93,7 +70,14 @@ struct rand {
   HEDDLE_FUNCTION static T draw(Generator& generator, T begin, T end) {
     return detail::uniform(generator.urand64(), begin, end);
   }
-  HEDDLE_FUNCTION static T draw(Generator& generator, T end = max()) { return draw(generator, T(), end); }
+  HEDDLE_FUNCTION static T draw(Generator& generator, T end) { return draw(generator, T(), end); }
+  HEDDLE_FUNCTION static T draw(Generator& generator) {
+    // [false, true) would hold only false.
+    if constexpr (std::is_same_v<T, bool>)
+      return generator.urand64() >> 63 != 0;
+    else
+      return draw(generator, max());
+  }
 };
 
 template <class Generator, class T>
@@ -118,7 +102,7 @@ class RandomPool {
   RandomPool() = default;
   RandomPool(std::uint64_t seed, Index streams = 0) { init(seed, streams); }
   template <ExecutionSpace Queue>
-  RandomPool(const Queue& /*queue*/, std::uint64_t seed) : RandomPool(seed) {}
+  RandomPool(const Queue& /*queue*/, std::uint64_t seed, Index streams = 0) : RandomPool(seed, streams) {}
 
   void init(std::uint64_t seed, Index streams = 0) {
     seed_ = seed;
@@ -130,9 +114,10 @@ class RandomPool {
   /// two iterations of a kernel give indices that are equal modulo the number of streams.
   HEDDLE_FUNCTION generator_type get_state() const { return get_state(detail::thread_hint()); }
   HEDDLE_FUNCTION generator_type get_state(Index stream) const {
+    expect_seed();
     const std::uint64_t count =
-        atomic_fetch_inc(&handed_out_(static_cast<std::size_t>(stream) % handed_out_.extent(0), 0));
-    const auto words = philox(~seed_, stream, count);
+        heddle::atomic_fetch_inc(&handed_out_(static_cast<std::size_t>(stream) % handed_out_.extent(0), 0));
+    const auto words = heddle::philox(~seed_, stream, count);
     return generator_type(std::uint64_t{words[0]} << 32 | words[1]);
   }
   /// A generator holds nothing of the pool's, so there is nothing to give back.
@@ -140,8 +125,8 @@ class RandomPool {
 
   std::uint64_t seed() const { return seed_; }
   std::uint64_t next_fill() const {
-    if (!fills_.is_allocated()) detail::fail("the random pool has not been given a seed.");
-    return atomic_fetch_inc(&fills_());
+    expect_seed();
+    return heddle::atomic_fetch_inc(&fills_());
   }
 
  private:
@@ -149,61 +134,17 @@ class RandomPool {
   /// On a CPU each count has a cache line.
   using Counts = View<std::uint64_t * [is_host ? 8 : 1], LayoutRight, device_type>;
 
+  HEDDLE_FUNCTION void expect_seed() const {
+    if (handed_out_.extent(0) != 0) [[likely]]
+      return;
+    HEDDLE_ON_HOST(HEDDLE_OBSERVE(end_body()); detail::fail(
+                       "the random pool has not been given a seed. Construct it with one, or call init(seed).");)
+    HEDDLE_ON_DEVICE(heddle::abort("heddle: the random pool has not been given a seed.");)
+  }
+
   std::uint64_t seed_ = 0;
   Counts handed_out_;
   View<std::uint64_t, HostSpace> fills_;
 };
-
-namespace detail {
-
-template <class V, class T = typename V::value_type>
-struct FillRandom {
-  struct Bits {
-    Array<std::uint32_t, 4> words;
-    int used = 0;
-    HEDDLE_FUNCTION std::uint64_t urand64() {
-      used += 2;
-      return std::uint64_t{words[used - 1]} << 32 | words[used - 2];
-    }
-  };
-
-  V view;
-  std::uint64_t seed;
-  std::uint64_t fill;
-  T begin;
-  T end;
-
-  /// The counter is the element's place in C order, whatever the layout.
-  template <class... Indices>
-  HEDDLE_FUNCTION void operator()(Indices... indices) const {
-    std::uint64_t place = 0;
-    int r = 0;
-    ((place = place * view.extent(r++) + indices), ...);
-    Bits bits{philox(seed, place, fill)};
-    view.access(indices...) = rand<Bits, T>::draw(bits, begin, end);
-  }
-};
-
-}  // namespace detail
-
-/// Fills a view with values uniform in [begin, end). They depend on the pool's seed, on how many fills it has made, and
-/// on the indices: not on the back end, the thread count or the layout.
-template <ExecutionSpace Queue, AnyView V, class Space>
-void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, typename V::const_value_type begin,
-                 typename V::const_value_type end) {
-  detail::refuse_recording("fill_random", "Draw from the pool inside a kernel, which gives each replay new numbers.");
-  const detail::Operation operation(detail::Activity::loop, "heddle::fill_random", queue);
-  dispatch::for_each(queue, detail::box_of(view),
-                     detail::FillRandom<V>{view, pool.seed(), pool.next_fill(), begin, end});
-}
-template <ExecutionSpace Queue, AnyView V, class Space>
-void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, typename V::const_value_type end) {
-  fill_random(queue, view, pool, {}, end);
-}
-template <AnyView V, class Space, class... Bounds>
-void fill_random(const V& view, const RandomPool<Space>& pool, Bounds... bounds) {
-  const typename V::execution_space queue;
-  detail::run_alone(queue, [&] { fill_random(queue, view, pool, bounds...); });
-}
 
 }  // namespace heddle

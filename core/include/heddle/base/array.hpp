@@ -58,6 +58,11 @@ struct pair {
   HEDDLE_FUNCTION friend constexpr bool operator<(const pair& a, const pair& b) {
     return a.first < b.first || (!(b.first < a.first) && a.second < b.second);
   }
+  HEDDLE_FUNCTION friend constexpr bool operator<=(const pair& a, const pair& b) {
+    return a.first < b.first || (a.first == b.first && a.second <= b.second);
+  }
+  HEDDLE_FUNCTION friend constexpr bool operator>(const pair& a, const pair& b) { return b < a; }
+  HEDDLE_FUNCTION friend constexpr bool operator>=(const pair& a, const pair& b) { return b <= a; }
 };
 
 template <class First, class Second>

@@ -31,6 +31,22 @@ class BinnedSum {
     return *this;
   }
 
+  /// A term with more digits than a double goes in as several.
+  template <class Number>
+    requires(std::is_arithmetic_v<Number> && std::numeric_limits<Number>::digits > 53)
+  HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(Number term) {
+    if constexpr (std::is_integral_v<Number>) {
+      double weight = 1;
+      for (; !(::fabs(static_cast<double>(term)) < 0x1p53); term >>= 32, weight *= 0x1p32)
+        *this += weight * static_cast<std::uint32_t>(term);
+      return *this += weight * static_cast<double>(term);
+    } else {
+      const auto leading = static_cast<double>(term);
+      *this += leading;
+      return std::isfinite(leading) ? *this += static_cast<double>(term - leading) : *this;
+    }
+  }
+
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(BinnedSum other) {
     move_up_to(other.scale_);
     other.move_up_to(scale_);

@@ -1,16 +1,25 @@
-// Complex numbers for any device, laid out as std::complex is.
+// Complex numbers for any device, laid out as std::complex is. complex_math.hpp has their elementary functions.
 #pragma once
-#include <heddle/base/math.hpp>
+#include <heddle/base/complex_division.hpp>
+
+#include <iosfwd>
 
 namespace heddle {
+namespace detail {
+
+/// std::complex, recognised without the cost of including it.
+template <class Z>
+concept ForeignComplex = requires(Z z) { z.imag(z.real()); } && !requires { typename Z::is_heddle_complex; };
+
+/// Formats a value apart and then writes it, so that the stream's width applies to the whole.
+template <class Char>
+std::basic_ostream<Char>& write_whole(std::basic_ostream<Char>& out, const void* value,
+                                      void (*format)(std::basic_ostream<Char>&, const void*));
+
+}  // namespace detail
 
 template <class T>
 class alignas(2 * sizeof(T)) complex {
-  /// std::complex, recognised without the cost of including it.
-  template <class Z>
-  static constexpr bool is_foreign =
-      requires(Z z) { z.imag(z.real()); } && !requires { typename Z::is_heddle_complex; };
-
  public:
   using value_type = T;
   using is_heddle_complex = void;
@@ -21,10 +30,10 @@ class alignas(2 * sizeof(T)) complex {
   HEDDLE_FUNCTION constexpr complex(const complex<U>& other)
       : real_(static_cast<T>(other.real())), imag_(static_cast<T>(other.imag())) {}
   template <template <class> class Z, class U>
-    requires is_foreign<Z<U>>
+    requires detail::ForeignComplex<Z<U>>
   constexpr complex(const Z<U>& other) : real_(static_cast<T>(other.real())), imag_(static_cast<T>(other.imag())) {}
   template <class Z>
-    requires(is_foreign<Z> && std::is_same_v<typename Z::value_type, T>)
+    requires(detail::ForeignComplex<Z> && std::is_same_v<typename Z::value_type, T>)
   constexpr operator Z() const {
     return Z(real_, imag_);
   }
@@ -35,20 +44,28 @@ class alignas(2 * sizeof(T)) complex {
   HEDDLE_FUNCTION constexpr T imag() const { return imag_; }
   HEDDLE_FUNCTION constexpr void real(T value) { real_ = value; }
   HEDDLE_FUNCTION constexpr void imag(T value) { imag_ = value; }
+  template <std::size_t Part>
+  HEDDLE_FUNCTION constexpr T& get() & {
+    return Part == 0 ? real_ : imag_;
+  }
+  template <std::size_t Part>
+  HEDDLE_FUNCTION constexpr const T& get() const& {
+    return Part == 0 ? real_ : imag_;
+  }
+  template <std::size_t Part>
+  HEDDLE_FUNCTION constexpr T&& get() && {
+    return static_cast<T&&>(get<Part>());
+  }
 
   HEDDLE_FUNCTION constexpr complex& operator+=(const complex& z) { return *this = {real_ + z.real_, imag_ + z.imag_}; }
   HEDDLE_FUNCTION constexpr complex& operator-=(const complex& z) { return *this = {real_ - z.real_, imag_ - z.imag_}; }
   HEDDLE_FUNCTION constexpr complex& operator*=(const complex& z) {
     return *this = {real_ * z.real_ - imag_ * z.imag_, real_ * z.imag_ + imag_ * z.real_};
   }
-  /// Smith's method, which does not square the divisor's parts and so does not overflow.
   HEDDLE_FUNCTION constexpr complex& operator/=(const complex& z) {
     if (z.imag_ == T()) return *this /= z.real_;
-    const bool real_leads = (z.real_ < 0 ? -z.real_ : z.real_) >= (z.imag_ < 0 ? -z.imag_ : z.imag_);
-    const T ratio = real_leads ? z.imag_ / z.real_ : z.real_ / z.imag_;
-    *this = real_leads ? complex(real_ + imag_ * ratio, imag_ - real_ * ratio)
-                       : complex(real_ * ratio + imag_, imag_ * ratio - real_);
-    return *this /= real_leads ? z.real_ + z.imag_ * ratio : z.real_ * ratio + z.imag_;
+    const auto [x, y] = detail::divide_complex<detail::computed_in<T>>(real_, imag_, z.real_, z.imag_);
+    return *this = complex(x, y);
   }
   HEDDLE_FUNCTION constexpr complex& operator+=(T x) { return *this = {real_ + x, imag_}; }
   HEDDLE_FUNCTION constexpr complex& operator-=(T x) { return *this = {real_ - x, imag_}; }
@@ -61,11 +78,27 @@ class alignas(2 * sizeof(T)) complex {
     return a.real_ == b.real_ && a.imag_ == b.imag_;
   }
 
-  template <class Stream>
-    requires requires(Stream& out) { out.precision(); }
-  friend Stream& operator<<(Stream& out, const complex& z) {
-    out << '(' << z.real_ << ',' << z.imag_ << ')';
-    return out;
+  template <class Char>
+  friend std::basic_ostream<Char>& operator<<(std::basic_ostream<Char>& out, const complex& z) {
+    return detail::write_whole<Char>(out, &z, [](std::basic_ostream<Char>& text, const void* value) {
+      const complex& number = *static_cast<const complex*>(value);
+      text << '(' << number.real_ << ',' << number.imag_ << ')';
+    });
+  }
+  /// Reads x, (x) or (x,y).
+  template <class Char>
+  friend std::basic_istream<Char>& operator>>(std::basic_istream<Char>& in, complex& z) {
+    complex read;
+    Char mark{};
+    if (!(in >> mark)) return in;
+    if (mark == '(') {
+      if (in >> read.real_ >> mark && mark == ',') in >> read.imag_ >> mark;
+      if (mark != ')') in.setstate(in.failbit);
+    } else {
+      in.putback(mark) >> read.real_;
+    }
+    if (in) z = read;
+    return in;
   }
 
  private:
@@ -80,15 +113,23 @@ class alignas(2 * sizeof(T)) complex {
     return z compound decltype(z)(b);                                                    \
   }                                                                                      \
   template <class A, class B>                                                            \
-    requires std::is_arithmetic_v<B>                                                     \
+    requires detail::Real<B>                                                             \
   HEDDLE_FUNCTION constexpr auto operator op(const complex<A>& a, B b) {                 \
     complex<std::common_type_t<A, B>> z = a;                                             \
     return z compound static_cast<std::common_type_t<A, B>>(b);                          \
   }                                                                                      \
   template <class A, class B>                                                            \
-    requires std::is_arithmetic_v<A>                                                     \
+    requires detail::Real<A>                                                             \
   HEDDLE_FUNCTION constexpr auto operator op(A a, const complex<B>& b) {                 \
     return from_real;                                                                    \
+  }                                                                                      \
+  template <class A, detail::ForeignComplex Z>                                           \
+  constexpr auto operator op(const complex<A>& a, const Z& b) {                          \
+    return a op complex<typename Z::value_type>(b);                                      \
+  }                                                                                      \
+  template <detail::ForeignComplex Z, class B>                                           \
+  constexpr auto operator op(const Z& a, const complex<B>& b) {                          \
+    return complex<typename Z::value_type>(a) op b;                                      \
   }
 
 HEDDLE_COMPLEX_OPERATOR(+, +=, b + a)
@@ -97,6 +138,20 @@ HEDDLE_COMPLEX_OPERATOR(*, *=, b* a)
 HEDDLE_COMPLEX_OPERATOR(/, /=, (complex<std::common_type_t<A, B>>(a) / b))
 
 #undef HEDDLE_COMPLEX_OPERATOR
+
+// Mixed types are compared in the wider one.
+template <class A, class B>
+HEDDLE_FUNCTION constexpr bool operator==(const complex<A>& a, const complex<B>& b) {
+  return a.real() == b.real() && a.imag() == b.imag();
+}
+template <class A, detail::Real B>
+HEDDLE_FUNCTION constexpr bool operator==(const complex<A>& a, B b) {
+  return a.real() == b && a.imag() == 0;
+}
+template <class A, detail::ForeignComplex Z>
+constexpr bool operator==(const complex<A>& a, const Z& b) {
+  return a.real() == b.real() && a.imag() == b.imag();
+}
 
 template <class T>
 HEDDLE_FUNCTION constexpr T real(const complex<T>& z) {
@@ -116,66 +171,45 @@ HEDDLE_FUNCTION constexpr T norm(const complex<T>& z) {
 }
 template <class T>
 HEDDLE_FUNCTION T abs(const complex<T>& z) {
-  return hypot(z.real(), z.imag());
+  return heddle::hypot(z.real(), z.imag());
 }
 template <class T>
 HEDDLE_FUNCTION T arg(const complex<T>& z) {
-  return atan2(z.imag(), z.real());
-}
-template <class T>
-HEDDLE_FUNCTION complex<T> polar(T radius, T angle = T()) {
-  return {radius * cos(angle), radius * sin(angle)};
+  return std::atan2(z.imag(), z.real());
 }
 
-template <class T>
-HEDDLE_FUNCTION complex<T> exp(const complex<T>& z) {
-  return heddle::polar(exp(z.real()), z.imag());
+// A real number counts as a complex one with no imaginary part.
+template <detail::Real T>
+HEDDLE_FUNCTION constexpr detail::promoted<T> real(T x) {
+  return x;
 }
-template <class T>
-HEDDLE_FUNCTION complex<T> log(const complex<T>& z) {
-  return {log(abs(z)), arg(z)};
+template <detail::Real T>
+HEDDLE_FUNCTION constexpr detail::promoted<T> imag(T /*x*/) {
+  return 0;
 }
-
-template <class T>
-HEDDLE_FUNCTION complex<T> sqrt(const complex<T>& z) {
-  if (z == T()) return {T(), z.imag()};
-  // The larger part first, so that nothing cancels.
-  const T larger = sqrt(abs(z) / 2 + fabs(z.real()) / 2);
-  const T smaller = z.imag() / (2 * larger);
-  return z.real() >= 0 ? complex<T>(larger, smaller) : complex<T>(fabs(smaller), copysign(larger, z.imag()));
+template <detail::Real T>
+HEDDLE_FUNCTION constexpr auto conj(T x) {
+  return heddle::conj(complex<detail::promoted<T>>(x));
 }
-
-template <class T, class Exponent>
-HEDDLE_FUNCTION complex<T> pow(const complex<T>& z, const Exponent& exponent) {
-  if (z == T()) return exponent == Exponent() ? T(1) : T();
-  return exp(exponent * log(z));
+template <detail::Real T>
+HEDDLE_FUNCTION constexpr auto norm(T x) {
+  return heddle::norm(complex<detail::promoted<T>>(x));
+}
+template <detail::Real T>
+HEDDLE_FUNCTION auto arg(T x) {
+  return heddle::arg(complex<detail::promoted<T>>(x));
 }
 
-template <class T>
-HEDDLE_FUNCTION complex<T> sinh(const complex<T>& z) {
-  return {sinh(z.real()) * cos(z.imag()), cosh(z.real()) * sin(z.imag())};
-}
-template <class T>
-HEDDLE_FUNCTION complex<T> cosh(const complex<T>& z) {
-  return {cosh(z.real()) * cos(z.imag()), sinh(z.real()) * sin(z.imag())};
-}
-template <class T>
-HEDDLE_FUNCTION complex<T> tanh(const complex<T>& z) {
-  const complex<T> ratio(tanh(z.real()), tan(z.imag()));
-  return ratio / complex<T>(1, ratio.real() * ratio.imag());
-}
-template <class T>
-HEDDLE_FUNCTION complex<T> sin(const complex<T>& z) {
-  return {sin(z.real()) * cosh(z.imag()), cos(z.real()) * sinh(z.imag())};
-}
-template <class T>
-HEDDLE_FUNCTION complex<T> cos(const complex<T>& z) {
-  return cosh(complex<T>(-z.imag(), z.real()));
-}
-template <class T>
-HEDDLE_FUNCTION complex<T> tan(const complex<T>& z) {
-  const complex<T> turned = tanh(complex<T>(-z.imag(), z.real()));
-  return {turned.imag(), -turned.real()};
+/// The real part or the imaginary one, as in a tuple.
+template <std::size_t Part, class Z>
+  requires(Part < 2 && requires { typename std::remove_cvref_t<Z>::is_heddle_complex; })
+HEDDLE_FUNCTION constexpr decltype(auto) get(Z&& z) {
+  return static_cast<Z&&>(z).template get<Part>();
 }
 
 }  // namespace heddle
+
+template <class T>
+struct std::tuple_size<heddle::complex<T>> : std::integral_constant<std::size_t, 2> {};
+template <std::size_t Part, class T>
+struct std::tuple_element<Part, heddle::complex<T>> : std::type_identity<T> {};

@@ -1,13 +1,14 @@
 // 16-bit floating-point numbers for any device. They are for storage: arithmetic on them is float's.
 #pragma once
-#include <heddle/base/macros.hpp>
+#include <heddle/base/utility.hpp>
 
+#include <iosfwd>
 #include <limits>
 #include <type_traits>
 
 namespace heddle {
 
-/// A sign, `ExponentBits` of exponent and the rest fraction. Conversion from float rounds to nearest, ties to even.
+/// A sign, `ExponentBits` of exponent and the rest fraction. A conversion to it rounds once, to nearest even.
 template <int ExponentBits>
 class Float16 {
  public:
@@ -18,7 +19,7 @@ class Float16 {
   Float16() = default;
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  HEDDLE_FUNCTION constexpr Float16(Number value) : bits_(narrow(static_cast<float>(value))) {}
+  HEDDLE_FUNCTION constexpr Float16(Number value) : bits_(narrow(round_to_odd(value))) {}
 
   template <int Other>
   HEDDLE_FUNCTION constexpr explicit Float16(Float16<Other> value) : bits_(narrow(value)) {}
@@ -39,10 +40,35 @@ class Float16 {
     }
   }
 
-  HEDDLE_FUNCTION constexpr Float16& operator+=(float x) { return *this = *this + x; }
-  HEDDLE_FUNCTION constexpr Float16& operator-=(float x) { return *this = *this - x; }
-  HEDDLE_FUNCTION constexpr Float16& operator*=(float x) { return *this = *this * x; }
-  HEDDLE_FUNCTION constexpr Float16& operator/=(float x) { return *this = *this / x; }
+  HEDDLE_FUNCTION constexpr Float16 operator+() const { return *this; }
+  HEDDLE_FUNCTION constexpr Float16 operator-() const { return from_bits(bits_ ^ 0x8000U); }
+
+#define HEDDLE_HALF_ASSIGNMENT(op)                                      \
+  template <std::convertible_to<float> Number>                          \
+  HEDDLE_FUNCTION constexpr Float16& operator op##=(const Number & x) { \
+    return *this = static_cast<float>(*this) op x;                      \
+  }
+
+  HEDDLE_HALF_ASSIGNMENT(+)
+  HEDDLE_HALF_ASSIGNMENT(-)
+  HEDDLE_HALF_ASSIGNMENT(*)
+  HEDDLE_HALF_ASSIGNMENT(/)
+
+#undef HEDDLE_HALF_ASSIGNMENT
+
+  HEDDLE_FUNCTION constexpr Float16& operator++() { return *this += 1; }
+  HEDDLE_FUNCTION constexpr Float16& operator--() { return *this -= 1; }
+  HEDDLE_FUNCTION constexpr Float16 operator++(int) { return std::exchange(*this, *this + 1); }
+  HEDDLE_FUNCTION constexpr Float16 operator--(int) { return std::exchange(*this, *this - 1); }
+
+  template <class Char>
+  friend std::basic_istream<Char>& operator>>(std::basic_istream<Char>& in, Float16& x) {
+    if (double wide = 0; in >> wide) {
+      x = wide;
+      if ((x.bits_ & 0x7FFFU) == infinity_bits) in.setstate(in.failbit);
+    }
+    return in;
+  }
 
  private:
   static constexpr int dropped_bits = 23 - fraction_bits;
@@ -54,6 +80,25 @@ class Float16 {
   HEDDLE_FUNCTION static constexpr float as_float(std::uint32_t bits) { return __builtin_bit_cast(float, bits); }
   HEDDLE_FUNCTION static constexpr std::uint32_t as_bits(float value) {
     return __builtin_bit_cast(std::uint32_t, value);
+  }
+
+  /// Truncates, and sets the last bit if anything was lost, so that a number near a tie does not become the tie.
+  template <class Number>
+  HEDDLE_FUNCTION static constexpr float round_to_odd(Number value) {
+    constexpr int digits = std::numeric_limits<Number>::digits;
+    if constexpr (digits <= std::numeric_limits<float>::digits) {
+      return static_cast<float>(value);
+    } else if constexpr (std::is_floating_point_v<Number>) {
+      const auto nearest = static_cast<float>(value);
+      const bool is_too_far = as_bits(nearest) >> 31 != 0 ? nearest < value : nearest > value;
+      return as_float((as_bits(nearest) - (is_too_far ? 1 : 0)) | (nearest != value ? 1 : 0));
+    } else {
+      // In two's complement, dropping low bits rounds down, and setting the last one left then picks the odd neighbour.
+      double scale = 1;
+      if constexpr (digits > 53)
+        for (; value >> 52 != 0 && (value > 0 || ~value >> 52 != 0); scale *= 2) value = value >> 1 | (value & 1);
+      return round_to_odd(static_cast<double>(value) * scale);
+    }
   }
 
   HEDDLE_FUNCTION static constexpr std::uint16_t narrow(float value) {
@@ -75,7 +120,52 @@ using half_t = Float16<5>;
 /// bfloat16, which has float's range.
 using bhalf_t = Float16<8>;
 
+namespace detail {
+
+template <class T>
+concept Half = std::is_same_v<T, half_t> || std::is_same_v<T, bhalf_t>;
+template <class T>
+concept Floating = std::is_floating_point_v<T> || Half<T>;
+template <class T>
+concept Real = std::is_arithmetic_v<T> || Half<T>;
+
+/// The type that arithmetic on a T is done in.
+template <class T>
+using computed_in = std::conditional_t<Half<T>, float, T>;
+
+template <class... T>
+concept MixedWithHalf =
+    (Real<T> && ...) && (Half<T> || ...) && !(std::is_same_v<T, half_t> && ...) && !(std::is_same_v<T, bhalf_t> && ...);
+
+}  // namespace detail
+
+// These let a half meet the result of its own arithmetic, as in max(a, a * b). The leading pack keeps them out of a
+// call that names its type.
+template <int&..., class A, class B>
+  requires detail::MixedWithHalf<A, B>
+HEDDLE_FUNCTION constexpr auto min(A a, B b) {
+  return heddle::min<std::common_type_t<A, B>>(a, b);
+}
+template <int&..., class A, class B>
+  requires detail::MixedWithHalf<A, B>
+HEDDLE_FUNCTION constexpr auto max(A a, B b) {
+  return heddle::max<std::common_type_t<A, B>>(a, b);
+}
+template <int&..., class T, class Low, class High>
+  requires detail::MixedWithHalf<T, Low, High>
+HEDDLE_FUNCTION constexpr auto clamp(T value, Low low, High high) {
+  return heddle::clamp<std::common_type_t<float, T, Low, High>>(value, low, high);
+}
+
 }  // namespace heddle
+
+// Beside any other type, a half counts as a float.
+template <int ExponentBits, heddle::detail::Real T>
+  requires(!std::is_same_v<T, heddle::Float16<ExponentBits>>)
+struct std::common_type<heddle::Float16<ExponentBits>, T> : std::common_type<float, heddle::detail::computed_in<T>> {};
+template <class T, int ExponentBits>
+  requires std::is_arithmetic_v<T>
+struct std::common_type<T, heddle::Float16<ExponentBits>> : std::common_type<T, float> {};
 
 template <int ExponentBits>
 class std::numeric_limits<heddle::Float16<ExponentBits>> : public std::numeric_limits<float> {

@@ -1,17 +1,20 @@
 #pragma once
 #include <heddle/base/error.hpp>
+#include <heddle/base/half.hpp>
 
 #include <cstdio>
 
 namespace heddle {
 
-/// Works in a kernel on any device. A GPU's output appears at the next fence.
+/// Works in a kernel on any device. A GPU's output appears at the next fence. A half prints as a float does.
 template <class... Arguments>
 HEDDLE_FUNCTION void printf(const char* format, Arguments... arguments) {
+  static_assert(((std::is_scalar_v<Arguments> || detail::Half<Arguments>) && ...),
+                "printf takes numbers and pointers. Pass a complex number's parts, and cast an atomic element.");
   if constexpr (sizeof...(Arguments) == 0)
     ::printf(format, 0);  // The spare argument keeps compilers from suspecting the format.
   else
-    ::printf(format, arguments...);
+    ::printf(format, static_cast<detail::computed_in<Arguments>>(arguments)...);
 }
 
 }  // namespace heddle

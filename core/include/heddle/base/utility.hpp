@@ -1,6 +1,6 @@
 // Small arithmetic and type-list tools.
 #pragma once
-#include <heddle/base/macros.hpp>
+#include <heddle/base/array.hpp>
 
 #include <concepts>
 #include <initializer_list>
@@ -8,6 +8,17 @@
 #include <utility>
 
 namespace heddle {
+
+namespace detail {
+
+struct Ascending {
+  template <class T>
+  HEDDLE_FUNCTION constexpr bool operator()(const T& a, const T& b) const {
+    return a < b;
+  }
+};
+
+}  // namespace detail
 
 template <class T>
 HEDDLE_FUNCTION constexpr const T& min(const T& a, const T& b) {
@@ -25,27 +36,43 @@ template <class T, class Less>
 HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b, Less less) {
   return less(a, b) ? b : a;
 }
-template <class T>
-HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> values) {
+template <class T, class Less = detail::Ascending>
+HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> values, Less less = {}) {
   T least = *values.begin();
-  for (const T& value : values) least = heddle::min(least, value);
+  for (const T& value : values) least = heddle::min(least, value, less);
   return least;
 }
-template <class T>
-HEDDLE_FUNCTION constexpr T max(std::initializer_list<T> values) {
+template <class T, class Less = detail::Ascending>
+HEDDLE_FUNCTION constexpr T max(std::initializer_list<T> values, Less less = {}) {
   T greatest = *values.begin();
-  for (const T& value : values) greatest = heddle::max(greatest, value);
+  for (const T& value : values) greatest = heddle::max(greatest, value, less);
   return greatest;
+}
+template <class T, class Less = detail::Ascending>
+HEDDLE_FUNCTION constexpr pair<const T&, const T&> minmax(const T& a, const T& b, Less less = {}) {
+  if (less(b, a)) return {b, a};
+  return {a, b};
+}
+/// The first of the least, and the last of the greatest.
+template <class T, class Less = detail::Ascending>
+HEDDLE_FUNCTION constexpr pair<T, T> minmax(std::initializer_list<T> values, Less less = {}) {
+  T greatest = *values.begin();
+  for (const T& value : values) greatest = heddle::max(value, greatest, less);
+  return {heddle::min(values, less), greatest};
 }
 template <class T>
 HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return value < low ? low : high < value ? high : value;
 }
+template <class T, class Less>
+HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high, Less less) {
+  return less(value, low) ? low : less(high, value) ? high : value;
+}
 
 template <class T>
 HEDDLE_FUNCTION constexpr void swap_values(T& a, T& b) {
   if constexpr (std::is_array_v<T>) {
-    for (std::size_t k = 0; k < std::extent_v<T>; ++k) swap_values(a[k], b[k]);
+    for (std::size_t k = 0; k < std::extent_v<T>; ++k) heddle::swap_values(a[k], b[k]);
   } else {
     T held = std::move(a);
     a = std::move(b);

@@ -58,7 +58,7 @@ namespace combine {
   }
 
 HEDDLE_COMBINER(Sum, sum, a += b);
-HEDDLE_COMBINER(Prod, prod, a *= b);
+HEDDLE_COMBINER(Prod, prod, if constexpr (std::is_same_v<T, bool>) a = a && b; else a *= b);
 HEDDLE_COMBINER(Min, min, a = b < a ? b : a);
 HEDDLE_COMBINER(Max, max, a = b > a ? b : a);
 HEDDLE_COMBINER(LAnd, land, a = a && b);

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <bit>
+
+#include "random_draws.hpp"
+
+namespace heddle::test {
+
+TEST(RandomNumbers, AnyFiniteBoundsWork) {
+  check_uniform<double>();
+  check_uniform<float>();
+  check_uniform<half_t>();
+  check_uniform<bhalf_t>();
+  check_uniform<std::int8_t>();
+  check_uniform<std::int64_t>();
+  check_uniform<std::uint64_t>();
+}
+
+template <class T, class Bound>
+std::vector<T> filled_with(Bound begin, Bound end) {
+  const Vector<T> view("noise", 1000);
+  fill_random(view, RandomPool<Space>(42), begin, end);
+  return elements(view);
+}
+
+template <class T, class Bound>
+std::uint64_t digest_of_fill(Bound begin, Bound end) {
+  std::uint64_t digest = 0;
+  for (const T& element : filled_with<T>(begin, end)) {
+    const complex<double> value(element);
+    digest = mix(mix(digest ^ std::bit_cast<std::uint64_t>(value.real())) ^ std::bit_cast<std::uint64_t>(value.imag()));
+  }
+  return digest;
+}
+
+TEST(RandomNumbers, FillsKeepTheirReleasedValues) {
+  EXPECT_EQ(digest_of_fill<float>(-1.5, 2.3), 0xFC1ACD36B449D0C5U);
+  EXPECT_EQ(digest_of_fill<double>(-1.5, 2.3), 0x05EE887466C3E5E2U);
+  EXPECT_EQ(digest_of_fill<bhalf_t>(-1.5, 2.25), 0xC5E03CEC645A9A64U);
+  EXPECT_EQ(digest_of_fill<std::int8_t>(-128, 127), 0xC4E50BEF99C40C86U);
+  EXPECT_EQ(digest_of_fill<std::int64_t>(-2.5, 1e15), 0x8AC6C2B4FA9F1D0CU);
+  EXPECT_EQ(digest_of_fill<std::uint64_t>(5.0, 1e19), 0x4621CC176A2E8B7AU);
+  EXPECT_EQ(digest_of_fill<complex<double>>(complex<double>(-1, 2), complex<double>(3, 4.5)), 0xF1CFB7F6C0823186U);
+}
+
+TEST(RandomNumbers, FillsKeepToBoundsThatTheElementsCannotHold) {
+  const auto [lowest, highest] = std::ranges::minmax(filled_with<std::int8_t>(120, 128));
+  EXPECT_TRUE(lowest == 120 && highest == 127);
+  const auto [least, most] = std::ranges::minmax(filled_with<half_t>(0.1, 0.101));
+  EXPECT_TRUE(0.1 <= least && least < most && most < 0.101);
+  EXPECT_GT(std::ranges::max(filled_with<std::uint64_t>(0.0, 0x1p64)), 0x1p63);
+}
+
+TEST(RandomNumbers, FillsRefuseBadBoundsAndUnseededPools) {
+  EXPECT_TRUE(refuses({"noise", "[2, 1)", "lower"}, [] { filled_with<double>(2.0, 1.0); }));
+  EXPECT_TRUE(refuses({"[2, 1)"}, [] { filled_with<std::int8_t>(2, 1); }));
+  EXPECT_TRUE(refuses({"inf", "finite"}, [] { filled_with<double>(0.0, HUGE_VAL); }));
+  EXPECT_TRUE(refuses({"nan", "finite"}, [] { filled_with<std::uint64_t>(std::nan(""), 1.0); }));
+  EXPECT_TRUE(refuses({"[0, -1)"}, [] { filled_with<complex<double>>(complex<double>(), complex<double>(1, -1)); }));
+  EXPECT_TRUE(refuses({"cannot hold", "65504"}, [] { filled_with<half_t>(0.0, 1e5); }));
+  EXPECT_TRUE(refuses({"cannot hold"}, [] { filled_with<std::uint64_t>(-1.0, 1.0); }));
+  EXPECT_TRUE(refuses({"cannot hold"}, [] { filled_with<std::int8_t>(0, 129); }));
+  EXPECT_TRUE(refuses({"cannot hold"}, [] { filled_with<std::int8_t>(128, 128); }));
+  EXPECT_TRUE(refuses({"seed"}, [] { fill_random(Vector<double>("noise", 1), RandomPool<Space>(), 1.0); }));
+}
+
+KERNEL_TEST(RandomNumbers, EachDrawOfAGeneratorKeepsToItsRange) {
+  const Checks checks;
+  const RandomPool<Space> pool(3);
+  int heads = 0;
+  parallel_reduce(
+      Range<>(0, 400),
+      HEDDLE_LAMBDA(int i, int& sum) {
+        RandomGenerator generator = pool.get_state(i);
+        const auto is_in = [](double value, double begin, double end) { return begin <= value && value < end; };
+        checks.expect(is_in(generator.urand(7), 0, 7) && is_in(generator.urand64(7, 9), 7, 9));
+        checks.expect(is_in(generator.rand(-7, -5), -7, -5) && is_in(generator.rand64(-7, 9), -7, 9));
+        checks.expect(generator.rand() >= 0 && generator.rand64() >= 0 && generator.urand(0) == 0);
+        checks.expect(is_in(generator.frand(), 0, 1) && is_in(generator.drand(), 0, 1) &&
+                      is_in(generator.frand(3), 0, 3));
+        checks.expect(isfinite(generator.drand(finite_min_v<double>, finite_max_v<double>)));
+        checks.expect(generator.normal(2, 0) == 2 && is_in(generator.normal(), -9, 9));
+        const auto z = rand<RandomGenerator, complex<half_t>>::draw(generator);
+        checks.expect(is_in(z.real(), 0, 1) && is_in(z.imag(), 0, 1));
+        sum += rand<RandomGenerator, bool>::draw(generator) ? 1 : 0;
+      },
+      heads);
+  EXPECT_TRUE(checks.all_held());
+  EXPECT_NEAR(heads, 200, 50);
+}
+
+}  // namespace heddle::test
