@@ -1,4 +1,5 @@
 // Each block is a mistake that must fail to compile, and its comment is part of the one message that it must give.
+#include <heddle/containers/pod_hash.hpp>
 #include <heddle/heddle.hpp>
 
 using namespace heddle;
@@ -28,6 +29,11 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
   parallel_reduce(4, NonConstJoin(), count);
 #elif defined(RESULT_OF_OTHER_TYPE)  // is not the type of the body's accumulator
   parallel_reduce(4, [](int, double& partial) { partial += 1; }, count);
+#elif defined(OPAQUE_KEY)            // a hasher and an equality
+  class Key {
+    double hidden = 0;
+  };
+  pod_hash<Key>()({});
 #elif defined(MISSING_EXTENT)        // one extent for each
   View<double**>("short", 4);
 #elif defined(TOO_FEW_SLICES)        // one slice for each dimension

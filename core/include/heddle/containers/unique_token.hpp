@@ -1,4 +1,5 @@
 #pragma once
+#include <heddle/containers/lock_step.hpp>
 #include <heddle/view/view.hpp>
 
 namespace heddle {
@@ -17,24 +18,30 @@ class UniqueToken {
       : held_(Scope == UniqueTokenScope::Global ? global_flags() : flags(queue.limits().concurrency)) {}
   explicit UniqueToken(Index size, const Space& /*queue*/ = {}) : held_(flags(size)) {}
 
-  HEDDLE_FUNCTION int size() const { return held_.extent_int(0); }
+  HEDDLE_FUNCTION int size() const { return held_.extent_int(0) - 1; }
 
   /// Waits until one is free.
   HEDDLE_FUNCTION int acquire() const {
-    int token = static_cast<int>(detail::thread_hint() % size());
-    for ([[maybe_unused]] Index tries = 1; atomic_exchange(&held_(token, 0), 1) != 0; ++tries) {
-      token = token + 1 < size() ? token + 1 : 0;
-      // A team's members take turns on one CPU thread, so one that waits for another would wait for ever.
-      HEDDLE_ON_HOST(
-          if (tries == Index{1} << 29) detail::fail(
-              "all %d tokens stay held. Give the UniqueToken one for each team member that holds one across a barrier.",
-              size());)
+    int token = try_each();
+    if constexpr (detail::runs_in_lock_step()) {
+      if (detail::any_in_step(token == none)) token = acquire_as_wave(token);
+    } else {
+      for ([[maybe_unused]] Index tries = 0; token == none; tries += size()) {
+        // A team's members take turns on one CPU thread, so one that waits for another would wait for ever.
+        HEDDLE_ON_HOST(if (tries >= Index{1} << 29) detail::fail(
+                           "all %d tokens stay held. Give the UniqueToken one for each team member that holds one "
+                           "across a barrier.",
+                           size());)
+        token = try_each();
+      }
     }
     memory_fence();
     return token;
   }
 
   HEDDLE_FUNCTION void release(int token) const {
+    HEDDLE_EXPECT(0 <= token && token < size(), "a token was released that does not exist.",
+                  detail::fail("token %d was released, and the UniqueToken has only %d.", token, size()));
     memory_fence();
     atomic_store(&held_(token, 0), 0);
   }
@@ -43,9 +50,40 @@ class UniqueToken {
   /// On a CPU each flag has a cache line.
   using Flags = View<int * [detail::runs_on_host<Space> ? memory_alignment / sizeof(int) : 1], LayoutRight, Space>;
 
+  static constexpr int none = -1;
+
+  HEDDLE_FUNCTION int try_each() const {
+    int token = static_cast<int>(detail::thread_hint() % size());
+    for (int left = size(); left > 0; --left, token = token + 1 < size() ? token + 1 : 0)
+      if (atomic_exchange(&held_(token, 0), 1) == 0) return token;
+    return none;
+  }
+
+  /// No lane can release a token until its whole wave has one each, so two waves that each kept a few would wait for
+  /// ever. A wave that is short gives its tokens back, and waves then take turns to gather theirs.
+  HEDDLE_FUNCTION int acquire_as_wave(int token) const {
+    if (token != none) release(token);
+    token = none;
+    int* const gate = &held_(size(), 0);  // Zero, or one more than the gathering wave holds.
+    bool has_gate = false;
+    while (!detail::any_in_step(has_gate)) has_gate = atomic_compare_exchange(gate, 0, 1) == 0;
+    while (detail::any_in_step(token == none)) {
+      if (token != none) continue;
+      if (atomic_load(gate) > size())
+        abort("heddle: a wave's threads need a token each at once. Give the UniqueToken at least 64.");
+      token = try_each();
+      if (token != none) atomic_inc(gate);
+    }
+    if (has_gate) atomic_store(gate, 0);
+    return token;
+  }
+
+  /// One for each token, and then the gate.
   static Flags flags(Index size) {
-    if (size < 1) detail::fail("a UniqueToken needs at least one token.");
-    return Flags("heddle::UniqueToken", size);
+    if (size < 1 || size >= INT32_MAX)
+      detail::fail("a UniqueToken needs at least one token, and fewer than 2^31 - 1, not %ld.",
+                   static_cast<long>(size));
+    return Flags("heddle::UniqueToken", size + 1);
   }
   static const Flags& global_flags() {
     static const Flags shared = flags(Space().concurrency());

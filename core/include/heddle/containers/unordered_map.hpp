@@ -1,37 +1,14 @@
-// A hash map of fixed capacity that kernels insert into. An insert writes its key to a free node first and then links
-// the node into the table with one compare-and-swap, so no thread ever waits for another.
+// A hash map of fixed capacity that kernels insert into. Entries live in nodes, and a linearly probed table links to
+// them. An insert claims its slot before it takes a node, so that no key takes two and only a full map runs out.
 #pragma once
+#include <heddle/base/bits.hpp>
+#include <heddle/containers/lock_step.hpp>
+#include <heddle/containers/pod_hash.hpp>
 #include <heddle/parallel/for.hpp>
 #include <heddle/parallel/reduce.hpp>
 #include <heddle/view/mirror.hpp>
 
 namespace heddle {
-
-/// Hashes an object's bytes, so it must have no padding.
-template <class T>
-struct pod_hash {
-  HEDDLE_FUNCTION std::uint32_t operator()(const T& key) const {
-    std::uint64_t words[(sizeof(T) + 7) / 8] = {};
-    __builtin_memcpy(words, &key, sizeof(T));
-    std::uint64_t hash = 0;
-    for (const std::uint64_t word : words) hash = detail::scramble(hash ^ word);
-    return static_cast<std::uint32_t>(hash >> 32);
-  }
-};
-
-/// Compares what `pod_hash` hashes.
-template <class T>
-struct pod_equal_to {
-  HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
-    if constexpr (std::is_integral_v<T>) {
-      return a == b;
-    } else {
-      for (std::size_t k = 0; k < sizeof(T); ++k)
-        if (reinterpret_cast<const char*>(&a)[k] != reinterpret_cast<const char*>(&b)[k]) return false;
-      return true;
-    }
-  }
-};
 
 class UnorderedMapInsertResult {
  public:
@@ -59,7 +36,7 @@ struct UnorderedMapInsertOpTypes {
   };
   struct AtomicAdd {
     HEDDLE_FUNCTION void op(const Values& values, I index, const typename Values::value_type& value) const {
-      atomic_add(&values(index), value);
+      heddle::atomic_add(&values(index), value);
     }
   };
 };
@@ -92,16 +69,18 @@ class UnorderedMap {
 
  public:
   UnorderedMap(Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
+      : UnorderedMap(view_alloc(), capacity_hint, hasher, equal_to) {}
+
+  /// Takes the label of a `view_alloc`. The map is ready for any queue on return.
+  template <class Options>
+    requires detail::is_view_alloc<Options>
+  explicit UnorderedMap(const Options& options, Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
       : hasher_(hasher), equal_to_(equal_to) {
+    const std::string label = options.label.empty() ? "UnorderedMap" : options.label;
     if (capacity_hint < 0 || capacity_hint > Index{1} << 30)
-      detail::fail("an UnorderedMap holds up to 2^30 entries, not %ld.", static_cast<long>(capacity_hint));
-    // The spare nodes keep the search for a free one short, and serve inserts that turn out to be duplicates.
-    const auto nodes = static_cast<Index>(detail::align_up(capacity_hint + capacity_hint / 6 + 1, 128));
-    keys_ = View<key_type*, device_type>("UnorderedMap keys", nodes);
-    values_ = Values("UnorderedMap values", is_set ? 0 : nodes);
-    is_used_ = View<int*, device_type>("UnorderedMap nodes", nodes);
-    links_ = View<size_type*, device_type>("UnorderedMap table", 2 * nodes);
-    has_failed_ = View<int, device_type>("UnorderedMap failure");
+      detail::fail("\"%s\" holds up to 2^30 entries, not %ld.", label.c_str(), static_cast<long>(capacity_hint));
+    // The spare nodes keep the search for a free one short.
+    allocate(label, static_cast<Index>(detail::align_up(capacity_hint + capacity_hint / 6 + 1, 128)));
   }
 
   /// Adds const to the key or the value.
@@ -113,13 +92,17 @@ class UnorderedMap {
         equal_to_(other.equal_to_),
         keys_(other.keys_),
         values_(other.values_),
-        is_used_(other.is_used_),
+        used_(other.used_),
         links_(other.links_),
+        state_(other.state_),
         has_failed_(other.has_failed_) {}
 
   HEDDLE_FUNCTION size_type capacity() const { return static_cast<size_type>(keys_.extent(0)); }
+  HEDDLE_FUNCTION size_type hash_capacity() const { return static_cast<size_type>(links_.extent(0)); }
   HEDDLE_FUNCTION bool is_allocated() const { return keys_.is_allocated(); }
-  HEDDLE_FUNCTION bool valid_at(size_type index) const { return index < capacity() && is_used_(index) != 0; }
+  HEDDLE_FUNCTION bool valid_at(size_type index) const {
+    return index < capacity() && (used_(index / word_bits) & bit_of(index)) != 0;
+  }
   HEDDLE_FUNCTION key_type key_at(size_type index) const { return keys_(index); }
   HEDDLE_FUNCTION std::conditional_t<std::is_const_v<Value>, const Stored&, Stored&> value_at(size_type index) const
     requires(!is_set)
@@ -127,95 +110,118 @@ class UnorderedMap {
     return values_(index);
   }
 
-  /// Fails when the map is full: `rehash` it and insert again.
+  /// A new key fails when the map is full, and between `begin_erase` and `end_erase`: `rehash` and insert again.
   template <class OnExisting = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp>
   HEDDLE_FUNCTION insert_result insert(const key_type& key, const Stored& value = {},
                                        const OnExisting& on_existing = {}) const {
-    size_type mine = invalid_index;
-    for (size_type slot = first_slot(key);; slot = next_slot(slot)) {
-      size_type link = atomic_load(&links_(slot));
-      if (link == 0) {
-        if (mine == invalid_index) mine = fill_node(slot / 2, key, value);
-        if (mine == invalid_index) return {};
-        link = atomic_compare_exchange(&links_(slot), 0, mine + 1);
-        if (link == 0) return {mine, true};
+    insert_result result;
+    size_type slot = first_slot(key);
+    // A slot is claimed and given up within one turn of this loop, so a thread that waits for it holds nobody up.
+    for (bool is_pending = true; detail::any_in_step(is_pending);) {
+      if (!is_pending) continue;
+      const size_type link = link_at(slot);
+      if (link == empty) {
+        is_pending = !try_to_add(slot, key, value, result);
+      } else if (link != claimed) {
+        if constexpr (!is_on_cpu) memory_fence();
+        is_pending = !holds(link, key);
+        if (is_pending)
+          slot = next_slot(slot);
+        else
+          result = {link - 1, false};
       }
-      memory_fence();
-      if (!equal_to_(keys_(link - 1), key)) continue;
-      if (mine != invalid_index) atomic_store(&is_used_(mine), 0);
-      if constexpr (!is_set) on_existing.op(values_, link - 1, value);
-      return {link - 1, false};
     }
+    if (result.failed() && atomic_load(&has_failed_()) == 0) atomic_store(&has_failed_(), 1);
+    if constexpr (!is_set)
+      if (result.existing()) on_existing.op(values_, result.index(), value);
+    return result;
   }
 
   /// Returns `invalid_index` for a key that is absent.
-  HEDDLE_FUNCTION size_type find(const key_type& key) const {
-    for (size_type slot = first_slot(key);; slot = next_slot(slot)) {
-      const size_type link = atomic_load(&links_(slot));
-      if (link == 0 || equal_to_(keys_(link - 1), key)) return link - 1;
-    }
-  }
+  HEDDLE_FUNCTION size_type find(const key_type& key) const { return locate(key).link - 1; }
   HEDDLE_FUNCTION bool exists(const key_type& key) const { return find(key) != invalid_index; }
 
-  /// Between `begin_erase` and `end_erase`, when nothing else may be done.
+  /// Returns whether it removed the key, which it does only between `begin_erase` and `end_erase`.
   HEDDLE_FUNCTION bool erase(const key_type& key) const {
-    const size_type index = find(key);
-    return index != invalid_index && atomic_exchange(&is_used_(index), 0) != 0;
+    if (atomic_load(&state_()) != erasing) return false;
+    const auto [slot, link] = locate(key);
+    if (link == empty || atomic_exchange(&links_(slot), erased) == erased) return false;
+    atomic_and(&used_((link - 1) / word_bits), ~bit_of(link - 1));
+    return true;
   }
+  bool erasable() const { return read(state_) == erasing; }
   bool begin_erase() {
-    fence();
+    heddle::deep_copy(state_, erasing);
     return true;
   }
   bool end_erase() {
-    deep_copy(links_, 0);
-    parallel_for("UnorderedMap::end_erase", all_nodes(), Relink{*this});
-    fence();
+    heddle::deep_copy(links_, empty);
+    heddle::parallel_for("UnorderedMap::end_erase", all_nodes(), Relink{*this});
+    heddle::deep_copy(state_, uncounted);
     return true;
   }
 
+  /// Counts the entries if they have changed since the last call.
   size_type size() const {
+    const size_type state = read(state_);
+    if (state >= counted) return state - counted;
     size_type count = 0;
-    fence();
-    parallel_reduce("UnorderedMap::size", all_nodes(), CountUsed{*this}, count);
+    heddle::parallel_reduce("UnorderedMap::size", RangePolicy<execution_space>(0, used_.extent(0)), CountUsed{used_},
+                            count);
+    if (state == uncounted) heddle::deep_copy(state_, counted + count);
     return count;
   }
 
-  bool failed_insert() const {
-    int has_failed = 0;
-    deep_copy(has_failed, has_failed_);
-    return has_failed != 0;
-  }
-  void reset_failed_insert_flag() { deep_copy(has_failed_, 0); }
+  bool failed_insert() const { return read(has_failed_) != 0; }
+  void reset_failed_insert_flag() { heddle::deep_copy(has_failed_, 0); }
 
+  /// Empties the map, for all its copies.
   void clear() {
-    deep_copy(links_, 0);
-    deep_copy(is_used_, 0);
-    reset_failed_insert_flag();
+    const execution_space queue;
+    detail::run_alone(queue, [&] {
+      heddle::deep_copy(queue, links_, empty);
+      heddle::deep_copy(queue, used_, 0);
+      heddle::deep_copy(queue, state_, uncounted);
+      heddle::deep_copy(queue, has_failed_, 0);
+    });
   }
 
-  /// Moves the entries to a map with room for at least `capacity_hint`. Their indices change.
+  /// Moves to new memory with room for at least `capacity_hint`. Indices change, and other copies keep the old map.
   bool rehash(Index capacity_hint = 0) {
-    const insertable_map_type larger(heddle::max<Index>(capacity_hint, size()), hasher_, equal_to_);
-    parallel_for("UnorderedMap::rehash", all_nodes(), Reinsert{*this, larger});
-    fence();
+    const insertable_map_type larger(view_alloc(keys_.label()), heddle::max<Index>(capacity_hint, size()), hasher_,
+                                     equal_to_);
+    insert_all_into(larger);
     *this = larger;
     return true;
   }
 
-  /// Becomes a copy of a map in any space.
+  /// Becomes, in new memory, a copy of a map in any space.
   template <class... Other>
   void create_copy_view(const UnorderedMap<Other...>& other) {
-    hasher_ = other.hasher_;
-    equal_to_ = other.equal_to_;
-    const auto copy = [](auto& to, const auto& from) {
-      to = create_mirror(view_alloc(WithoutInitializing, typename device_type::memory_space()), from);
-      deep_copy(to, from);
-    };
-    copy(keys_, other.keys_);
-    copy(values_, other.values_);
-    copy(is_used_, other.is_used_);
-    copy(links_, other.links_);
-    copy(has_failed_, other.has_failed_);
+    UnorderedMap copy = *this;
+    copy.hasher_ = other.hasher_;
+    copy.equal_to_ = other.equal_to_;
+    copy.allocate(keys_.label(), other.capacity());
+    copy.copy_table(other);
+    *this = copy;
+  }
+
+  /// What `deep_copy` does: this map and all its copies come to hold the entries of a map in any space.
+  template <class... Other>
+  void deep_copy_view(const UnorderedMap<Other...>& other) {
+    // Each copy has its own hasher, so one with a seed may not suit the other map's table.
+    if (capacity() == other.capacity() && std::is_empty_v<Hasher>) return copy_table(other);
+    if (keys_.use_count() == 1) return create_copy_view(other);
+    if (other.size() > capacity())
+      detail::fail(
+          "deep_copy: \"%s\" has room for %u entries, not %u, and cannot grow while a copy of it exists. "
+          "Rehash it first, and make the copies afterwards.",
+          keys_.allocation().label(), capacity(), other.size());
+    UnorderedMap near = *this;
+    near.create_copy_view(other);
+    clear();
+    near.insert_all_into(*this);
+    heddle::deep_copy(has_failed_, near.has_failed_);
   }
 
   struct CountUsed;
@@ -223,7 +229,53 @@ class UnorderedMap {
   struct Reinsert;
 
  private:
+  using Word = std::uint32_t;
+  using Flag = View<size_type, device_type>;
+  static constexpr size_type word_bits = 32;
+  static constexpr bool is_on_cpu = detail::runs_on_host<execution_space>;
+
+  // A link is one of these, or a node's index plus one.
+  static constexpr size_type empty = 0, erased = ~1U, claimed = ~0U;
+  // The state is one of these, or `counted` plus the number of entries.
+  static constexpr size_type uncounted = 0, full = 1, erasing = 2, counted = 3;
+
+  struct Place {
+    size_type slot;
+    size_type link;
+  };
+
+  void allocate(const std::string& label, Index nodes) {
+    keys_ = View<key_type*, device_type>(label, nodes);
+    values_ = Values(label + " values", is_set ? 0 : nodes);
+    used_ = View<Word*, device_type>(label + " nodes", nodes / word_bits);
+    links_ = View<size_type*, device_type>(label + " table", 2 * nodes);
+    state_ = Flag(label + " state");
+    has_failed_ = Flag(label + " failure");
+  }
+
+  template <class Other>
+  void copy_table(const Other& other) const {
+    heddle::deep_copy(keys_, other.keys_);
+    heddle::deep_copy(values_, other.values_);
+    heddle::deep_copy(used_, other.used_);
+    heddle::deep_copy(links_, other.links_);
+    heddle::deep_copy(state_, other.state_);
+    heddle::deep_copy(has_failed_, other.has_failed_);
+  }
+
+  void insert_all_into(const insertable_map_type& to) const {
+    heddle::parallel_for("UnorderedMap::rehash", all_nodes(), Reinsert{*this, to});
+    heddle::fence();
+  }
+
+  static size_type read(const Flag& flag) {
+    size_type value = 0;
+    heddle::deep_copy(value, flag);
+    return value;
+  }
+
   RangePolicy<execution_space> all_nodes() const { return {0, capacity()}; }
+  HEDDLE_FUNCTION static Word bit_of(size_type node) { return Word{1} << node % word_bits; }
 
   HEDDLE_FUNCTION size_type first_slot(const key_type& key) const {
     // Scrambled, as a user's hash may be no more than the key.
@@ -231,37 +283,95 @@ class UnorderedMap {
   }
   HEDDLE_FUNCTION size_type next_slot(size_type slot) const { return slot + 1 < links_.extent(0) ? slot + 1 : 0; }
 
-  HEDDLE_FUNCTION size_type fill_node(size_type node, const key_type& key, [[maybe_unused]] const Stored& value) const {
-    constexpr size_type patience = 1024;
-    for (size_type tries = 1; atomic_load(&is_used_(node)) != 0 || atomic_exchange(&is_used_(node), 1) != 0; ++tries) {
-      // Once one insert has searched the whole map in vain, the others need not.
-      if (tries == capacity() || (tries % patience == 0 && atomic_load(&has_failed_()) != 0)) {
-        atomic_store(&has_failed_(), 1);
-        return invalid_index;
-      }
-      node = node + 1 < capacity() ? node + 1 : 0;
+  // A link is ordered after its node. A CPU does that far more cheaply with acquire and release than with fences.
+  HEDDLE_FUNCTION size_type link_at(size_type slot) const {
+    HEDDLE_ON_HOST(return __atomic_load_n(&links_(slot), __ATOMIC_ACQUIRE);)
+    HEDDLE_ON_DEVICE(return atomic_load(&links_(slot));)
+  }
+  HEDDLE_FUNCTION void publish(size_type slot, size_type link) const {
+    if constexpr (!is_on_cpu) memory_fence();
+    HEDDLE_ON_HOST(__atomic_store_n(&links_(slot), link, __ATOMIC_RELEASE);)
+    HEDDLE_ON_DEVICE(atomic_store(&links_(slot), link);)
+  }
+
+  HEDDLE_FUNCTION bool holds(size_type link, const key_type& key) const {
+    return link < erased && equal_to_(keys_(link - 1), key);
+  }
+
+  /// The key's slot, or the empty one that ends the search.
+  HEDDLE_FUNCTION Place locate(const key_type& key) const {
+    for (size_type slot = first_slot(key);; slot = next_slot(slot)) {
+      const size_type link = link_at(slot);
+      if (link == empty || holds(link, key)) return {slot, link};
     }
-    // Another insert may have filled this node and given it up. A GPU's writes already wait for the exchange.
-    HEDDLE_ON_HOST(memory_fence();)
-    keys_(node) = key;
-    if constexpr (!is_set) values_(node) = value;
-    memory_fence();
-    return node;
+  }
+
+  /// Returns false if another thread took the slot first. Otherwise the insert has succeeded or failed.
+  HEDDLE_FUNCTION bool try_to_add(size_type slot, const key_type& key, [[maybe_unused]] const Stored& value,
+                                  insert_result& result) const {
+    const size_type state = atomic_load(&state_());
+    if (state == full || state == erasing) {
+      // This very key may have taken the last node since the slot was read.
+      memory_fence();
+      return atomic_load(&links_(slot)) == empty;
+    }
+    if (atomic_compare_exchange(&links_(slot), empty, claimed) != empty) return false;
+    if (state != uncounted) atomic_compare_exchange(&state_(), state, uncounted);
+    const size_type home = slot / 2;
+    const size_type node = try_to_take(home) ? home : take_node_after(home);
+    if (node == invalid_index) {
+      memory_fence();
+      atomic_store(&state_(), full);
+      atomic_store(&links_(slot), empty);
+    } else {
+      keys_(node) = key;
+      if constexpr (!is_set) values_(node) = value;
+      publish(slot, node + 1);
+      result = {node, true};
+    }
+    return true;
+  }
+
+  HEDDLE_FUNCTION bool try_to_take(size_type node) const {
+    const Word bit = bit_of(node);
+    return (atomic_fetch_or(&used_(node / word_bits), bit) & bit) == 0;
+  }
+
+  /// Inserts free no node, so one pass round the map finds any that is free.
+  HEDDLE_FUNCTION size_type take_node_after(size_type home) const {
+    const size_type words = capacity() / word_bits;
+    size_type word = home / word_bits;
+    // The nodes before `home` come last, as they may be in another cache line.
+    Word skipped = bit_of(home) - 1;
+    for (size_type visited = 0; visited <= words;) {
+      if (const Word used = atomic_load(&used_(word)) | skipped; used != ~Word{0}) {
+        const size_type node = word * word_bits + detail::count_bits(used & ~(used + 1));
+        if (try_to_take(node)) return node;
+      } else {
+        // Once one insert has searched the whole map in vain, the others need not.
+        if (atomic_load(&state_()) == full) break;
+        word = word + 1 < words ? word + 1 : 0;
+        skipped = 0;
+        ++visited;
+      }
+    }
+    return invalid_index;
   }
 
   Hasher hasher_;
   EqualTo equal_to_;
   View<key_type*, device_type> keys_;
   Values values_;
-  View<int*, device_type> is_used_;
-  View<size_type*, device_type> links_;  // A node's index plus one, or zero. At most half are in use.
-  View<int, device_type> has_failed_;
+  View<Word*, device_type> used_;        // A bit for each node.
+  View<size_type*, device_type> links_;  // At most half lead to nodes.
+  Flag state_;
+  Flag has_failed_;
 };
 
 template <class K, class V, class S, class H, class E>
 struct UnorderedMap<K, V, S, H, E>::CountUsed {
-  UnorderedMap map;
-  HEDDLE_FUNCTION void operator()(size_type node, size_type& count) const { count += map.valid_at(node) ? 1 : 0; }
+  View<Word*, device_type> used;
+  HEDDLE_FUNCTION void operator()(size_type word, size_type& count) const { count += detail::count_bits(used(word)); }
 };
 
 template <class K, class V, class S, class H, class E>
@@ -270,7 +380,7 @@ struct UnorderedMap<K, V, S, H, E>::Relink {
   HEDDLE_FUNCTION void operator()(size_type node) const {
     if (!map.valid_at(node)) return;
     size_type slot = map.first_slot(map.keys_(node));
-    while (atomic_compare_exchange(&map.links_(slot), 0, node + 1) != 0) slot = map.next_slot(slot);
+    while (atomic_compare_exchange(&map.links_(slot), empty, node + 1) != empty) slot = map.next_slot(slot);
   }
 };
 
@@ -285,7 +395,7 @@ struct UnorderedMap<K, V, S, H, E>::Reinsert {
 
 template <class... To, class... From>
 void deep_copy(UnorderedMap<To...>& to, const UnorderedMap<From...>& from) {
-  to.create_copy_view(from);
+  to.deep_copy_view(from);
 }
 
 template <class... Properties>

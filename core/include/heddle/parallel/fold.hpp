@@ -1,5 +1,6 @@
 // Reductions of what a body returns. Each names its operator once, waits, and returns its value.
 #pragma once
+#include <heddle/base/floating.hpp>
 #include <heddle/parallel/nested_box.hpp>
 #include <heddle/parallel/reduce.hpp>
 
@@ -19,14 +20,6 @@ template <class T>
 using sum_type =
     std::conditional_t<std::is_integral_v<T>, std::conditional_t<sizeof(T) >= sizeof(Index), T, Index>,
                        std::conditional_t<sizeof(T) == 2 && std::numeric_limits<T>::has_infinity, float, T>>;
-
-template <class T>
-HEDDLE_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] const T& value) {
-  if constexpr (std::numeric_limits<T>::has_quiet_NaN)
-    return value != value;  // NOLINT(misc-redundant-expression)
-  else
-    return false;
-}
 
 // A fold is a combiner that can also `take` a term. A NaN is never passed over: a blown-up run must not look converged.
 

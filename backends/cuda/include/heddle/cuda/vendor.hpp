@@ -24,6 +24,7 @@ namespace heddle::vendor {
 using NativeStream = cudaStream_t;
 
 inline constexpr bool has_radix_sort = true;
+inline constexpr bool runs_in_lock_step = false;
 inline constexpr std::size_t most_argument_bytes = 32764;
 /// A kernel with no launch bound may use every register, and then fits only smaller blocks.
 inline constexpr int unbounded = 0;

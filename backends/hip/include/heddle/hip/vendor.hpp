@@ -21,6 +21,7 @@ namespace heddle::vendor {
 using NativeStream = hipStream_t;
 
 inline constexpr bool has_radix_sort = true;
+inline constexpr bool runs_in_lock_step = true;
 /// 4 KiB, less the arguments that the compiler adds.
 inline constexpr std::size_t most_argument_bytes = 3584;
 /// A kernel with no launch bound is built for the largest block.
