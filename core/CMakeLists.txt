@@ -5,6 +5,7 @@ set(sources src/allocation.cpp src/atomic_locks.cpp src/error.cpp src/fibres.cpp
             src/regions.cpp src/runtime.cpp src/settings.cpp src/strided_copy.cpp src/thread_slots.cpp src/timer.cpp
             src/random_checks.cpp src/streams.cpp
             src/trees.cpp src/view_checks.cpp
+            src/sort_checks.cpp
             src/tools/kokkos_tool.cpp src/tools/profiler.cpp src/tools/summary.cpp src/tools/tools.cpp src/tools/trace.cpp)
 heddle_add_host_sources(heddle ${sources})
 target_link_libraries(heddle PRIVATE ${CMAKE_DL_LIBS})

@@ -1,6 +1,8 @@
 // Stable sorts of views of rank 1. Numbers in rising order go to the back end's radix sort, and all else is merged.
 #pragma once
 #include <heddle/algorithms/merge_sort.hpp>
+#include <heddle/base/floating.hpp>
+#include <heddle/base/math.hpp>
 #include <heddle/launch/radix_sort.hpp>
 #include <heddle/view/deep_copy.hpp>
 #include <heddle/view/subview.hpp>
@@ -8,17 +10,31 @@
 namespace heddle {
 namespace detail {
 
-/// `<`, with every NaN last, so that the order is total.
+/// `<`, made a total order as the radix sorts make it: a NaN comes last, or first if its sign bit is set.
 struct Rising {
   HEDDLE_CALLS_USER_CODE
   template <class T>
   HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
-    if constexpr (std::is_floating_point_v<T>)
-      return a < b || (b != b && a == a);  // NOLINT(misc-redundant-expression)
-    else
+    constexpr bool is_ordered = requires { a < b; };
+    static_assert(is_ordered, "These keys have no operator<. Give the sort a comparison.");
+    if constexpr (HasNaN<T>)
+      return a < b || (!(a >= b) && side_of(a) < side_of(b));
+    else if constexpr (is_ordered)
       return a < b;
+    else
+      return false;
+  }
+
+ private:
+  template <class T>
+  HEDDLE_FUNCTION static int side_of(const T& key) {
+    return !detail::is_nan(key) ? 0 : std::signbit(static_cast<float>(key)) ? -1 : 1;
   }
 };
+
+/// Refuses two views of rank 1 that share an element. Columns of one matrix do not.
+void require_apart_for_sort(const Strided& keys, const char* keys_label, const Strided& values,
+                            const char* values_label);
 
 template <class Queue, class Key, class Less>
 concept SortsByRadix = RadixKey<Key> && std::is_same_v<Less, Rising> &&
@@ -30,9 +46,9 @@ View<typename V::value_type*, Queue> spare_for(const Queue& queue, const V& view
   static_assert(V::rank == 1, "sort takes views of rank 1.");
   static_assert(reaches<Queue, typename V::memory_space>, "sort's queue must be able to reach its views.");
   if constexpr (std::is_trivially_copyable_v<T>)
-    return View<T*, Queue>(view_alloc(queue, view.label(), WithoutInitializing), view.extent(0));
+    return View<T*, Queue>(heddle::view_alloc(queue, view.label(), WithoutInitializing), view.extent(0));
   else
-    return View<T*, Queue>(view_alloc(queue, view.label()), view.extent(0));
+    return View<T*, Queue>(heddle::view_alloc(queue, view.label()), view.extent(0));
 }
 
 /// Calls `work(pointer)` on the view's elements, or on a packed copy of them.
@@ -40,10 +56,10 @@ template <class Queue, class V, class Work>
 void with_packed(const Queue& queue, const V& view, const Work& work) {
   if constexpr (StridedMapping<typename V::mapping_type>)
     if (view.stride(0) == 1) return work(view.data());
-  const auto packed = spare_for(queue, view);
-  deep_copy(queue, packed, view);
+  const auto packed = detail::spare_for(queue, view);
+  heddle::deep_copy(queue, packed, view);
   work(packed.data());
-  deep_copy(queue, view, packed);
+  heddle::deep_copy(queue, view, packed);
 }
 
 template <class Key, class Value>
@@ -63,20 +79,17 @@ struct ByKey {
 };
 
 template <class Keys, class Values, class Item>
-struct ZipOrUnzip {
+struct Zipper {
   Keys keys;
   Values values;
   Item* items;
-  bool zips;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i) const {
-    if (zips) {
-      items[i] = {keys(i), values(i)};
-    } else {
-      keys(i) = items[i].key;
-      values(i) = items[i].value;
-    }
+  HEDDLE_FUNCTION void operator()(Index i) const { items[i] = {keys(i), values(i)}; }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i, const Item& item) const {
+    keys(i) = item.key;
+    values(i) = item.value;
   }
 };
 
@@ -94,8 +107,7 @@ void sort(const Queue& queue, const V& view, const Less& less = {}) {
       queue.radix_sort(RadixSort::of(items, nullptr, 0, count));
     } else {
       const auto spare = detail::spare_for(queue, view);
-      if (detail::merge_sort(queue, items, spare.data(), count, less) != items)
-        deep_copy(queue, View<T*, Queue>(items, count), spare);
+      detail::merge_sort(queue, items, spare.data(), count, less, detail::StoreAt<T>{items});
     }
   });
 }
@@ -105,9 +117,15 @@ template <ExecutionSpace Queue, AnyView Keys, AnyView Values, class Less = detai
 void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, const Less& less = {}) {
   using Key = typename Keys::value_type;
   using Value = typename Values::value_type;
+  static_assert(
+      detail::reaches<Queue, typename Keys::memory_space> && detail::reaches<Queue, typename Values::memory_space>,
+      "sort's queue must be able to reach its views.");
   detail::require_same_shape("sort_by_key", keys, values);
   const auto count = static_cast<Index>(keys.extent(0));
   if (count < 2) return;
+  if constexpr (StridedMapping<typename Keys::mapping_type> && StridedMapping<typename Values::mapping_type>)
+    detail::require_apart_for_sort(detail::lower(keys), keys.allocation().label(), detail::lower(values),
+                                   values.allocation().label());
   HEDDLE_RECORDABLE(queue, heddle::sort_by_key(queue, keys, values, less));
   const detail::Operation operation(detail::Activity::loop, "heddle::sort", queue);
   if constexpr (detail::SortsByRadix<Queue, Key, Less> && RadixValue<Value>) {
@@ -118,19 +136,17 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
     });
   } else {
     using Item = detail::Keyed<Key, Value>;
-    const View<Item*, Queue> items(view_alloc(queue, keys.label()), 2 * count);
-    detail::ZipOrUnzip<Keys, Values, Item> zipper{keys, values, items.data(), true};
-    parallel_for("heddle::sort", RangePolicy(queue, 0, count), zipper);
-    zipper.items = detail::merge_sort(queue, items.data(), items.data() + count, count, detail::ByKey<Less>{less});
-    zipper.zips = false;
-    parallel_for("heddle::sort", RangePolicy(queue, 0, count), zipper);
+    const View<Item*, Queue> items(heddle::view_alloc(queue, keys.label()), 2 * count);
+    const detail::Zipper<Keys, Values, Item> zipper{keys, values, items.data()};
+    heddle::parallel_for("heddle::sort", RangePolicy(queue, 0, count), zipper);
+    detail::merge_sort(queue, items.data(), items.data() + count, count, detail::ByKey<Less>{less}, zipper);
   }
 }
 
 /// Sorts the elements [begin, end).
 template <ExecutionSpace Queue, AnyView V>
 void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end) {
-  heddle::sort(queue, subview(view, pair(begin, end)));
+  heddle::sort(queue, heddle::subview(view, pair(begin, end)));
 }
 
 // With no queue, a sort waits for all earlier work and has finished when it returns.
