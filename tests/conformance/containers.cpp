@@ -68,6 +68,67 @@ KERNEL_TEST(Containers, DualViewCopiesOnlyWhatChanged) {
   EXPECT_EQ(elements(subview(copy.d_view, ALL, 0)), (std::vector{0, 0, 0, 1, 0}));
 }
 
+TEST(Containers, DualViewSlicesLoseNothing) {
+  using Dual = DualView<int*, Space>;
+  const auto filled = [](int length, int value, bool on_host_side) {
+    const Dual dual("dual", length);
+    on_host_side ? deep_copy(dual.h_view, value) : deep_copy(dual.d_view, value);
+    on_host_side ? dual.modify_host() : dual.modify_device();
+    return dual;
+  };
+  const auto holds = [](const Dual& dual, const std::vector<int>& wanted) {
+    dual.sync_host();
+    dual.sync_device();
+    return elements(dual.h_view) == wanted && elements(dual.d_view) == wanted;
+  };
+  for (const bool host_is_newer : {false, true}) {
+    SCOPED_TRACE(host_is_newer);
+    for (const bool source_on_host : {false, true}) {
+      const Dual whole = filled(4, 5, host_is_newer);
+      deep_copy(Space(), Dual(whole, pair(1, 3)), filled(2, 7, source_on_host));
+      fence();
+      EXPECT_TRUE(holds(whole, {5, 7, 7, 5}));
+    }
+    Dual dual = filled(4, 5, host_is_newer);
+    EXPECT_TRUE(holds(Dual(Dual(dual, pair(1, 4)), pair(0, 1)), {5}));
+    EXPECT_TRUE(holds(dual, {5, 5, 5, 5}));
+
+    dual = filled(2, 3, host_is_newer);
+    deep_copy(dual, dual);
+    EXPECT_TRUE(refuses({"dual"}, [&] { deep_copy(dual, filled(3, 0, true)); }));
+    EXPECT_TRUE(refuses({"-1"}, [&] { dual.resize(-1); }));
+    EXPECT_TRUE(refuses({"-1"}, [&] { dual.realloc(-1); }));
+    Dual resized = dual, emptied = dual;
+    resized.resize(3);
+    emptied.realloc(1);
+    EXPECT_TRUE(holds(resized, {3, 3, 0}));
+    EXPECT_TRUE(holds(emptied, {0}));
+    EXPECT_TRUE(holds(dual, {3, 3}));
+  }
+}
+
+KERNEL_TEST(Containers, ScatterViewKeepsContributionsWhenResized) {
+  ScatterView<double*, LayoutRight, Space, ScatterProd, ScatterDuplicated> scatter("scatter", 2);
+  const auto before = scatter;
+  parallel_for(
+      Range<>(0, 4000), HEDDLE_LAMBDA(int i) {
+        if (i % 500 == 0) before.access()(1) /= 2;
+      });
+  resize(scatter, 3);
+  contribute(scatter.subview(), scatter);
+  EXPECT_EQ(elements(scatter.subview()), (std::vector{1.0, 1.0 / 256, 1.0}));
+  scatter = before;
+  realloc(WithoutInitializing, scatter, 2);
+  EXPECT_EQ(elements(scatter.subview()), (std::vector{1.0, 1.0}));
+  contribute(before.subview(), before);
+  EXPECT_EQ(elements(before.subview()), (std::vector{1.0, 1.0 / 256}));
+
+  const Vector<int> whole("whole", 3);
+  deep_copy(whole, 4);
+  create_scatter_view(ScatterSum(), subview(whole, pair(1, 3))).reset_except(whole);
+  EXPECT_EQ(elements(whole), (std::vector{4, 4, 4}));
+}
+
 KERNEL_TEST(Containers, ScatterViewGathersEveryContribution) {
   const View<long**, Space> sums("sums", 3, 2);
   const Vector<int> least("least", 2);
@@ -92,16 +153,18 @@ KERNEL_TEST(Containers, ScatterViewGathersEveryContribution) {
 }
 
 KERNEL_TEST(Containers, TokensAreHeldByOneAtATime) {
-  const UniqueToken<Space> tokens;
-  const Vector<int> uses("uses", tokens.size());
-  parallel_for(
-      Range<>(0, 5000), HEDDLE_LAMBDA(int) {
-        const AcquireUniqueToken token(tokens);
-        ++uses(token.value());
-      });
-  int total = 0;
-  for (const int count : elements(uses)) total += count;
-  EXPECT_EQ(total, 5000);
+  for (const UniqueToken<Space>& given : {UniqueToken<Space>(), UniqueToken<Space>(64)}) {
+    const UniqueToken<Space> tokens = given;
+    const Vector<int> uses("uses", tokens.size());
+    parallel_for(
+        Range<>(0, 5000), HEDDLE_LAMBDA(int) {
+          const AcquireUniqueToken token(tokens);
+          ++uses(token.value());
+        });
+    int total = 0;
+    for (const int count : elements(uses)) total += count;
+    EXPECT_EQ(total, 5000);
+  }
   EXPECT_EQ((UniqueToken<Space, UniqueTokenScope::Global>(3).size()), 3);
 }
 
@@ -153,6 +216,13 @@ KERNEL_TEST(Containers, SetsAndGraphs) {
       firsts);
   EXPECT_EQ(firsts, 3);
   EXPECT_EQ(create_mirror(graph).row_map(2), 2U);
+
+  using Narrow = StaticCrsGraph<std::uint8_t, Space, void, void, std::int16_t>;
+  const auto narrow = [](auto rows) { return create_staticcrsgraph<Narrow>("narrow", rows); };
+  EXPECT_EQ(create_mirror(narrow(std::vector{300})).rowConst(0).length, 300);
+  EXPECT_TRUE(refuses({"narrow", "row 1", "-2"}, [&] { narrow(std::vector{3, -2}); }));
+  EXPECT_TRUE(refuses({"narrow", "overflow"}, [&] { narrow(std::vector{20000, 20000}); }));
+  EXPECT_TRUE(refuses({"narrow", "256"}, [&] { narrow(std::vector<std::vector<int>>{{1, 256}}); }));
 }
 
 }  // namespace heddle::test

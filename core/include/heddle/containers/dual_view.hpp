@@ -8,9 +8,30 @@ namespace detail {
 
 enum class NewerSide : char { neither, host, device };
 
+/// The DualView that a slice was cut from, with its type erased. Empty in one that is whole.
+class WholeDualView {
+ public:
+  WholeDualView() = default;
+  template <class Dual>
+  explicit WholeDualView(const Dual& whole)
+      : owner_("", new Dual(whole), sizeof(Dual), [](void* dual, std::size_t) { delete static_cast<Dual*>(dual); }),
+        sync_([](const void* dual) {
+          static_cast<const Dual*>(dual)->sync_host();
+          static_cast<const Dual*>(dual)->sync_device();
+        }) {}
+
+  explicit operator bool() const { return sync_ != nullptr; }
+  /// Brings the older side up to date.
+  void sync() const { sync_(owner_.data()); }
+
+ private:
+  Allocation owner_;
+  void (*sync_)(const void* dual) = nullptr;
+};
+
 }  // namespace detail
 
-/// A view and its host mirror, and a note of which was changed last. Copies of a DualView share all three.
+/// A view and its host mirror, and a note of which was changed last. Copies and slices share all three.
 template <class DataType, class... Properties>
 class DualView : public ViewTraits<DataType, Properties...> {
  public:
@@ -39,7 +60,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   template <class Label, class... Sizes>
     requires(!AnyView<Label> && !requires { typename Label::Note; })
-  explicit DualView(const Label& label, Sizes... sizes) : d_view(label, sizes...), h_view(create_mirror_view(d_view)) {}
+  explicit DualView(const Label& label, Sizes... sizes)
+      : d_view(label, sizes...), h_view(heddle::create_mirror_view(d_view)) {}
 
   /// Takes the two to hold the same values.
   DualView(const t_dev& on_device, const t_host& on_host) : d_view(on_device), h_view(on_host) {
@@ -50,7 +72,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
   template <class... Other, class... Slices>
     requires(sizeof...(Slices) > 0 || std::is_convertible_v<View<Other...>, t_dev>)
   DualView(const DualView<Other...>& other, Slices... slices)
-      : d_view(other.d_view, slices...), h_view(other.h_view, slices...), newer_(other.note()) {}
+      : d_view(other.d_view, slices...), h_view(other.h_view, slices...), newer_(other.newer_), whole_(other.whole_) {
+    if constexpr (sizeof...(Slices) > 0)
+      if (!whole_ && !other.has_one_side() && d_view.size() != other.d_view.size())
+        whole_ = detail::WholeDualView(other);
+  }
 
   HEDDLE_FUNCTION const t_dev& view_device() const { return d_view; }
   HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
@@ -68,7 +94,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
   bool need_sync_host() const { return newer_() == Newer::device; }
   bool need_sync_device() const { return newer_() == Newer::host; }
 
-  /// Each takes an optional queue.
+  /// Each takes an optional queue. The note covers the whole DualView, so a slice syncs all of it, and waits.
   template <class... Queue>
   void sync_host(const Queue&... queue) const {
     copy_if(need_sync_host(), h_view, d_view, queue...);
@@ -94,27 +120,69 @@ class DualView : public ViewTraits<DataType, Properties...> {
       sync_host(queue...);
   }
 
+  // Each of these takes an optional option first, as a view's does. Other copies and slices keep the old memory.
+
   /// Keeps the newer side's values, and marks the other side as needing them.
-  template <class... Sizes>
-  void resize(Sizes... sizes) {
-    if (detail::has_shape(d_view, sizes...)) return;
+  template <detail::AllocOption Option, class... Sizes>
+  void resize(const Option& option, Sizes... sizes) {
     const bool host_is_newer = need_sync_device();
-    newer_ = Note("");
     if (host_is_newer) {
-      heddle::resize(h_view, sizes...);
-      heddle::realloc(d_view, sizes...);
-      modify_host();
+      t_host resized = h_view;
+      heddle::resize(host_option(option), resized, sizes...);
+      if (resized == h_view) return;
+      heddle::realloc(option, d_view, sizes...);
+      *this = DualView(d_view, resized);
     } else {
-      heddle::resize(d_view, sizes...);
-      h_view = create_mirror_view(d_view);
-      modify_device();
+      t_dev resized = d_view;
+      heddle::resize(option, resized, sizes...);
+      if (resized == d_view) return;
+      *this = DualView(resized, heddle::create_mirror_view(host_option(option), resized));
     }
+    modify(host_is_newer ? Newer::host : Newer::device);
   }
   template <class... Sizes>
+    requires(!(detail::AllocOption<Sizes> || ...))
+  void resize(Sizes... sizes) {
+    resize(view_alloc(), sizes...);
+  }
+
+  template <detail::AllocOption Option, class... Sizes>
+  void realloc(const Option& option, Sizes... sizes) {
+    // A mirror that is the view itself would keep the old memory from being reused or freed first.
+    const bool had_one_side = has_one_side();
+    if (had_one_side) h_view = {};
+    try {
+      heddle::realloc(option, d_view, sizes...);
+    } catch (...) {
+      if (had_one_side) h_view = heddle::create_mirror_view(d_view);
+      throw;
+    }
+    *this = DualView(d_view, heddle::create_mirror_view(host_option(option), d_view));
+  }
+  template <class... Sizes>
+    requires(!(detail::AllocOption<Sizes> || ...))
   void realloc(Sizes... sizes) {
-    heddle::realloc(d_view, sizes...);
-    h_view = create_mirror_view(d_view);
-    newer_ = Note("");
+    realloc(view_alloc(), sizes...);
+  }
+
+  /// What `deep_copy` does. It takes an optional queue.
+  template <class... Other, class... Queue>
+  void copy_from(const DualView<Other...>& from, const Queue&... queue) const {
+    detail::refuse_recording("a deep_copy of a DualView");
+    const Newer side = from.need_sync_device() ? Newer::host : Newer::device;
+    if (side == Newer::host)
+      heddle::deep_copy(queue..., h_view, from.h_view);
+    else
+      heddle::deep_copy(queue..., d_view, from.d_view);
+    if (!whole_ || newer_() == Newer::neither || newer_() == side) {
+      clear_sync_state();
+      modify(side);
+    } else if (side == Newer::host) {
+      // The rest of the whole is newer on the other side, so the note stands and both sides get the values.
+      heddle::deep_copy(queue..., d_view, h_view);
+    } else {
+      heddle::deep_copy(queue..., h_view, d_view);
+    }
   }
 
   HEDDLE_FUNCTION std::size_t extent(int r) const { return d_view.extent(r); }
@@ -122,17 +190,30 @@ class DualView : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION std::size_t span() const { return d_view.span(); }
   HEDDLE_FUNCTION bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
   HEDDLE_FUNCTION bool is_allocated() const { return d_view.is_allocated() && h_view.is_allocated(); }
-  const Note& note() const { return newer_; }
 
  private:
+  template <class, class...>
+  friend class DualView;
+
   static constexpr bool is_one_view = traits::memory_space::host_accessible;
   template <class Space>
   static constexpr bool is_device = std::is_same_v<typename Space::memory_space, typename traits::memory_space> ||
                                     !detail::runs_on_host<typename Space::execution_space>;
 
+  bool has_one_side() const { return d_view.data() == h_view.data(); }
+
+  /// A queue or a memory space is for the device's side only.
+  template <class Option>
+  static auto host_option(const Option& option) {
+    if constexpr (decltype(detail::options_for(option, t_dev()))::initializes)
+      return view_alloc();
+    else
+      return view_alloc(WithoutInitializing);
+  }
+
   void modify(Newer side) const {
     detail::refuse_recording("marking a DualView");
-    if (d_view.data() == h_view.data()) return;
+    if (has_one_side()) return;
     if (newer_() != Newer::neither && newer_() != side)
       detail::fail("DualView \"%s\" was modified on both sides, and one change would be lost. Sync it between the two.",
                    d_view.allocation().label());
@@ -144,16 +225,18 @@ class DualView : public ViewTraits<DataType, Properties...> {
                [[maybe_unused]] const Queue&... queue) const {
     detail::refuse_recording("syncing a DualView");
     if constexpr (is_one_view && sizeof...(Queue) == 0 && !std::is_same_v<typename traits::memory_space, HostSpace>)
-      fence();
+      heddle::fence();
     if (!is_needed) return;
+    if (whole_) return whole_.sync();
     if constexpr (std::is_const_v<typename traits::value_type>)
       detail::fail("DualView \"%s\" is of const, and cannot be synced.", d_view.allocation().label());
     else
-      deep_copy(queue..., to, from);
+      heddle::deep_copy(queue..., to, from);
     clear_sync_state();
   }
 
   Note newer_{""};
+  detail::WholeDualView whole_;
 };
 
 template <class... Properties, class... Slices>
@@ -166,23 +249,20 @@ auto subview(const DualView<Properties...>& parent, Slices... slices) {
 /// Copies the source's newer side.
 template <class... To, class... From>
 void deep_copy(const DualView<To...>& to, const DualView<From...>& from) {
-  to.clear_sync_state();
-  if (from.need_sync_device()) {
-    deep_copy(to.h_view, from.h_view);
-    to.modify_host();
-  } else {
-    deep_copy(to.d_view, from.d_view);
-    to.modify_device();
-  }
+  to.copy_from(from);
+}
+template <ExecutionSpace Queue, class... To, class... From>
+void deep_copy(const Queue& queue, const DualView<To...>& to, const DualView<From...>& from) {
+  to.copy_from(from, queue);
 }
 
 template <detail::AllocOption Option, class... Properties, class... Sizes>
-void resize(const Option& /*option*/, DualView<Properties...>& view, Sizes... sizes) {
-  view.resize(sizes...);
+void resize(const Option& option, DualView<Properties...>& view, Sizes... sizes) {
+  view.resize(option, sizes...);
 }
 template <detail::AllocOption Option, class... Properties, class... Sizes>
-void realloc(const Option& /*option*/, DualView<Properties...>& view, Sizes... sizes) {
-  view.realloc(sizes...);
+void realloc(const Option& option, DualView<Properties...>& view, Sizes... sizes) {
+  view.realloc(option, sizes...);
 }
 template <class... Properties, class... Sizes>
 void resize(DualView<Properties...>& view, Sizes... sizes) {

@@ -2,7 +2,7 @@
 #pragma once
 #include <heddle/parallel/for.hpp>
 #include <heddle/parallel/reducers.hpp>
-#include <heddle/view/deep_copy.hpp>
+#include <heddle/view/resize.hpp>
 
 namespace heddle {
 
@@ -25,17 +25,10 @@ struct ScatterNonAtomic {};
 /// One element, which can only be contributed to.
 template <class T, class Op>
 class ScatterValue {
-  using Operation = typename Op::operation;
-
  public:
   HEDDLE_FUNCTION ScatterValue(T& target, bool is_atomic) : target_(target), is_atomic_(is_atomic) {}
 
-  HEDDLE_FUNCTION void update(T value) const {
-    if (is_atomic_)
-      atomics::fetch<Operation>(&target_, value);
-    else
-      target_ = Operation::apply(target_, value);
-  }
+  HEDDLE_FUNCTION void update(T value) const { apply<typename Op::operation>(value); }
 
   HEDDLE_FUNCTION void operator+=(T value) const
     requires std::is_same_v<Op, ScatterSum>
@@ -52,12 +45,26 @@ class ScatterValue {
   {
     update(value);
   }
+  HEDDLE_FUNCTION void operator/=(T value) const
+    requires std::is_same_v<Op, ScatterProd>
+  {
+    static_assert(!std::is_integral_v<T>, "Integers cannot be divided in any order: multiply the divisors instead.");
+    apply<atomics::Div>(value);
+  }
   HEDDLE_FUNCTION void operator++() const { *this += T(1); }
   HEDDLE_FUNCTION void operator--() const { *this -= T(1); }
   HEDDLE_FUNCTION void operator++(int) const { ++*this; }
   HEDDLE_FUNCTION void operator--(int) const { --*this; }
 
  private:
+  template <class Operation>
+  HEDDLE_FUNCTION void apply(T value) const {
+    if (is_atomic_)
+      atomics::fetch<Operation>(&target_, value);
+    else
+      target_ = Operation::apply(target_, value);
+  }
+
   T& target_;
   bool is_atomic_;
 };
@@ -104,9 +111,9 @@ template <class DataType, class Layout = typename detail::DefaultSpace<DataType>
           class Contribution =
               std::conditional_t<std::is_same_v<Duplication, ScatterDuplicated>, ScatterNonAtomic, ScatterAtomic>>
 class ScatterView {
-  static constexpr bool is_duplicated = std::is_same_v<Duplication, ScatterDuplicated>;
-  static_assert(!is_duplicated || detail::runs_on_host<typename Space::execution_space>,
-                "Only a CPU has few enough threads to duplicate a ScatterView.");
+  static constexpr bool asks_for_copies = std::is_same_v<Duplication, ScatterDuplicated>;
+  /// A GPU has too many threads for a copy each, so they all share one.
+  static constexpr bool is_duplicated = asks_for_copies && detail::runs_on_host<typename Space::execution_space>;
 
  public:
   using original_view_type = View<DataType, Layout, Space>;
@@ -119,8 +126,7 @@ class ScatterView {
   /// Contributions reach `original` by the time that `contribute` has run, and on a GPU at once.
   template <class... Properties>
   ScatterView(const View<Properties...>& original) : first_(original) {
-    if constexpr (is_duplicated)
-      allocate(original.label(), typename original_view_type::mapping_type(first_.extents()));
+    if constexpr (is_duplicated) allocate(original.label(), Mapping(first_.extents()));
   }
   template <class... Properties>
   ScatterView(const execution_space& /*queue*/, const View<Properties...>& original) : ScatterView(original) {}
@@ -129,8 +135,12 @@ class ScatterView {
   ScatterView(const ScatterView<D, Layout, S, Op, Duplication, Contribution>& other)
       : first_(other.first_), copies_(other.copies_), pitch_(other.pitch_) {}
   template <class... Sizes>
-  explicit ScatterView(std::string_view label, Sizes... sizes) {
-    allocate(std::string(label), original_view_type(nullptr, sizes...).mapping());
+  explicit ScatterView(std::string_view label, Sizes... sizes) : ScatterView(view_alloc(label), sizes...) {}
+  /// Takes the label of a `view_alloc`. It is ready for any queue on return.
+  template <class Options, class... Sizes>
+    requires detail::is_view_alloc<Options>
+  explicit ScatterView(const Options& options, Sizes... sizes) {
+    allocate(options.label, original_view_type(nullptr, sizes...).mapping());
   }
 
   /// For the calling thread, inside a kernel.
@@ -139,42 +149,72 @@ class ScatterView {
     using Own = View<DataType, Layout, Space, MemoryUnmanaged>;
     // Threads beyond those that have a copy of their own share the last.
     const Index copy = is_duplicated ? heddle::min<Index>(detail::thread_hint(), copies_ - 1) : 0;
-    const bool is_atomic = std::is_same_v<Override, ScatterAtomic> || (is_duplicated && copy == copies_ - 1);
+    const bool is_atomic = std::is_same_v<Override, ScatterAtomic> || (asks_for_copies && copy == copies_ - 1);
     return detail::ScatterAccess<Own, Op>{Own({}, first_.data() + copy * pitch_, first_.mapping()), is_atomic};
   }
 
   template <class... Properties>
   void contribute_into(const execution_space& queue, const View<Properties...>& to) const {
     detail::require_same_shape("contribute", to, first_);
-    if (to.data() == first_.data()) return;
-    parallel_for("heddle::contribute", detail::points_of(queue, to),
-                 detail::JoinCopies<View<Properties...>, original_view_type, Op>{to, first_, copies_, pitch_});
+    // The first copy may be `to` itself.
+    const int first_copy = to.data() == first_.data() ? 1 : 0;
+    if (first_copy < copies_) join_into(queue, to, to, first_copy);
   }
   template <class... Properties>
   void contribute_into(const View<Properties...>& to) const {
     contribute_into(execution_space(), to);
   }
 
+  /// Where contributions go straight to the original view, this resets that view.
   void reset(const execution_space& queue = {}) const {
     const auto identity = detail::identity(typename Op::template combiner<original_value_type>());
     if constexpr (is_duplicated) {
       using All = View<original_value_type*, Space>;
-      deep_copy(queue, All(first_.allocation(), first_.data(), All(first_.data(), copies_ * pitch_).mapping()),
-                identity);
+      heddle::deep_copy(queue, All(first_.allocation(), first_.data(), All(first_.data(), copies_ * pitch_).mapping()),
+                        identity);
     } else {
-      deep_copy(queue, first_, identity);
+      heddle::deep_copy(queue, first_, identity);
     }
   }
-  /// Leaves `kept` alone if the contributions go straight to it.
+  /// Leaves `kept` alone if the contributions go straight to it, or to a part of it.
+  template <class... Properties>
+  void reset_except(const execution_space& queue, const View<Properties...>& kept) const {
+    const bool is_within = kept.span_is_contiguous() && detail::spans_meet(kept, first_);
+    if (kept.data() != first_.data() && !is_within) reset(queue);
+  }
   template <class... Properties>
   void reset_except(const View<Properties...>& kept) const {
-    if (kept.data() != first_.data()) reset();
+    reset_except(execution_space(), kept);
   }
 
+  // These move to new memory. The original view and other copies of the ScatterView keep the old. Each takes an
+  // optional option first, and starts new elements from the identity whatever that says.
+
+  /// Keeps what has been contributed within both the old extents and the new.
+  template <class... Sizes>
+  void resize(Sizes... sizes) {
+    if (detail::has_shape(first_, sizes...)) return;
+    const ScatterView resized(first_.label(), sizes...);
+    auto common = first_.extents().all();
+    for (std::size_t r = 0; r < common.size(); ++r)
+      common[r] = heddle::min(common[r], resized.first_.extents().extent(r));
+    const original_view_type overlap({}, nullptr, Mapping(typename original_view_type::extents_type(common.data())));
+    const execution_space queue;
+    if (is_allocated()) detail::run_alone(queue, [&] { join_into(queue, resized.first_, overlap, 0); });
+    *this = resized;
+  }
   /// Drops what has been contributed.
   template <class... Sizes>
   void realloc(Sizes... sizes) {
     *this = ScatterView(first_.label(), sizes...);
+  }
+  template <detail::AllocOption Option, class... Sizes>
+  void resize(Option /*option*/, Sizes... sizes) {
+    resize(sizes...);
+  }
+  template <detail::AllocOption Option, class... Sizes>
+  void realloc(Option /*option*/, Sizes... sizes) {
+    realloc(sizes...);
   }
 
   HEDDLE_FUNCTION bool is_allocated() const { return first_.is_allocated(); }
@@ -184,7 +224,17 @@ class ScatterView {
   template <class, class, class, class, class, class>
   friend class ScatterView;
 
-  void allocate(const std::string& label, const typename original_view_type::mapping_type& mapping) {
+  using Mapping = typename original_view_type::mapping_type;
+
+  /// Joins the copies from `first_copy` on, at the indices that `shape` has.
+  template <class To>
+  void join_into(const execution_space& queue, const To& to, const To& shape, int first_copy) const {
+    const original_view_type from(first_.allocation(), first_.data() + first_copy * pitch_, first_.mapping());
+    heddle::parallel_for("heddle::contribute", detail::points_of(queue, shape),
+                         detail::JoinCopies<To, original_view_type, Op>{to, from, copies_ - first_copy, pitch_});
+  }
+
+  void allocate(const std::string& label, const Mapping& mapping) {
     // Threads' copies keep out of each other's cache lines.
     constexpr Index padding = 2 * memory_alignment / sizeof(original_value_type);
     copies_ = is_duplicated ? execution_space::concurrency() + 1 : 1;
@@ -209,6 +259,33 @@ auto create_scatter_view(const View<Properties...>& original) {
     return ScatterView<typename V::data_type, typename V::array_layout, Device, Op, Copies>(original);
   else
     return ScatterView<typename V::data_type, typename V::array_layout, Device, Op, Copies, Contribution>(original);
+}
+
+/// The same, with the choices as arguments.
+template <template <class> class Combiner, class Operation, AnyView V>
+auto create_scatter_view(ScatterOperation<Combiner, Operation> op, const V& original) {
+  return heddle::create_scatter_view<decltype(op)>(original);
+}
+template <class Op, class Duplication, class Contribution, AnyView V>
+auto create_scatter_view(Op /*op*/, Duplication /*duplication*/, Contribution /*contribution*/, const V& original) {
+  return heddle::create_scatter_view<Op, Duplication, Contribution>(original);
+}
+
+template <class... Scatter, class... Sizes>
+void resize(ScatterView<Scatter...>& view, Sizes... sizes) {
+  view.resize(sizes...);
+}
+template <class... Scatter, class... Sizes>
+void realloc(ScatterView<Scatter...>& view, Sizes... sizes) {
+  view.realloc(sizes...);
+}
+template <detail::AllocOption Option, class... Scatter, class... Sizes>
+void resize(const Option& option, ScatterView<Scatter...>& view, Sizes... sizes) {
+  view.resize(option, sizes...);
+}
+template <detail::AllocOption Option, class... Scatter, class... Sizes>
+void realloc(const Option& option, ScatterView<Scatter...>& view, Sizes... sizes) {
+  view.realloc(option, sizes...);
 }
 
 template <AnyView V, class... Scatter>

@@ -24,10 +24,11 @@ class StaticCrsGraph {
 
   struct Row {
     const Entry* first;
-    Entry length;
+    decltype(Entry() + 0) length;
+    Index stride = 1;
 
-    HEDDLE_FUNCTION const Entry& colidx(Index k) const { return first[k]; }
-    HEDDLE_FUNCTION const Entry& operator()(Index k) const { return first[k]; }
+    HEDDLE_FUNCTION const Entry& colidx(Index k) const { return first[k * stride]; }
+    HEDDLE_FUNCTION const Entry& operator()(Index k) const { return first[k * stride]; }
   };
 
   entries_type entries;
@@ -43,7 +44,9 @@ class StaticCrsGraph {
   }
   HEDDLE_FUNCTION bool is_allocated() const { return entries.is_allocated() && row_map.is_allocated(); }
   HEDDLE_FUNCTION Row rowConst(Index row) const {
-    return {entries.data() + row_map(row), static_cast<Entry>(row_map(row + 1) - row_map(row))};
+    const Index stride = entries.mapping().stride(0);
+    return {entries.data() + row_map(row) * stride, static_cast<decltype(Row::length)>(row_map(row + 1) - row_map(row)),
+            stride};
   }
 };
 
@@ -51,23 +54,40 @@ class StaticCrsGraph {
 template <class Graph, class Rows>
 Graph create_staticcrsgraph(const std::string& label, const Rows& rows) {
   using Offset = typename Graph::size_type;
+  using Entry = typename Graph::data_type;
   constexpr bool has_entries = requires { rows[0].size(); };
   const typename Graph::row_map_type::non_const_type offsets(label + "_row_map", rows.size() + 1);
-  const auto host_offsets = create_mirror_view(offsets);
+  const auto host_offsets = heddle::create_mirror_view(offsets);
+  Index total = 0;
   for (std::size_t row = 0; row < rows.size(); ++row) {
+    Index length = 0;
     if constexpr (has_entries)
-      host_offsets(row + 1) = host_offsets(row) + static_cast<Offset>(rows[row].size());
+      length = static_cast<Index>(rows[row].size());
     else
-      host_offsets(row + 1) = host_offsets(row) + static_cast<Offset>(rows[row]);
+      length = static_cast<Index>(rows[row]);
+    if (length < 0)
+      detail::fail("row %zu of graph \"%s\" has length %ld.", row, label.c_str(), static_cast<long>(length));
+    if (__builtin_add_overflow(total, length, &total) || !std::in_range<Offset>(total))
+      detail::fail("the offsets of graph \"%s\" overflow at row %zu. Give it a wider type for them.", label.c_str(),
+                   row);
+    host_offsets(row + 1) = static_cast<Offset>(total);
   }
-  deep_copy(offsets, host_offsets);
-  const typename Graph::entries_type entries(label, host_offsets(rows.size()));
+  heddle::deep_copy(offsets, host_offsets);
+  const typename Graph::entries_type entries(label, total);
   if constexpr (has_entries) {
-    const auto host_entries = create_mirror_view(entries);
+    const auto host_entries = heddle::create_mirror_view(entries);
     Index next = 0;
-    for (const auto& row : rows)
-      for (const auto& entry : row) host_entries(next++) = entry;
-    deep_copy(entries, host_entries);
+    for (const auto& row : rows) {
+      for (const auto& entry : row) {
+        host_entries(next) = entry;
+        if constexpr (std::is_integral_v<Entry> && std::is_integral_v<std::remove_cvref_t<decltype(entry)>>)
+          if (static_cast<Index>(host_entries(next)) != static_cast<Index>(entry))
+            detail::fail("the entry %ld does not fit graph \"%s\". Give it a wider type for its entries.",
+                         static_cast<long>(entry), label.c_str());
+        ++next;
+      }
+    }
+    heddle::deep_copy(entries, host_entries);
   }
   return Graph(entries, offsets);
 }
@@ -75,10 +95,10 @@ Graph create_staticcrsgraph(const std::string& label, const Rows& rows) {
 /// Unlike a view's, a graph's mirror holds its values.
 template <class... Properties>
 auto create_mirror(const StaticCrsGraph<Properties...>& graph) {
-  const auto entries = create_mirror(graph.entries);
-  const auto offsets = create_mirror(graph.row_map);
-  deep_copy(entries, graph.entries);
-  deep_copy(offsets, graph.row_map);
+  const auto entries = heddle::create_mirror(graph.entries);
+  const auto offsets = heddle::create_mirror(graph.row_map);
+  heddle::deep_copy(entries, graph.entries);
+  heddle::deep_copy(offsets, graph.row_map);
   return typename StaticCrsGraph<Properties...>::host_mirror_type(entries, offsets);
 }
 
