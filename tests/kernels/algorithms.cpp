@@ -164,6 +164,20 @@ TEST(Algorithms, MisuseIsRefusedByName) {
       refuses({"copy_if", "small", "length 4", "9 elements"}, [&] { own::copy_if(zeros, small, IsMultiple{2}); }));
   EXPECT_TRUE(refuses({"copy_if", "overlaps"}, [&] { own::copy_if(zeros, zeros, IsMultiple{2}); }));
   EXPECT_TRUE(refuses({"overlaps"}, [&] { own::copy(subview(zeros, pair(0, 4)), subview(zeros, pair(1, 5))); }));
+  EXPECT_TRUE(refuses({"narrow", "300"},
+                      [&] { own::lower_bound(Vector<int>("sorted", 300), small, Vector<std::uint8_t>("narrow", 4)); }));
+}
+
+TEST(Algorithms, ExtremesPassOverNaN) {
+  const View<float*, HostSpace> numbers("numbers", 5000);
+  for (int i = 0; i < 5000; ++i) numbers(i) = i % 100 == 99 ? static_cast<float>(mix(i) % 1000) : NAN;
+  numbers(3333) = -1;
+  numbers(4444) = 1000;
+  const Vector<float> view = create_mirror_view_and_copy(Memory(), numbers);
+  EXPECT_EQ(own::min_element(view), 3333);
+  EXPECT_EQ(own::max_element(view), 4444);
+  own::fill(view, NAN);
+  EXPECT_EQ(own::min_element(view), 0);
 }
 
 TEST(Algorithms, KokkosNamesTakeLabelsAndIterators) {
@@ -182,6 +196,13 @@ TEST(Algorithms, KokkosNamesTakeLabelsAndIterators) {
   EXPECT_EQ(KE::unique(space, out) - KE::begin(out), 6);
   EXPECT_EQ(KE::reduce(space, view), 51);
   EXPECT_EQ(KE::transform_reduce(space, KE::begin(view), KE::begin(view) + 2, KE::begin(view) + 1, 0.5), 32.5);
+
+  const auto least = KE::min_element(space, KE::begin(view) + 3, KE::begin(view) + 5);
+  EXPECT_EQ(KE::reduce(space, least - 2, least + 2), 46);
+  EXPECT_TRUE(refuses({"[4, 7)", "length 6"}, [&] { KE::reduce(space, least, least + 3); }));
+  EXPECT_TRUE(refuses({"[4, 3)"}, [&] { KE::reduce(space, least, least - 1); }));
+  EXPECT_TRUE(
+      refuses({"8 elements", "only 6"}, [&] { KE::copy(space, KE::begin(out), KE::end(out), KE::begin(view)); }));
 }
 
 }  // namespace heddle::test

@@ -15,7 +15,10 @@ namespace own = heddle::algorithms;
 /// Kokkos lets an output be longer than it needs to be.
 template <class Out, class In>
 auto as_long_as(const Out& out, const In& in) {
-  return subview(out, pair<std::size_t, std::size_t>(0, in.extent(0)));
+  if (out.extent(0) < in.extent(0))
+    heddle::detail::fail("an algorithm needs %zu elements of view \"%s\", which has only %zu.", in.extent(0),
+                         out.allocation().label(), out.extent(0));
+  return heddle::subview(out, pair<std::size_t, std::size_t>(0, in.extent(0)));
 }
 
 #define HEDDLE_RETURNS_VALUE(name) \
@@ -30,7 +33,7 @@ auto as_long_as(const Out& out, const In& in) {
   }
 #define HEDDLE_RETURNS_END_OF_OUTPUT(name)                                             \
   auto name(const auto& queue, const auto& in, const auto& out, const auto&... rest) { \
-    own::name(queue, in, as_long_as(out, in), rest...);                                \
+    own::name(queue, in, with_views::as_long_as(out, in), rest...);                    \
     return own::begin(out) + in.extent(0);                                             \
   }
 
@@ -56,13 +59,13 @@ HEDDLE_RETURNS_END_OF_OUTPUT(exclusive_scan)
 #undef HEDDLE_RETURNS_END_OF_OUTPUT
 
 auto transform(const auto& queue, const auto& first, const auto& second, const auto& out, const auto& f) {
-  own::transform(queue, first, as_long_as(second, first), as_long_as(out, first), f);
+  own::transform(queue, first, with_views::as_long_as(second, first), with_views::as_long_as(out, first), f);
   return own::begin(out) + first.extent(0);
 }
 
 template <AnyView Second>
 auto transform_reduce(const auto& queue, const auto& first, const Second& second, const auto&... rest) {
-  return own::transform_reduce(queue, first, as_long_as(second, first), rest...);
+  return own::transform_reduce(queue, first, with_views::as_long_as(second, first), rest...);
 }
 
 template <class Queue>

@@ -72,10 +72,10 @@ template <class Queue, class Combiner, class Finish>
 void join_carries(std::string_view label, const Queue& queue, const Carry<typename Combiner::value_type>* carries,
                   Index count, const Combiner& combiner, const Finish& finish) {
   constexpr int threads = blas::detail::runs_on_host<Queue> ? 1 : 32;
-  parallel_for(label,
-               TeamPolicy<Queue, IndexType<Index>>(blas::detail::sized_for(queue, count),
-                                                   heddle::detail::ceil_div(count, threads), threads),
-               JoinCarries<Combiner, Finish, threads>{carries, count, combiner, finish});
+  heddle::parallel_for(label,
+                       TeamPolicy<Queue, IndexType<Index>>(blas::detail::sized_for(queue, count),
+                                                           heddle::detail::ceil_div(count, threads), threads),
+                       JoinCarries<Combiner, Finish, threads>{carries, count, combiner, finish});
 }
 
 }  // namespace heddle::algorithms::detail

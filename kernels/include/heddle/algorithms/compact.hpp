@@ -53,7 +53,7 @@ struct MoveMarked {
     const int count = tiles.count_of(team.league_rank());
     const std::uint16_t* const places = tiles.list<Threads, KeepsOthers>(team);
     const Index others = total + (first - before) - count;
-    move_values<Threads, value_of<In>>(
+    detail::move_values<Threads, value_of<In>>(
         team.team_rank(), KeepsOthers ? tiles.length_of(team.league_rank()) : count,
         [&](int k) -> decltype(auto) { return in(first + places[k]); },
         [&](int k, const value_of<In>& value) { out((!KeepsOthers || k < count ? before : others) + k) = value; });
@@ -93,9 +93,10 @@ struct FoldRuns {
     const auto given = [&](int k) { return static_cast<T>(values(first + k)); };
     T* const staged = stages ? static_cast<T*>(team.team_scratch(0).get_shmem(tile_length * sizeof(T))) : nullptr;
     if constexpr (stages)
-      move_values<Threads, T>(team.team_rank(), length, given, [&](int k, const T& value) { staged[k] = value; });
+      detail::move_values<Threads, T>(team.team_rank(), length, given,
+                                      [&](int k, const T& value) { staged[k] = value; });
     const std::uint16_t* const starts = tiles.list<Threads>(team);
-    move_values<Threads, value_of<Keys>>(
+    detail::move_values<Threads, value_of<Keys>>(
         team.team_rank(), count, [&](int k) -> decltype(auto) { return keys(first + starts[k]); },
         [&](int k, const value_of<Keys>& key) { keys_out(before + k) = key; });
 
@@ -142,7 +143,7 @@ void fold_runs(const Queue& queue, const Marks<Queue>& starts, const Keys& keys,
                        Step{starts.tiles(), keys, values, keys_out, values_out, op, carries.data()});
   const FinishRun<ValuesOut, Op> finish{values_out, op};
   if (tiles > 1)
-    join_carries("heddle::algorithms::reduce_by_key", queue, carries.data() + 1, tiles - 1, finish, finish);
+    detail::join_carries("heddle::algorithms::reduce_by_key", queue, carries.data() + 1, tiles - 1, finish, finish);
 }
 
 /// Moves the marked elements, and perhaps the others, to a copy and from there back to the front of the view.
@@ -154,9 +155,9 @@ Index move_in_place(const Queue& queue, const Marks<Queue>& marks, const V& view
   // The queue's own workspace is reused without a wait.
   const Workspace<Queue, T> plain(queue, is_plain ? length : 0);
   const auto copy =
-      is_plain ? View<T*, Queue>(plain.data(), length) : View<T*, Queue>(view_alloc(queue, "copy"), length);
-  move_marked<KeepsOthers>(marks, view, copy);
-  detail::transform(queue, Identity(), subview(view, pair(Index{0}, length)), copy);
+      is_plain ? View<T*, Queue>(plain.data(), length) : View<T*, Queue>(heddle::view_alloc(queue, "copy"), length);
+  detail::move_marked<KeepsOthers>(marks, view, copy);
+  detail::transform(queue, Identity(), heddle::subview(view, pair(Index{0}, length)), copy);
   return marks.count();
 }
 

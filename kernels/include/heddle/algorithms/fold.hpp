@@ -110,9 +110,9 @@ T fold(const RangePolicy<Queue>& range, const T& start, const Op& op, const Term
   constexpr std::string_view label = "heddle::algorithms::reduce";
   Folded<T, Op> total{};
   if constexpr (std::is_arithmetic_v<T> && std::is_same_v<Op, Plus>)
-    parallel_reduce(label, range, AddTerms<T, Term>{term}, total.value);
+    heddle::parallel_reduce(label, range, AddTerms<T, Term>{term}, total.value);
   else
-    parallel_reduce(label, range, Fold<T, Op, Term>{op, term}, total);
+    heddle::parallel_reduce(label, range, Fold<T, Op, Term>{op, term}, total);
   auto result = Folded<T, Op>::of(start);
   result.add(op, total);
   return result.value;
@@ -169,9 +169,9 @@ void inclusive_scan(const Queue& queue, const In& in, const Out& out, const Op& 
   ((scan.start = detail::Folded<T, Op>::of(static_cast<T>(start))), ...);
   if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && std::is_same_v<Op, Plus>)
     if (in.size() != 0 && static_cast<const void*>(in.data()) != out.data())
-      return parallel_scan("heddle::algorithms::inclusive_scan", RangePolicy<Queue>(queue, 0, in.size() + 1),
-                           detail::ShiftedSum<In, Out>{in, out, scan.start.value});
-  parallel_scan("heddle::algorithms::inclusive_scan", detail::indices_of(queue, in, out), scan);
+      return heddle::parallel_scan("heddle::algorithms::inclusive_scan", RangePolicy<Queue>(queue, 0, in.size() + 1),
+                                   detail::ShiftedSum<In, Out>{in, out, scan.start.value});
+  heddle::parallel_scan("heddle::algorithms::inclusive_scan", detail::indices_of(queue, in, out), scan);
 }
 
 /// out(i) folds `start` and in(0) to in(i - 1).
@@ -180,8 +180,8 @@ void exclusive_scan(const Queue& queue, const In& in, const Out& out, const deta
                     const Op& op = {}) {
   using T = detail::value_of<Out>;
   detail::require_matching("exclusive_scan", in, out);
-  parallel_scan("heddle::algorithms::exclusive_scan", detail::indices_of(queue, in, out),
-                detail::Scan<T, Op, In, Out, false>{op, in, out, detail::Folded<T, Op>::of(start)});
+  heddle::parallel_scan("heddle::algorithms::exclusive_scan", detail::indices_of(queue, in, out),
+                        detail::Scan<T, Op, In, Out, false>{op, in, out, detail::Folded<T, Op>::of(start)});
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(transform_reduce)

@@ -6,6 +6,9 @@
 
 namespace heddle::algorithms {
 
+template <class T, class Space>
+struct Stretch;
+
 /// It does not keep its view alive.
 template <class T, class Space>
 class Iterator {
@@ -52,10 +55,14 @@ class Iterator {
     return *this - other <=> Index{0};
   }
 
-  View<T*, LayoutStride, Space> until(const Iterator& last) const {
-    return View<T*, LayoutStride, Space>(data_ + index_ * stride_, LayoutStride(last - *this, stride_));
+  Stretch<T, Space> until(const Iterator& last) const {
+    const Index count = last - *this;
+    if (index_ < 0 || count < 0 || count > length_ - index_)
+      heddle::detail::fail("the iterators span [%ld, %ld), and their view has length %ld.", static_cast<long>(index_),
+                           static_cast<long>(index_ + count), static_cast<long>(length_));
+    return {View<T*, LayoutStride, Space>(data_ + index_ * stride_, LayoutStride(count, stride_)), *this};
   }
-  View<T*, LayoutStride, Space> until_end() const { return until(*this + (length_ - index_)); }
+  Stretch<T, Space> until_end() const { return until(*this + (length_ - index_)); }
 
  private:
   template <class, class>
@@ -67,6 +74,16 @@ class Iterator {
   Index index_ = 0;
 };
 
+/// The elements between two iterators. Its own iterators still know the bounds of the whole view.
+template <class T, class Space>
+struct Stretch : View<T*, LayoutStride, Space> {
+  Iterator<T, Space> first;
+};
+
+template <class T, class Space>
+HEDDLE_FUNCTION Iterator<T, Space> begin(const Stretch<T, Space>& stretch) {
+  return stretch.first;
+}
 template <AnyView V>
   requires(V::extents_type::rank == 1)
 HEDDLE_FUNCTION Iterator<typename V::value_type, typename V::memory_space> begin(const V& view) {

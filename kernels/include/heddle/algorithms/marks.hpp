@@ -2,22 +2,18 @@
 // second a team lists its tile's marked indices in scratch, so that neighbouring threads write neighbouring outputs.
 #pragma once
 #include <heddle/algorithms/operands.hpp>
+#include <heddle/base/bits.hpp>
 
 namespace heddle::algorithms::detail {
 
 inline constexpr int word_bits = 32;
 inline constexpr int tile_length = word_bits * word_bits;
 using Word = std::uint32_t;
+using heddle::detail::count_bits;
 
 /// A GPU gives each of a tile's words a thread.
 template <class Queue>
 inline constexpr int tile_threads = blas::detail::runs_on_host<Queue> ? 1 : word_bits;
-
-HEDDLE_FORCEINLINE_FUNCTION int count_bits(Word word) {
-  word -= word >> 1 & 0x55555555;
-  word = (word & 0x33333333) + (word >> 2 & 0x33333333);
-  return static_cast<int>(((word + (word >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24);
-}
 
 /// The marks, as kernels see them.
 struct MarkedTiles {
@@ -123,7 +119,7 @@ class Marks {
         words_(queue_, tile_count() * word_bits),
         before_(queue_, tile_count() + 1) {
     for_each_tile(word_bits * sizeof(Word), MarkTile<IsMarked, threads>{tiles(), is_marked});
-    parallel_scan(label, RangePolicy<Queue>(queue_, 0, tile_count() + 1), AddUpCounts{before_.data()}, count_);
+    heddle::parallel_scan(label, RangePolicy<Queue>(queue_, 0, tile_count() + 1), AddUpCounts{before_.data()}, count_);
   }
 
   Index count() const { return count_; }
@@ -133,7 +129,7 @@ class Marks {
   template <class Body>
   void for_each_tile(std::size_t scratch_bytes, const Body& body) const {
     TeamPolicy<Queue, IndexType<Index>, LaunchBounds<128, 8>> teams(queue_, tile_count(), threads);
-    parallel_for(label_, teams.set_scratch_size(0, PerTeam(scratch_bytes)), body);
+    heddle::parallel_for(label_, teams.set_scratch_size(0, PerTeam(scratch_bytes)), body);
   }
 
  private:

@@ -1,6 +1,7 @@
 // The algorithms that find a position.
 #pragma once
 #include <heddle/algorithms/transform.hpp>
+#include <heddle/base/floating.hpp>
 
 namespace heddle::algorithms {
 namespace detail {
@@ -27,7 +28,7 @@ struct LowerBound {
   HEDDLE_CALLS_USER_CODE
   template <class T>
   HEDDLE_FUNCTION Index operator()(const T& value) const {
-    return bisect(0, static_cast<Index>(sorted.extent(0)), [&](Index i) { return less(sorted(i), value); });
+    return detail::bisect(0, static_cast<Index>(sorted.extent(0)), [&](Index i) { return less(sorted(i), value); });
   }
 };
 
@@ -64,6 +65,14 @@ struct Extreme {
   HEDDLE_FORCEINLINE_FUNCTION bool beats(const value_of<V>& a, const value_of<V>& b) const {
     return FindsLeast ? less(a, b) : less(b, a);
   }
+  /// Nothing would beat such a NaN, so one that became the best would hide the elements after it.
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION bool is_unordered([[maybe_unused]] const value_of<V>& value) const {
+    if constexpr (heddle::detail::HasNaN<value_of<V>>)
+      return heddle::detail::is_nan(value) && !beats(value, 0) && !beats(0, value);
+    else
+      return false;
+  }
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void join(value_type& best, const value_type& other) const {
     if (other.position < 0) return;
@@ -74,14 +83,14 @@ struct Extreme {
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void operator()(Index i, value_type& best) const {
     const value_of<V> value = view(i);
-    if (best.position < 0 || beats(value, best.value)) best = {value, i};
+    if (best.position < 0 ? !is_unordered(value) : beats(value, best.value)) best = {value, i};
   }
 };
 
 template <bool FindsLeast, class Queue, class V, class Compare>
 Index find_extreme(std::string_view label, const Queue& queue, const V& view, const Compare& less) {
   typename Extreme<V, Compare, FindsLeast>::value_type best{};
-  parallel_reduce(label, indices_of(queue, view), Extreme<V, Compare, FindsLeast>{view, less}, best);
+  heddle::parallel_reduce(label, detail::indices_of(queue, view), Extreme<V, Compare, FindsLeast>{view, less}, best);
   return heddle::max<Index>(best.position, 0);
 }
 
@@ -94,8 +103,8 @@ Index find_if(const Queue& queue, const V& view, const Predicate& predicate) {
   for (Index begin = 0; begin < length;) {
     const Index end = heddle::min(length, 4 * begin + (blas::detail::runs_on_host<Queue> ? 1 << 14 : 1 << 22));
     Index first = length;
-    parallel_reduce("heddle::algorithms::find_if", RangePolicy<Queue>(queue, begin, end),
-                    detail::FirstMatch<V, Predicate>{view, predicate}, Min<Index>(first));
+    heddle::parallel_reduce("heddle::algorithms::find_if", RangePolicy<Queue>(queue, begin, end),
+                            detail::FirstMatch<V, Predicate>{view, predicate}, Min<Index>(first));
     if (first < length) return first;
     begin = end;
   }
@@ -119,9 +128,9 @@ template <ExecutionSpace Queue, detail::Sequence Sorted, class T, class Compare 
   requires(!AnyView<T>)
 Index lower_bound(const Queue& queue, const Sorted& sorted, const T& value, const Compare& less = {}) {
   Index position = 0;
-  parallel_reduce("heddle::algorithms::lower_bound",
-                  RangePolicy<Queue>(detail::indices_of(queue, sorted).space(), 0, 1),
-                  detail::OneLowerBound<Sorted, Compare, T>{{sorted, less}, value}, position);
+  heddle::parallel_reduce("heddle::algorithms::lower_bound",
+                          RangePolicy<Queue>(detail::indices_of(queue, sorted).space(), 0, 1),
+                          detail::OneLowerBound<Sorted, Compare, T>{{sorted, less}, value}, position);
   return position;
 }
 
@@ -132,9 +141,13 @@ void lower_bound(const Queue& queue, const Sorted& sorted, const Values& values,
                  const Compare& less = {}) {
   detail::require_matching("lower_bound", values, positions);
   detail::require_apart("lower_bound", sorted, positions);
-  parallel_for("heddle::algorithms::lower_bound", detail::indices_of(queue, values, sorted, positions),
-               heddle::detail::TransformPoints<detail::LowerBound<Sorted, Compare>, Out, Values>{
-                   {sorted, less}, positions, {{values}}});
+  if constexpr (std::is_integral_v<detail::value_of<Out>>)
+    if (sorted.extent(0) > static_cast<std::size_t>(std::numeric_limits<detail::value_of<Out>>::max()))
+      heddle::detail::fail("algorithms::lower_bound: the elements of \"%s\" are too narrow for positions up to %zu.",
+                           positions.allocation().label(), sorted.extent(0));
+  heddle::parallel_for("heddle::algorithms::lower_bound", detail::indices_of(queue, values, sorted, positions),
+                       heddle::detail::TransformPoints<detail::LowerBound<Sorted, Compare>, Out, Values>{
+                           {sorted, less}, positions, {{values}}});
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(find_if)

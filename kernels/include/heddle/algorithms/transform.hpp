@@ -8,7 +8,7 @@ namespace detail {
 
 template <class Queue, class F, class Out, class... In>
 void transform(const Queue& queue, const F& f, const Out& out, const In&... in) {
-  indices_of(queue, out, in...);
+  detail::indices_of(queue, out, in...);
   heddle::detail::transform_elements("heddle::algorithms::transform", queue, out, f, in...);
 }
 
@@ -24,7 +24,7 @@ struct SwapEnds {
   V view;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i) const { swap_values(view(i), view(view.extent(0) - 1 - i)); }
+  HEDDLE_FUNCTION void operator()(Index i) const { heddle::swap_values(view(i), view(view.extent(0) - 1 - i)); }
 };
 
 }  // namespace detail
@@ -53,15 +53,16 @@ template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out>
 void copy(const Queue& queue, const In& in, const Out& out) {
   detail::require_matching("copy", in, out);
   if constexpr (std::is_same_v<detail::value_of<In>, detail::value_of<Out>>)
-    deep_copy(queue, out, in);
+    heddle::deep_copy(queue, out, in);
   else
     detail::transform(queue, Identity(), out, in);
 }
 
 template <ExecutionSpace Queue, detail::Sequence V>
 void reverse(const Queue& queue, const V& view) {
-  parallel_for("heddle::algorithms::reverse", RangePolicy<Queue>(queue, 0, detail::indices_of(queue, view).end() / 2),
-               detail::SwapEnds<V>{view});
+  heddle::parallel_for("heddle::algorithms::reverse",
+                       RangePolicy<Queue>(queue, 0, detail::indices_of(queue, view).end() / 2),
+                       detail::SwapEnds<V>{view});
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(fill)
