@@ -1,8 +1,8 @@
 // Stable sorts of views of rank 1. Numbers in rising order go to the back end's radix sort, and all else is merged.
 #pragma once
 #include <heddle/algorithms/merge_sort.hpp>
-#include <heddle/base/floating.hpp>
 #include <heddle/base/math.hpp>
+#include <heddle/base/nan.hpp>
 #include <heddle/launch/radix_sort.hpp>
 #include <heddle/view/deep_copy.hpp>
 #include <heddle/view/subview.hpp>
@@ -17,7 +17,7 @@ struct Rising {
   HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
     constexpr bool is_ordered = requires { a < b; };
     static_assert(is_ordered, "These keys have no operator<. Give the sort a comparison.");
-    if constexpr (HasNaN<T>)
+    if constexpr (Floating<T>)
       return a < b || (!(a >= b) && side_of(a) < side_of(b));
     else if constexpr (is_ordered)
       return a < b;

@@ -1,7 +1,7 @@
 // A map's default hash and equality. Both read a key's canonical bytes, in which equal keys cannot differ.
 #pragma once
 #include <heddle/base/array.hpp>
-#include <heddle/base/floating.hpp>
+#include <heddle/base/nan.hpp>
 #include <heddle/base/utility.hpp>
 
 namespace heddle {
@@ -35,7 +35,7 @@ class CanonicalBytes {
  private:
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION void append(const T& part) {
-    if constexpr (HasNaN<T>) {
+    if constexpr (Floating<T>) {
       // x87's long double has padding after its ten bytes.
       constexpr std::size_t bytes = std::numeric_limits<T>::digits == 64 ? 10 : sizeof(T);
       const T canonical = part == 0 ? T(0) : detail::is_nan(part) ? T(__builtin_nanf("")) : part;

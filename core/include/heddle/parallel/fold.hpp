@@ -1,6 +1,6 @@
 // Reductions of what a body returns. Each names its operator once, waits, and returns its value.
 #pragma once
-#include <heddle/base/floating.hpp>
+#include <heddle/base/nan.hpp>
 #include <heddle/parallel/nested_box.hpp>
 #include <heddle/parallel/reduce.hpp>
 

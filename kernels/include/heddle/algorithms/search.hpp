@@ -1,7 +1,7 @@
 // The algorithms that find a position.
 #pragma once
 #include <heddle/algorithms/transform.hpp>
-#include <heddle/base/floating.hpp>
+#include <heddle/base/nan.hpp>
 
 namespace heddle::algorithms {
 namespace detail {
@@ -68,7 +68,7 @@ struct Extreme {
   /// Nothing would beat such a NaN, so one that became the best would hide the elements after it.
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FORCEINLINE_FUNCTION bool is_unordered([[maybe_unused]] const value_of<V>& value) const {
-    if constexpr (heddle::detail::HasNaN<value_of<V>>)
+    if constexpr (heddle::detail::Floating<value_of<V>>)
       return heddle::detail::is_nan(value) && !beats(value, 0) && !beats(0, value);
     else
       return false;

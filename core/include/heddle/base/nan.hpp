@@ -1,11 +1,8 @@
-// Which types have NaNs and two zeros.
+// A test for NaN that takes any type.
 #pragma once
 #include <heddle/base/half.hpp>
 
 namespace heddle::detail {
-
-template <class T>
-concept HasNaN = std::is_floating_point_v<T> || std::is_same_v<T, half_t> || std::is_same_v<T, bhalf_t>;
 
 /// False for whatever is not floating-point.
 template <class T>
