@@ -105,6 +105,10 @@ KERNEL_TEST(Maths, IntegersAndConstants) {
         checks.expect(isnormal(small) && fpclassify(given(2)) == FP_ZERO && nextafter(small, 0) == -3 + 0x1p-51);
         checks.expect(pow(half_t(small), 2) > 8.99F && fmax(half_t(small), 2) == 2);
         checks.expect(min({2, small, 1}) == -3 && max({2, small, 1}) == 2 && minmax({2, small, 1}) == pair(-3, 2));
+        auto one = heddle::make_pair(small, half_t(1)), other = heddle::make_pair(0, half_t(2));
+        swap_values(one, other);
+        checks.expect(one.second == 2 && other.first == -3);
+        checks.expect(((BinnedSum() += given(1)) += 0x1p63).value() == 1);
         const int zero = 0;
         const auto by_size = [](int a, int b) { return a * a < b * b; };
         checks.expect(&minmax(small, zero, by_size).second == &small && max({2, small}, by_size) == -3);
@@ -141,6 +145,18 @@ void check_half() {
 TEST(Maths, HalvesRoundOnce) {
   check_half<half_t>();
   check_half<bhalf_t>();
+}
+
+KERNEL_TEST(Maths, KernelsPrintEachKindOfNumber) {
+  fence();
+  testing::internal::CaptureStdout();
+  parallel_for(
+      Range<>(1, 2), HEDDLE_LAMBDA(int i) {
+        heddle::printf("%g %g %g %d %lld", half_t(i), bhalf_t(-2.5), 0.5F, i > 0, static_cast<long long>(i) << 40);
+        heddle::printf(" 100%%\n");
+      });
+  fence();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1 -2.5 0.5 1 1099511627776 100%\n");
 }
 
 }  // namespace heddle::test
