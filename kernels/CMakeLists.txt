@@ -4,10 +4,18 @@ heddle_add_host_sources(heddle src/blas/checks.cpp)
 set_property(SOURCE src/blas/checks.cpp TARGET_DIRECTORY heddle PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
 heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
                         src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp
-                        src/sparse/market_reader.cpp src/sparse/market_writer.cpp)
+                        src/sparse/archives.cpp src/sparse/file_bytes.cpp src/sparse/market_reader.cpp
+                        src/sparse/market_writer.cpp)
 target_sources(heddle_kernels PRIVATE src/batched.cpp src/solvers.cpp)
 if(HEDDLE_GPU_NAME)
   target_sources(heddle_kernels PRIVATE src/blas/gpu/level1.cpp src/blas/gpu/levels_2_and_3.cpp src/blas/gpu/gemm.cpp)
+endif()
+
+find_package(ZLIB)
+set(heddle_uses_zlib ${ZLIB_FOUND} CACHE INTERNAL "Whether Matrix Market files may be compressed")
+if(heddle_uses_zlib)
+  target_link_libraries(heddle_kernels PRIVATE ZLIB::ZLIB)
+  target_compile_definitions(heddle_kernels PRIVATE HEDDLE_ZLIB)
 endif()
 
 # Lets a target include HEDDLE_BLAS_LIBRARY, the header that wraps this back end's vendor library.

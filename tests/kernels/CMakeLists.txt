@@ -6,6 +6,10 @@ foreach(suite blas kernels)
   target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-O1>)
 endforeach()
 
+if(heddle_uses_zlib)
+  target_compile_definitions(kernels PRIVATE HEDDLE_ZLIB)
+endif()
+
 if(HEDDLE_ENABLE_CHECK)
   foreach(suite blas kernels)
     add_test(NAME ${suite}.wave64 COMMAND ${suite})

@@ -1,15 +1,19 @@
 #include <heddle/matrix_market.hpp>
 
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include "sparse.hpp"
 
 namespace heddle::test {
 
 namespace market = matrix_market;
+namespace fs = std::filesystem;
 using market::Symmetry;
 
 Sums parsed(const std::string& text) {
@@ -46,10 +50,36 @@ TEST(MatrixMarket, ReadsFilesAsPeopleSaveThem) {
   for (const char* end : {"\n", "\r\n", "\r", " \t\n\n"}) {
     std::string text = "\xEF\xBB\xBF";
     for (const char* line : {"%%matrixmarket  MATRIX\tCoordinate Real GENERAL", "", "  % caf\xC3\xA9", " 2\t2  3",
-                             "+1 1 +12.", "% between", "2 1 -2.5D-1 % after", "2 2 1e-400"})
+                             "+1 1 +12.", "% between", "2 1 -2.5D-1 % after", "2 2 0.0-100"})
       (text += line) += end;
     EXPECT_EQ(parsed(text + "\x1A"), wanted);
   }
+}
+
+TEST(MatrixMarket, ReadsFortransExponents) {
+  EXPECT_EQ(
+      market::parse(file_of("array real general", "6 1\n1.5-100\n-.15+101\n+1.5D+3\n15d-1\n1.5Q0\n4.9-324"), "file")
+          .real,
+      (std::vector{1.5e-100, -1.5e100, 1.5e3, 1.5, 1.5, 4.9e-324}));
+}
+
+TEST(MatrixMarket, DuplicatesMayCancelOnAHermitianDiagonal) {
+  EXPECT_EQ(parsed(file_of("coordinate complex hermitian", "1 1 2\n1 1 1 2\n1 1 1 -2\n")), (Sums{{{0, 0}, 2}}));
+}
+
+TEST(MatrixMarket, UnsoundContentsAreNotWritten) {
+  using enum market::Format;
+  using enum market::Field;
+  const std::pair<market::Contents, const char*> faults[] = {
+      {{coordinate, real, Symmetry::general, -1, 2}, "-1 rows"},
+      {{coordinate, real, Symmetry::general, 2, 2, {0}, {}, {1}}, "needs a row and a column"},
+      {{coordinate, complex, Symmetry::general, 2, 2, {0}, {0}, {1}}, "imaginary"},
+      {{coordinate, real, Symmetry::general, 2, 2, {0}, {2}, {1}}, "outside"},
+      {{coordinate, integer, Symmetry::general, 2, 2, {0}, {0}, {1.5}}, "1.5"},
+      {{coordinate, real, Symmetry::skew_symmetric, 2, 2, {0}, {0}, {not_a_number}}, "skew-symmetric"},
+      {{array, real, Symmetry::general, 2, 1, {1, 0}, {0, 0}, {1, 2}}, "Row 0, column 0"},
+      {{array, real, Symmetry::general, 2, 1, {0}, {0}, {1}}, "Row 1, column 0"}};
+  for (const auto& fault : faults) EXPECT_TRUE(refuses({fault.second}, [&] { market::format(fault.first); }));
 }
 
 TEST(MatrixMarket, AFaultGivesItsLineAndCause) {
@@ -70,6 +100,16 @@ TEST(MatrixMarket, AFaultGivesItsLineAndCause) {
       {general("2 2 1\n1 1.5 1\n"), "line 3", "not a whole number"},
       {general("2 2 1\n1 1 1,5\n"), "line 3", "decimal mark"},
       {general("2 2 1\n1 1 1e999\n"), "line 3", "beyond the range"},
+      {general("2 2 1\n1 1 1e-400\n"), "line 3", "beyond the range"},
+      {general("2 2 1\n1 1 2024-01\n"), "line 3", "not a number"},
+      {general("2 2 1\n1 1 1.5-\n"), "line 3", "not a number"},
+      {file_of("array integer general", "1 1\n9007199254740993\n"), "line 3", "more digits than a double"},
+      {file_of("array integer general", "1 1\n18446744073709551616\n"), "line 3", "64 bits"},
+      {file_of("array integer general", "1 1\n--1\n"), "line 3", "not a whole number"},
+      {file_of("coordinate real skew-symmetric", "2 2 3\n1 1 0\n2 2 5\n2 1 1\n"), "line 4", "must be zero"},
+      {file_of("coordinate pattern skew-symmetric", "2 2 1\n1 1\n"), "line 3", "must be zero"},
+      {file_of("coordinate complex hermitian", "2 2 1\n1 1 1 1\n"), "line 3", "must be real"},
+      {file_of("array complex hermitian", "2 2\n1 0\n1 1\n1 nan\n"), "line 5", "must be real"},
       {general("2 2 1\n1 1     \n"), "line 3", "value is missing"},
       {general("2 2 1\n1 1 1 2\n"), "line 3", "too many"},
       {general("2 2 2\n1 1 1.000000\n"), "line 3", "after 1 of its 2"},
@@ -113,9 +153,37 @@ TEST(MatrixMarket, AMutatedFileIsReadSoundlyOrRefused) {
 
 class MatrixFile : public testing::Test {
  protected:
-  ~MatrixFile() override { std::filesystem::remove(path); }
+  MatrixFile() { fs::create_directory(folder); }
+  ~MatrixFile() override { fs::remove_all(folder); }
 
-  const std::string path = testing::TempDir() + "heddle-" + std::to_string(getpid()) + ".mtx";
+  static std::string bytes_of(const std::string& name) {
+    return (std::ostringstream() << std::ifstream(name, std::ios::binary).rdbuf()).str();
+  }
+  Index file_count() const { return std::distance(fs::directory_iterator(folder), {}); }
+  bool run_in_folder(const std::string& command) const {
+    return std::system(("cd '" + folder + "' && " + command).c_str()) == 0;
+  }
+
+  template <class T>
+  void check_extremes() const {
+    using Limits = std::numeric_limits<T>;
+    std::vector<T> values{Limits::lowest(), Limits::max(), Limits::min(), static_cast<T>(Limits::max() / 3), T(0)};
+    if constexpr (!Limits::is_integer)
+      values.insert(values.end(), {T(-0.0), T(1.0L / 3), Limits::denorm_min(), T(Limits::min() / 3), Limits::infinity(),
+                                   T(-Limits::infinity()), Limits::quiet_NaN()});
+    market::write(path, View<T*, HostSpace>(values.data(), values.size()));
+    const auto found = market::read_dense<T, HostSpace>(path);
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      const auto read = static_cast<long double>(found(k, 0)), written = static_cast<long double>(values[k]);
+      EXPECT_TRUE(std::isnan(written) ? std::isnan(read)
+                                      : read == written && std::signbit(read) == std::signbit(written))
+          << read << " for " << written;
+    }
+  }
+
+  const std::string folder = testing::TempDir() + "heddle-" + std::to_string(getpid());
+  const std::string path = folder + "/matrix.mtx";
+  const market::Contents small{.rows = 1, .columns = 1, .row_indices = {0}, .column_indices = {0}, .real = {7}};
 };
 
 TEST_F(MatrixFile, WhatIsWrittenReadsBackTheSame) {
@@ -156,6 +224,124 @@ TEST_F(MatrixFile, NothingIsLostInSilence) {
   EXPECT_TRUE(refuses({"complex"}, [&] { market::read_dense<double, Space>(path); }));
   std::ofstream(path) << file_of("coordinate real general", "10000000 10000000 0\n");
   EXPECT_TRUE(refuses({"GB of memory"}, [&] { market::read_dense<double, Space>(path); }));
+}
+
+TEST_F(MatrixFile, EveryTypesExtremesReadBackExactly) {
+  check_extremes<half_t>();
+  check_extremes<float>();
+  check_extremes<double>();
+  check_extremes<long double>();
+  check_extremes<std::int64_t>();
+  check_extremes<std::uint64_t>();
+
+  std::ofstream(path) << file_of("coordinate complex general", "1 2 3\n1 1 -0 -0\n1 2 1 inf\n1 2 1 0\n");
+  market::write(path, market::read_sparse<complex<double>, Space, std::int64_t>(path));
+  EXPECT_EQ(bytes_of(path), file_of("coordinate complex general", "1 2 2\n1 1 -0 -0\n1 2 2 inf\n"));
+  market::write(path, market::read_dense<complex<double>, Space>(path));
+  EXPECT_EQ(bytes_of(path), file_of("array complex general", "1 2\n-0 -0\n2 inf\n"));
+}
+
+TEST_F(MatrixFile, WhatTheTypeCannotHoldIsRefused) {
+  const auto refused = [&]<class T>(T /*type*/, const char* kind, const char* rest, const char* value) {
+    std::ofstream(path) << file_of(std::string("coordinate ") + kind, rest);
+    return refuses({value, "does not fit"}, [&] { market::read_dense<T, HostSpace>(path); });
+  };
+  EXPECT_TRUE(refused(float{}, "real general", "1 1 1\n1 1 1e-60", "1e-60"));
+  EXPECT_TRUE(refused(half_t{}, "real general", "1 1 1\n1 1 7e4", "70000"));
+  EXPECT_TRUE(refused(float{}, "integer general", "1 1 1\n1 1 16777217", "16777217"));
+  EXPECT_TRUE(refused(float{}, "real general", "1 1 2\n1 1 3e38\n1 1 3e38", "sum 6e+38"));
+  EXPECT_TRUE(refused(std::int64_t{}, "real general", "1 1 1\n1 1 nan", "nan"));
+  EXPECT_TRUE(refused(std::int64_t{}, "integer general", "1 1 1\n1 1 9223372036854775808", "9223372036854775808"));
+  EXPECT_TRUE(refused(std::int64_t{}, "integer general", "1 1 2\n1 1 9223372036854775807\n1 1 1", "sum"));
+  EXPECT_TRUE(refused(std::uint64_t{}, "integer skew-symmetric", "2 2 1\n2 1 1", "-1 in row 1, column 2"));
+}
+
+TEST_F(MatrixFile, AFailedWriteLeavesTheOldFileAndNothingElse) {
+  market::save(path, small);
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{100, usual.rlim_max};
+  auto* const handler = std::signal(SIGXFSZ, SIG_IGN);
+  for (const std::string& name : {path, path + ".new"}) {
+    setrlimit(RLIMIT_FSIZE, &tight);
+    const auto outcome =
+        refuses({name.c_str(), "too large"}, [&] { market::save(name, small, std::string(200, 'c')); });
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_TRUE(outcome);
+  }
+  std::signal(SIGXFSZ, handler);
+  EXPECT_EQ(bytes_of(path), market::format(small));
+  EXPECT_EQ(file_count(), 1);
+  EXPECT_TRUE(refuses({"No such file"}, [&] { market::save(folder + "/none/matrix.mtx", small); }));
+  EXPECT_TRUE(refuses({"directory"}, [&] { market::save(folder, small); }));
+}
+
+TEST_F(MatrixFile, WritingKeepsLinksAndPermissions) {
+  const std::string link = folder + "/link", loop = folder + "/loop";
+  fs::create_symlink("matrix.mtx", link);
+  market::save(link, small);
+  fs::permissions(path, fs::perms{0640});
+  market::save(link, small, "again");
+  EXPECT_TRUE(fs::is_symlink(link));
+  EXPECT_EQ(bytes_of(path), market::format(small, "again"));
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms{0640});
+  EXPECT_EQ(file_count(), 2);
+  fs::create_symlink("loop", loop);
+  EXPECT_TRUE(refuses({"symbolic links"}, [&] { market::save(loop, small); }));
+}
+
+TEST_F(MatrixFile, PipesAndStandardOutputAreWrittenDirectly) {
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  market::save("/dev/fd/" + std::to_string(ends[1]), small);
+  close(ends[1]);
+  EXPECT_EQ(market::load("/dev/fd/" + std::to_string(ends[0])).real, small.real);
+  close(ends[0]);
+
+  testing::internal::CaptureStdout();
+  std::printf("before\n");
+  market::save("/dev/stdout", small);
+  std::printf("after\n");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "before\n" + market::format(small) + "after\n");
+}
+
+TEST_F(MatrixFile, AnArchiveGivesItsMainMatrix) {
+  market::save(path, small);
+  ASSERT_TRUE(
+      run_in_folder("mkdir m && cp matrix.mtx m/m.mtx && echo b >m/m_b.mtx && tar cf main.tar m/m_b.mtx m/m.mtx && "
+                    "tar cf one.tar matrix.mtx && tar cf two.tar matrix.mtx m/m_b.mtx && echo BZh9 >m.bz2"));
+  EXPECT_EQ(market::load(folder + "/main.tar").real, small.real);
+  EXPECT_EQ(market::load(folder + "/one.tar").real, small.real);
+  EXPECT_TRUE(refuses({"tar archive with 2"}, [&] { market::load(folder + "/two.tar"); }));
+  fs::resize_file(folder + "/one.tar", 520);
+  EXPECT_TRUE(refuses({"cut short"}, [&] { market::load(folder + "/one.tar"); }));
+  EXPECT_TRUE(refuses({"bzip2"}, [&] { market::load(folder + "/m.bz2"); }));
+}
+
+TEST_F(MatrixFile, GzipIsReadAndWritten) {
+  const std::string packed = path + ".gz";
+  // Longer than one of zlib's pieces.
+  const std::string comment(200'000, 'c');
+  market::save(path, small, comment);
+  ASSERT_TRUE(run_in_folder(
+      "(head -c 30 matrix.mtx | gzip; tail -c +31 matrix.mtx | gzip) >members.gz && tar czf m.tar.gz matrix.mtx"));
+#ifdef HEDDLE_ZLIB
+  EXPECT_EQ(market::load(folder + "/members.gz").real, small.real);
+  EXPECT_EQ(market::load(folder + "/m.tar.gz").real, small.real);
+  market::save(packed, small, comment);
+  EXPECT_TRUE(run_in_folder("gzip -dc matrix.mtx.gz | cmp - matrix.mtx"));
+  std::string bytes = bytes_of(packed);
+  for (const std::size_t size : {std::size_t{2}, bytes.size() / 2, bytes.size() - 1}) {
+    std::ofstream(packed) << bytes.substr(0, size);
+    EXPECT_TRUE(refuses({"cut short"}, [&] { market::load(packed); }));
+  }
+  bytes[bytes.size() - 6] ^= 1;
+  std::ofstream(packed) << bytes;
+  EXPECT_TRUE(refuses({"damaged"}, [&] { market::load(packed); }));
+#else
+  EXPECT_TRUE(refuses({"without zlib"}, [&] { market::load(folder + "/members.gz"); }));
+  EXPECT_TRUE(refuses({"without zlib"}, [&] { market::save(packed, small); }));
+#endif
 }
 
 }  // namespace heddle::test

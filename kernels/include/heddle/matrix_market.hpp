@@ -18,35 +18,52 @@ namespace detail {
 using blas::detail::Complex;
 using heddle::detail::fail;
 
-/// Refuses what a T cannot hold, where a cast would lose it in silence.
 template <class T>
-View<T*, HostSpace> values_as(const Contents& contents, const std::string& path) {
+using part_of = std::remove_cvref_t<decltype(blas::detail::real_part(T()))>;
+
+/// What holds every value of a T exactly.
+template <class T>
+using carrier_of = std::conditional_t<(std::numeric_limits<part_of<T>>::digits > std::numeric_limits<double>::digits),
+                                      long double, double>;
+
+/// A real number may be rounded, but not to zero or an infinity. An integer may not.
+template <class Part, class Real>
+bool can_hold(Real value, Field field) {
+  using Limits = std::numeric_limits<Part>;
+  if constexpr (Limits::is_integer) {
+    return value == std::trunc(value) && value >= Limits::lowest() && value <= Limits::max();
+  } else {
+    const auto held = static_cast<Real>(static_cast<Part>(value));
+    return held == value || std::isnan(value) || (field != Field::integer && held != 0 && std::isfinite(held));
+  }
+}
+
+/// Refuses what a T cannot hold, where a cast would lose it in silence.
+template <class T, class Real>
+View<T*, HostSpace> values_as(const BasicContents<Real>& contents, const std::string& path) {
+  using Part = part_of<T>;
+  using Limits = std::numeric_limits<Part>;
   if (!Complex<T> && contents.field == Field::complex)
     fail("%s holds complex numbers, and real ones were asked for.", path.c_str());
-  const auto narrow = [&](std::size_t k, double value) {
-    using Part = std::remove_cvref_t<decltype(blas::detail::real_part(T()))>;
-    using Limits = std::numeric_limits<Part>;
-    const bool fits = Limits::is_integer
-                          ? value == std::trunc(value) && value >= static_cast<double>(Limits::lowest()) &&
-                                value < std::ldexp(1.0, Limits::digits)
-                          : !std::isfinite(value) || std::isfinite(static_cast<double>(static_cast<Part>(value)));
-    if (!fits)
-      fail("%s: the value %.17g in row %d, column %d does not fit the type that was asked for.", path.c_str(), value,
-           contents.row_indices[k] + 1, contents.column_indices[k] + 1);
+  const auto narrow = [&](std::size_t k, Real value) {
+    if (!detail::can_hold<Part>(value, contents.field))
+      detail::fail_value(path, "value", value, contents.row_indices[k], contents.column_indices[k]);
     return static_cast<Part>(value);
   };
-  const View<T*, HostSpace> values(view_alloc(WithoutInitializing, path), contents.size());
+  const View<T*, HostSpace> values(heddle::view_alloc(WithoutInitializing, path), contents.size());
   for (std::size_t k = 0; k < contents.size(); ++k) {
     if constexpr (Complex<T>)
       values(k) = T(narrow(k, contents.real[k]), narrow(k, contents.imaginary.empty() ? 0 : contents.imaginary[k]));
     else
       values(k) = narrow(k, contents.real[k]);
   }
+  for (const std::vector<Real>* parts : {&contents.real, &contents.imaginary})
+    detail::require_sums_within<Real>(path, contents, *parts, Limits::lowest(), Limits::max());
   return values;
 }
 
 template <class T>
-Contents start_contents(Format format, Index rows, Index columns, const WriteOptions& options) {
+BasicContents<carrier_of<T>> start_contents(Format format, Index rows, Index columns, const WriteOptions& options) {
   if (!std::in_range<int>(heddle::max(rows, columns)))
     fail("a Matrix Market file can have at most 2147483647 rows and columns.");
   const Field field = options.is_pattern      ? Field::pattern
@@ -56,14 +73,11 @@ Contents start_contents(Format format, Index rows, Index columns, const WriteOpt
   return {format, field, options.symmetry, rows, columns};
 }
 
-template <class T>
-void append(Contents& contents, Index row, Index column, const T& value) {
-  if constexpr (std::is_integral_v<T>)
-    if (std::abs(static_cast<double>(value)) >= 0x1p53)
-      fail("integers of 2^53 or more cannot be written to a Matrix Market file.");
+template <class T, class Real>
+void append(BasicContents<Real>& contents, Index row, Index column, const T& value) {
   contents.row_indices.push_back(static_cast<int>(row));
   contents.column_indices.push_back(static_cast<int>(column));
-  contents.real.push_back(contents.field == Field::pattern ? 1 : static_cast<double>(blas::detail::real_part(value)));
+  contents.real.push_back(contents.field == Field::pattern ? 1 : static_cast<Real>(blas::detail::real_part(value)));
   if constexpr (Complex<T>)
     if (contents.field == Field::complex) contents.imaginary.push_back(value.imag());
 }
@@ -73,8 +87,10 @@ void append(Contents& contents, Index row, Index column, const T& value) {
 /// Reads a file of either format. Duplicates are summed, and an array's zeros are kept as entries.
 template <class T = double, class Space = DefaultExecutionSpace, class Offset = int>
 sparse::CsrMatrix<T, Space, Offset> read_sparse(const std::string& path) {
-  const Contents contents = load(path);
-  const auto near = [](const auto& host) { return create_mirror_view_and_copy(typename Space::memory_space(), host); };
+  const auto contents = matrix_market::load<detail::carrier_of<T>>(path);
+  const auto near = [](const auto& host) {
+    return heddle::create_mirror_view_and_copy(typename Space::memory_space(), host);
+  };
   const auto indices = [&](const std::vector<int>& given) {
     return near(View<const int*, HostSpace>(given.data(), given.size()));
   };
@@ -89,44 +105,47 @@ sparse::CsrMatrix<T, Space, Offset> read_sparse(const std::string& path) {
 /// Reads a file of either format.
 template <class T = double, class Space = DefaultExecutionSpace>
 View<T**, Space> read_dense(const std::string& path) {
-  const Contents contents = load(path);
+  const auto contents = matrix_market::load<detail::carrier_of<T>>(path);
   detail::require_memory(path, contents.rows, contents.columns,
                          static_cast<double>(contents.rows * contents.columns) * sizeof(T));
   const View<T*, HostSpace> values = detail::values_as<T>(contents, path);
   const View<T**, Space> matrix(path, contents.rows, contents.columns);
-  const auto host = create_mirror_view(matrix);
-  for (std::size_t k = 0; k < contents.size(); ++k)
-    host(contents.row_indices[k], contents.column_indices[k]) += values(k);
-  deep_copy(matrix, host);
+  const auto host = heddle::create_mirror_view(matrix);
+  for (std::size_t k = 0; k < contents.size(); ++k) {
+    T& element = host(contents.row_indices[k], contents.column_indices[k]);
+    // Adding -0.0 to zero would lose its sign.
+    element = element == T() ? values(k) : static_cast<T>(element + values(k));
+  }
+  heddle::deep_copy(matrix, host);
   return matrix;
 }
 
 /// Writes coordinates. Every value is written so that it reads back the same.
 template <sparse::AnyCsrMatrix M>
 void write(const std::string& path, const M& matrix, const WriteOptions& options = {}) {
-  Contents contents = detail::start_contents<std::remove_const_t<typename M::value_type>>(
-      Format::coordinate, matrix.rows(), matrix.columns(), options);
-  fence();
-  const auto offsets = create_mirror_view_and_copy(HostSpace(), matrix.offsets());
-  const auto indices = create_mirror_view_and_copy(HostSpace(), matrix.indices());
-  const auto values = create_mirror_view_and_copy(HostSpace(), matrix.values());
+  auto contents = detail::start_contents<std::remove_const_t<typename M::value_type>>(Format::coordinate, matrix.rows(),
+                                                                                      matrix.columns(), options);
+  heddle::fence();
+  const auto offsets = heddle::create_mirror_view_and_copy(HostSpace(), matrix.offsets());
+  const auto indices = heddle::create_mirror_view_and_copy(HostSpace(), matrix.indices());
+  const auto values = heddle::create_mirror_view_and_copy(HostSpace(), matrix.values());
   for (Index row = 0; row < matrix.rows(); ++row)
     for (auto k = offsets(row); k < offsets(row + 1); ++k)
       detail::append(contents, row, static_cast<Index>(indices(k)), values(k));
-  save(path, contents, options.comment);
+  matrix_market::save(path, contents, options.comment);
 }
 
 /// Writes a dense matrix, or a vector as one column, as an array.
 template <blas::detail::Vectors V>
 void write(const std::string& path, const V& view, const WriteOptions& options = {}) {
-  Contents contents =
+  auto contents =
       detail::start_contents<typename V::non_const_value_type>(Format::array, view.extent(0), view.extent(1), options);
-  fence();
-  const auto host = create_mirror_view_and_copy(HostSpace(), view);
-  for (Index column = 0; column < contents.columns; ++column)
+  heddle::fence();
+  const auto host = heddle::create_mirror_view_and_copy(HostSpace(), view);
+  for (Index column = 0; column < contents.columns && contents.rows != 0; ++column)
     for (Index row = 0; row < contents.rows; ++row)
       detail::append<typename V::non_const_value_type>(contents, row, column, host.access(row, column));
-  save(path, contents, options.comment);
+  matrix_market::save(path, contents, options.comment);
 }
 
 }  // namespace heddle::matrix_market

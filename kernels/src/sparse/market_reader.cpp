@@ -1,16 +1,19 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cinttypes>
 #include <climits>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
+#include <clocale>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <numeric>
 #include <span>
 #include <utility>
 
+#include "archives.hpp"
+#include "file_bytes.hpp"
 #include "market_words.hpp"
 
 namespace heddle::matrix_market {
@@ -70,11 +73,29 @@ class Scanner {
     return value;
   }
 
-  double real(const char* what) {
+  /// An integer of up to 64 bits, signed or not, that a Real holds exactly.
+  template <class Real>
+  Real whole_value() {
+    const std::string_view text = word("value");
+    const bool is_negative = text.starts_with('-');
+    std::uint64_t size = 0;
+    const auto [stop, status] =
+        std::from_chars(is_negative ? text.data() + 1 : without_plus(text), text.data() + text.size(), size);
+    if (status == std::errc::invalid_argument || stop != text.data() + text.size())
+      refuse("the value " + quoted(text) + " is not a whole number, and the field is integer.");
+    if (status != std::errc()) refuse("the value " + quoted(text) + " has more than 64 bits.");
+    const auto value = static_cast<Real>(size);
+    if (static_cast<long double>(value) != static_cast<long double>(size))
+      refuse("the value " + quoted(text) + " has more digits than a double. Read it as a 64-bit integer.");
+    return is_negative ? 0 - value : value;
+  }
+
+  template <class Real>
+  Real real(const char* what) {
     const std::string_view text = word(what);
-    double value = 0;
+    Real value = 0;
     const auto [stop, status] = std::from_chars(without_plus(text), text.data() + text.size(), value);
-    return status == std::errc() && stop == text.data() + text.size() ? value : unusual_real(what, text);
+    return status == std::errc() && stop == text.data() + text.size() ? value : unusual_real<Real>(what, text);
   }
 
   /// A word, made short and printable.
@@ -93,18 +114,30 @@ class Scanner {
   }
   void skip_blanks() { next_ = std::find_if_not(next_, end_, is_blank); }
 
-  /// Fortran writes D for the exponent, and a number too small for a double is zero.
-  double unusual_real(const char* what, std::string_view text) const {
-    std::string plain(without_plus(text), text.data() + text.size());
-    std::ranges::replace_if(plain, [](char c) { return c == 'd' || c == 'D'; }, 'e');
-    double value = 0;
+  /// Fortran writes D or Q before an exponent, and no letter at all before one of three digits.
+  static std::string with_plain_exponent(std::string number) {
+    const std::size_t mark = number.find_first_not_of("0123456789.", 1);
+    if (mark == std::string::npos) return number;
+    if (std::string_view("dDqQ").find(number[mark]) != std::string_view::npos) number[mark] = 'e';
+    if ((number[mark] == '+' || number[mark] == '-') && number.find('.') < mark) number.insert(mark, "e");
+    return number;
+  }
+
+  template <class Real>
+  Real unusual_real(const char* what, std::string_view text) const {
+    const std::string plain = with_plain_exponent({without_plus(text), text.data() + text.size()});
+    Real value = 0;
     const auto [stop, status] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
     if (status == std::errc::invalid_argument || stop != plain.data() + plain.size())
       refuse(std::string("the ") + what + " " + quoted(text) + " is not a number" +
              (text.find(',') == std::string_view::npos ? "." : ": the decimal mark is a point."));
-    if (long double wide = 0;
-        status != std::errc() && (std::from_chars(plain.data(), stop, wide).ec != std::errc() || std::abs(wide) > 1))
-      refuse(std::string("the ") + what + " " + quoted(text) + " is beyond the range of a double.");
+    if (status == std::errc()) return value;
+    // libstdc++ takes a subnormal long double to be out of range.
+    static auto* const c_locale = newlocale(LC_NUMERIC_MASK, "C", nullptr);
+    value = static_cast<Real>(strtold_l(plain.c_str(), nullptr, c_locale));
+    if (std::fpclassify(value) != FP_SUBNORMAL)
+      refuse(std::string("the ") + what + " " + quoted(text) + " is beyond the range of a " +
+             (std::is_same_v<Real, double> ? "double." : "long double."));
     return value;
   }
 
@@ -131,19 +164,20 @@ Choice choose(Scanner& scanner, const char* what, std::span<const std::string_vi
   scanner.refuse(std::string("the ") + what + " " + Scanner::quoted(given) + " is not one of: " + choices + ".");
 }
 
-Contents read_banner(Scanner& scanner) {
+template <class Real>
+BasicContents<Real> read_banner(Scanner& scanner) {
   if (!scanner.find_line(false)) scanner.refuse("the file is empty.");
   const std::string banner = lowered(scanner.word("banner"));
-  if (banner.starts_with("\x1F\x8B")) scanner.refuse("the file is compressed. Unpack it with gunzip.");
+  if (banner.starts_with("\x1F\x8B")) scanner.refuse("the text is still compressed. Unpack it with gunzip.");
   if (banner.starts_with("\xFF\xFE") || banner.starts_with("\xFE\xFF"))
     scanner.refuse("the file is UTF-16. Save it as ASCII or UTF-8.");
   if (banner != "%%matrixmarket" && banner != "%matrixmarket")
     scanner.refuse("a Matrix Market file starts with %%MatrixMarket, not " + Scanner::quoted(banner) + ".");
   constexpr std::string_view objects[] = {"matrix"};
   choose<int>(scanner, "object", objects);
-  Contents contents{choose<Format>(scanner, "format", detail::format_words),
-                    choose<Field>(scanner, "field", detail::field_words),
-                    choose<Symmetry>(scanner, "symmetry", detail::symmetry_words)};
+  BasicContents<Real> contents{choose<Format>(scanner, "format", detail::format_words),
+                               choose<Field>(scanner, "field", detail::field_words),
+                               choose<Symmetry>(scanner, "symmetry", detail::symmetry_words)};
   scanner.finish_line();
   if (contents.format == Format::array && contents.field == Field::pattern)
     scanner.refuse("an array cannot be a pattern.");
@@ -151,7 +185,8 @@ Contents read_banner(Scanner& scanner) {
 }
 
 /// Returns how many entries follow, once sure that the file and this machine could hold them.
-Index read_size(Scanner& scanner, Contents& contents) {
+template <class Real>
+Index read_size(Scanner& scanner, BasicContents<Real>& contents) {
   if (!scanner.find_line()) scanner.refuse("the file ends before the line that gives its size.");
   const Index rows = contents.rows = scanner.integer("number of rows", 0, INT_MAX);
   const Index columns = contents.columns = scanner.integer("number of columns", 0, INT_MAX);
@@ -180,15 +215,47 @@ Index read_size(Scanner& scanner, Contents& contents) {
   return count;
 }
 
-std::complex<double> read_value(Scanner& scanner, Field field) {
-  constexpr Index exact_in_double = Index{1} << 53;
+template <class Real>
+std::complex<Real> read_value(Scanner& scanner, Field field) {
   if (field == Field::pattern) return 1;
-  if (field == Field::integer) return static_cast<double>(scanner.integer("value", -exact_in_double, exact_in_double));
-  const double real = scanner.real("value");
-  return {real, field == Field::complex ? scanner.real("imaginary part") : 0};
+  if (field == Field::integer) return scanner.whole_value<Real>();
+  const Real real = scanner.real<Real>("value");
+  return {real, field == Field::complex ? scanner.real<Real>("imaginary part") : 0};
 }
 
-void append(Contents& contents, Index row, Index column, const std::complex<double>& value) {
+/// A skew-symmetric matrix has zeros on its diagonal, and a Hermitian one real numbers. Duplicates may cancel, so
+/// the verdict comes at the end.
+template <class Real>
+class DiagonalCheck {
+ public:
+  explicit DiagonalCheck(Symmetry symmetry) : symmetry_(symmetry) {}
+
+  void note(const Scanner& scanner, Index row, const std::complex<Real>& value) {
+    const std::complex<Real> excess = detail::diagonal_excess(symmetry_, value);
+    if (excess != Real(0)) suspects_.try_emplace(row, Suspect{scanner}).first->second.excess += excess;
+  }
+
+  void finish() const {
+    for (const auto& [row, suspect] : suspects_)
+      if (suspect.excess != Real(0))
+        suspect.place.refuse(std::string(symmetry_ == Symmetry::skew_symmetric
+                                             ? "the diagonal of a skew-symmetric matrix must be zero"
+                                             : "the diagonal of a hermitian matrix must be real") +
+                             ". List both triangles and say \"general\", or mend this entry.");
+  }
+
+ private:
+  struct Suspect {
+    Scanner place;
+    std::complex<Real> excess = 0;
+  };
+
+  Symmetry symmetry_;
+  std::map<Index, Suspect> suspects_;
+};
+
+template <class Real>
+void append(BasicContents<Real>& contents, Index row, Index column, const std::complex<Real>& value) {
   contents.row_indices.push_back(static_cast<int>(row));
   contents.column_indices.push_back(static_cast<int>(column));
   contents.real.push_back(value.real());
@@ -204,14 +271,40 @@ void detail::require_memory(const std::string& where, Index rows, Index columns,
          where.c_str(), rows, columns, bytes / 1e9, memory / 1e9);
 }
 
-Contents parse(std::string_view text, const std::string& name) {
+void detail::fail_value(const std::string& path, const char* what, long double value, int row, int column) {
+  fail("%s: the %s %.*Lg in row %d, column %d does not fit the type that was asked for.", path.c_str(), what,
+       value == std::trunc(value) && std::abs(value) <= 0x1p64L ? 20 : 15, value, row + 1, column + 1);
+}
+
+template <class Real>
+void detail::require_sums_within(const std::string& path, const BasicContents<Real>& contents,
+                                 const std::vector<Real>& parts, Real least, Real most) {
+  Real bound = 0;
+  for (const Real part : parts) bound += std::abs(part);
+  if (bound <= most || contents.format == Format::array) return;
+  const auto place_of = [&](std::size_t k) { return std::pair(contents.row_indices[k], contents.column_indices[k]); };
+  std::vector<std::size_t> order(parts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, place_of);
+  long double sum = 0;
+  for (std::size_t n = 0; n < order.size(); ++n) {
+    const auto place = place_of(order[n]);
+    if (n != 0 && place != place_of(order[n - 1])) sum = 0;
+    if (std::isfinite(parts[order[n]])) sum += parts[order[n]];
+    if (sum < least || sum > most) fail_value(path, "sum", sum, place.first, place.second);
+  }
+}
+
+template <class Real>
+BasicContents<Real> parse(std::string_view text, const std::string& name) {
   Scanner scanner(text, name);
-  Contents contents = read_banner(scanner);
+  BasicContents<Real> contents = read_banner<Real>(scanner);
   const Index count = read_size(scanner, contents);
   const Symmetry symmetry = contents.symmetry;
   Index row = detail::first_listed_row(symmetry, 0) - 1;
   Index column = 0;
   int side = 0;  // Of the diagonal, that the entries so far lie on.
+  DiagonalCheck<Real> diagonal(symmetry);
   for (Index k = 0; k < count; ++k) {
     if (!scanner.find_line())
       scanner.refuse("the file ends after " + std::to_string(k) + " of its " + std::to_string(count) + " entries.");
@@ -221,9 +314,10 @@ Contents parse(std::string_view text, const std::string& name) {
     } else if (++row == contents.rows) {
       row = detail::first_listed_row(symmetry, ++column);
     }
-    const std::complex<double> value = read_value(scanner, contents.field);
+    const std::complex<Real> value = read_value<Real>(scanner, contents.field);
     scanner.finish_line();
     append(contents, row, column, value);
+    if (row == column) diagonal.note(scanner, row, value);
     if (symmetry == Symmetry::general || row == column) continue;
     if (const int own = row > column ? 1 : -1; std::exchange(side, own) == -own)
       scanner.refuse(
@@ -233,19 +327,21 @@ Contents parse(std::string_view text, const std::string& name) {
   }
   if (scanner.find_line())
     scanner.refuse("there are more entries than the " + std::to_string(count) + " that the size gives.");
+  diagonal.finish();
   return contents;
 }
 
-Contents load(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  // A pipe has no size, and then the text grows as it comes.
-  std::error_code no_size;
-  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) text.reserve(size);
-  std::array<char, 1 << 16> piece;
-  while (file.read(piece.data(), piece.size()) || file.gcount() != 0) text.append(piece.data(), file.gcount());
-  if (!file.eof()) fail("%s cannot be read: %s.", path.c_str(), std::strerror(errno));
-  return parse(text, path);
+template <class Real>
+BasicContents<Real> load(const std::string& path) {
+  return parse<Real>(detail::unpack(detail::read_bytes(path), path), path);
 }
+
+#define HEDDLE_MARKET_READER(Real)                                                                                    \
+  template BasicContents<Real> parse(std::string_view, const std::string&);                                           \
+  template BasicContents<Real> load(const std::string&);                                                              \
+  template void detail::require_sums_within(const std::string&, const BasicContents<Real>&, const std::vector<Real>&, \
+                                            Real, Real);
+HEDDLE_MARKET_READER(double)
+HEDDLE_MARKET_READER(long double)
 
 }  // namespace heddle::matrix_market

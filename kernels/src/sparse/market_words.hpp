@@ -12,9 +12,18 @@ inline constexpr std::array<std::string_view, 4> field_words = {"real", "integer
 inline constexpr std::array<std::string_view, 4> symmetry_words = {"general", "symmetric", "skew-symmetric",
                                                                    "hermitian"};
 
-/// The entry across the diagonal.
-inline std::complex<double> mirror_of(Symmetry symmetry, const std::complex<double>& value) {
-  return symmetry == Symmetry::skew_symmetric ? -value : symmetry == Symmetry::hermitian ? std::conj(value) : value;
+/// The entry across the diagonal. Subtracting keeps a zero positive.
+template <class Real>
+std::complex<Real> mirror_of(Symmetry symmetry, const std::complex<Real>& value) {
+  if (symmetry == Symmetry::skew_symmetric) return {0 - value.real(), 0 - value.imag()};
+  return {value.real(), symmetry == Symmetry::hermitian ? 0 - value.imag() : value.imag()};
+}
+
+/// The part of a diagonal entry that the symmetry forbids.
+template <class Real>
+std::complex<Real> diagonal_excess(Symmetry symmetry, const std::complex<Real>& value) {
+  if (symmetry == Symmetry::skew_symmetric) return value;
+  return {0, symmetry == Symmetry::hermitian ? value.imag() : 0};
 }
 
 /// The first row of a column that an array lists.

@@ -11,7 +11,9 @@ enum class Field { real, integer, complex, pattern };
 enum class Symmetry { general, symmetric, skew_symmetric, hermitian };
 
 /// Every entry is listed, also those that the symmetry implies. A pattern's values are ones.
-struct Contents {
+/// `Real` is double, or long double, which also holds every 64-bit integer.
+template <class Real>
+struct BasicContents {
   Format format = Format::coordinate;
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
@@ -20,26 +22,41 @@ struct Contents {
   /// Counted from 0.
   std::vector<int> row_indices = {};
   std::vector<int> column_indices = {};
-  std::vector<double> real = {};
+  std::vector<Real> real = {};
   /// Empty unless the field is complex.
-  std::vector<double> imaginary = {};
+  std::vector<Real> imaginary = {};
 
   std::size_t size() const { return real.size(); }
 };
 
-/// Throws an Error that gives `name`, the line and the cause.
-Contents parse(std::string_view text, const std::string& name);
-Contents load(const std::string& path);
+using Contents = BasicContents<double>;
 
-/// An array's entries must be all of them, column by column. Throws, before it writes anything, if the entries lack
-/// the symmetry. Each line of the comment becomes one of the file's.
-std::string format(const Contents& contents, std::string_view comment = {});
-void save(const std::string& path, const Contents& contents, std::string_view comment = {});
+/// Throws an Error that gives `name`, the line and the cause.
+template <class Real = double>
+BasicContents<Real> parse(std::string_view text, const std::string& name);
+/// The file may be compressed with gzip, and may be a tar archive.
+template <class Real = double>
+BasicContents<Real> load(const std::string& path);
+
+/// Throws if the entries lack the symmetry, or an array's are not all there, column by column. Each line of the
+/// comment becomes one of the file's.
+template <class Real = double>
+std::string format(const BasicContents<Real>& contents, std::string_view comment = {});
+/// Any old file stays as it was unless this succeeds. A name that ends in .gz is compressed.
+template <class Real = double>
+void save(const std::string& path, const BasicContents<Real>& contents, std::string_view comment = {});
 
 namespace detail {
 
 /// Throws if this machine's memory could not hold so many bytes.
 void require_memory(const std::string& where, Index rows, Index columns, double bytes);
+
+/// Throws if the entries in one place, whose parts are `parts`, add up to a number outside [least, most].
+template <class Real>
+void require_sums_within(const std::string& path, const BasicContents<Real>& contents, const std::vector<Real>& parts,
+                         Real least, Real most);
+
+[[noreturn]] void fail_value(const std::string& path, const char* what, long double value, int row, int column);
 
 }  // namespace detail
 }  // namespace heddle::matrix_market
