@@ -25,11 +25,6 @@ void fail_shapes(const char* routine, const Shape& a, const Shape& b) {
                        describe(b).c_str());
 }
 
-void fail_overlap(const char* routine, const Shape& output, const Shape& input) {
-  heddle::detail::fail("batched::%s: the output %s overlaps %s.", routine, describe(output).c_str(),
-                       describe(input).c_str());
-}
-
 template <class T>
 void tuned_batch_gemm(const host::AnyQueue& queue, const Products<T, T, T>& given) {
   const Products<T, T, T> p = as_matrix(given.c.first).runs_down() ? given : given.transposed();

@@ -2,6 +2,9 @@
 #include <KokkosBlas1_team_dot.hpp>
 #include <heddle/batched.hpp>
 
+#include <algorithm>
+#include <set>
+
 #include "dense.hpp"
 
 namespace heddle::test {
@@ -57,6 +60,15 @@ Table dominant(Cases<T>& cases, Index order, bool needs_pivoting) {
   return cases.table(order, order).with([&](Index i, Index j, Exact z) {
     return (needs_pivoting ? order - 1 - i : i) == j ? z + 8.0 * static_cast<double>(order) : i == j ? 0 : z;
   });
+}
+
+/// The diagonal of each matrix that starts at (row, column).
+template <class T>
+auto band_of(const Tables& a, Index row, Index column) {
+  const auto band = [&](Index n) {
+    return Table{a[n].rows - row - column, 1}.with([&](Index i, Index, Exact) { return a[n](i + row, i + column); });
+  };
+  return Stack<T>(a[0].rows, make_each(a.size(), band)).vectors();
 }
 
 bool all_succeed(const Vector<Status>& statuses) {
@@ -148,21 +160,167 @@ TYPED_TEST(Batched, TridiagonalSystemsArePivoted) {
         return j == large ? z + 20.0 : std::abs(i - j) <= 1 && (i != j || n % 4 == 1) ? z : 0;
       });
     });
-    const auto band = [&](Index row, Index column) {
-      return Stack<T>(order, make_each(count,
-                                       [&](Index n) {
-                                         return Table{order - row - column, 1}.with(
-                                             [&](Index i, Index, Exact) { return a[n](i + row, i + column); });
-                                       }))
-          .vectors();
-    };
     const Tables x = make_each(count, [&](Index) { return cases.table(order, 2); });
     const Stack<T> b(order, a * x);
     const Vector<Status> statuses("statuses", count);
-    batched::solve_tridiagonal(band(1, 0), band(0, 0), band(0, 1), b.view, statuses);
+    batched::solve_tridiagonal(band_of<T>(a, 1, 0), band_of<T>(a, 0, 0), band_of<T>(a, 0, 1), b.view, statuses);
     EXPECT_TRUE(all_succeed(statuses));
     EXPECT_TRUE(b.holds(x, 64 * epsilon_v<decltype(abs(T()))>));
   }
+}
+
+/// Systems with known solutions, whose rows and columns are then multiplied by powers of two, up to these.
+template <class T>
+struct Rescaled {
+  Tables a, b, x;
+  std::vector<std::vector<double>> column_scales;
+
+  Rescaled(Cases<T>& cases, const Tables& plain, int row_exponent, int column_exponent) {
+    for (const Table& matrix : plain) {
+      const auto draw = [&](int most) {
+        std::vector<double> scales(matrix.rows);
+        for (double& scale : scales) scale = std::ldexp(1.0, static_cast<int>(cases.between(-most, most)));
+        return scales;
+      };
+      const std::vector<double> rows = draw(row_exponent), &columns = column_scales.emplace_back(draw(column_exponent));
+      x.push_back(cases.table(matrix.rows));
+      a.push_back(matrix.with([&](Index i, Index j, Exact z) { return z * rows[i] * columns[j]; }));
+      b.push_back((matrix * x.back()).with([&](Index i, Index, Exact z) { return z * rows[i]; }));
+    }
+  }
+
+  double error_of(const Stack<T>& solutions) const {
+    const auto host = on_host(solutions.view);
+    double worst = 0;
+    for (std::size_t n = 0; n < x.size(); ++n)
+      for (Index i = 0; i < x[n].rows; ++i)
+        worst = std::max(worst, std::abs(exact(host(n, i, 0)) * column_scales[n][i] - x[n](i)));
+    return worst;
+  }
+};
+
+TYPED_TEST(Batched, NoScaleOfARowOrColumnMatters) {
+  using T = TypeParam;
+  using Limits = std::numeric_limits<decltype(abs(T()))>;
+  const double epsilon = Limits::epsilon(), tolerance = 1024 * epsilon;
+  constexpr int far = Limits::max_exponent / 4, extreme = Limits::max_exponent * 5 / 8;
+  constexpr Index count = is_fast ? 12 : 3;
+  const Vector<Status> statuses("statuses", count);
+  int seed = 0;
+  for (const auto& [rows, columns] : {pair(far, 0), pair(0, far), pair(far, far), pair(extreme, 0), pair(0, extreme)}) {
+    for (const Index order : {2, 3, 8, 19}) {
+      SCOPED_TRACE(testing::Message() << "order " << order << ", scales " << rows << " and " << columns);
+      Cases<T> cases(++seed);
+      // Zeros, and elements that only a scale could make look like pivots.
+      const auto with_traps = [&](Index large, Index j, Exact z) {
+        return j == large ? z + 8.0 * static_cast<double>(order) : cases.flip() ? z : z * epsilon;
+      };
+      const auto make_dense = [&](Index n) {
+        return cases.table(order, order).with([&](Index i, Index j, Exact z) {
+          return with_traps((i + n) % order, j, z);
+        });
+      };
+      const Rescaled<T> dense(cases, make_each(count, make_dense), rows, columns);
+      const Stack<T> solved(seed, dense.b);
+      batched::solve(Stack<T>(seed, dense.a).view, solved.view, statuses);
+      EXPECT_TRUE(all_succeed(statuses));
+      EXPECT_LT(dense.error_of(solved), tolerance);
+
+      const Stack<T> factors(seed, dense.a), substituted(seed, dense.b);
+      const View<int**, Space> pivots("pivots", count, order);
+      batched::lu(factors.view, pivots, statuses);
+      if (rows != extreme) {
+        EXPECT_TRUE(all_succeed(statuses));
+        batched::lu_solve(factors.view, pivots, substituted.view, statuses);
+        EXPECT_LT(dense.error_of(substituted), tolerance);
+      }
+
+      const auto make_banded = [&](Index n) {
+        return cases.table(order, order).with([&](Index i, Index j, Exact z) {
+          const Index large = n % 3 == 0 || (i ^ 1) >= order ? i : i ^ 1;
+          return std::abs(i - j) <= 1 ? with_traps(large, j, z) : 0;
+        });
+      };
+      const Rescaled<T> banded(cases, make_each(count, make_banded), rows, columns);
+      const Stack<T> b(seed, banded.b);
+      batched::solve_tridiagonal(band_of<T>(banded.a, 1, 0), band_of<T>(banded.a, 0, 0), band_of<T>(banded.a, 0, 1),
+                                 b.view, statuses);
+      EXPECT_TRUE(all_succeed(statuses));
+      EXPECT_LT(banded.error_of(b), tolerance);
+    }
+  }
+}
+
+// Kahan's matrix is well conditioned once rescaled, though the largest elements of its rows and columns are alike.
+TEST(Batch, ScalesThatHideEachOtherDoNotMatter) {
+  constexpr double small = 0x1p-80;
+  const Stack<double> a(0, {{3, 3, {2, 1, 1, 1, small, small, 1, small, -small}}}),
+      b(0, {{3, 1, {3, 4 * small, 2 * small}}});
+  const Vector<Status> status("status", 1);
+  batched::solve(a.view, b.view, status);
+  EXPECT_TRUE(all_succeed(status));
+  EXPECT_TRUE(b.holds({{3, 1, {small, 2, 1}}}, 1e-15));
+}
+
+TEST(Batch, FactorsOutOfRangeAreNoSuccess) {
+  const Tables a = {
+      {2, 2, {2e200, 1e-200, 1e200, 2e-200}}, {2, 2, {1e200, 2e-200, 2e200, 1e-200}}, {2, 2, {1e10, 1e-310, 1, 1}}};
+  const Vector<Status> statuses("statuses", a.size());
+  batched::lu(Stack<double>(0, a).view, View<int**, Space>("pivots", a.size(), 2), statuses);
+  EXPECT_EQ(elements(statuses), (std::vector{Status::not_finite, Status::not_finite, Status::success}));
+}
+
+TEST(Batch, OverlapIsRefusedJustWhereElementsAreShared) {
+  const Vector<double> storage("storage", 400);
+  const View<double***, LayoutStride, Space> apart("apart", LayoutStride(3, 9, 3, 3, 3, 1));
+  int refusals = 0;
+  constexpr int trials = 400;
+  for (int seed = 0; seed < trials; ++seed) {
+    Random random(seed);
+    const Index count = random.between(1, 3), rows = random.between(1, 3), columns = random.between(1, 3);
+    const auto place = [&](std::multiset<Index>& offsets) {
+      const Index first = random.between(0, 12),
+                  strides[] = {random.between(0, 30), random.between(0, 12), random.between(1, 6)};
+      for (Index k = 0; k < count * rows * columns; ++k)
+        offsets.insert(first + k % count * strides[0] + k / count % rows * strides[1] + k / count / rows * strides[2]);
+      return decltype(apart)(storage.data() + first,
+                             LayoutStride(count, strides[0], rows, strides[1], columns, strides[2]));
+    };
+    std::multiset<Index> read, written;
+    const auto a = place(read), c = place(written);
+    const auto multiply = [&] {
+      batched::gemm(1, a, decltype(apart)(apart.data(), LayoutStride(count, 9, columns, 3, columns, 1)), 0, c);
+    };
+    if (std::ranges::any_of(written, [&](Index k) { return written.count(k) + read.count(k) > 1; })) {
+      ++refusals;
+      ASSERT_TRUE(refuses({"gemm", "overlaps"}, multiply)) << seed;
+    } else {
+      ASSERT_NO_THROW(multiply()) << seed;
+    }
+  }
+  EXPECT_GT(refusals, trials / 4);
+  EXPECT_LT(refusals, trials * 3 / 4);
+
+  const Stack<double> all(0, {Table{3, 4}});
+  const auto column = [&](Index j, Index rows) { return subview(all.view, ALL, pair<Index, Index>(3 - rows, 3), j); };
+  const decltype(all.view) b(all.view.data() + 3, LayoutStride(1, 12, 3, 4, 1, 1));
+  const Vector<Status> status("status", 1);
+  EXPECT_NO_THROW(batched::solve_tridiagonal(column(0, 2), column(1, 3), column(2, 2), b, status));
+  EXPECT_TRUE(refuses({"upper", "overlaps middle"},
+                      [&] { batched::solve_tridiagonal(column(0, 2), column(1, 3), column(1, 2), b, status); }));
+  EXPECT_TRUE(refuses({"B", "overlaps lower"},
+                      [&] { batched::solve_tridiagonal(column(3, 2), column(1, 3), column(2, 2), b, status); }));
+}
+
+TEST(Batch, OneProblemsOverlapIsRefusedOnACpu) {
+  const View<double**, LayoutRight, HostSpace> augmented("augmented", 2, 3);
+  augmented(0, 0) = augmented(1, 1) = 2;
+  augmented(1, 2) = 6;
+  const auto a = subview(augmented, ALL, pair(0, 2));
+  EXPECT_TRUE(refuses({"solve", "augmented", "overlaps"},
+                      [&] { (void)batched::one::solve(batched::Thread(), a, subview(augmented, ALL, 1)); }));
+  EXPECT_EQ(batched::one::solve(batched::Thread(), a, subview(augmented, ALL, 2)), Status::success);
+  EXPECT_EQ(augmented(1, 2), 3);
 }
 
 TEST(Batch, EachFailureHasItsOwnStatus) {
@@ -171,18 +329,22 @@ TEST(Batch, EachFailureHasItsOwnStatus) {
                     {3, 3, {0.1, 0.2, 0.3, 0.2, 0.5, 0.7, 0.3, 0.7, 1}},
                     {3, 3, {1, 0, 0, 0, not_a_number, 0, 0, 0, 1}},
                     {3, 3, {1e-200, 0, 0, 0, 1, 0, 0, 0, 1e200}},
-                    {3, 3, {0, 1, 0, 1, 0, 0, 0, 0, 1}}};
+                    {3, 3, {0, 1, 0, 1, 0, 0, 0, 0, 1}},
+                    {3, 3, {1e30, 1, 0, 1e30, 1, 0, 0, 0, 1}},
+                    {3, 3, {1, 0, 0, 0, HUGE_VAL, 0, 0, 0, 1e30}}};
   const Tables ones(a.size(), Table{3, 1, {1, 1, 1}});
   const Vector<Status> statuses("statuses", a.size());
   using enum Status;
   batched::solve(Stack<double>(0, a).view, Stack<double>(0, ones).view, statuses);
-  EXPECT_EQ(elements(statuses), (std::vector{success, singular, singular, not_finite, success, success}));
+  EXPECT_EQ(elements(statuses),
+            (std::vector{success, singular, singular, not_finite, success, success, singular, not_finite}));
   batched::cholesky(Stack<double>(0, a).view, statuses);
   EXPECT_EQ(elements(statuses), (std::vector{success, not_positive_definite, not_positive_definite, not_finite, success,
-                                             not_positive_definite}));
+                                             not_positive_definite, success, not_finite}));
   batched::trsm(blas::Side::left, blas::Triangle::lower, blas::Diagonal::stored, 1, Stack<double>(0, a).view,
                 Stack<double>(0, ones).view, statuses);
-  EXPECT_EQ(elements(statuses), (std::vector{success, success, success, not_finite, success, singular}));
+  EXPECT_EQ(elements(statuses),
+            (std::vector{success, success, success, not_finite, success, singular, success, not_finite}));
 
   const auto band = [](const Table& table) { return Stack<double>(0, {table}).vectors(); };
   const Vector<Status> one("one", 1);

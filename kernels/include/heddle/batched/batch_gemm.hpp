@@ -37,17 +37,17 @@ struct DirectPatches {
     const Small<const A> a = p.a[problem];
     const Small<const B> b = p.b[problem];
     const Small<T> c = p.c[problem];
-    T sums[patch][patch] = {};
+    widened<T> sums[patch][patch] = {};
     for (int k = 0; k < a.columns; ++k) {
       HEDDLE_UNROLL(patch * patch)
       for (int n = 0; n < patch * patch; ++n)
-        sums[n / patch][n % patch] +=
-            a(heddle::min(top + n % patch, c.rows - 1), k) * b(k, heddle::min(left + n / patch, c.columns - 1));
+        sums[n / patch][n % patch] += blas::detail::times<widened<T>>(
+            a(heddle::min(top + n % patch, c.rows - 1), k), b(k, heddle::min(left + n / patch, c.columns - 1)));
     }
     HEDDLE_UNROLL(patch * patch)
     for (int n = 0; n < patch * patch; ++n)
       if (top + n % patch < c.rows && left + n / patch < c.columns)
-        update(c(top + n % patch, left + n / patch), p.alpha, sums[n / patch][n % patch], p.beta);
+        update<widened<T>>(c(top + n % patch, left + n / patch), p.alpha, sums[n / patch][n % patch], p.beta);
   }
 };
 
@@ -131,7 +131,7 @@ struct StagedPatches {
     for (int n = 0; n < items; ++n) a[n % patch * spread + (left + n / patch * spread) * pitch] = sums[n];
     team.team_barrier();
     for_each(p.c, first, thread, all_a, [&](int /*item*/, bool is_present, T* data, Index offset, const T& sum) {
-      if (is_present) update(data[offset], p.alpha, sum, p.beta);
+      if (is_present) detail::update(data[offset], p.alpha, sum, p.beta);
     });
   }
 
@@ -158,8 +158,8 @@ void batch_gemm(const Queue& queue, Products<A, B, T> p) {
       using Kernel = StagedPatches<T, Side>;
       TeamPolicy<Queue, IndexType<Index>, LaunchBounds<Kernel::threads, sizeof(T) <= 8 ? 10 : 6>> teams(
           queue, ceil_div(p.count, Kernel::problems), Kernel::threads);
-      parallel_for(label, teams.set_scratch_size(0, PerTeam(Kernel::scratch_bytes())),
-                   Kernel{p.c.first.row_stride == 1 ? p : p.transposed()});
+      heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(Kernel::scratch_bytes())),
+                           Kernel{p.c.first.row_stride == 1 ? p : p.transposed()});
     };
     const int side = heddle::max({rows, columns, depth});
     if (!p.a.is_interleaved() && patch < side && side <= 32) {
@@ -170,8 +170,8 @@ void batch_gemm(const Queue& queue, Products<A, B, T> p) {
   }
   const auto patch_rows = static_cast<int>(ceil_div(rows, patch));
   const auto patches = static_cast<int>(patch_rows * ceil_div(columns, patch));
-  parallel_for(label, RangePolicy<Queue>(queue, 0, p.count * patches),
-               DirectPatches<A, B, T>{p, patch_rows, patches, !runs_on_host<Queue> && p.a.is_interleaved()});
+  heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, p.count * patches),
+                       DirectPatches<A, B, T>{p, patch_rows, patches, !runs_on_host<Queue> && p.a.is_interleaved()});
 }
 
 }  // namespace heddle::batched::detail

@@ -1,6 +1,7 @@
 // Who works on one small problem: a `Thread` alone, or a whole team, whose handle is passed instead.
 // All of a team make each call, with the same arguments. They all get its result, and may use its output at once.
 #pragma once
+#include <heddle/batched/overlap.hpp>
 #include <heddle/blas/detail/lowering.hpp>
 
 namespace heddle::batched {
@@ -15,14 +16,14 @@ enum class [[nodiscard]] Status {
   /// A pivot is zero, or no more than the rounding error of what was subtracted from it.
   singular,
   not_positive_definite,
-  /// The input held NaN or an infinity, or the result overflowed.
+  /// The input held NaN or an infinity, or a number left the range of its type.
   not_finite
 };
 
 namespace detail {
 
 using blas::detail::conjugate_if, blas::detail::magnitude, blas::detail::real_of, blas::detail::real_part,
-    blas::detail::update;
+    blas::detail::update, blas::detail::widened;
 
 template <class M>
 using element_of = typename M::non_const_value_type;
@@ -45,7 +46,7 @@ HEDDLE_FORCEINLINE_FUNCTION void share([[maybe_unused]] const Crew& crew, int be
     HEDDLE_UNROLL(1)
     for (int i = begin + crew.template rank<Across::team>(); i < end; i += crew.template size<Across::team>()) body(i);
   } else {
-    parallel_for(TeamVectorRange(crew, begin, end), body);
+    heddle::parallel_for(heddle::TeamVectorRange(crew, begin, end), body);
   }
 }
 
@@ -55,17 +56,18 @@ template <class Crew, class Combiner, class Body>
 HEDDLE_FORCEINLINE_FUNCTION auto gather(const Crew& crew, int begin, int end, const Combiner& combiner,
                                         const Body& body) {
   auto value = heddle::detail::identity(combiner);
-  share(crew, begin, end, [&](int i) { body(i, value); });
+  detail::share(crew, begin, end, [&](int i) { body(i, value); });
   if constexpr (!IsAlone<Crew>) crew.template reduce<Across::team>(value, combiner);
-  barrier(crew);
+  detail::barrier(crew);
   return value;
 }
 
 /// The most serious of the statuses that `judge(i)` gives.
 template <class Crew, class Judge>
 HEDDLE_FORCEINLINE_FUNCTION Status worst(const Crew& crew, int count, const Judge& judge) {
-  const int most = gather(crew, 0, count, combine::Max<int>(),
-                          [&](int i, int& so_far) { so_far = heddle::max(so_far, static_cast<int>(judge(i))); });
+  const int most = detail::gather(crew, 0, count, combine::Max<int>(), [&](int i, int& so_far) {
+    so_far = heddle::max(so_far, static_cast<int>(judge(i)));
+  });
   return static_cast<Status>(heddle::max(most, 0));
 }
 
@@ -78,26 +80,40 @@ HEDDLE_FORCEINLINE_FUNCTION decltype(auto) at(const M& matrix, int row, [[maybe_
     return matrix(row, column);
 }
 
+/// Most right-hand sides have one column, which is worth a test to spare the loop.
+template <class M, class Body>
+HEDDLE_FORCEINLINE_FUNCTION void for_each_column(const M& matrix, const Body& body) {
+  if (matrix.extent_int(1) == 1) return body(0);
+  HEDDLE_UNROLL(1)
+  for (int j = 0; j < matrix.extent_int(1); ++j) body(j);
+}
+
+template <class M>
+HEDDLE_FORCEINLINE_FUNCTION void swap_in_column(const M& matrix, int column, int row, int other_row) {
+  heddle::swap_values(detail::at(matrix, row, column), detail::at(matrix, other_row, column));
+}
+
 template <class M>
 struct Transposed {
   using non_const_value_type = element_of<M>;
   static constexpr int rank = 2;
   const M& matrix;
 
-  HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(int i, int j) const { return at(matrix, j, i); }
+  HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(int i, int j) const { return detail::at(matrix, j, i); }
   HEDDLE_FORCEINLINE_FUNCTION int extent_int(int r) const { return matrix.extent_int(1 - r); }
 };
 
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION bool is_finite(const T& value) {
-  return magnitude(value) <= finite_max_v<real_of<T>>;
+  return detail::magnitude(value) <= finite_max_v<real_of<T>>;
 }
 
 template <class Crew, class M>
-HEDDLE_FUNCTION Status check_finite(const Crew& crew, const M& matrix) {
-  return worst(crew, matrix.extent_int(0), [&](int i) {
+HEDDLE_FORCEINLINE_FUNCTION Status check_finite(const Crew& crew, const M& matrix) {
+  return detail::worst(crew, matrix.extent_int(0), [&](int i) {
     bool is_sound = true;
-    for (int j = 0; j < matrix.extent_int(1); ++j) is_sound = is_sound && is_finite<element_of<M>>(at(matrix, i, j));
+    detail::for_each_column(matrix,
+                            [&](int j) { is_sound = is_sound && is_finite<element_of<M>>(detail::at(matrix, i, j)); });
     return is_sound ? Status::success : Status::not_finite;
   });
 }

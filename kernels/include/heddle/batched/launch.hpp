@@ -75,7 +75,7 @@ class Staged {
     const int lines = down ? home_.columns : home_.rows;
     const Index far_there = down ? home_.column_stride : home_.row_stride;
     const int far_here = down ? copy_.column_stride : 1;
-    share(team, 0, down ? home_.rows : home_.columns, [&](int place) {
+    detail::share(team, 0, down ? home_.rows : home_.columns, [&](int place) {
       T* const there = down ? &home_(place, 0) : &home_(0, place);
       auto* const here = down ? &copy_(place, 0) : &copy_(0, place);
       HEDDLE_UNROLL(8)
@@ -111,7 +111,7 @@ struct EachProblem {
 
   template <class Crew>
   HEDDLE_FORCEINLINE_FUNCTION void keep(const Crew& crew, Index problem, Status status) const {
-    if (statuses.first.data != nullptr) share(crew, 0, 1, [&](int /*only*/) { statuses[problem](0) = status; });
+    if (statuses.first.data != nullptr) detail::share(crew, 0, 1, [&](int /*only*/) { statuses[problem](0) = status; });
   }
 };
 
@@ -145,15 +145,15 @@ void for_each_problem(std::string_view label, const Queue& queue, Index count, c
   constexpr std::size_t operand_count = 1 + sizeof...(T);
   const Each each{routine, {{first}, {others}...}, statuses};
   if constexpr (runs_on_host<Queue> || IsSerial) {
-    parallel_for(label, RangePolicy<Queue>(queue, 0, count), ByThreads<Each, operand_count>{each});
+    heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, count), ByThreads<Each, operand_count>{each});
   } else {
     // Two rows to a thread halves what the collectives cost each problem.
     int team_size = 2;
     while (2 * team_size < heddle::min(first.first.rows, 256)) team_size *= 2;
     TeamPolicy<Queue, IndexType<Index>> teams(queue, count, team_size);
     const std::size_t bytes = (first.scratch_bytes() + ... + others.scratch_bytes());
-    if (bytes > 40 << 10) return parallel_for(label, teams, ByTeams<Each, operand_count, false>{each});
-    parallel_for(label, teams.set_scratch_size(0, PerTeam(bytes)), ByTeams<Each, operand_count, true>{each});
+    if (bytes > 40 << 10) return heddle::parallel_for(label, teams, ByTeams<Each, operand_count, false>{each});
+    heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(bytes)), ByTeams<Each, operand_count, true>{each});
   }
 }
 

@@ -7,23 +7,36 @@ namespace detail {
 
 /// b = inverse(a) * b, where `element(i, k)` reads a triangle. Each step clears one column, with a row to each worker.
 template <class Crew, class Element, class B>
-HEDDLE_FUNCTION void substitute(const Crew& crew, Triangle triangle, Diagonal diagonal, const Element& element,
-                                const B& b) {
+HEDDLE_FORCEINLINE_FUNCTION void substitute(const Crew& crew, Triangle triangle, Diagonal diagonal,
+                                            const Element& element, const B& b) {
+  static_assert(!std::is_integral_v<element_of<B>>, "A batched solver needs floating-point or complex elements.");
   const int order = b.extent_int(0);
-  const int columns = b.extent_int(1);
   const bool is_lower = triangle == Triangle::lower;
-  for (int step = 0; step < order; ++step) {
-    const int k = is_lower ? step : order - 1 - step;
-    if (diagonal == Diagonal::stored) {
-      share(crew, 0, columns, [&](int j) { at(b, k, j) /= element(k, k); });
-      barrier(crew);
-    }
-    share(crew, is_lower ? k + 1 : 0, is_lower ? order : k, [&](int i) {
-      const auto factor = element(i, k);
-      HEDDLE_UNROLL(1)
-      for (int j = 0; j < columns; ++j) at(b, i, j) -= factor * at(b, k, j);
+  const auto index_at = [&](int step) { return is_lower ? step : order - 1 - step; };
+  if constexpr (IsAlone<Crew>) {
+    // The same terms in the same order, with each sum in a register.
+    detail::for_each_column(b, [&](int j) {
+      for (int step = 0; step < order; ++step) {
+        const int i = index_at(step);
+        element_of<B> x = detail::at(b, i, j);
+        for (int done = 0; done < step; ++done) x -= element(i, index_at(done)) * detail::at(b, index_at(done), j);
+        if (diagonal == Diagonal::stored) x /= element(i, i);
+        detail::at(b, i, j) = x;
+      }
     });
-    barrier(crew);
+  } else {
+    for (int step = 0; step < order; ++step) {
+      const int k = index_at(step);
+      if (diagonal == Diagonal::stored) {
+        detail::share(crew, 0, b.extent_int(1), [&](int j) { detail::at(b, k, j) /= element(k, k); });
+        detail::barrier(crew);
+      }
+      detail::share(crew, is_lower ? k + 1 : 0, is_lower ? order : k, [&](int i) {
+        const auto factor = element(i, k);
+        detail::for_each_column(b, [&](int j) { detail::at(b, i, j) -= factor * detail::at(b, k, j); });
+      });
+      detail::barrier(crew);
+    }
   }
 }
 
@@ -32,13 +45,16 @@ HEDDLE_FUNCTION Status solve_from_left(const Crew& crew, Triangle triangle, Diag
                                        const element_of<B>& alpha, const A& a, const B& b) {
   using T = element_of<B>;
   expect_fit(a.extent_int(0) == a.extent_int(1) && a.extent_int(1) == b.extent_int(0));
-  const Status status = worst(crew, b.extent_int(0), [&](int i) {
-    for (int j = 0; j < b.extent_int(1); ++j) at(b, i, j) = alpha == T() ? T() : alpha * at(b, i, j);
-    return diagonal == Diagonal::stored && a(i, i) == element_of<A>() ? Status::singular : Status::success;
+  const Status status = detail::worst(crew, b.extent_int(0), [&](int i) {
+    for (int j = 0; j < b.extent_int(1); ++j) detail::at(b, i, j) = alpha == T() ? T() : T(alpha * detail::at(b, i, j));
+    if (diagonal == Diagonal::unit) return Status::success;
+    return a(i, i) == element_of<A>()   ? Status::singular
+           : detail::is_finite(a(i, i)) ? Status::success
+                                        : Status::not_finite;
   });
   if (status != Status::success) return status;
-  substitute(crew, triangle, diagonal, [&](int i, int k) { return a(i, k); }, b);
-  return check_finite(crew, b);
+  detail::substitute(crew, triangle, diagonal, [&](int i, int k) { return a(i, k); }, b);
+  return detail::check_finite(crew, b);
 }
 
 }  // namespace detail
@@ -55,7 +71,7 @@ HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
   if constexpr (detail::IsAlone<Crew>)
     for (int i = 0; i < x.extent_int(0); ++i) add(i, sum);
   else
-    parallel_reduce(TeamVectorRange(crew, x.extent_int(0)), add, sum);
+    heddle::parallel_reduce(heddle::TeamVectorRange(crew, x.extent_int(0)), add, sum);
   detail::barrier(crew);
   return sum;
 }
@@ -64,18 +80,23 @@ HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
 template <class Crew, class A, class B, class C>
 HEDDLE_FUNCTION void gemm(const Crew& crew, const detail::element_of<C>& alpha, const A& a, const B& b,
                           const detail::element_of<C>& beta, const C& c) {
-  using T = detail::element_of<C>;
+  using T = detail::widened<detail::element_of<C>>;
   const int columns = c.extent_int(1);
   const int depth = alpha == T() ? 0 : a.extent_int(1);
   detail::expect_fit(a.extent_int(0) == c.extent_int(0) && a.extent_int(1) == b.extent_int(0) &&
                      b.extent_int(1) == columns);
-  detail::share(crew, 0, c.extent_int(0) * columns, [&](int n) {
-    const int i = n / columns;
-    const int j = n - i * columns;
+  detail::expect_apart("gemm", c, a, b);
+  const auto compute = [&](int i, int j) {
     T sum{};
-    for (int k = 0; k < depth; ++k) sum += a(i, k) * detail::at(b, k, j);
-    detail::update(detail::at(c, i, j), alpha, sum, beta);
-  });
+    for (int k = 0; k < depth; ++k) sum += blas::detail::times<T>(a(i, k), detail::at(b, k, j));
+    detail::update<T>(detail::at(c, i, j), alpha, sum, beta);
+  };
+  if constexpr (detail::IsAlone<Crew>) {
+    for (int i = 0; i < c.extent_int(0); ++i)
+      for (int j = 0; j < columns; ++j) compute(i, j);
+  } else {
+    detail::share(crew, 0, c.extent_int(0) * columns, [&](int n) { compute(n / columns, n % columns); });
+  }
   detail::barrier(crew);
 }
 
@@ -90,6 +111,7 @@ HEDDLE_FUNCTION void gemv(const Crew& crew, const detail::element_of<Y>& alpha, 
 template <class Crew, class A, class B>
 HEDDLE_FUNCTION Status trsm(const Crew& crew, Side side, Triangle triangle, Diagonal diagonal,
                             const detail::element_of<B>& alpha, const A& a, const B& b) {
+  detail::expect_apart("trsm", b, a);
   if (side == Side::left) return detail::solve_from_left(crew, triangle, diagonal, alpha, a, b);
   return detail::solve_from_left(crew, blas::detail::opposite(triangle), diagonal, alpha, detail::Transposed<A>{a},
                                  detail::Transposed<B>{b});

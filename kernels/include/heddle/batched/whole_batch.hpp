@@ -8,16 +8,13 @@ namespace heddle::batched {
 namespace detail {
 
 /// What the checks need to know of a batched operand.
-struct Shape {
-  const char* role;
-  const char* label;
+struct Shape : Footprint {
   Index count;
   Index rows;
   Index columns;
 };
 
 [[noreturn]] void fail_shapes(const char* routine, const Shape& a, const Shape& b);
-[[noreturn]] void fail_overlap(const char* routine, const Shape& output, const Shape& input);
 
 template <class Queue, class V>
 struct Operand : Shape {
@@ -30,8 +27,7 @@ struct Operand : Shape {
   Batch<T> batch;
 
   Operand(const Queue& /*queue*/, const char* name, const V& view)
-      : Shape{name, view.allocation().label(), view.extents().extent(0), view.extents().extent(1),
-              view.extents().extent(2)},
+      : Shape{{name, view}, view.extents().extent(0), view.extents().extent(1), view.extents().extent(2)},
         batch{
             {view.data(), view.extent_int(1), view.extent_int(2), V::rank > 1 ? static_cast<Index>(view.stride(1)) : 0,
              V::rank > 2 ? static_cast<Index>(view.stride(2)) : 0},
@@ -47,6 +43,9 @@ struct Operand : Shape {
   }
 };
 
+template <class V>
+using coefficient_of = blas::detail::given_as<element_of<V>>;
+
 class Require {
  public:
   explicit Require(const char* routine) : routine_(routine) {}
@@ -58,19 +57,20 @@ class Require {
   void system(const Shape& matrix, const Shape& other) const {
     fit(matrix, other, matrix.rows == matrix.columns && matrix.rows == other.rows);
   }
-  template <class Output, class Input>
-  void apart(const Output& output, const Input& input) const {
-    const bool is_empty = output.count * output.rows * output.columns == 0 || input.rows * input.columns == 0;
-    if (!is_empty && static_cast<const void*>(output.batch.first.data) == input.batch.first.data)
-      fail_overlap(routine_, output, input);
+  /// The output shares no element with itself, or with any of the others.
+  template <class... Others>
+  void apart(const Shape& output, const Others&... others) const {
+    detail::require_distinct("batched", routine_, output);
+    (detail::require_apart("batched", routine_, output, others), ...);
   }
 
-  template <class Queue, class Statuses>
-  Batch<Status> statuses(const Queue& queue, const Shape& matrix, const Statuses& view) const {
+  template <class Queue, class Statuses, class... Others>
+  Batch<Status> statuses(const Queue& queue, const Statuses& view, const Shape& matrix, const Others&... others) const {
     static_assert(Statuses::rank == 1 && std::is_same_v<typename Statuses::value_type, Status>,
                   "The last argument is a view with a Status for each problem.");
-    const Operand given(queue, "the statuses", view);
+    const Operand given(queue, "statuses", view);
     fit(matrix, given);
+    apart(given, matrix, others...);
     return given.batch;
   }
 
@@ -103,7 +103,7 @@ struct Trsm {
 
   template <class Crew, class A, class B>
   HEDDLE_FORCEINLINE_FUNCTION Status operator()(const Crew& crew, const A& a, const B& b) const {
-    return solve_from_left(crew, triangle, diagonal, alpha, a, b);
+    return detail::solve_from_left(crew, triangle, diagonal, alpha, a, b);
   }
 };
 
@@ -118,10 +118,9 @@ void checked_gemm(const char* routine, const Queue& queue, const element_of<C>& 
   require.fit(left, right, left.columns == right.rows);
   require.fit(left, result, left.rows == result.rows);
   require.fit(right, result, right.columns == result.columns);
-  require.apart(result, left);
-  require.apart(result, right);
-  batch_gemm(queue, Products<element_of<A>, element_of<B>, element_of<C>>{result.count, alpha, left.input(),
-                                                                          right.input(), beta, result.output()});
+  require.apart(result, left, right);
+  detail::batch_gemm(queue, Products<element_of<A>, element_of<B>, element_of<C>>{
+                                result.count, alpha, left.input(), right.input(), beta, result.output()});
 }
 
 }  // namespace detail
@@ -137,14 +136,14 @@ auto transposed(const V& batch) {
 }
 
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView C>
-void gemm(const Queue& queue, const detail::element_of<C>& alpha, const A& a, const B& b,
-          const detail::element_of<C>& beta, const C& c) {
+void gemm(const Queue& queue, const detail::coefficient_of<C>& alpha, const A& a, const B& b,
+          const detail::coefficient_of<C>& beta, const C& c) {
   detail::checked_gemm("gemm", queue, alpha, a, b, beta, c);
 }
 
 template <ExecutionSpace Queue, AnyView A, AnyView X, AnyView Y>
-void gemv(const Queue& queue, const detail::element_of<Y>& alpha, const A& a, const X& x,
-          const detail::element_of<Y>& beta, const Y& y) {
+void gemv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
+          const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_gemm("gemv", queue, alpha, a, x, beta, y);
 }
 
@@ -161,7 +160,7 @@ void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, c
   detail::for_each_problem(
       "heddle::batched::trsm", queue, matrix.count,
       detail::Trsm<detail::element_of<B>>{is_left ? triangle : blas::detail::opposite(triangle), diagonal, alpha},
-      require.statuses(queue, matrix, statuses), is_left ? matrix.input() : matrix.input().transposed(),
+      require.statuses(queue, statuses, matrix, result), is_left ? matrix.input() : matrix.input().transposed(),
       is_left ? result.output() : result.output().transposed());
 }
 
@@ -170,10 +169,12 @@ void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& st
   HEDDLE_RECORDABLE(queue, batched::lu(queue, a, pivots, statuses));
   const detail::Require require("lu");
   const detail::Operand matrix(queue, "A", a);
-  const detail::Operand rows(queue, "the pivots", pivots);
+  const detail::Operand rows(queue, "pivots", pivots);
   require.system(matrix, rows);
+  require.apart(matrix);
+  require.apart(rows, matrix);
   detail::for_each_problem("heddle::batched::lu", queue, matrix.count, detail::Lu(),
-                           require.statuses(queue, matrix, statuses), matrix.output(), rows.output());
+                           require.statuses(queue, statuses, matrix, rows), matrix.output(), rows.output());
 }
 
 template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView B, AnyView Statuses>
@@ -181,13 +182,14 @@ void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const 
   HEDDLE_RECORDABLE(queue, batched::lu_solve(queue, factors, pivots, b, statuses));
   const detail::Require require("lu_solve");
   const detail::Operand matrix(queue, "the factors", factors);
-  const detail::Operand rows(queue, "the pivots", pivots);
+  const detail::Operand rows(queue, "pivots", pivots);
   const detail::Operand result(queue, "B", b);
   require.system(matrix, rows);
   require.system(matrix, result);
-  require.apart(result, matrix);
+  require.apart(result, matrix, rows);
   detail::for_each_problem("heddle::batched::lu_solve", queue, matrix.count, detail::LuSolve(),
-                           require.statuses(queue, matrix, statuses), matrix.input(), rows.input(), result.output());
+                           require.statuses(queue, statuses, matrix, rows, result), matrix.input(), rows.input(),
+                           result.output());
 }
 
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
@@ -198,8 +200,9 @@ void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses)
   const detail::Operand result(queue, "B", b);
   require.system(matrix, result);
   require.apart(result, matrix);
+  require.apart(matrix);
   detail::for_each_problem("heddle::batched::solve", queue, matrix.count, detail::Solve(),
-                           require.statuses(queue, matrix, statuses), matrix.output(), result.output());
+                           require.statuses(queue, statuses, matrix, result), matrix.output(), result.output());
 }
 
 template <ExecutionSpace Queue, AnyView A, AnyView Statuses>
@@ -208,8 +211,9 @@ void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
   const detail::Require require("cholesky");
   const detail::Operand matrix(queue, "A", a);
   require.system(matrix, matrix);
+  require.apart(matrix);
   detail::for_each_problem("heddle::batched::cholesky", queue, matrix.count, detail::Cholesky(),
-                           require.statuses(queue, matrix, statuses), matrix.output());
+                           require.statuses(queue, statuses, matrix), matrix.output());
 }
 
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
@@ -221,7 +225,7 @@ void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statu
   require.system(matrix, result);
   require.apart(result, matrix);
   detail::for_each_problem("heddle::batched::cholesky_solve", queue, matrix.count, detail::CholeskySolve(),
-                           require.statuses(queue, matrix, statuses), matrix.input(), result.output());
+                           require.statuses(queue, statuses, matrix, result), matrix.input(), result.output());
 }
 
 template <ExecutionSpace Queue, AnyView Lower, AnyView Middle, AnyView Upper, AnyView B, AnyView Statuses>
@@ -229,18 +233,21 @@ void solve_tridiagonal(const Queue& queue, const Lower& lower, const Middle& mid
                        const Statuses& statuses) {
   HEDDLE_RECORDABLE(queue, batched::solve_tridiagonal(queue, lower, middle, upper, b, statuses));
   const detail::Require require("solve_tridiagonal");
-  const detail::Operand below(queue, "the lower diagonal", lower);
-  const detail::Operand diagonal(queue, "the diagonal", middle);
-  const detail::Operand above(queue, "the upper diagonal", upper);
+  const detail::Operand below(queue, "lower", lower);
+  const detail::Operand diagonal(queue, "middle", middle);
+  const detail::Operand above(queue, "upper", upper);
   const detail::Operand result(queue, "B", b);
   require.fit(diagonal, below, below.rows == heddle::max<Index>(diagonal.rows - 1, 0));
   require.fit(below, above, below.rows == above.rows);
   require.fit(diagonal, result, diagonal.rows == result.rows);
-  require.apart(below, above);
-  require.apart(result, diagonal);
+  require.apart(below);
+  require.apart(diagonal, below);
+  require.apart(above, below, diagonal);
+  require.apart(result, below, diagonal, above);
   detail::for_each_problem<true>("heddle::batched::solve_tridiagonal", queue, diagonal.count,
-                                 detail::SolveTridiagonal(), require.statuses(queue, diagonal, statuses),
-                                 below.output(), diagonal.output(), above.output(), result.output());
+                                 detail::SolveTridiagonal(),
+                                 require.statuses(queue, statuses, diagonal, below, above, result), below.output(),
+                                 diagonal.output(), above.output(), result.output());
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(gemm)

@@ -1,0 +1,83 @@
+// Refuses an output that shares an element with another operand, or in which two indices name one element.
+#pragma once
+#include <heddle/view/view.hpp>
+
+namespace heddle::batched::detail {
+
+/// Where the elements of a view of up to three dimensions lie. A layout without strides is taken to fill its span.
+struct Footprint {
+  const char* role;
+  const char* label;
+  const char* data;
+  Index element_bytes;
+  Index counts[3] = {1, 1, 1};
+  Index strides[3] = {1, 0, 0};
+
+  template <AnyView V>
+  Footprint(const char* name, const V& view)
+      : role(name),
+        label(view.allocation().label()),
+        data(reinterpret_cast<const char*>(view.data())),
+        element_bytes(sizeof(typename V::value_type)) {
+    if constexpr (StridedMapping<typename V::mapping_type>) {
+      for (int r = 0; r < int{V::rank}; ++r) {
+        counts[r] = view.extents().extent(r);
+        strides[r] = view.mapping().stride(r);
+      }
+    } else {
+      counts[0] = static_cast<Index>(view.span());
+    }
+  }
+};
+
+void require_apart(const char* module, const char* routine, const Footprint& output, const Footprint& other);
+void require_distinct(const char* module, const char* routine, const Footprint& output);
+
+template <class A, class B>
+bool spans_meet(const A& a, const B& b) {
+  const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+  return address(a.data()) < address(b.data() + b.span()) && address(b.data()) < address(a.data() + a.span());
+}
+
+/// Whether each row of a vector or matrix ends before the next starts, or each column does.
+template <class V>
+bool is_plainly_distinct([[maybe_unused]] const V& view) {
+  if constexpr (!std::is_same_v<typename V::array_layout, LayoutStride>) {
+    return true;
+  } else if constexpr (V::rank == 1) {
+    return view.stride(0) != 0;
+  } else {
+    const auto nests = [&](int r) {
+      return view.stride(r) != 0 && view.stride(r) * view.extent(r) <= view.stride(1 - r);
+    };
+    return nests(0) || nests(1);
+  }
+}
+
+template <class Output, class... Others>
+[[gnu::cold, gnu::noinline]] void search_for_overlap(const char* routine, Output output, Others... others) {
+  try {
+    detail::require_distinct("batched::one", routine, {"operand", output});
+    (detail::require_apart("batched::one", routine, {"operand", output}, {"another", others}), ...);
+  } catch (const Error&) {
+    HEDDLE_OBSERVE(end_body());
+    throw;
+  }
+}
+
+/// For a call inside a kernel. Operands that are not views come from a whole batch, which has been checked.
+template <class Output, class... Others>
+HEDDLE_FORCEINLINE_FUNCTION void expect_apart([[maybe_unused]] const char* routine,
+                                              [[maybe_unused]] const Output& output,
+                                              [[maybe_unused]] const Others&... others) {
+  if constexpr (AnyView<Output> && (AnyView<Others> && ...)) {
+    HEDDLE_ON_HOST(if (!detail::is_plainly_distinct(output) || (detail::spans_meet(output, others) || ...))
+                       detail::search_for_overlap(routine, output, others...);)
+    HEDDLE_ON_DEVICE(
+        HEDDLE_EXPECT(output.size() == 0 ||
+                          ((others.size() == 0 || static_cast<const void*>(output.data()) != others.data()) && ...),
+                      "the output of a batched routine overlaps another operand.", void());)
+  }
+}
+
+}  // namespace heddle::batched::detail
