@@ -20,6 +20,12 @@ void detail::check_options(const char* method, const Options& options) {
          method, options.tolerance, options.most_iterations, options.restart);
 }
 
+void detail::check_order(const char* method, const char* role, Index rows, Index columns, Index length) {
+  if (rows != length || columns != length)
+    fail("solvers::%s: the shapes do not fit. x has length %" PRId64 ", and %s is %" PRId64 " x %" PRId64 ".", method,
+         length, role, rows, columns);
+}
+
 void detail::require_square(const char* name, Index rows, Index columns) {
   if (rows != columns)
     fail("solvers::%s: the matrix is %" PRId64 " x %" PRId64 ", and must be square.", name, rows, columns);

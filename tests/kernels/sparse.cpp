@@ -98,6 +98,12 @@ TEST(Sparse, FaultsAreNamed) {
   const Vector<double> x("x", 3);
   EXPECT_TRUE(refuses({"spmv", "2 x 3", "length 3"}, [&] { sparse::spmv(1, a, x, 0, x); }));
   EXPECT_TRUE(refuses({"spmv", "overlaps"}, [&] { sparse::spmv(1, a, x, 0, subview(x, pair(0, 2))); }));
+  EXPECT_TRUE(refuses({"spmv", "overlaps the matrix's values"},
+                      [&] { sparse::spmv(1, sparse::transposed(a), subview(x, pair(0, 2)), 0, a.values()); }));
+  const Vector<double> one("one", 1);
+  EXPECT_TRUE(refuses({"y", "one address"}, [&] {
+    sparse::spmv(1, a, x, 0, View<double*, LayoutStride, Space>(one.data(), LayoutStride(2, 0)));
+  }));
   EXPECT_TRUE(refuses({"spgemm", "2 x 3"}, [&] { sparse::spgemm(a, a); }));
 }
 
@@ -191,6 +197,66 @@ TEST(Solvers, FailureIsNeverCalledConvergence) {
   EXPECT_TRUE(refuses({"Jacobi", "row 1", "zero"}, [&] { solvers::Jacobi(singular.assembled<double>()); }));
   EXPECT_TRUE(refuses({"rows 0 to 1", "singular"}, [&] { solvers::BlockJacobi(singular.assembled<double>(), 2); }));
   EXPECT_TRUE(refuses({"cg", "tolerance"}, [&] { each_method(exchange, {1, 0}, {.tolerance = not_a_number}); }));
+}
+
+using Method = solvers::Report (*)(const sparse::CsrMatrix<double, Space>&, const Vector<double>&,
+                                   const Vector<double>&, const solvers::Options&, const solvers::None&);
+constexpr Method krylov_methods[] = {solvers::cg, solvers::bicgstab, solvers::gmres};
+
+TEST(Solvers, NeverReturnWorseThanTheGuess) {
+  constexpr Index order = 9;
+  Triplets neumann{order, order};
+  for (Index i = 0; i + 1 < order; ++i)
+    for (Index k = 0; k < 4; ++k) neumann.add(i + k / 2, i + k % 2, k % 3 == 0 ? 1 : -1);
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<double> cases(seed);
+    Triplets entries = seed % 3 == 0 ? neumann : seed % 3 == 1 ? lopsided(cases, order, order, 40) : diffusion(3);
+    const double scales[] = {1, 1e-200, 1e200};
+    const double scale = scales[cases.between(0, 2)];
+    for (Exact& value : entries.values) value *= scale;
+    const Table b = scale * Table{order, 1}.with([&](Index i, Index, Exact) { return 1 + std::sin(i + seed); });
+    const Table guess = static_cast<double>(seed % 2) * cases.table(order);
+    const auto residual_of = [&](const Table& x) {
+      double squares[2] = {};
+      for (const Exact& z : (b + -1.0 * (entries * x)).values) squares[0] += std::norm(z / scale);
+      for (const Exact& z : b.values) squares[1] += std::norm(z / scale);
+      return std::sqrt(squares[0] / squares[1]);
+    };
+    const auto as_view = [](const Table& table) {
+      std::vector<double> values(order);
+      std::ranges::transform(table.values, values.begin(), rounded<double>);
+      return to_view(values);
+    };
+    const auto a = entries.assembled<double>();
+    const solvers::Options options{.most_iterations = cases.between(0, is_fast ? 60 : 12), .restart = 4};
+    for (const Method method : krylov_methods) {
+      const Vector<double> x = as_view(guess);
+      const solvers::Report report = method(a, as_view(b), x, options, {});
+      const std::vector<double> found = elements(x);
+      const double residual = residual_of({order, 1, {found.begin(), found.end()}});
+      EXPECT_LE(report.residual, residual_of(guess) * (1 + 1e-13));
+      EXPECT_NEAR(report.residual, residual, 1e-13 * (1 + blas::nrm2(x)));
+      EXPECT_EQ(report.converged(), report.residual <= options.tolerance);
+    }
+  }
+}
+
+TEST(Solvers, TakeExtremeSizesAndRefuseOverlap) {
+  const auto a = Triplets{2, 2, {0, 1}, {0, 1}, {1, 1}}.assembled<double>();
+  for (const Method method : krylov_methods) {
+    for (const double size : {1.5e308, 1e-310}) {
+      const Vector<double> x("x", 2);
+      EXPECT_TRUE(method(a, to_view<double>({size, size}), x, {}, {}).converged()) << size;
+      EXPECT_NEAR(elements(x)[1] / size, 1, 1e-8);
+    }
+    const Vector<double> b = to_view<double>({1, 2}), zeros("zeros", 3);
+    EXPECT_TRUE(refuses({"overlaps b"}, [&] { (void)method(a, b, b, {}, {}); }));
+    EXPECT_TRUE(refuses({"overlaps the matrix"}, [&] { (void)method(a, b, a.values(), {}, {}); }));
+    EXPECT_TRUE(refuses({"length 3", "2 x 2"}, [&] { (void)method(a, zeros, Vector<double>("x", 3), {}, {}); }));
+  }
+  const Vector<double> x("x", 2);
+  EXPECT_TRUE(refuses({"BlockJacobi", "overlaps"}, [&] { solvers::BlockJacobi(a, 2)(Space(), x, x); }));
 }
 
 TEST(Solvers, ResultsDoNotDependOnTheThreadCount) {

@@ -15,11 +15,8 @@ struct WriteOptions {
 
 namespace detail {
 
-using blas::detail::Complex;
+using blas::detail::Complex, blas::detail::part_of;
 using heddle::detail::fail;
-
-template <class T>
-using part_of = std::remove_cvref_t<decltype(blas::detail::real_part(T()))>;
 
 /// What holds every value of a T exactly.
 template <class T>

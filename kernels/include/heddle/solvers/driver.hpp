@@ -31,7 +31,7 @@ const char* name_of(Stop stop);
 struct [[nodiscard]] Report {
   Stop stop;
   Index iterations;
-  /// |b - a * x| / |b|, computed from the x that is returned.
+  /// |b - a * x| / |b|, computed from the x that is returned. It is never above the guess's.
   double residual;
 
   bool converged() const { return stop == Stop::converged; }
@@ -43,12 +43,41 @@ struct None {};
 namespace detail {
 
 void check_options(const char* method, const Options& options);
+void check_order(const char* method, const char* role, Index rows, Index columns, Index length);
+
+/// Wide enough for the norm of any vector, and for the ratio of two.
+using Norm = long double;
+
+/// A matrix must fit x, and share no memory with it. Nothing is known of a callable.
+template <class Operator, class X>
+void check_operator(const char* method, [[maybe_unused]] const char* role, [[maybe_unused]] const Operator& a,
+                    const X& x) {
+  const auto length = static_cast<Index>(x.extent(0));
+  if constexpr (sparse::AnyCsrMatrix<Operator>) {
+    detail::check_order(method, role, a.rows(), a.columns(), length);
+    sparse::detail::require_apart("solvers", method, {"x", x}, a);
+  } else if constexpr (blas::detail::MatrixView<Operator>) {
+    detail::check_order(method, role, a.extents().extent(0), a.extents().extent(1), length);
+    blas::detail::Require(method, "solvers").apart({"x", x}, {role, a});
+  } else if constexpr (blas::detail::MatrixInput<Operator>) {
+    detail::check_operator(method, role, a.view, x);
+  }
+}
+
+/// The norm of finite elements may overflow their type. It is then taken of a smaller copy in `spare`.
+template <class Queue, class V, class Vector>
+Norm norm_of(const Queue& queue, const V& v, const Vector& spare) {
+  const Norm norm = blas::nrm2(queue, v);
+  if (std::isfinite(norm)) return norm;
+  blas::axpby(queue, 0x1p-32, v, 0, spare);
+  return 0x1p32L * blas::nrm2(queue, spare);
+}
 
 /// y = a * x, for a sparse or dense matrix or a callable.
 template <class Queue, class Operator, class Vector>
 void apply(const Queue& queue, const Operator& a, const Vector& x, const Vector& y) {
   if constexpr (std::is_same_v<Operator, None>) {
-    deep_copy(queue, y, x);
+    heddle::deep_copy(queue, y, x);
   } else if constexpr (sparse::AnyCsrMatrix<Operator>) {
     sparse::spmv(queue, 1, a, x, 0, y);
   } else if constexpr (blas::detail::MatrixInput<Operator>) {
@@ -62,7 +91,7 @@ void apply(const Queue& queue, const Operator& a, const Vector& x, const Vector&
     // It launches on a queue of its own choosing.
     if (!(queue == Queue())) queue.fence();
     a(x, y);
-    if (!(queue == Queue())) fence();
+    if (!(queue == Queue())) heddle::fence();
   }
 }
 
@@ -79,17 +108,17 @@ struct Cycle {
   Vector r;
   Vector d;
   /// Turns a norm of r into a relative residual.
-  double relative = 0;
+  Norm relative = 0;
   Index iterations = 0;
 
-  Vector make_vector(const char* label) const { return Vector(view_alloc(queue, label), r.extent(0)); }
+  Vector make_vector(const char* label) const { return Vector(heddle::view_alloc(queue, label), r.extent(0)); }
   void multiply(const Vector& x, const Vector& y) const { detail::apply(queue, a, x, y); }
   void precondition(const Vector& x, const Vector& y) const { detail::apply(queue, preconditioner, x, y); }
 
   /// Counts an iteration that left a residual of this norm, and says whether to go on.
-  bool should_go_on(double norm) {
+  bool should_go_on(Norm norm) {
     ++iterations;
-    if (options.monitor) options.monitor(iterations, norm * relative);
+    if (options.monitor) options.monitor(iterations, static_cast<double>(norm * relative));
     return std::isfinite(norm) && norm * relative > options.tolerance && iterations < options.most_iterations;
   }
 };
@@ -106,53 +135,68 @@ Trouble judge_divisor(const T& value) {
 }
 
 /// A method's own residual drifts from the true one. So each run is followed by the true residual, which alone decides,
-/// and from which the next run starts. x never takes a correction that is not finite.
+/// and from which the next run starts. x takes a correction only if that lowers it.
 template <template <class> class Method, class Queue, class Operator, class B, class X, class Preconditioner>
 Report drive(const char* name, const Queue& queue, const Operator& a, const B& b, const X& x,
              const Preconditioner& preconditioner, const Options& options) {
   using T = typename X::non_const_value_type;
-  check_options(name, options);
+  static_assert(!std::is_integral_v<T>, "A solver needs an x of floating-point or complex elements.");
+  detail::check_options(name, options);
   const blas::detail::Require require(name, "solvers");
   require.same_shape({"b", b}, {"x", x});
   require.apart({"x", x}, {"b", b});
-  const double b_norm = blas::nrm2(queue, b);
-  if (b_norm == 0) {
-    blas::fill(queue, x, T());
-    queue.fence();
-    return {Stop::converged, 0, 0};
-  }
-  const auto make = [&](const char* label) { return View<T*, Queue>(view_alloc(queue, label), x.extent(0)); };
+  blas::detail::require_distinct_elements({"x", x});
+  detail::check_operator(name, "A", a, x);
+  detail::check_operator(name, "the preconditioner", preconditioner, x);
+  const auto make = [&](const char* label) { return View<T*, Queue>(heddle::view_alloc(queue, label), x.extent(0)); };
   Cycle<Queue, T, Operator, Preconditioner> cycle{
       queue, a, preconditioner, options, make("residual"), make("correction")};
   Method<decltype(cycle)> method{cycle};
-  Trouble trouble = Trouble::none;
-  for (double previous = HUGE_VAL;;) {
-    blas::copy(queue, x, cycle.d);
+  // Leaves the residual of the candidate in d in r, and returns its norm.
+  const auto try_candidate = [&]() -> Norm {
     cycle.multiply(cycle.d, cycle.r);
     blas::axpby(queue, 1, b, -1, cycle.r);
-    const double norm = blas::nrm2(queue, cycle.r);
-    const double residual = norm / b_norm;
-    const auto stop = [&](Stop why) { return Report{why, cycle.iterations, residual}; };
-    if (!std::isfinite(residual) || !std::isfinite(b_norm) || trouble == Trouble::not_finite)
-      return stop(Stop::not_finite);
-    if (residual <= options.tolerance) return stop(Stop::converged);
+    const Norm norm = blas::nrm2(queue, cycle.r);
+    return std::isfinite(norm) ? norm : detail::norm_of(queue, cycle.r, make("smaller residual"));
+  };
+
+  const Norm b_norm = detail::norm_of(queue, b, cycle.r);
+  if (b_norm == 0) blas::fill(queue, x, T());
+  blas::copy(queue, x, cycle.d);
+  Norm norm = try_candidate();
+  const auto residual = [&] { return norm == 0 ? 0 : static_cast<double>(norm / b_norm); };
+  const auto stop = [&](Stop why) {
+    queue.fence();
+    return Report{why, cycle.iterations, residual()};
+  };
+  if (!std::isfinite(norm) || !std::isfinite(b_norm)) return stop(Stop::not_finite);
+  Trouble trouble = Trouble::none;
+  for (bool has_gained = true;;) {
+    if (residual() <= options.tolerance) return stop(Stop::converged);
+    if (trouble == Trouble::not_finite) return stop(Stop::not_finite);
     if (cycle.iterations >= options.most_iterations) return stop(Stop::iteration_limit);
-    if (trouble == Trouble::breakdown && (!method.recovers || residual >= previous)) return stop(Stop::breakdown);
-    if (residual >= previous) return stop(Stop::stagnation);
-    previous = residual;
+    if (trouble == Trouble::breakdown && !(method.recovers && has_gained)) return stop(Stop::breakdown);
+    if (!has_gained) return stop(Stop::stagnation);
 
     // A power of two changes no digit, and keeps the method's inner products in range.
-    using Limits = std::numeric_limits<blas::detail::real_of<T>>;
-    const double scale =
-        std::ldexp(1.0, heddle::clamp(std::ilogb(norm), +Limits::min_exponent, Limits::max_exponent - 2));
+    using Real = blas::detail::real_of<T>;
+    using Limits = std::numeric_limits<Real>;
+    const Real scale =
+        std::ldexp(Real(1), heddle::clamp(std::ilogb(norm), +Limits::min_exponent, Limits::max_exponent - 2));
     blas::scal(queue, 1 / scale, cycle.r);
     blas::fill(queue, cycle.d, T());
     cycle.relative = scale / b_norm;
     trouble = method.run();
-    if (std::isfinite(scale * blas::nrm2(queue, cycle.d)))
-      blas::axpy(queue, scale, cycle.d, x);
-    else
-      trouble = Trouble::not_finite;
+
+    blas::axpby(queue, 1, x, scale, cycle.d);
+    // An element that A never reads would not show in the residual.
+    const Norm reached = std::isfinite(detail::norm_of(queue, cycle.d, cycle.r)) ? try_candidate() : NAN;
+    if (!std::isfinite(reached)) trouble = Trouble::not_finite;
+    has_gained = reached < norm;
+    if (has_gained) {
+      norm = reached;
+      blas::copy(queue, cycle.d, x);
+    }
   }
 }
 

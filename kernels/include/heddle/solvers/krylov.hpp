@@ -25,7 +25,7 @@ struct Cg {
     const auto renew = [](Real& held, Real value) {
       const bool turns = held != 0 && (held < 0) != (value < 0);
       held = value;
-      return turns && std::isfinite(value) ? Trouble::breakdown : judge_divisor(value);
+      return turns && std::isfinite(value) ? Trouble::breakdown : detail::judge_divisor(value);
     };
     do {
       cycle.precondition(cycle.r, w);
@@ -67,7 +67,7 @@ struct Bicgstab {
       cycle.precondition(p, z);
       cycle.multiply(z, v);
       const T projection = blas::dot(queue, shadow, v);
-      if (judge_divisor(projection) != Trouble::none) return judge_divisor(projection);
+      if (detail::judge_divisor(projection) != Trouble::none) return detail::judge_divisor(projection);
       const T alpha = rho / projection;
       blas::axpy(queue, alpha, z, cycle.d);
       blas::axpy(queue, -alpha, v, r);
@@ -82,7 +82,7 @@ struct Bicgstab {
 
       const T previous = std::exchange(rho, blas::dot(queue, shadow, r));
       for (const T& divisor : {omega, rho})
-        if (judge_divisor(divisor) != Trouble::none) return judge_divisor(divisor);
+        if (detail::judge_divisor(divisor) != Trouble::none) return detail::judge_divisor(divisor);
       blas::axpy(queue, -omega, v, p);
       blas::axpby(queue, 1, r, rho / previous * (alpha / omega), p);
     }
@@ -99,10 +99,11 @@ struct Gmres {
   C& cycle;
   Index most =
       heddle::min<Index>({cycle.options.restart, cycle.options.most_iterations, static_cast<Index>(cycle.r.size())});
-  View<typename C::Scalar**, LayoutLeft, Queue> basis{view_alloc(cycle.queue, "basis"), cycle.r.extent(0), most};
+  View<typename C::Scalar**, LayoutLeft, Queue> basis{heddle::view_alloc(cycle.queue, "basis"), cycle.r.extent(0),
+                                                      most};
   typename C::Vector w = cycle.make_vector("work");
   typename C::Vector z = cycle.make_vector("preconditioned");
-  View<T*, Queue> weights{view_alloc(cycle.queue, "weights"), most};
+  View<T*, Queue> weights{heddle::view_alloc(cycle.queue, "weights"), most};
   View<T*, HostSpace> host_weights{"weights", most};
   /// The Hessenberg matrix, rotated to a triangle.
   View<T**, LayoutLeft, HostSpace> triangle{"triangle", most, most};
@@ -117,17 +118,18 @@ struct Gmres {
     Index size = 0;
     for (bool goes_on = true; goes_on && size < most && length != 0; ++size) {
       blas::scal(queue, 1 / length, w);
-      blas::copy(queue, w, subview(basis, ALL, size));
+      blas::copy(queue, w, heddle::subview(basis, ALL, size));
       cycle.precondition(w, z);
       cycle.multiply(z, w);
-      const double before = blas::nrm2(queue, w);
+      const auto before = blas::nrm2(queue, w);
       T* const column = &triangle(0, size);
       length = orthogonalise(size + 1, column);
       for (Index i = 0; i < size; ++i) turn(rotations[i], column[i], column[i + 1]);
       const blas::Rotation<T> last = rotations.emplace_back(blas::rotg(column[size], T(length)));
       // A direction that adds nothing but rounding errors means that the operator is singular.
-      trouble = abs(last.r) <= epsilon_v<decltype(length)> * before && std::isfinite(before) ? Trouble::breakdown
-                                                                                             : judge_divisor(last.r);
+      trouble = abs(last.r) <= epsilon_v<decltype(length)> * before && std::isfinite(before)
+                    ? Trouble::breakdown
+                    : detail::judge_divisor(last.r);
       if (trouble != Trouble::none) break;
       column[size] = last.r;
       goal.push_back(T());
@@ -137,9 +139,9 @@ struct Gmres {
 
     const pair<Index, Index> used(0, size);
     const View<T*, HostSpace> solution(goal.data(), size);
-    blas::trsv(blas::Triangle::upper, blas::Diagonal::stored, subview(triangle, used, used), solution);
-    deep_copy(queue, subview(weights, used), solution);
-    blas::gemv(queue, 1, subview(basis, ALL, used), subview(weights, used), 0, w);
+    blas::trsv(blas::Triangle::upper, blas::Diagonal::stored, heddle::subview(triangle, used, used), solution);
+    heddle::deep_copy(queue, heddle::subview(weights, used), solution);
+    blas::gemv(queue, 1, heddle::subview(basis, ALL, used), heddle::subview(weights, used), 0, w);
     cycle.precondition(w, cycle.d);
     return trouble;
   }
@@ -155,9 +157,10 @@ struct Gmres {
     const auto& queue = cycle.queue;
     const pair<Index, Index> used(0, count);
     for (int pass = 0; pass < 2; ++pass) {
-      blas::gemv(queue, 1, blas::conjugate_transposed(subview(basis, ALL, used)), w, 0, subview(weights, used));
-      blas::gemv(queue, -1, subview(basis, ALL, used), subview(weights, used), 1, w);
-      deep_copy(queue, host_weights, weights);
+      blas::gemv(queue, 1, blas::conjugate_transposed(heddle::subview(basis, ALL, used)), w, 0,
+                 heddle::subview(weights, used));
+      blas::gemv(queue, -1, heddle::subview(basis, ALL, used), heddle::subview(weights, used), 1, w);
+      heddle::deep_copy(queue, host_weights, weights);
       queue.fence();
       for (Index i = 0; i < count; ++i) column[i] = pass == 0 ? host_weights(i) : column[i] + host_weights(i);
     }
@@ -178,7 +181,7 @@ struct Gmres {
     requires(!ExecutionSpace<Operator>)                                                                          \
   Report name(const Operator& a, const B& b, const X& x, const Options& options = {},                            \
               const Preconditioner& preconditioner = {}) {                                                       \
-    return name(typename X::execution_space(), a, b, x, options, preconditioner);                                \
+    return solvers::name(typename X::execution_space(), a, b, x, options, preconditioner);                       \
   }
 
 /// Conjugate gradients, for an operator and a preconditioner that are Hermitian and definite.

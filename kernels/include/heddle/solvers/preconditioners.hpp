@@ -73,14 +73,17 @@ struct ApplyBlocks {
 /// Divides by the diagonal. Throws if that has a zero.
 template <class T, class Space = DefaultExecutionSpace>
 class Jacobi {
+  static_assert(!std::is_integral_v<T>,
+                "The inverse of a diagonal is no integer. Name a type, as in Jacobi<double>(a).");
+
  public:
   template <sparse::AnyCsrMatrix M>
   explicit Jacobi(const M& a) : inverses_("inverse of the diagonal", a.rows()) {
     detail::require_square("Jacobi", a.rows(), a.columns());
-    fence();
+    heddle::fence();
     Index bad = 0;
-    parallel_reduce("heddle::solvers::Jacobi", RangePolicy<Space>(0, a.rows()),
-                    detail::InvertDiagonal<M, View<T*, Space>>{a, inverses_}, Min<Index>(bad));
+    heddle::parallel_reduce("heddle::solvers::Jacobi", RangePolicy<Space>(0, a.rows()),
+                            detail::InvertDiagonal<M, View<T*, Space>>{a, inverses_}, Min<Index>(bad));
     if (bad < a.rows()) detail::fail_diagonal(bad);
   }
 
@@ -109,9 +112,9 @@ class BlockJacobi {
     const Blocks blocks("blocks", count, size, size);
     const View<batched::Status*, Space> statuses("statuses", count);
     inverses_ = Blocks("inverses of the blocks", count, size, size);
-    fence();
-    parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Space>(0, count * size),
-                 detail::GatherBlocks<M, Blocks>{a, blocks, inverses_});
+    heddle::fence();
+    heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Space>(0, count * size),
+                         detail::GatherBlocks<M, Blocks>{a, blocks, inverses_});
     batched::solve(blocks, inverses_, statuses);
     const Index bad = algorithms::find_if(statuses, detail::HasFailed());
     if (bad < count)
@@ -124,8 +127,10 @@ class BlockJacobi {
     if (static_cast<Index>(x.extent(0)) != rows_ || y.extent(0) != x.extent(0))
       heddle::detail::fail("solvers::BlockJacobi: it was made for %lld rows, and was given vectors of %zu and %zu.",
                            static_cast<long long>(rows_), x.extent(0), y.extent(0));
-    parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Queue>(queue, 0, rows_),
-                 detail::ApplyBlocks<Blocks, X, Y>{inverses_, x, y});
+    blas::detail::Require("BlockJacobi", "solvers").apart({"y", y}, {"x", x});
+    blas::detail::require_distinct_elements({"y", y});
+    heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Queue>(queue, 0, rows_),
+                         detail::ApplyBlocks<Blocks, X, Y>{inverses_, x, y});
   }
 
  private:

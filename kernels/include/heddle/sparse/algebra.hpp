@@ -13,6 +13,9 @@ using element_of = std::remove_const_t<typename M::value_type>;
 template <class Queue, class M>
 using result_of = CsrMatrix<element_of<M>, Queue, typename M::offset_type, typename M::column_type>;
 
+template <class Result, class Term>
+inline constexpr bool can_take = !std::is_integral_v<Result> || std::is_integral_v<Term>;
+
 template <class M>
 HEDDLE_FORCEINLINE_FUNCTION Index start_of(const M& matrix, Index row) {
   return static_cast<Index>(matrix.offsets()(row));
@@ -20,7 +23,8 @@ HEDDLE_FORCEINLINE_FUNCTION Index start_of(const M& matrix, Index row) {
 
 template <class M>
 HEDDLE_FUNCTION Index row_of(const M& matrix, Index entry) {
-  return algorithms::detail::bisect(0, matrix.rows(), [&](Index row) { return start_of(matrix, row + 1) <= entry; });
+  return algorithms::detail::bisect(0, matrix.rows(),
+                                    [&](Index row) { return detail::start_of(matrix, row + 1) <= entry; });
 }
 
 template <class A, class B>
@@ -40,7 +44,7 @@ struct ListEntries {
   bool transposes;
 
   HEDDLE_FUNCTION void operator()(Index k) const {
-    const Index row = row_of(matrix, k);
+    const Index row = detail::row_of(matrix, k);
     const auto column = static_cast<Index>(matrix.indices()(k));
     const T value = matrix.values()(k);
     entries.set(first + k, transposes ? column : row, transposes ? row : column,
@@ -51,8 +55,8 @@ struct ListEntries {
 template <class Queue, class M, class T>
 void list_entries(const Queue& queue, const M& matrix, const Entries<Queue, T>& entries, Index first, const T& factor,
                   bool transposes = false) {
-  parallel_for("heddle::sparse::assemble", algorithms::detail::indices_of(queue, matrix.values()),
-               ListEntries<Queue, M, T>{matrix, entries, first, factor, transposes});
+  heddle::parallel_for("heddle::sparse::assemble", algorithms::detail::indices_of(queue, matrix.values()),
+                       ListEntries<Queue, M, T>{matrix, entries, first, factor, transposes});
 }
 
 /// How many products the entries of a before each one make with b.
@@ -65,7 +69,8 @@ struct CountProducts {
   HEDDLE_FUNCTION void operator()(Index k, Index& count, bool is_final) const {
     if (is_final) before(k) = count;
     if (k < a.entries())
-      count += start_of(b, static_cast<Index>(a.indices()(k)) + 1) - start_of(b, static_cast<Index>(a.indices()(k)));
+      count += detail::start_of(b, static_cast<Index>(a.indices()(k)) + 1) -
+               detail::start_of(b, static_cast<Index>(a.indices()(k)));
   }
 };
 
@@ -79,8 +84,9 @@ struct ListProducts {
     const auto& [a, b, before] = counted;
     const View<Index*, Queue>& counts = before;
     const Index left = algorithms::detail::bisect(0, a.entries(), [&](Index k) { return counts(k + 1) <= first + n; });
-    const Index right = start_of(b, static_cast<Index>(a.indices()(left))) + (first + n - before(left));
-    entries.set(n, row_of(a, left), static_cast<Index>(b.indices()(right)), a.values()(left) * b.values()(right));
+    const Index right = detail::start_of(b, static_cast<Index>(a.indices()(left))) + (first + n - before(left));
+    entries.set(n, detail::row_of(a, left), static_cast<Index>(b.indices()(right)),
+                a.values()(left) * b.values()(right));
   }
 };
 
@@ -96,12 +102,15 @@ detail::result_of<Queue, M> transpose(const Queue& queue, const M& a) {
 
 /// alpha * a + beta * b.
 template <ExecutionSpace Queue, AnyCsrMatrix A, AnyCsrMatrix B>
-detail::result_of<Queue, A> add(const Queue& queue, const detail::element_of<A>& alpha, const A& a,
-                                const detail::element_of<A>& beta, const B& b) {
+detail::result_of<Queue, A> add(const Queue& queue, const blas::detail::given_as<detail::element_of<A>>& alpha,
+                                const A& a, const blas::detail::given_as<detail::element_of<A>>& beta, const B& b) {
+  using T = detail::element_of<A>;
+  static_assert(detail::can_take<T, detail::element_of<B>>,
+                "The sum has A's type, which would drop the fractions of B.");
   detail::require_fit("add", a, b, a.rows() == b.rows() && a.columns() == b.columns());
-  const detail::Entries<Queue, detail::element_of<A>> entries(queue, a.rows(), a.columns(), a.entries() + b.entries());
-  detail::list_entries(queue, a, entries, 0, alpha);
-  detail::list_entries(queue, b, entries, a.entries(), beta);
+  const detail::Entries<Queue, T> entries(queue, a.rows(), a.columns(), a.entries() + b.entries());
+  detail::list_entries(queue, a, entries, 0, T(alpha));
+  detail::list_entries(queue, b, entries, a.entries(), T(beta));
   return detail::compress<detail::result_of<Queue, A>>(queue, a.rows(), detail::merge_duplicates(queue, entries));
 }
 
@@ -109,21 +118,23 @@ detail::result_of<Queue, A> add(const Queue& queue, const detail::element_of<A>&
 template <ExecutionSpace Queue, AnyCsrMatrix A, AnyCsrMatrix B>
 detail::result_of<Queue, A> spgemm(const Queue& queue, const A& a, const B& b, Index batch = Index{1} << 24) {
   using Entries = detail::Entries<Queue, detail::element_of<A>>;
+  static_assert(detail::can_take<detail::element_of<A>, detail::element_of<B>>,
+                "The product has A's type, which would drop the fractions of B.");
   constexpr std::string_view label = "heddle::sparse::spgemm";
   detail::require_fit("spgemm", a, b, a.columns() == b.rows());
   if (batch < 1) detail::fail("sparse::spgemm: a batch must hold at least one product.");
   const detail::CountProducts<Queue, A, B> counted{a, b,
                                                    detail::uninitialised<Index>(queue, "products", a.entries() + 1)};
   Index products = 0;
-  parallel_scan(label, algorithms::detail::indices_of(queue, counted.before, a.values(), b.values()), counted,
-                products);
+  heddle::parallel_scan(label, algorithms::detail::indices_of(queue, counted.before, a.values(), b.values()), counted,
+                        products);
 
   std::vector<Entries> pieces;
   Index count = 0;
   for (Index first = 0; first < products; first += batch) {
     const Entries listed(queue, a.rows(), b.columns(), heddle::min(batch, products - first));
-    parallel_for(label, RangePolicy<Queue>(queue, 0, listed.size()),
-                 detail::ListProducts<Queue, A, B>{counted, listed, first});
+    heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, listed.size()),
+                         detail::ListProducts<Queue, A, B>{counted, listed, first});
     count += pieces.emplace_back(detail::merge_duplicates(queue, listed)).size();
   }
   if (pieces.size() == 1) return detail::compress<detail::result_of<Queue, A>>(queue, a.rows(), pieces.front());
@@ -131,8 +142,8 @@ detail::result_of<Queue, A> spgemm(const Queue& queue, const A& a, const B& b, I
   const Entries all(queue, a.rows(), b.columns(), count);
   for (Index first = 0; Entries & piece : pieces) {
     const pair<Index, Index> place(first, first + piece.size());
-    deep_copy(queue, subview(all.places, place), piece.places);
-    deep_copy(queue, subview(all.values, place), piece.values);
+    heddle::deep_copy(queue, heddle::subview(all.places, place), piece.places);
+    heddle::deep_copy(queue, heddle::subview(all.values, place), piece.values);
     first = place.second;
     piece = {};
   }
@@ -144,7 +155,8 @@ auto transpose(const M& a) {
   return sparse::transpose(typename M::execution_space(), a);
 }
 template <AnyCsrMatrix A, AnyCsrMatrix B>
-auto add(const detail::element_of<A>& alpha, const A& a, const detail::element_of<A>& beta, const B& b) {
+auto add(const blas::detail::given_as<detail::element_of<A>>& alpha, const A& a,
+         const blas::detail::given_as<detail::element_of<A>>& beta, const B& b) {
   return sparse::add(typename A::execution_space(), alpha, a, beta, b);
 }
 template <AnyCsrMatrix A, AnyCsrMatrix B>

@@ -9,7 +9,7 @@ namespace detail {
 
 template <class T, class Queue>
 View<T*, Queue> uninitialised(const Queue& queue, const char* label, Index length) {
-  return View<T*, Queue>(view_alloc(queue, WithoutInitializing, label), length);
+  return View<T*, Queue>(heddle::view_alloc(queue, WithoutInitializing, label), length);
 }
 
 /// Entries, each with its place in the matrix read row by row.
@@ -22,8 +22,8 @@ struct Entries {
   Entries() = default;
   Entries(const Queue& queue, Index rows, Index column_count, Index count)
       : columns(column_count),
-        places(uninitialised<Index>(queue, "sparse places", count)),
-        values(uninitialised<T>(queue, "sparse values", count)) {
+        places(detail::uninitialised<Index>(queue, "sparse places", count)),
+        values(detail::uninitialised<T>(queue, "sparse values", count)) {
     if (Index area = 0; rows < 0 || columns < 0 || __builtin_mul_overflow(rows, columns, &area))
       fail("sparse: a matrix cannot be %lld x %lld.", static_cast<long long>(rows), static_cast<long long>(columns));
   }
@@ -38,7 +38,7 @@ struct Entries {
 /// Sorts the entries, and returns one for each place.
 template <class Queue, class T>
 Entries<Queue, T> merge_duplicates(const Queue& queue, const Entries<Queue, T>& given) {
-  sort_by_key(queue, given.places, given.values);
+  heddle::sort_by_key(queue, given.places, given.values);
   using Places = View<Index*, Queue>;
   const algorithms::detail::Marks starts("heddle::sparse::assemble", RangePolicy<Queue>(queue, 0, given.size()),
                                          algorithms::detail::StartsRun<Places, algorithms::Equal>{given.places, {}});
@@ -77,9 +77,10 @@ Matrix compress(const Queue& queue, Index rows,
         "sparse: %lld entries in %lld columns are too many for this matrix's types. Give it 64-bit offsets or indices.",
         static_cast<long long>(sorted.size()), static_cast<long long>(sorted.columns));
   const SplitPlaces<Queue, Offset, Column> split{sorted.places, sorted.columns,
-                                                 uninitialised<Offset>(queue, "sparse offsets", rows + 1),
-                                                 uninitialised<Column>(queue, "sparse indices", sorted.size())};
-  parallel_for("heddle::sparse::assemble", RangePolicy<Queue>(queue, 0, heddle::max(rows + 1, sorted.size())), split);
+                                                 detail::uninitialised<Offset>(queue, "sparse offsets", rows + 1),
+                                                 detail::uninitialised<Column>(queue, "sparse indices", sorted.size())};
+  heddle::parallel_for("heddle::sparse::assemble", RangePolicy<Queue>(queue, 0, heddle::max(rows + 1, sorted.size())),
+                       split);
   return {unchecked, rows, sorted.columns, split.offsets, split.indices, sorted.values};
 }
 
@@ -111,16 +112,17 @@ CsrMatrix<typename Values::non_const_value_type, Queue, Offset, Column> from_tri
   const detail::Entries<Queue, T> entries(queue, rows, columns, static_cast<Index>(values.size()));
   detail::require_within(queue, "row", row_indices, rows);
   detail::require_within(queue, "column", column_indices, columns);
-  parallel_for("heddle::sparse::assemble", algorithms::detail::indices_of(queue, values),
-               detail::FromTriplets<Queue, T, Rows, Columns, Values>{entries, row_indices, column_indices, values});
+  heddle::parallel_for(
+      "heddle::sparse::assemble", algorithms::detail::indices_of(queue, values),
+      detail::FromTriplets<Queue, T, Rows, Columns, Values>{entries, row_indices, column_indices, values});
   return detail::compress<CsrMatrix<T, Queue, Offset, Column>>(queue, rows, detail::merge_duplicates(queue, entries));
 }
 
 template <class Offset = int, class Column = int, AnyView Rows, AnyView Columns, AnyView Values>
 auto from_triplets(Index rows, Index columns, const Rows& row_indices, const Columns& column_indices,
                    const Values& values) {
-  return from_triplets<Offset, Column>(typename Values::execution_space(), rows, columns, row_indices, column_indices,
-                                       values);
+  return sparse::from_triplets<Offset, Column>(typename Values::execution_space(), rows, columns, row_indices,
+                                               column_indices, values);
 }
 
 }  // namespace heddle::sparse

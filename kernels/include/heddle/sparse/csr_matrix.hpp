@@ -36,7 +36,7 @@ struct IsOutside {
 template <class Queue, class V>
 long long element_at(const Queue& queue, const V& view, Index i) {
   typename V::non_const_value_type value{};
-  deep_copy(queue, value, subview(view, i));
+  heddle::deep_copy(queue, value, heddle::subview(view, i));
   queue.fence();
   return static_cast<long long>(value);
 }
@@ -47,7 +47,7 @@ void require_within(const Queue& queue, const char* what, const V& indices, Inde
   const Index bad = algorithms::find_if(queue, indices, IsOutside{count});
   if (bad != static_cast<Index>(indices.extent(0)))
     fail("sparse: entry %lld of view \"%s\" is in %s %lld, and the matrix has %lld %ss, counted from 0.",
-         static_cast<long long>(bad), indices.allocation().label(), what, element_at(queue, indices, bad),
+         static_cast<long long>(bad), indices.allocation().label(), what, detail::element_at(queue, indices, bad),
          static_cast<long long>(count), what);
 }
 
@@ -72,7 +72,7 @@ class CsrMatrix {
   CsrMatrix(Index rows, Index columns, const offsets_type& offsets, const indices_type& indices,
             const values_type& values)
       : CsrMatrix(unchecked, rows, columns, offsets, indices, values) {
-    fence();
+    heddle::fence();
     validate();
   }
   /// Checks only their lengths.
@@ -102,8 +102,8 @@ class CsrMatrix {
   template <ExecutionSpace Queue = execution_space>
   void validate(const Queue& queue = {}) const {
     Index bad = 0;
-    parallel_reduce("heddle::sparse::validate", RangePolicy<Queue>(queue, 0, offsets_.size()),
-                    detail::FirstBadOffset<offsets_type>{offsets_, entries()}, Min<Index>(bad));
+    heddle::parallel_reduce("heddle::sparse::validate", RangePolicy<Queue>(queue, 0, offsets_.size()),
+                            detail::FirstBadOffset<offsets_type>{offsets_, entries()}, Min<Index>(bad));
     if (bad <= rows_)
       detail::fail(
           "sparse: offset %lld of view \"%s\" is %lld. The offsets must start at 0, never fall, and end at the number "

@@ -56,8 +56,9 @@ struct Product {
   template <blas::detail::Unit unit = blas::detail::Unit::none>
   HEDDLE_FORCEINLINE_FUNCTION void add_term(Sum& sum, const A& value, Index column) const {
     for (int j = 0; j < Width; ++j)
-      sum.of[j] += blas::detail::conjugate_if(is_conjugated, value) *
-                   x.template read<unit>(column, Width == 1 ? 0 : heddle::min<Index>(j, x.columns - 1));
+      sum.of[j] +=
+          blas::detail::times<T>(blas::detail::conjugate_if(is_conjugated, value),
+                                 x.template read<unit>(column, Width == 1 ? 0 : heddle::min<Index>(j, x.columns - 1)));
   }
 
   template <blas::detail::Unit unit = blas::detail::Unit::none>
@@ -232,19 +233,19 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
   constexpr std::string_view label = "heddle::sparse::spmv";
   using Range = RangePolicy<Queue>;
   if (p.rows + p.entries <= 32768)
-    return parallel_for(label, Range(blas::detail::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
+    return heddle::parallel_for(label, Range(blas::detail::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
   const Index length = runs_on_host<Queue> ? 32768 : TeamPerTile<P>::tile_length;
   const Index count = ceil_div(p.rows + p.entries, length);
   const Workspace<Queue, Carry<typename P::Sum>> carries(queue, count);
   const Tiles<P> tiles{p, length, count, carries.data()};
   if constexpr (runs_on_host<Queue>) {
-    parallel_for(label, Range(queue, 0, count), ThreadPerTile<P>{tiles});
+    heddle::parallel_for(label, Range(queue, 0, count), ThreadPerTile<P>{tiles});
   } else {
     const Workspace<Queue, TileStart> starts(queue, count + 1);
-    parallel_for(label, Range(queue, 0, count + 1), LocateTiles<P>{p, length, starts.data()});
+    heddle::parallel_for(label, Range(queue, 0, count + 1), LocateTiles<P>{p, length, starts.data()});
     TeamPolicy<Queue, IndexType<Index>, LaunchBounds<128, 8>> teams(queue, count, TeamPerTile<P>::threads);
-    parallel_for(label, teams.set_scratch_size(0, PerTeam(length * sizeof(typename P::Sum))),
-                 TeamPerTile<P>{tiles, starts.data()});
+    heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(length * sizeof(typename P::Sum))),
+                         TeamPerTile<P>{tiles, starts.data()});
   }
   // The last tile ends every row, and so carries nothing.
   algorithms::detail::join_carries(label, queue, carries.data(), count - 1, heddle::detail::Plus<typename P::Sum>(),
