@@ -20,6 +20,8 @@ void detail::check_options(const char* method, const Options& options) {
          method, options.tolerance, options.most_iterations, options.restart);
 }
 
+double detail::relative_residual(Norm norm, Norm b_norm) { return norm == 0 ? 0 : static_cast<double>(norm / b_norm); }
+
 void detail::check_order(const char* method, const char* role, Index rows, Index columns, Index length) {
   if (rows != length || columns != length)
     fail("solvers::%s: the shapes do not fit. x has length %" PRId64 ", and %s is %" PRId64 " x %" PRId64 ".", method,

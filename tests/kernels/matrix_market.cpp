@@ -169,7 +169,7 @@ class MatrixFile : public testing::Test {
     using Limits = std::numeric_limits<T>;
     std::vector<T> values{Limits::lowest(), Limits::max(), Limits::min(), static_cast<T>(Limits::max() / 3), T(0)};
     if constexpr (!Limits::is_integer)
-      values.insert(values.end(), {T(-0.0), T(1.0L / 3), Limits::denorm_min(), T(Limits::min() / 3), Limits::infinity(),
+      values.insert(values.end(), {T(-0.0), T(T(1) / 3), Limits::denorm_min(), T(Limits::min() / 3), Limits::infinity(),
                                    T(-Limits::infinity()), Limits::quiet_NaN()});
     market::write(path, View<T*, HostSpace>(values.data(), values.size()));
     const auto found = market::read_dense<T, HostSpace>(path);
@@ -230,7 +230,9 @@ TEST_F(MatrixFile, EveryTypesExtremesReadBackExactly) {
   check_extremes<half_t>();
   check_extremes<float>();
   check_extremes<double>();
+#ifndef __CUDACC__  // nvcc warns of any view of long double.
   check_extremes<long double>();
+#endif
   check_extremes<std::int64_t>();
   check_extremes<std::uint64_t>();
 

@@ -285,7 +285,7 @@ void detail::require_sums_within(const std::string& path, const BasicContents<Re
   const auto place_of = [&](std::size_t k) { return std::pair(contents.row_indices[k], contents.column_indices[k]); };
   std::vector<std::size_t> order(parts.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, place_of);
+  std::ranges::sort(order, {}, [&](std::size_t k) { return std::pair(place_of(k), k); });
   long double sum = 0;
   for (std::size_t n = 0; n < order.size(); ++n) {
     const auto place = place_of(order[n]);

@@ -48,6 +48,9 @@ void check_order(const char* method, const char* role, Index rows, Index columns
 /// Wide enough for the norm of any vector, and for the ratio of two.
 using Norm = long double;
 
+/// Zero if the norm is, whatever b is.
+double relative_residual(Norm norm, Norm b_norm);
+
 /// A matrix must fit x, and share no memory with it. Nothing is known of a callable.
 template <class Operator, class X>
 void check_operator(const char* method, [[maybe_unused]] const char* role, [[maybe_unused]] const Operator& a,
@@ -164,15 +167,14 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
   if (b_norm == 0) blas::fill(queue, x, T());
   blas::copy(queue, x, cycle.d);
   Norm norm = try_candidate();
-  const auto residual = [&] { return norm == 0 ? 0 : static_cast<double>(norm / b_norm); };
   const auto stop = [&](Stop why) {
     queue.fence();
-    return Report{why, cycle.iterations, residual()};
+    return Report{why, cycle.iterations, detail::relative_residual(norm, b_norm)};
   };
   if (!std::isfinite(norm) || !std::isfinite(b_norm)) return stop(Stop::not_finite);
   Trouble trouble = Trouble::none;
   for (bool has_gained = true;;) {
-    if (residual() <= options.tolerance) return stop(Stop::converged);
+    if (detail::relative_residual(norm, b_norm) <= options.tolerance) return stop(Stop::converged);
     if (trouble == Trouble::not_finite) return stop(Stop::not_finite);
     if (cycle.iterations >= options.most_iterations) return stop(Stop::iteration_limit);
     if (trouble == Trouble::breakdown && !(method.recovers && has_gained)) return stop(Stop::breakdown);
