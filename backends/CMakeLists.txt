@@ -25,7 +25,7 @@ elseif(heddle_language)
 endif()
 
 if(heddle_language STREQUAL "CUDA")
-  find_package(CUDAToolkit 12.1 REQUIRED)
+  find_package(CUDAToolkit REQUIRED)
   target_link_libraries(heddle PUBLIC CUDA::cudart)
   target_compile_features(heddle PUBLIC cuda_std_20)
   target_compile_definitions(heddle PRIVATE "HEDDLE_VENDOR_TOOL=\"${CMAKE_CURRENT_SOURCE_DIR}/cuda/src/vendor_tool.hpp\"")

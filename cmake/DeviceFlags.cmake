@@ -137,12 +137,22 @@ function(_heddle_pass_standard target language)
   _heddle_set_unless_set(${target} ${language}_EXTENSIONS "${extensions}")
 endfunction()
 
+function(_heddle_check_cuda_architectures target)
+  get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
+  string(REPLACE "native" "${CMAKE_CUDA_ARCHITECTURES_NATIVE}" numbers "${architectures}")
+  if(numbers MATCHES "(^|;)[1-6][0-9](-|;|$)" OR (numbers MATCHES "^all" AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13))
+    message(FATAL_ERROR "Heddle needs CUDA architectures of 70 or later, and ${target} has ${architectures}: set "
+                        "CMAKE_CUDA_ARCHITECTURES.")
+  endif()
+endfunction()
+
 function(_heddle_pass_flags_to_device target language sources)
   _heddle_pass_standard(${target} ${language})
   _heddle_set_unless_set(${target} ${language}_ARCHITECTURES "${CMAKE_${language}_ARCHITECTURES}")
   # A kernel is known only to the copy of the runtime that it was linked with, so there must be just one.
   set_property(TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY Shared)
   if(language STREQUAL "CUDA")
+    _heddle_check_cuda_architectures(${target})
     # The project may have enabled CUDA itself, with nvcc's default.
     _heddle_unchosen_host_compiler(host_compiler "${CMAKE_CUDA_FLAGS}")
     if(host_compiler)

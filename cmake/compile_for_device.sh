@@ -137,7 +137,7 @@ command+=(${later_standard-})
 trap '(($? == 0)) || rm -f "$object"; rm -f "$object.ptx"' EXIT
 [[ ! ${VERBOSE-} ]] || echo "${launcher[@]}" "${command[@]}"
 "${launcher[@]}" "${command[@]}"
-if [[ ${depfile-} ]]; then
+if [[ -f ${depfile-} ]]; then
   # The build tool cannot see these flags, so the object depends on their file.
   rule=$(<"$depfile")
   echo "${rule%%:*}: ${flags_file// /\\ }${rule#*:}" >"$depfile"
