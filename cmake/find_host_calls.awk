@@ -32,6 +32,20 @@ function is_standard_failure(use) {
          (takes_nothing[use] || has_message[owner[use_block[use]]])
 }
 
+# Whether a function calls the pointer in one of its parameters without testing it, or passes it to one that does.
+function is_called(parameter,    receivers, count, i) {
+  if (parameter in is_tested) return 0
+  if (!(parameter in called)) {
+    called[parameter] = 0
+    count = split(passed_to[parameter], receivers, " ")
+    for (i = 1; i <= count; ++i)
+      if (is_called(receivers[i])) called[parameter] = 1
+  }
+  return called[parameter]
+}
+
+function is_mistake(use) { return use in use_receiver ? is_called(use_receiver[use]) : !is_standard_failure(use) }
+
 function walk(    queue, head, tail, targets, count, i) {
   for (queue[head = tail = 1] = "roots"; head <= tail; ++head) {
     count = split(edges[queue[head]], targets, " ")
@@ -68,6 +82,7 @@ routine == "" {
     routine = declared
     declared = ""
     if (is_root) add_edge(routine)
+    split("", parameters)
     falls_through = 0
     begin_block(routine)
   } else if (/;/) {
@@ -100,13 +115,32 @@ NF == 1 && $1 in constants {
 $1 ~ /^(ld|st)\.[a-z][0-9]/ && match($0, /\[%rd[0-9]+/) && substr($0, RSTART + 1, RLENGTH - 1) in constants {
   add_use("uses a variable")
 }
+
+# A host function may also be passed as an argument.
+$1 ~ /^ld\.param\.[bu]64$/ && $3 ~ /_param_[0-9]+\]/ { parameters[$2] = substr($3, 2, length($3) - 2) }
+$1 ~ /^setp/ && $3 in parameters { is_tested[parameters[$3]] = 1 }
+/^[ \t]*\{/ { split("", arguments) }
+$1 == "st.param.b64" && $2 ~ /^\[param/ { arguments[substr($2, 7) + 0] = $3 in constants ? constants[$3] : $3 }
+NF == 1 && $1 in parameters { called[parameters[$1]] = 1 }
+NF == 1 && $1 ~ /^_Z/ {
+  for (position in arguments) {
+    receiver = $1 "_param_" position
+    if (arguments[position] in parameters) {
+      passed_to[parameters[arguments[position]]] = passed_to[parameters[arguments[position]]] " " receiver
+    } else if (arguments[position] == "0") {
+      add_use("passes on a function")
+      use_receiver[use_count] = receiver
+    }
+  }
+}
+
 # Only these can name a label or a function.
 /bra|^[ \t]*(mov|[A-Za-z_$][A-Za-z0-9_$]* *$)/ { add_edges_to_symbols($1 ~ /^mov/ ? $3 : $0) }
 
 END {
   walk()
   for (use = 1; use <= use_count; ++use)
-    if (use_block[use] in reached_from && !is_standard_failure(use)) report(use)
+    if (use_block[use] in reached_from && is_mistake(use)) report(use)
   if (has_failed)
     print "Mark the function HEDDLE_FUNCTION (KOKKOS_FUNCTION), capture the variable, or wrap the use in HEDDLE_ON_HOST."
   exit has_failed

@@ -111,7 +111,7 @@ TEST(Loops, BoxesAgainstALayoutVisitEachPointOnce) {
   using Other = std::conditional_t<std::is_same_v<Space::array_layout, LayoutLeft>, LayoutRight, LayoutLeft>;
   using Visits = View<int***, Other, Space>;
   for (const Array<Index, 3> n :
-       {Array<Index, 3>{301, 7, 50}, {50, 7, 301}, {45, 45, 45}, {2, 3, 12001}, {12001, 3, 2}}) {
+       std::initializer_list<Array<Index, 3>>{{301, 7, 50}, {50, 7, 301}, {45, 45, 45}, {2, 3, 12001}, {12001, 3, 2}}) {
     const Visits visits("visits", n[0], n[1], n[2]);
     parallel_for(box(Space(), n[0], n[1], n[2]), CountVisits<Visits>{visits});
     const auto host = on_host(visits);

@@ -54,6 +54,20 @@ void indirect(const Values& v) {
       });
 }
 
+using Pointer = double (*)(double);
+HEDDLE_INLINE_FUNCTION double call_pointer(Pointer function) { return function(1); }
+HEDDLE_INLINE_FUNCTION double pass_pointer(int /*unused*/, Pointer function) { return call_pointer(function); }
+
+// Reports: in as_pointer(
+void as_pointer(const Values& v) {
+  heddle::parallel_for(1, HEDDLE_LAMBDA(int i) { v(i) = pass_pointer(0, on_host); });
+}
+
+// Reports: in as_reference(
+void as_reference(const Values& v) {
+  heddle::parallel_for(1, HEDDLE_LAMBDA(int i) { v(i) = call_in_template(on_host); });
+}
+
 struct UnmarkedJoin {
   HEDDLE_FUNCTION void operator()(int i, double& most) const { most = i; }
   static void join(double& into, const double& other) { into = on_host(other); }

@@ -41,6 +41,11 @@ if(heddle_language)
            -DCMAKE_${heddle_language}_COMPILER=${CMAKE_${heddle_language}_COMPILER}
            "-DCMAKE_${heddle_language}_ARCHITECTURES=${CMAKE_${heddle_language}_ARCHITECTURES}")
 endif()
+if(heddle_language STREQUAL "CUDA" AND NOT CMAKE_CUDA23_STANDARD_COMPILE_OPTION)
+  add_test(NAME package.late_standard COMMAND ${CMAKE_COMMAND} -S ${flags} -B ${work}/late_standard --fresh ${toolchain}
+                                              -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CXX_STANDARD=23)
+  set_tests_properties(package.late_standard PROPERTIES FIXTURES_REQUIRED installed PASS_REGULAR_EXPRESSION "has CXX_STANDARD 23")
+endif()
 
 # This builds the last commit, and as shared libraries unless this build already has those.
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)

@@ -21,7 +21,8 @@ add_library(physics INTERFACE)
 target_sources(physics INTERFACE inherited.cpp)
 target_link_libraries(physics INTERFACE $<$<CONFIG:Custom>:Heddle::heddle> $<$<CONFIG:Other>:unlinked>)
 
-add_library(solver OBJECT $<$<CONFIG:Custom>:flags.cpp> shared.cpp)
+add_library(solver OBJECT $<$<CONFIG:Custom>:flags.cpp> shared.cpp renamed.c)
+set_source_files_properties(renamed.c PROPERTIES LANGUAGE CXX)
 target_link_libraries(solver PRIVATE physics outside::library)
 target_compile_definitions(solver PRIVATE "$<${cxx}:PAIR=1$<COMMA>2>" $<$<COMPILE_LANGUAGE:C>:UNWANTED>
                            $<$<COMPILE_LANG_AND_ID:CXX,${CMAKE_CXX_COMPILER_ID}>:FROM_COMPILER_ID>

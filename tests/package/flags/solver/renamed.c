@@ -1,0 +1,2 @@
+// C++ under another name.
+#include "language.hpp"
