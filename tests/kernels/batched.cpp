@@ -312,17 +312,6 @@ TEST(Batch, OverlapIsRefusedJustWhereElementsAreShared) {
                       [&] { batched::solve_tridiagonal(column(3, 2), column(1, 3), column(2, 2), b, status); }));
 }
 
-TEST(Batch, OneProblemsOverlapIsRefusedOnACpu) {
-  const View<double**, LayoutRight, HostSpace> augmented("augmented", 2, 3);
-  augmented(0, 0) = augmented(1, 1) = 2;
-  augmented(1, 2) = 6;
-  const auto a = subview(augmented, ALL, pair(0, 2));
-  EXPECT_TRUE(refuses({"solve", "augmented", "overlaps"},
-                      [&] { (void)batched::one::solve(batched::Thread(), a, subview(augmented, ALL, 1)); }));
-  EXPECT_EQ(batched::one::solve(batched::Thread(), a, subview(augmented, ALL, 2)), Status::success);
-  EXPECT_EQ(augmented(1, 2), 3);
-}
-
 TEST(Batch, EachFailureHasItsOwnStatus) {
   const Tables a = {{3, 3, {2, 1, 0, 1, 2, 1, 0, 1, 2}},
                     {3, 3, {1, 1, 0, 1, 1, 0, 0, 0, 1}},
@@ -384,6 +373,32 @@ struct InKernel {
   HEDDLE_FUNCTION void operator()(Index n) const { run(batched::Thread(), n); }
   HEDDLE_FUNCTION void operator()(const Team& team) const { run(team, team.league_rank()); }
 };
+
+struct SolveAugmented {
+  View<double***, LayoutStride, Space> augmented;
+  int column;
+  Checks checks;
+
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    const auto own = subview(augmented, team.league_rank(), ALL, ALL);
+    checks.expect(batched::one::solve(team, subview(own, ALL, pair(0, 2)), subview(own, ALL, column)) ==
+                  Status::success);
+  }
+};
+
+TEST(Batch, AKernelMayPassSlicesOfOneViewThatShareNothing) {
+  const Stack<double> systems(0, Tables(3, Table{2, 3, {2, 0, 0, 2, 4, 6}}));
+  const SolveAugmented kernel{systems.view, 2, {}};
+  parallel_for(Teams<>(3, 2), kernel);
+  EXPECT_TRUE(kernel.checks.all_held());
+  EXPECT_TRUE(systems.holds(Tables(3, Table{2, 3, {2, 0, 0, 2, 2, 3}})));
+#ifndef HEDDLE_GPU_NAME
+  EXPECT_TRUE(refuses({"solve", "stack", "overlaps"}, [&] {
+    parallel_for(Teams<>(3, 2), SolveAugmented{systems.view, 1, {}});
+    fence();
+  }));
+#endif
+}
 
 TEST(Batch, OneThreadOrOneTeamCanCallTheRoutines) {
   constexpr Index count = 5, order = 11;

@@ -57,6 +57,7 @@ bool is_plainly_distinct([[maybe_unused]] const V& view) {
 template <class Output, class... Others>
 [[gnu::cold, gnu::noinline]] void search_for_overlap(const char* routine, Output output, Others... others) {
   try {
+    HEDDLE_OBSERVE(Unobserved unobserved);
     detail::require_distinct("batched::one", routine, {"operand", output});
     (detail::require_apart("batched::one", routine, {"operand", output}, {"another", others}), ...);
   } catch (const Error&) {
