@@ -3,7 +3,7 @@ heddle_add_host_sources(heddle serial/src/serial.cpp)
 
 if(HEDDLE_ENABLE_OPENMP)
   heddle_add_headers(heddle openmp/include)
-  heddle_add_host_sources(heddle openmp/src/openmp.cpp)
+  heddle_add_host_sources(heddle openmp/src/child_process.cpp openmp/src/openmp.cpp)
   target_link_libraries(heddle PUBLIC OpenMP::OpenMP_CXX)
 endif()
 

@@ -1,14 +1,15 @@
 heddle_add_headers(heddle include)
 
 set(sources src/allocation.cpp src/atomic_locks.cpp src/error.cpp src/fibres.cpp src/graph.cpp src/host_space.cpp
-            src/host_tasks.cpp src/layout_survey.cpp src/policy_checks.cpp src/radix_sort.cpp src/raw_memory.cpp
-            src/regions.cpp src/runtime.cpp src/settings.cpp src/strided_copy.cpp src/thread_slots.cpp src/timer.cpp
-            src/random_checks.cpp src/streams.cpp
-            src/trees.cpp src/view_checks.cpp
-            src/sort_checks.cpp
+            src/host_tasks.cpp src/layout_survey.cpp src/policy_checks.cpp src/queue_lock.cpp src/radix_sort.cpp
+            src/random_checks.cpp src/raw_memory.cpp src/regions.cpp src/runtime.cpp src/settings.cpp src/sort_checks.cpp
+            src/stacks.cpp src/streams.cpp src/strided_copy.cpp src/thread_slots.cpp src/timer.cpp src/trees.cpp
+            src/view_checks.cpp
             src/tools/kokkos_tool.cpp src/tools/profiler.cpp src/tools/summary.cpp src/tools/tools.cpp src/tools/trace.cpp)
 heddle_add_host_sources(heddle ${sources})
 target_link_libraries(heddle PRIVATE ${CMAKE_DL_LIBS})
+# The runtime and its threads last as long as the process, so a plug-in that holds them must outlast dlclose.
+target_link_options(heddle PUBLIC $<HOST_LINK:LINKER:-z,nodelete>)
 
 add_library(heddle_kokkos INTERFACE)
 add_library(Kokkos::kokkos ALIAS heddle_kokkos)

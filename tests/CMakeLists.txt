@@ -34,7 +34,7 @@ if("default" IN_LIST spaces)
   if(heddle_language)
     list(APPEND own backends/gpu.cpp)
   elseif(NOT HEDDLE_GPU_NAME)
-    list(APPEND own core/host.cpp core/layout_survey.cpp core/scalars.cpp)
+    list(APPEND own core/handles.cpp core/host.cpp core/host_queues.cpp core/layout_survey.cpp core/scalars.cpp)
   endif()
   # The CUDA toolkit's mdspan serves any compiler.
   find_path(HEDDLE_MDSPAN_DIR cuda/std/mdspan PATHS /usr/local/cuda/include PATH_SUFFIXES cccl)
@@ -52,7 +52,7 @@ if("default" IN_LIST spaces)
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # The tests that threads meet in.
-  heddle_add_suite(host_threads heddle::DefaultExecutionSpace core/host.cpp conformance/queues.cpp conformance/atomics.cpp
+  heddle_add_suite(host_threads heddle::DefaultExecutionSpace core/host.cpp core/host_queues.cpp conformance/queues.cpp conformance/atomics.cpp
                    conformance/containers.cpp)
 endif()
 if("serial" IN_LIST spaces)
@@ -80,6 +80,8 @@ endif()
 add_test(NAME tools COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:profiled> -DTOOL=$<TARGET_FILE:echo_tool> ${listener}
                             -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/check.cmake)
 set_tests_properties(tools PROPERTIES LABELS runs_kernels)
+
+add_subdirectory(process)
 
 add_test(NAME docs COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs.cmake)
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)

@@ -8,7 +8,7 @@
 
 namespace heddle::detail {
 
-thread_local constinit ClosureBytes running_closure;
+thread_local constinit RunningKernel running_kernel;
 
 struct Allocation::Record {
   std::string label;

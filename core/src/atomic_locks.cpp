@@ -1,5 +1,8 @@
 #include <heddle/atomic/host.hpp>
 
+#include <pthread.h>
+
+#include <memory>
 #include <mutex>
 
 namespace heddle::atomics::host {
@@ -11,6 +14,13 @@ struct alignas(64) Stripe {
 
 constexpr std::size_t stripe_count = 509;  // A prime, so that any regular stride spreads over all of them.
 constinit Stripe stripes[stripe_count];
+
+/// The threads that held them do not exist in a child process.
+[[gnu::constructor(101)]] void unlock_stripes_after_forks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    for (Stripe& stripe : stripes) std::construct_at(&stripe);
+  });
+}
 
 }  // namespace
 

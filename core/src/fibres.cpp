@@ -3,14 +3,14 @@
 
 #include <sanitizer/common_interface_defs.h>
 #include <sanitizer/tsan_interface.h>
-#include <sys/mman.h>
 #include <ucontext.h>
 
-#include <algorithm>
 #include <exception>
-#include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
+
+#include "stacks.hpp"
 
 // Null unless the program runs under a sanitizer, which has to be told of every change of stack.
 #pragma weak __sanitizer_start_switch_fiber
@@ -25,33 +25,17 @@ namespace {
 
 struct Fibre {
   ucontext_t context{};
-  const void* stack = nullptr;
-  std::size_t stack_bytes = 0;
+  detail::AddressRange stack;
+  detail::AddressRange kernel_stack;  // The part of it that the kernel's calls use.
   bool finished = false;
   void* thread_sanitizer_state = nullptr;
 };
 
-/// Address space whose pages are mapped as they are touched, above a guard that catches overflow.
-class Stack {
- public:
-  static constexpr std::size_t guard_bytes = std::size_t{64} << 10;
-  static constexpr std::size_t bytes = std::size_t{1} << 20;
+void* lowest_address(detail::AddressRange stack) {
+  return reinterpret_cast<void*>(stack.first);  // NOLINT(performance-no-int-to-ptr)
+}
 
-  Stack() : memory_(mmap(nullptr, guard_bytes + bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
-    if (memory_ == MAP_FAILED || mprotect(bottom(), bytes, PROT_READ | PROT_WRITE) != 0)
-      detail::fail("the system has no room for a team member's stack. Use a smaller team, or AUTO.");
-  }
-  Stack(const Stack&) = delete;
-  Stack& operator=(const Stack&) = delete;
-  ~Stack() { munmap(memory_, guard_bytes + bytes); }
-
-  char* bottom() const { return static_cast<char*>(memory_) + guard_bytes; }
-
- private:
-  void* memory_;
-};
-
-thread_local std::vector<std::unique_ptr<Stack>> spare_stacks;
+thread_local constinit void* switching_team = nullptr;
 
 /// Unwinds the members of a team in which another has thrown.
 struct Cancelled {};
@@ -64,7 +48,6 @@ class Fibres::Team {
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team() {
-    std::ranges::move(stacks_, std::back_inserter(spare_stacks));
     if (&__tsan_destroy_fiber != nullptr && !fibres_.empty())
       for (int rank = host_ + 1; rank < size_; ++rank) __tsan_destroy_fiber(fibres_[rank].thread_sanitizer_state);
   }
@@ -114,7 +97,14 @@ class Fibres::Team {
 
   void start_fibres() {
     std::vector<Fibre> fibres(size_);
-    for (int rank = current_ + 1; rank < size_; ++rank) prepare(fibres[rank]);
+    Fibre& first = fibres[current_];
+    first.stack = current_stack();
+    first.kernel_stack = detail::running_kernel.stack;
+    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    const std::size_t depth =
+        first.kernel_stack.size == 0 ? 0 : first.kernel_stack.first + first.kernel_stack.size - here;
+    stacks_.emplace(size_ - 1, 2 * depth);
+    for (int rank = current_ + 1; rank < size_; ++rank) prepare(fibres[rank], (*stacks_)[rank - 1]);
     fibres_ = std::move(fibres);
     host_ = current_;
     if (&__tsan_create_fiber != nullptr)
@@ -122,19 +112,17 @@ class Fibres::Team {
         fibres_[rank].thread_sanitizer_state = rank == host_ ? __tsan_get_current_fiber() : __tsan_create_fiber(0);
   }
 
-  void prepare(Fibre& fibre) {
-    if (spare_stacks.empty()) spare_stacks.push_back(std::make_unique<Stack>());
-    stacks_.push_back(std::move(spare_stacks.back()));
-    spare_stacks.pop_back();
+  static void prepare(Fibre& fibre, detail::AddressRange stack) {
+    fibre.stack = fibre.kernel_stack = stack;
     getcontext(&fibre.context);
-    fibre.stack = fibre.context.uc_stack.ss_sp = stacks_.back()->bottom();
-    fibre.stack_bytes = fibre.context.uc_stack.ss_size = Stack::bytes;
+    fibre.context.uc_stack.ss_sp = lowest_address(stack);
+    fibre.context.uc_stack.ss_size = stack.size;
     makecontext(&fibre.context, &enter, 0);
   }
 
   static void enter() {
-    Team& team = *switching_team;
-    team.arrive(nullptr);
+    Team& team = *static_cast<Team*>(switching_team);
+    arrive(nullptr);
     if (!team.error_) team.run_member();
     team.fibres_[team.current_].finished = true;
     team.pass_on();
@@ -149,32 +137,30 @@ class Fibres::Team {
     if (next == current_) return;
 
     const bool comes_back = !fibres_[current_].finished || current_ == host_;
-    previous_ = std::exchange(current_, next);
+    const int previous = std::exchange(current_, next);
     switching_team = this;
+    current_stack() = fibres_[next].stack;
+    detail::running_kernel.stack = fibres_[next].kernel_stack;
     void* sanitizer_state = nullptr;
     if (&__sanitizer_start_switch_fiber != nullptr)
-      __sanitizer_start_switch_fiber(comes_back ? &sanitizer_state : nullptr, fibres_[next].stack,
-                                     fibres_[next].stack_bytes);
+      __sanitizer_start_switch_fiber(comes_back ? &sanitizer_state : nullptr, lowest_address(fibres_[next].stack),
+                                     fibres_[next].stack.size);
     if (&__tsan_switch_to_fiber != nullptr) __tsan_switch_to_fiber(fibres_[next].thread_sanitizer_state, 0);
-    swapcontext(&fibres_[previous_].context, &fibres_[next].context);
+    swapcontext(&fibres_[previous].context, &fibres_[next].context);
     arrive(sanitizer_state);
   }
 
-  void arrive(void* sanitizer_state) {
-    if (&__sanitizer_finish_switch_fiber != nullptr)
-      __sanitizer_finish_switch_fiber(sanitizer_state, &fibres_[previous_].stack, &fibres_[previous_].stack_bytes);
+  static void arrive(void* sanitizer_state) {
+    if (&__sanitizer_finish_switch_fiber != nullptr) __sanitizer_finish_switch_fiber(sanitizer_state, nullptr, nullptr);
   }
-
-  static inline thread_local Team* switching_team = nullptr;
 
   int size_;
   Member member_;
   const void* context_;
   int current_ = 0;
-  int previous_ = 0;
   int host_ = 0;  // The member on the thread's own stack.
   std::vector<Fibre> fibres_;
-  std::vector<std::unique_ptr<Stack>> stacks_;
+  std::optional<MemberStacks> stacks_;
   std::vector<void*> offers_;
   int offer_count_ = 0;
   std::uint64_t meetings_ = 0;

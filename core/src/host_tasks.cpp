@@ -7,14 +7,21 @@
 #include <memory>
 #include <thread>
 
+#include "stacks.hpp"
+
 namespace heddle::host {
 
-void Task::operator()(Worker worker) const {
+// Never inlined, as its frame is what parts the kernel's variables from its caller's.
+[[gnu::noinline]] void Task::operator()(Worker worker) const {
   struct Restore {
-    detail::ClosureBytes outer = detail::running_closure;
-    ~Restore() { detail::running_closure = outer; }
+    detail::RunningKernel outer = detail::running_kernel;
+    ~Restore() { detail::running_kernel = outer; }
   } const restore;
-  detail::running_closure = {reinterpret_cast<std::uintptr_t>(body), body_bytes};
+  const void* const frame = __builtin_frame_address(0);
+  const detail::AddressRange stack = current_stack();
+  detail::running_kernel = {
+      .closure = {reinterpret_cast<std::uintptr_t>(body), body_bytes},
+      .stack = {stack.first, stack.holds(frame) ? reinterpret_cast<std::uintptr_t>(frame) - stack.first : 0}};
   const detail::KernelScope scope(label);
   entry(job, body, worker);
 }

@@ -50,6 +50,12 @@ void check_league(Index size, bool has_wide_rank) {
          size);
 }
 
+void fail_nested_range(Index begin, Index end) {
+  fail("the nested range [%" PRId64 ", %" PRId64
+       ") does not fit the type of the body's index. Take that index as std::int64_t.",
+       begin, end);
+}
+
 int checked_team_size(Index threads) {
   if (threads < 1 || threads > max_team_size)
     fail("a team has 1 to %d threads, not %" PRId64 ". AUTO chooses for you.", max_team_size, threads);

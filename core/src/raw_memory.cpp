@@ -1,7 +1,8 @@
 #include <heddle/view/raw_memory.hpp>
 
-#include <mutex>
 #include <unordered_map>
+
+#include "fork_safe_mutex.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -11,8 +12,6 @@ struct Raw {
   Allocation allocation;
 };
 using Table = std::unordered_map<void*, Raw>;
-
-constinit std::mutex mutex;
 
 Table& table() {
   static auto* const never_destroyed = new Table;
@@ -28,18 +27,18 @@ Table::iterator entry_of(void* data) {
 }  // namespace
 
 void keep_raw(void* data, std::size_t bytes, const Allocation& allocation) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(fork_safe_mutex<Raw>());
   table().emplace(data, Raw{bytes, allocation});
 }
 
 std::size_t raw_bytes(void* data) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(fork_safe_mutex<Raw>());
   return entry_of(data)->second.bytes;
 }
 
 void drop_raw(void* data) {
   Table::node_type freed_after_unlocking;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(fork_safe_mutex<Raw>());
   freed_after_unlocking = table().extract(entry_of(data));
 }
 

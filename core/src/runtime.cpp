@@ -1,4 +1,5 @@
 #include <heddle/base/runtime.hpp>
+#include <heddle/host/queue_lock.hpp>
 
 #include <array>
 #include <atomic>
@@ -48,6 +49,7 @@ void detail::start(const InitializationSettings& given) {
 
 void fence(std::string_view /*label*/) {
   detail::refuse_recording_a_wait();
+  host::QueueId::wait_for_all();
   for_each_backend([](const BackendHooks& hooks) { hooks.fence_all_queues(); });
 }
 

@@ -1,13 +1,14 @@
 #include <heddle/base/utility.hpp>
 
 #include <algorithm>
-#include <mutex>
+#include <utility>
 #include <vector>
+
+#include "fork_safe_mutex.hpp"
 
 namespace heddle::detail {
 namespace {
 
-constinit std::mutex slots_mutex;
 thread_local constinit int slot = -1;
 
 std::vector<bool>& taken() {
@@ -15,24 +16,27 @@ std::vector<bool>& taken() {
   return *never_destroyed;
 }
 
+/// Gives the slot back when its thread ends. A later destructor that needs one takes another, and keeps it.
 struct Lease {
-  Lease() {
-    const std::scoped_lock lock(slots_mutex);
-    slot = static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
-    taken().resize(std::max<std::size_t>(taken().size(), slot + 1));
-    taken()[slot] = true;
-  }
   ~Lease() {
-    const std::scoped_lock lock(slots_mutex);
-    taken()[slot] = false;
+    const std::scoped_lock lock(fork_safe_mutex<Lease>());
+    taken()[std::exchange(slot, -1)] = false;
   }
 };
+
+void take_slot() {
+  const std::scoped_lock lock(fork_safe_mutex<Lease>());
+  slot = static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
+  taken().resize(std::max<std::size_t>(taken().size(), slot + 1));
+  taken()[slot] = true;
+}
 
 }  // namespace
 
 int host_thread_slot() {
   if (slot < 0) {
     HEDDLE_OBSERVE(Unobserved unobserved);
+    take_slot();
     thread_local const Lease lease;
   }
   return slot;

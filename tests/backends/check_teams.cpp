@@ -132,6 +132,41 @@ TEST(CheckDeathTest, UpdatesThatLackSingle) {
   EXPECT_REPORT(between_teams, "team 1, thread 0 reads \"y\"\\(0\\).*team 0, thread 0 wrote it.*Teams run");
 }
 
+/// Runs `share(team, a nested count of 12, accumulator)` on every thread.
+template <class Share>
+double total_of_shares(const Teams<>& teams, const Share& share) {
+  double total = 0;
+  parallel_reduce(
+      teams,
+      [=](const Team& team, double& sum) {
+        share(team, static_cast<double>(parallel_sum(TeamThreadRange(team, 12), [](int) { return 1; })), sum);
+      },
+      total);
+  return total;
+}
+
+TEST(Check, EveryThreadMayAddAnEqualShare) {
+  const auto by_size = [](const Team& team, double count, double& sum) { sum += count / team.team_size(); };
+  EXPECT_EQ(total_of_shares(Teams<>(2, 4), by_size), 24);
+  EXPECT_EQ(total_of_shares(Teams<>(2, AUTO), by_size), 24);
+  EXPECT_EQ(total_of_shares(Teams<>(2, 4), [](const Team&, double count, double& sum) { sum += count / 4; }), 24);
+  const Vector<double> own("own", 4);
+  deep_copy(own, 12);
+  const View<double> total("total");
+  const auto by_rank = [=](const Team& team, double, double& sum) {
+    atomic_add(&total(), own(team.team_rank()));
+    sum += own(team.team_rank());
+  };
+  EXPECT_EQ(total_of_shares(Teams<>(2, 4), by_rank), 96);
+  const auto in_a_reduction = [=](const Team& team, double, double& sum) {
+    parallel_sum(TeamThreadRange(team, 1024), [&](int) {
+      atomic_add(&total(), 12);
+      return sum += 3;
+    });
+  };
+  EXPECT_EQ(total_of_shares(Teams<>(2, AUTO), in_a_reduction), 2 * 3 * 1024);
+}
+
 TEST(Check, LanesWaitForEachOtherAroundVectorLoops) {
   const Vector<int> counts("counts", 2);
   parallel_for(

@@ -100,6 +100,25 @@ TEST(Host, MistakesInsideKernelsNameTheKernel) {
   }));
 }
 
+TEST(Host, ANestedRangeMustFitItsBodysIndex) {
+  const auto refuses_in_team = [](const auto& nested) {
+    return refuses({"wrap", "nested range", "std::int64_t"}, [&] { parallel_for("wrap", HostTeams(1, 1), nested); });
+  };
+  constexpr Index far = Index{1} << 31;
+  EXPECT_TRUE(refuses_in_team([](const HostTeam& team) { parallel_for(TeamThreadRange(team, far + 1), [](int) {}); }));
+  EXPECT_TRUE(
+      refuses_in_team([](const HostTeam& team) { parallel_for(TeamVectorRange(team, -1, 1), [](unsigned) {}); }));
+  EXPECT_TRUE(refuses_in_team([](const HostTeam& team) {
+    parallel_sum(ThreadVectorRange(team, std::size_t{70000}), [](short) { return 1; });
+  }));
+  EXPECT_TRUE(refuses_in_team([](const HostTeam& team) {
+    int a = 0, b = 0;
+    parallel_reduce(TeamThreadRange(team, -far - 1, 0), [](int, int&, int&) {}, a, b);
+  }));
+  EXPECT_TRUE(refuses_in_team(
+      [](const HostTeam& team) { parallel_scan(TeamThreadRange(team, 2 * far), [](int, int&, bool) {}); }));
+}
+
 TEST(Host, IndicesAreCheckedWhenAskedFor) {
   if (!detail::checks_bounds) GTEST_SKIP() << "bounds are checked in Debug builds";
   const View<int**, HostSpace> grid("grid", 4, 5);
@@ -113,7 +132,9 @@ TEST(Host, CapturesAreBorrowedButStoredViewsAreCounted) {
   View<double**, LayoutRight, HostSpace> matrix("matrix", 4, 3);
   std::atomic<int> most_owners = 0;
   parallel_for(HostRange(0, 4), [matrix, &most_owners](int i) { most_owners = subview(matrix, i, ALL).use_count(); });
+#if !HEDDLE_TEST_ADDRESS_SANITIZER  // It moves local variables off the stack.
   EXPECT_EQ(most_owners, 2);
+#endif
   parallel_for(HostRange(0, 4), [=](int i) { rows(i) = subview(matrix, i, ALL); });
   EXPECT_EQ(matrix.use_count(), 5);
   const auto copies = create_mirror(rows);

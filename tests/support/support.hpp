@@ -12,6 +12,12 @@
 #include HEDDLE_TEST_HEADER
 #endif
 
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#define HEDDLE_TEST_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#else
+#define HEDDLE_TEST_ADDRESS_SANITIZER __SANITIZE_ADDRESS__
+#endif
+
 // nvcc allows no kernel lambda in a private member such as a TEST's body, so the body is a free function.
 #define KERNEL_TEST(suite, name)          \
   void suite##_##name();                  \

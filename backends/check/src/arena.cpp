@@ -29,8 +29,9 @@ void* map_closed(void* address, std::size_t bytes, int flags) {
 struct sigaction previous_handler;
 
 /// Catches code that was not instrumented, such as memcpy or MPI, at a closed page.
-void on_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
+void on_fault(int signal, siginfo_t* info, void* context) {
   if (!Arena::holds(info->si_addr)) {
+    if ((previous_handler.sa_flags & SA_SIGINFO) != 0) return previous_handler.sa_sigaction(signal, info, context);
     sigaction(SIGSEGV, &previous_handler, nullptr);
     return;
   }
@@ -56,6 +57,10 @@ bool is_switched_off(const char* variable) {
   const char* const given = std::getenv(variable);
   return given != nullptr && std::string_view(given) == "0";
 }
+
+// Not inline, or the loader would have two plug-ins, each with an arena of its own, share them.
+constinit std::uintptr_t Arena::first_address = 0;
+constinit std::uintptr_t Arena::address_count = 0;
 
 Arena::Arena() : first_(static_cast<char*>(map_closed(nullptr, arena_bytes, 0))), next_(first_) {
   if (first_ == MAP_FAILED) detail::fail("the check back end cannot reserve its address range. Raise `ulimit -v`.");

@@ -52,8 +52,8 @@ class Arena {
   char* find_room(std::size_t bytes);
 
   // Zero until the arena exists, and plain globals because every instrumented access reads them.
-  static inline std::uintptr_t first_address = 0;
-  static inline std::uintptr_t address_count = 0;
+  static std::uintptr_t first_address;
+  static std::uintptr_t address_count;
 
   char* first_;
   char* next_;

@@ -15,8 +15,8 @@ namespace heddle::check {
 namespace {
 
 constexpr unsigned remembered = 32;
-[[gnu::tls_model("initial-exec")]] thread_local constinit Element elements[remembered] = {};
-[[gnu::tls_model("initial-exec")]] thread_local constinit unsigned element_count = 0;
+thread_local constinit Element elements[remembered] = {};
+thread_local constinit unsigned element_count = 0;
 
 const Element* element_at(const char* address) {
   for (unsigned age = 1; age <= remembered; ++age) {

@@ -26,7 +26,7 @@ struct ReusedStack {
 
   static context::stack_context take() {
     auto& spare = spare_stacks();
-    if (spare.empty()) return context::protected_fixedsize_stack(std::size_t{1} << 20).allocate();
+    if (spare.empty()) return context::protected_fixedsize_stack(std::size_t{8} << 20).allocate();
     const context::stack_context stack = spare.back();
     spare.pop_back();
     return stack;

@@ -41,7 +41,7 @@ struct HostThread {
   bool is_rehearsing = false;
 };
 
-[[gnu::tls_model("initial-exec")]] extern thread_local constinit HostThread host_thread;
+extern thread_local constinit HostThread host_thread;
 
 /// The simulated thread, if this host thread is inside a kernel's body and not inside the checker.
 inline Thread* checked_thread() {

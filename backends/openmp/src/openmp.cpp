@@ -7,6 +7,8 @@
 #include <atomic>
 #include <exception>
 
+#include "child_process.hpp"
+
 // Null unless the program runs under ThreadSanitizer.
 #pragma weak __tsan_acquire
 #pragma weak __tsan_release
@@ -64,11 +66,32 @@ void reclaim_stack(const void* frame) {
     __builtin_prefetch(static_cast<const char*>(frame) + offset, 1);
 }
 
+// ThreadSanitizer cannot see the OpenMP runtime's own synchronisation, so it is told of the fork and the join.
+__attribute__((no_sanitize("thread"))) void run_in_parallel(int threads, int workers, const host::Task& task) {
+  Outcome outcome;
+  // A team gets scalars by value and anything else by address, which would be one more cache line to wait for.
+  const host::Task::Entry entry = task.entry;
+  const void *const job = task.job, *const body = task.body;
+  const char* const label = task.label.data();
+  const std::size_t body_bytes = task.body_bytes, label_size = task.label.size();
+  happens_before(&outcome.fork);
+  // Always the whole team, as libgomp ends the threads that a smaller one leaves out and must then start them again.
+#pragma omp parallel num_threads(threads) default(none) shared(outcome) \
+    firstprivate(entry, job, body, body_bytes, label, label_size, workers)
+  {
+    last_task.prefetch();
+    run_share({entry, job, body, body_bytes, {label, label_size}}, workers, outcome);
+  }
+  reclaim_stack(&outcome);
+  happens_after(&outcome.join);
+  if (outcome.error) std::rethrow_exception(outcome.error);
+}
+
 }  // namespace
 
 static_assert(TunedBackend<OpenMP>);
 
-OpenMP::OpenMP(int threads) : threads_(threads) {
+OpenMP::OpenMP(int threads) : threads_(threads), id_(host::QueueId::make()) {
   if (threads < 1) detail::fail("an OpenMP queue needs at least 1 thread, not %d.", threads);
 }
 
@@ -82,26 +105,18 @@ int OpenMP::thread_count() const {
 
 OpenMP OpenMP::split(double share) const { return OpenMP(heddle::max(1, static_cast<int>(share * thread_count()))); }
 
-// ThreadSanitizer cannot see the OpenMP runtime's own synchronisation, so it is told of the fork and the join.
-__attribute__((no_sanitize("thread"))) void OpenMP::fork(int workers, const host::Task& task) const {
+void OpenMP::fork(int workers, const host::Task& task) const {
+  const host::QueueLock lock(id_);
   if (workers == 1 || omp_in_parallel() != 0) return task({.rank = 0, .count = 1});
-  Outcome outcome;
-  // A team gets scalars by value and anything else by address, which would be one more cache line to wait for.
-  const host::Task::Entry entry = task.entry;
-  const void *const job = task.job, *const body = task.body;
-  const char* const label = task.label.data();
-  const std::size_t body_bytes = task.body_bytes, label_size = task.label.size();
-  happens_before(&outcome.fork);
-  // Always the whole team, as libgomp ends the threads that a smaller one leaves out and must then start them again.
-#pragma omp parallel num_threads(thread_count()) default(none) shared(outcome) \
-    firstprivate(entry, job, body, body_bytes, label, label_size, workers)
-  {
-    last_task.prefetch();
-    run_share({entry, job, body, body_bytes, {label, label_size}}, workers, outcome);
-  }
-  reclaim_stack(&outcome);
-  happens_after(&outcome.join);
-  if (outcome.error) std::rethrow_exception(outcome.error);
+  const int threads = thread_count();
+  if (openmp::has_forked) [[unlikely]]
+    return openmp::run_on_new_primary(detail::Callback([&] { run_in_parallel(threads, workers, task); }));
+  run_in_parallel(threads, workers, task);
+}
+
+void OpenMP::fence(std::string_view /*label*/) const {
+  detail::refuse_recording_a_wait();
+  id_.wait();
 }
 
 }  // namespace heddle

@@ -1,5 +1,19 @@
 #include <heddle/serial/serial.hpp>
 
-static_assert(heddle::TunedBackend<heddle::Serial>);
+namespace heddle {
+
+static_assert(TunedBackend<Serial>);
+
+void Serial::fork(int /*workers*/, const host::Task& task) const {
+  const host::QueueLock lock(id_);
+  task({.rank = 0, .count = 1});
+}
+
+void Serial::fence(std::string_view /*label*/) const {
+  detail::refuse_recording_a_wait();
+  id_.wait();
+}
+
+}  // namespace heddle
 
 HEDDLE_COPY_KERNELS(heddle::Serial);

@@ -1,6 +1,4 @@
 // Times kernels and copies for the summary and the trace. It never makes the program wait for a device.
-#include <heddle/base/runtime.hpp>
-
 #include <deque>
 #include <optional>
 
@@ -8,13 +6,6 @@
 
 namespace heddle::tools {
 namespace {
-
-/// Each process of an MPI job writes its own: run.json, run.1.json, and so on.
-std::string path_for_this_rank(std::string path) {
-  if (detail::world_rank() == 0) return path;
-  const std::size_t end = path.ends_with(".json") ? path.rfind('.') : path.size();
-  return path.insert(end, '.' + std::to_string(detail::world_rank()));
-}
 
 Timing describe(const Work& work) {
   const Lane lane =
@@ -33,7 +24,7 @@ class Profiler final : public Tool {
  public:
   Profiler(bool prints_summary, const std::string& trace_path) {
     if (prints_summary) summary_.emplace();
-    if (!trace_path.empty()) trace_.emplace(path_for_this_rank(trace_path));
+    if (!trace_path.empty()) trace_.emplace(trace_path);
   }
 
   Ticket begin(const Work& work) override {
@@ -64,6 +55,12 @@ class Profiler final : public Tool {
   }
   void freed(const Block& block) override {
     if (summary_) summary_->freed(block);
+  }
+
+  void enter_child() override {
+    pending_.clear();
+    if (summary_) summary_->enter_child();
+    if (trace_) trace_->enter_child();
   }
 
   void finish() override {

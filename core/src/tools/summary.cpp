@@ -2,6 +2,8 @@
 
 #include <heddle/base/runtime.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <vector>
@@ -51,14 +53,22 @@ void Summary::freed(const Block& block) {
   space.by_label[block.label].held -= block.bytes;
 }
 
+void Summary::enter_child() {
+  kernels_.clear();
+  copies_.clear();
+  is_in_child_ = true;
+}
+
 std::string Summary::text() const {
+  if (is_in_child_ && kernels_.empty() && copies_.empty()) return "";
   double total = 0;
   for (const auto* table : {&kernels_, &copies_})
     for (const auto& [name, time] : *table) total += time.seconds;
   const auto share = [&](const Time& time) { return total > 0 ? 100 * time.seconds / total : 0; };
 
   const int rank = detail::world_rank();
-  std::string text = "\nheddle profile" + (rank == 0 ? "" : " of rank " + std::to_string(rank)) + ": ";
+  std::string text = "\nheddle profile" + (rank == 0 ? "" : " of rank " + std::to_string(rank)) +
+                     (is_in_child_ ? " of process " + std::to_string(getpid()) : "") + ": ";
   add_row(text, "in kernels and copies", "%.3f ms", 1e3 * total);
   text += "\n     calls    time (ms)   share    mean (us)  kernel\n";
   for (const auto& [name, time] : largest_first(kernels_, &Time::seconds))

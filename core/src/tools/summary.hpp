@@ -36,6 +36,8 @@ class Summary {
   void add(const Timing& timing);
   void allocated(const Block& block);
   void freed(const Block& block);
+  /// Forgets the times. The memory is the child's too.
+  void enter_child();
   /// In one piece, so that the summaries of several processes do not mingle.
   std::string text() const;
 
@@ -58,6 +60,7 @@ class Summary {
   std::map<std::string, Time> kernels_;
   std::map<std::string, Time> copies_;
   std::map<std::string, Space> spaces_;
+  bool is_in_child_ = false;
 };
 
 }  // namespace heddle::tools

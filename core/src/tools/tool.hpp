@@ -47,6 +47,8 @@ class Tool {
   virtual bool needs_fences() const { return false; }
   /// Whether `heddle::finalize` finishes the tool. Otherwise the end of the program does.
   virtual bool ends_with_runtime() const { return false; }
+  /// From here on the tool is in a child process, and the work so far is its parent's to report.
+  virtual void enter_child() {}
   /// The last call.
   virtual void finish() {}
 };

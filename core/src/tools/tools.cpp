@@ -1,6 +1,8 @@
 // Starts the tools that the environment asks for, and passes events on to them.
 #include <heddle/base/runtime.hpp>
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -72,6 +74,12 @@ class Toolbox {
 #endif
     if (prints_summary || !trace.empty()) tools_[2] = make_profiler(prints_summary, trace);
     if (update_flag()) finish_at_exit();
+    pthread_atfork([] { get().mutex_.lock(); }, [] { get().mutex_.unlock(); }, [] { get().enter_child(); });
+  }
+
+  void enter_child() {
+    std::construct_at(&mutex_);  // Its owner has another thread id here, and could not unlock it.
+    tell_each([](Tool& tool, std::size_t /*slot*/) { tool.enter_child(); });
   }
 
   bool load_kokkos_tool_once() {

@@ -1,5 +1,8 @@
 #include "trace.hpp"
 
+#include <heddle/base/runtime.hpp>
+
+#include <stdio_ext.h>
 #include <unistd.h>
 
 #include <bit>
@@ -43,23 +46,43 @@ std::string json_string(std::string_view text) {
 /// Written as an integer, as the program's locale may spell a decimal point as a comma.
 std::string microseconds(double seconds) { return std::to_string(static_cast<std::int64_t>(seconds * 1e9)) + "e-3"; }
 
+std::string with_suffix(std::string path, const std::string& suffix) {
+  return path.insert(path.ends_with(".json") ? path.rfind('.') : path.size(), '.' + suffix);
+}
+
 }  // namespace
 
-Trace::Trace(const std::string& path) : path_(path), file_(std::fopen(path.c_str(), "we"), &std::fclose) {
+Trace::Trace(const std::string& path)
+    : path_(detail::world_rank() == 0 ? path : with_suffix(path, std::to_string(detail::world_rank()))),
+      file_(nullptr, &std::fclose),
+      process_(getpid()) {
+  open();
+}
+
+void Trace::open() {
+  file_.reset(std::fopen(path_.c_str(), "we"));
   if (!file_)
-    detail::fail("HEDDLE_TRACE names \"%s\", which cannot be written: %s.", path.c_str(), std::strerror(errno));
+    detail::fail("HEDDLE_TRACE names \"%s\", which cannot be written: %s.", path_.c_str(), std::strerror(errno));
   std::fputs(R"({"traceEvents":[)", file_.get());
 }
 
+void Trace::enter_child() {
+  if (file_) __fpurge(file_.get());
+  file_.reset();
+  process_ = getpid();
+  path_ = with_suffix(path_, "pid" + std::to_string(process_));
+  named_lanes_.clear();
+}
+
 void Trace::open_event(std::string_view name, const char* category, char phase, double time, const Lane& lane) {
-  static const int process = getpid();
+  if (!file_) open();
   const char* const separator = named_lanes_.empty() ? "\n" : ",\n";
   std::fputs(separator, file_.get());
   if (named_lanes_.insert(lane.id()).second)
     std::fprintf(file_.get(), R"({"name":"thread_name","ph":"M","pid":%d,"tid":%)" PRIu64 R"(,"args":{"name":%s}},%c)",
-                 process, lane.id(), json_string(lane.name()).c_str(), '\n');
+                 process_, lane.id(), json_string(lane.name()).c_str(), '\n');
   std::fprintf(file_.get(), R"({"name":%s,"cat":"%s","ph":"%c","ts":%s,"pid":%d,"tid":%)" PRIu64,
-               json_string(name).c_str(), category, phase, microseconds(time - origin_).c_str(), process, lane.id());
+               json_string(name).c_str(), category, phase, microseconds(time - origin_).c_str(), process_, lane.id());
 }
 
 void Trace::add(const Timing& timing) {
@@ -76,6 +99,7 @@ void Trace::region(const std::string& name, bool opens) {
 }
 
 void Trace::close() {
+  if (!file_) return;
   std::fputs("\n]}\n", file_.get());
   const bool has_failed = std::ferror(file_.get()) != 0;
   if (std::fclose(file_.release()) != 0 || has_failed)

@@ -71,7 +71,11 @@ auto transform_reduce(const auto& queue, const auto& first, const Second& second
 template <class Queue>
 struct WaitAtEnd {
   const Queue& queue;
-  ~WaitAtEnd() noexcept(false) { queue.fence(); }
+  int exceptions = std::uncaught_exceptions();
+  // A second exception, on top of one that the call has thrown, would end the program.
+  ~WaitAtEnd() noexcept(false) {
+    if (std::uncaught_exceptions() == exceptions) queue.fence();
+  }
 };
 
 }  // namespace with_views

@@ -52,11 +52,15 @@ inline constexpr bool checks_bounds = false;
 
 }  // namespace heddle
 
-// A check that is free on the host and always made there. A device thread makes it only when bounds are checked.
+// HEDDLE_REQUIRE is a check that is always made. HEDDLE_EXPECT is one that would slow a GPU's inner loops, so a device
+// thread makes it only when bounds are checked.
 #if HEDDLE_DEVICE_PASS
+#define HEDDLE_REQUIRE(condition, device_message, host_failure) \
+  (__builtin_expect(!(condition), 0) ? ::heddle::abort(device_message) : void())
 #define HEDDLE_EXPECT(condition, device_message, host_failure) \
-  (::heddle::detail::checks_bounds && !(condition) ? ::heddle::abort("heddle: " device_message) : void())
+  HEDDLE_REQUIRE(!::heddle::detail::checks_bounds || (condition), device_message, host_failure)
 #else
-#define HEDDLE_EXPECT(condition, device_message, host_failure) \
+#define HEDDLE_REQUIRE(condition, device_message, host_failure) \
   (__builtin_expect(!(condition), 0) ? (HEDDLE_OBSERVE(end_body()), host_failure) : void())
+#define HEDDLE_EXPECT HEDDLE_REQUIRE
 #endif

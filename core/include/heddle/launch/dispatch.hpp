@@ -25,6 +25,16 @@ struct ProbeReducer {
   void join(double& into, const double& other) const;
 };
 
+/// A scan's total never passes through `final`.
+template <class R>
+struct WithoutFinal {
+  using value_type = typename R::value_type;
+  R reducer;
+
+  HEDDLE_FUNCTION void init(value_type& value) const { reducer.init(value); }
+  HEDDLE_FUNCTION void join(value_type& into, const value_type& other) const { reducer.join(into, other); }
+};
+
 }  // namespace detail
 
 /// For a tuned back end to assert: a misspelt signature would otherwise fall back in silence.
@@ -75,7 +85,10 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
 
 template <Backend Queue, class Range, class Body, class R, class T>
 void scan(const Queue& queue, const Range& range, const Body& body, const R& reducer, Destination<T> destination) {
-  if (range.size() == 0) return dispatch::reduce(queue, range_of(0), detail::AnyBody(), reducer, destination);
+  if (range.size() == 0) {
+    using Unfinished = std::conditional_t<requires(T& value) { reducer.final(value); }, detail::WithoutFinal<R>, R>;
+    return dispatch::reduce(queue, range_of(0), detail::AnyBody(), Unfinished{reducer}, destination);
+  }
   const derived::ResultSlot total(queue, destination);
   dispatch::scan_into(queue, range, body, reducer, total.data());
   total.deliver();

@@ -57,6 +57,7 @@ class TeamMemberBase {
   /// before is added to every result.
   template <class T>
   HEDDLE_FUNCTION T team_scan(const T& value, T* league_total = nullptr) const {
+    HEDDLE_OBSERVE(asks_for_rank());
     T before = value;
     T total;
     self().template scan<Across::threads>(before, detail::Plus<T>(), total);
@@ -69,8 +70,9 @@ class TeamMemberBase {
 
   template <class T>
   HEDDLE_FUNCTION void team_broadcast(T& value, int root) const {
-    HEDDLE_EXPECT(0 <= root && root < self().team_size(), "team_broadcast's root is outside the team.",
-                  detail::fail("team_broadcast's root %d is outside a team of %d.", root, self().team_size()));
+    HEDDLE_REQUIRE(0 <= root && root < self().template size<Across::threads>(),
+                   "team_broadcast's root is outside the team.",
+                   detail::fail("team_broadcast's root %d is outside a team of %d.", root, self().team_size()));
     self().template broadcast<Across::threads>(value, root);
   }
   template <class Update, class T>
@@ -91,8 +93,8 @@ class TeamMemberBase {
  private:
   HEDDLE_FUNCTION const Self& self() const { return static_cast<const Self&>(*this); }
   HEDDLE_FUNCTION static int checked(int level) {
-    HEDDLE_EXPECT(level == 0 || level == 1, "the scratch level is 0 or 1.",
-                  detail::fail("the scratch level is 0 or 1, not %d.", level));
+    HEDDLE_REQUIRE(level == 0 || level == 1, "the scratch level is 0 or 1.",
+                   detail::fail("the scratch level is 0 or 1, not %d.", level));
     return level;
   }
 

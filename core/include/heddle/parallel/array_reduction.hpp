@@ -7,9 +7,6 @@
 
 namespace heddle::detail {
 
-template <class Body>
-concept ReducesArray = std::is_unbounded_array_v<typename Body::value_type>;
-
 /// `Tags` is the work tag or nothing.
 template <class Body, class... Tags>
 struct ArraySlots {
@@ -19,42 +16,25 @@ struct ArraySlots {
   Index length;
   T* data;
 
-  static constexpr bool has_own_join = requires(Body& any, T* values) { any.join(Tags()..., values, values); } ||
-                                       requires(Body& any, T* values) { any.join(values, values); };
-
-  static constexpr bool has_final = requires(const Body& any, T* values) { any.final(Tags()..., values); } ||
-                                    requires(const Body& any, T* values) { any.final(values); };
+  using Steps = UserSteps<Body, T*, Tags...>;
+  static constexpr bool has_own_join = Steps::has_join;
+  static constexpr bool has_final = Steps::has_final;
 
   HEDDLE_FUNCTION T* slot(Index number) const { return data + number * length; }
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void init(T* values) const {
     for (Index k = 0; k < length; ++k) new (values + k) T();
-    if constexpr (requires { body.init(Tags()..., values); })
-      body.init(Tags()..., values);
-    else if constexpr (requires { body.init(values); })
-      body.init(values);
+    Steps::init(body, values);
   }
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void join(T* into, const T* other) const {
-    if constexpr (requires { body.join(Tags()..., into, other); }) {
-      body.join(Tags()..., into, other);
-    } else if constexpr (requires { body.join(into, other); }) {
-      body.join(into, other);
-    } else {
-      static_assert(
-          !requires(Body& mutable_body) { mutable_body.join(Tags()..., into, other); },
-          "init, join and final must be const members.");
+    if constexpr (has_own_join)
+      Steps::join(body, into, other);
+    else
       for (Index k = 0; k < length; ++k) into[k] += other[k];
-    }
   }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void final([[maybe_unused]] T* values) const {
-    if constexpr (requires { body.final(Tags()..., values); })
-      body.final(Tags()..., values);
-    else if constexpr (requires { body.final(values); })
-      body.final(values);
-  }
+  HEDDLE_FUNCTION void final(T* values) const { Steps::final(body, values); }
 
   template <class... Arguments>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
@@ -212,19 +192,30 @@ struct FinishArray {
 template <class Queue, class T, class Result>
 Destination<T> array_destination(Result& result, Index length) {
   if constexpr (AnyView<std::remove_const_t<Result>>) {
-    if (static_cast<Index>(result.size()) < length || !result.span_is_contiguous())
+    static_assert(reaches<Queue, typename Result::memory_space> || Result::memory_space::host_accessible,
+                  "The result view is in memory that neither this execution space nor the host can write.");
+    if (static_cast<Index>(result.size()) < length || !result.span_is_contiguous() ||
+        (length != 0 && !result.is_allocated()))
       fail("the result view \"%s\" must be contiguous and hold value_count = %ld elements.",
            result.allocation().label(), static_cast<long>(length));
     return {result.data(), std::is_same_v<typename Result::memory_space, HostSpace>};
   } else {
     if (std::is_bounded_array_v<Result> && static_cast<Index>(std::extent_v<Result>) < length)
       fail("the result array must hold value_count = %ld elements.", static_cast<long>(length));
-    return {result, true};
+    T* const first = result;
+    if (first == nullptr && length != 0) fail("the result is a null pointer.");
+    return {first, true};
   }
 }
 
-template <class Policy, class Body, class Result>
-void reduce_array(const Policy& policy, const Body& body, Result& result) {
+/// With no result, the values go no further than the body's `final`.
+template <class Queue, class T>
+Destination<T> array_destination(Index /*length*/) {
+  return {nullptr, false};
+}
+
+template <class Policy, class Body, class... Result>
+void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   using Tag = typename Policy::work_tag;
   using Queue = typename Policy::execution_space;
   using Slots = std::conditional_t<std::is_void_v<Tag>, ArraySlots<Body>, ArraySlots<Body, Tag>>;
@@ -233,7 +224,7 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
   const Queue& queue = policy.space();
   const auto length = static_cast<Index>(body.value_count);
   if (length < 0) fail("value_count is negative.");
-  const Destination<T> destination = array_destination<Queue, T>(result, length);
+  const Destination<T> destination = array_destination<Queue, T>(result..., length);
   const Index bytes = length * static_cast<Index>(sizeof(T));
 
   Index count = heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);
@@ -272,7 +263,7 @@ void reduce_array(const Policy& policy, const Body& body, Result& result) {
     dispatch::for_each(queue, range_of(fold.threads()), fold);
   }
   if (Slots::has_final || count == 0) dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
-  if (bytes != 0) queue.copy(destination.data, storage.data(), bytes);
+  if (bytes != 0 && destination.data != nullptr) queue.copy(destination.data, storage.data(), bytes);
   if (destination.on_host) queue.fence();
 }
 

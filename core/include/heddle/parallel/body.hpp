@@ -50,6 +50,35 @@ template <class Tag, class Body, class... Before, class T, class After>
 inline constexpr bool takes_braced<Tag, Body, List<Before...>, T, After> =
     takes_braced<void, Body, List<Tag, Before...>, T, After>;
 
+template <class Result, class Class, class... Parameters>
+List<Parameters...> parameters_of(Result (Class::*)(Parameters...) const);
+
+template <std::size_t Position, class... Parameters>
+constexpr bool is_value_at(List<Parameters...> /*parameters*/) {
+  constexpr bool is_value[] = {!std::is_reference_v<Parameters>..., false};
+  return Position < sizeof...(Parameters) && is_value[heddle::min(Position, sizeof...(Parameters))];
+}
+
+/// Whether the parameter between `Before` and `After` is a copy of its T. A generic lambda accepts a temporary with
+/// `auto&&` as well as with `auto`, so its signature has to tell.
+template <class Tag, class Body, class... Before, class T, class... After>
+constexpr bool is_taken_by_value(List<Before...> /*before*/, std::type_identity<T> /*type*/, List<After...> /*after*/) {
+  if constexpr (takes_braced<Tag, Body, List<Before...>, T, List<After...>>)
+    return true;
+  else if constexpr (!std::is_void_v<Tag> || !Takes<Tag, Body, Before..., T, After...>)
+    return false;
+  else if constexpr (requires { detail::parameters_of(&Body::template operator()<T>); })
+    return is_value_at<sizeof...(Before)>(decltype(detail::parameters_of(&Body::template operator()<T>))());
+  else if constexpr (requires { detail::parameters_of(&Body::template operator()<std::decay_t<Before>..., T>); })
+    return is_value_at<sizeof...(Before)>(
+        decltype(detail::parameters_of(&Body::template operator()<std::decay_t<Before>..., T>))());
+  else
+    return false;
+}
+
+template <class Tag, class Body, class Before, class T, class After>
+inline constexpr bool takes_by_value = detail::is_taken_by_value<Tag, Body>(Before(), std::type_identity<T>(), After());
+
 /// The type of the index that has `Before` indices ahead of it and `After` behind, or `Given` if the body is generic.
 template <class Tag, class Body, class Given, class Before, class After, class... Extra>
 struct IndexParameter;
@@ -73,7 +102,7 @@ struct IndexLimits {
   Index highest_end;
 
   template <class T>
-  static constexpr IndexLimits of() {
+  HEDDLE_FUNCTION static constexpr IndexLimits of() {
     constexpr bool is_promoted = sizeof(T) < sizeof(counter_for<T>);
     return {std::numeric_limits<T>::min(), is_promoted ? Index{1} << (std::numeric_limits<T>::digits % 32)
                                                        : Index{std::numeric_limits<counter_for<T>>::max()}};
@@ -85,6 +114,7 @@ struct IndexLimits {
 void check_box(int rank, Iterate order, const Index* begin, const Index* end, const Index* tile,
                const IndexLimits* limits);
 void check_league(Index size, bool has_wide_rank);
+[[noreturn]] void fail_nested_range(Index begin, Index end);
 
 /// A body of a RangePolicy or an MDRangePolicy, whose parameters are the indices and then `Extra`.
 template <class Policy, class Body, class Positions, class... Extra>
@@ -127,6 +157,10 @@ struct WithHandle {
   }
 };
 
+template <class Body>
+concept AsksForScratch =
+    requires(Body& body) { body.team_shmem_size(1); } || requires(Body& body) { body.shmem_size(1); };
+
 /// A body of a TeamPolicy, whose parameters are the team's handle and then `Extra`.
 template <class Policy, class Body, class... Extra>
 struct TeamSignature {
@@ -144,10 +178,14 @@ struct TeamSignature {
       check_league(shape.league_size, !takes_braced<Tag, Body, List<>, const Narrow&, List<Extra...>>);
     else
       check_league(shape.league_size, false);
-    if constexpr (requires { body.team_shmem_size(1); }) {
+    if constexpr (AsksForScratch<Body>) {
+      static_assert(AsksForScratch<const Body>, "team_shmem_size must be a const member.");
       if (shape.team_size == TeamShape::automatic)
         shape.team_size = runs_on_host<typename Policy::execution_space> ? 1 : 128;
-      shape.scratch[0].per_team += checked_scratch_size(body.team_shmem_size(shape.team_size));
+      if constexpr (requires { body.team_shmem_size(1); })
+        shape.scratch[0].per_team += checked_scratch_size(body.team_shmem_size(shape.team_size));
+      else if constexpr (AsksForScratch<const Body>)
+        shape.scratch[0].per_team += checked_scratch_size(body.shmem_size(shape.team_size));
     }
     return shape;
   }
@@ -213,6 +251,8 @@ decltype(auto) as_policy(const Work& work) {
     return work;
   else if constexpr (requires { typename Body::execution_space; })
     return RangePolicy<typename Body::execution_space>(0, work);
+  else if constexpr (requires { typename Body::device_type::execution_space; })
+    return RangePolicy<typename Body::device_type::execution_space>(0, work);
   else
     return RangePolicy<typename DefaultSpace<Body>::type>(0, work);
 }

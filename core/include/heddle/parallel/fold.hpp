@@ -174,8 +174,11 @@ struct FoldInto {
 template <class Fold, class Nested, class Body>
 HEDDLE_FORCEINLINE_FUNCTION typename Fold::value_type fold_within_team(const Nested& range, const Body& body) {
   typename Fold::value_type result{};
-  parallel_reduce(range, Folding<const Body&, Fold, std::make_index_sequence<nested_rank<Nested>>>{body, {}},
-                  FoldInto<Fold>{result});
+  const Folding<const Body&, Fold, std::make_index_sequence<nested_rank<Nested>>> folding{body, {}};
+  if constexpr (NestedPoints<Nested>)
+    heddle::parallel_reduce(range, folding, FoldInto<Fold>{result});
+  else
+    heddle::parallel_reduce(fitted_to<Body>(range), folding, FoldInto<Fold>{result});
   return result;
 }
 

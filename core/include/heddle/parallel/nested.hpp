@@ -19,6 +19,38 @@ concept TeamHandle = requires(const T& team) { team.team_barrier(); };
 template <class T>
 using nested_bound = std::conditional_t<std::is_integral_v<T>, decltype(+T()), Index>;
 
+/// Unlike the usual conversions, this keeps a negative bound negative.
+template <class Begin, class End, class A = nested_bound<Begin>, class B = nested_bound<End>>
+using nested_index = std::conditional_t<std::is_signed_v<A> == std::is_signed_v<B>, std::common_type_t<A, B>, Index>;
+
+/// The type in which a nested body takes an index of type I.
+template <class Body, class I, class... Extra>
+struct NestedParameter : IndexParameter<void, Body, I, std::index_sequence<>, std::index_sequence<>, Extra...> {};
+template <class Body, class I, class... Extra>
+  requires takes_braced<void, Body, List<>, I, List<Extra...>>
+struct NestedParameter<Body, I, Extra...> : std::type_identity<I> {};
+
+/// The range in the type that the body takes its index in, which is an error if that cannot hold it.
+template <class Body, class... Extra, Across across, class Member, class I>
+HEDDLE_FORCEINLINE_FUNCTION auto fitted_to(const NestedRange<across, Member, I>& range) {
+  using Taken = typename NestedParameter<Body, I, Extra...>::type;
+  if constexpr (std::is_same_v<Taken, I>) {
+    return range;
+  } else {
+    using Counter = std::conditional_t<sizeof(Taken) < sizeof(I), counter_for<Taken>, I>;
+    constexpr IndexLimits limits = IndexLimits::of<Taken>();
+    const auto begin = static_cast<Index>(range.begin), end = static_cast<Index>(range.end);
+    const bool is_empty = !(range.begin < range.end);
+    const bool fits = std::is_signed_v<I> ? limits.lowest_begin <= begin && end <= limits.highest_end
+                                          : static_cast<std::uint64_t>(end) <= std::uint64_t{limits.highest_end};
+    HEDDLE_REQUIRE(fits || is_empty,
+                   "a nested range does not fit the type of the body's index. Take that index as std::int64_t.",
+                   fail_nested_range(begin, end));
+    const auto first = static_cast<Counter>(range.begin);
+    return NestedRange<across, Member, Counter>{range.team, first, is_empty ? first : static_cast<Counter>(range.end)};
+  }
+}
+
 /// The indices that one worker takes: `count` of them, from `first`, `step` apart.
 template <class I>
 struct Share {
@@ -85,13 +117,13 @@ HEDDLE_FUNCTION auto& variable_of(Result& result) {
     return result;
 }
 
-template <class Body, class I, class T, class... After>
-HEDDLE_FUNCTION constexpr bool check_nested_body() {
-  constexpr bool by_value = takes_braced<void, Body, List<I>, T, List<After...>>;
-  constexpr bool is_callable = Takes<void, Body, I, T&, After...>;
+template <class Body, class T, class... After, class... Indices>
+HEDDLE_FUNCTION constexpr bool check_nested_body(List<Indices...> /*indices*/) {
+  constexpr bool by_value = takes_by_value<void, Body, List<Indices...>, T, List<After...>>;
+  constexpr bool is_callable = Takes<void, Body, Indices..., T&, After...>;
   static_assert(!by_value, "The body takes its accumulator by value, so its updates would be lost: take it as T&.");
   static_assert(by_value || is_callable,
-                "A nested body takes one index, then a reference to the result's type, and in a scan a bool.");
+                "A nested body takes its indices, then a reference to the result's type, and in a scan a bool.");
   return is_callable && !by_value;
 }
 
@@ -132,11 +164,14 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
 template <Across across, class Member, class I, class Body, std::size_t... P, class... Results>
 HEDDLE_FUNCTION void nested_reduce_several(const NestedRange<across, Member, I>& range, const Body& body,
                                            std::index_sequence<P...> /*positions*/, Results&... results) {
-  const auto reducer = combine_each<ByReference>(results...);
-  auto value = identity(reducer);
-  run_share(begin_share(range), body, item_at<P>(value)...);
-  join_across<across>(range.team, value, reducer);
-  ((variable_of(results) = item_at<P>(value)), ...);
+  if constexpr (check_several_accumulators<void, Body, Results...>(List<I>(), std::index_sequence<P...>())) {
+    const auto reducer = combine_each<ByReference>(results...);
+    auto value = identity(reducer);
+    HEDDLE_OBSERVE(nested_reduction_begins());
+    run_share(begin_share(fitted_to<Body, result_value<Results>&...>(range)), body, item_at<P>(value)...);
+    join_across<across>(range.team, value, reducer);
+    ((variable_of(results) = item_at<P>(value)), ...);
+  }
 }
 
 template <Across across, class Member>
@@ -149,12 +184,12 @@ struct OnePer {
 #define HEDDLE_NESTED_RANGE(Name, across)                                                    \
   template <detail::TeamHandle Member, class Begin, class End>                               \
   HEDDLE_FUNCTION auto Name(const Member& team, Begin begin, End end) {                      \
-    using I = std::common_type_t<detail::nested_bound<Begin>, detail::nested_bound<End>>;    \
+    using I = detail::nested_index<Begin, End>;                                              \
     return NestedRange<across, Member, I>{team, static_cast<I>(begin), static_cast<I>(end)}; \
   }                                                                                          \
   template <detail::TeamHandle Member, class Count>                                          \
   HEDDLE_FUNCTION auto Name(const Member& team, Count count) {                               \
-    return Name(team, detail::nested_bound<Count>(0), count);                                \
+    return heddle::Name(team, detail::nested_bound<Count>(0), count);                        \
   }
 
 HEDDLE_NESTED_RANGE(TeamThreadRange, Across::threads)
@@ -168,7 +203,8 @@ template <Across across, class Member, class I, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, I>& range, const Body& body) {
   static_assert(detail::Takes<void, Body, I>, "A nested parallel_for's body takes one index.");
   HEDDLE_OBSERVE(nested_loop_begins());
-  if constexpr (detail::Takes<void, Body, I>) detail::run_share(detail::begin_share(range), body);
+  if constexpr (detail::Takes<void, Body, I>)
+    detail::run_share(detail::begin_share(detail::fitted_to<Body>(range)), body);
   if constexpr (across != Across::threads) range.team.sync_lanes();
 }
 
@@ -177,9 +213,10 @@ template <Across across, class Member, class I, class Body, class Result>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
                                                  Result&& result) {
   using T = detail::result_value<Result>;
-  if constexpr (detail::check_nested_body<Body, I, T>()) {
+  if constexpr (detail::check_result_is_writable<Result>() && detail::check_nested_body<Body, T>(detail::List<I>())) {
     const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
-    auto share = detail::begin_share(range);
+    auto share = detail::begin_share(detail::fitted_to<Body, T&>(range));
+    HEDDLE_OBSERVE(nested_reduction_begins());
     HEDDLE_OBSERVE(rehearse(reducer, range.begin < range.end ? range.end - range.begin : 0,
                             [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
@@ -199,9 +236,11 @@ HEDDLE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range
 
 template <Across across, class Member, class I, class Body, class Result>
 HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, const Body& body, Result&& total) {
-  if constexpr (detail::check_nested_body<Body, I, detail::result_value<Result>, bool>())
-    detail::variable_of(total) =
-        detail::nested_scan(range, body, detail::combiner_for<void, detail::ByReference>(body, total));
+  using T = detail::result_value<Result>;
+  HEDDLE_OBSERVE(nested_loop_begins());
+  if constexpr (detail::check_nested_body<Body, T, bool>(detail::List<I>()))
+    detail::variable_of(total) = detail::nested_scan(detail::fitted_to<Body, T&, bool>(range), body,
+                                                     detail::combiner_for<void, detail::ByReference>(body, total));
 }
 
 template <Across across, class Member, class I, class Body>

@@ -9,6 +9,7 @@ struct NestedBox {
   static constexpr Across shared_across = across;
   static constexpr int rank = Pattern::rank;
   static constexpr Iterate order = detail::order_in<Pattern, typename Member::execution_space>;
+  using index_type = int;
   using Points = IndexBox<Pattern::rank, int, order, int>;
 
   const Member& team;
@@ -21,8 +22,8 @@ struct NestedBox {
     const Index given[] = {static_cast<Index>(extents)...};
     for (int d = 0; d < Pattern::rank; ++d) {
       box.end[d] = heddle::max<Index>(given[detail::index_at_speed<order, rank>(d)], 0);
-      HEDDLE_EXPECT(box.end[d] <= INT32_MAX, "an extent of a nested N-D range does not fit an int.",
-                    detail::fail("an extent of a nested N-D range does not fit an int."));
+      HEDDLE_REQUIRE(box.end[d] <= INT32_MAX, "an extent of a nested N-D range does not fit an int.",
+                     detail::fail("an extent of a nested N-D range does not fit an int."));
     }
   }
 
@@ -55,6 +56,9 @@ namespace detail {
 template <class T>
 concept NestedPoints = requires { T::shared_across; };
 
+template <class T, std::size_t... P>
+List<repeat<T, P>...> list_of(std::index_sequence<P...>);
+
 }  // namespace detail
 
 template <detail::NestedPoints Points, class Body>
@@ -66,10 +70,15 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Points& range, const Body& b
 
 template <detail::NestedPoints Points, class Body, class Result>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Points& range, const Body& body, Result&& result) {
-  const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
-  auto value = detail::identity(reducer);
-  range.run(body, value);
-  detail::variable_of(result) = detail::join_across<Points::shared_across>(range.team, value, reducer);
+  using Indices = decltype(detail::list_of<typename Points::index_type>(std::make_index_sequence<Points::rank>()));
+  if constexpr (detail::check_result_is_writable<Result>() &&
+                detail::check_nested_body<Body, detail::result_value<Result>>(Indices())) {
+    const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
+    auto value = detail::identity(reducer);
+    HEDDLE_OBSERVE(nested_reduction_begins());
+    range.run(body, value);
+    detail::variable_of(result) = detail::join_across<Points::shared_across>(range.team, value, reducer);
+  }
 }
 
 }  // namespace heddle

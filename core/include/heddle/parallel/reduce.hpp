@@ -12,13 +12,15 @@ struct ReduceEachTeam {
   R reducer;
   T* slots = nullptr;
   Index first_team = 0;
+  bool is_automatic = false;  // Whether the team's size is AUTO.
 
   template <class Member>
   HEDDLE_FUNCTION void operator()(const Member& team) const {
     HEDDLE_OBSERVE(rehearse(reducer, 1, [&](Index /*only*/, T& partial) { body(team, partial); }));
     T value = identity(reducer);
+    HEDDLE_OBSERVE(accumulator_begins(value));
     call(body, team, value);
-    HEDDLE_OBSERVE(contribution(reducer, value));
+    HEDDLE_OBSERVE(contribution(reducer, value, is_automatic));
     team.template reduce<Across::threads>(value, reducer);
     if (team.template rank<Across::team>() != 0) return;
     T* const slot = slots + (team.wide_league_rank() - first_team);
@@ -46,7 +48,7 @@ void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R
   constexpr Index most_slots = heddle::max<Index>(1, (Index{32} << 20) / sizeof(T));
   const Index slot_count = heddle::min(shape.league_size, most_slots);
   const Workspace<Queue, T> slots(queue, slot_count);
-  ReduceEachTeam<Body, R> each{body, reducer, slots.data()};
+  ReduceEachTeam<Body, R> each{body, reducer, slots.data(), 0, shape.team_size == TeamShape::automatic};
   for_each_batch(shape, slot_count, [&] {
     each.first_team = shape.first;
     dispatch::teams(queue, shape, each);
@@ -107,13 +109,8 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
                     Results&... results) {
   using Queue = typename Policy::execution_space;
   using Checked = Signature<Policy, Body, result_value<Results>&...>;
-  constexpr bool by_value = (takes_one_by_value<typename Policy::work_tag, Body, typename Checked::Leading, P,
-                                                std::index_sequence<P...>, result_value<Results>...> ||
-                             ...);
-  static_assert(!by_value, "The body takes an accumulator by value, so its updates would be lost: take it as T&.");
-  static_assert(Checked::is_callable,
-                "After its indices, the body must take a reference to each result's type, in order.");
-  if constexpr (Checked::is_callable) {
+  if constexpr (check_several_accumulators<typename Policy::work_tag, Body, Results...>(typename Checked::Leading(),
+                                                                                        std::index_sequence<P...>())) {
     auto combiner = combine_each<ByValue>(results...);
     const Tuple<Destination<result_value<Results>>...> places{{destination_of<Queue>(results)}...};
     ((item_at<P>(combiner.outputs) = item_at<P>(places).on_host ? nullptr : item_at<P>(places).data), ...);
@@ -145,11 +142,18 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
   }
   detail::refuse_recording_a_result(label);
   const detail::Operation operation(detail::Activity::reduction, label, policy.space());
-  if constexpr (detail::ReducesArray<Body>) {
+  using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
+  if constexpr (sizeof...(Results) == 0) {
+    if constexpr (!detail::check_body_has_final<Tag, Body>()) {
+      return;
+    } else if constexpr (detail::ReducesArray<Body>) {
+      detail::reduce_array(policy, body);
+    } else {
+      detail::accumulator_of<Tag, Body> unread{};
+      detail::reduce_one(policy, body, unread);
+    }
+  } else if constexpr (detail::ReducesArray<Body>) {
     detail::reduce_array(policy, body, results...);
-  } else if constexpr (sizeof...(Results) == 0) {
-    detail::accumulator_of<typename std::remove_cvref_t<decltype(policy)>::work_tag, Body> unread{};
-    detail::reduce_one(policy, body, unread);
   } else if constexpr (!(detail::check_result_is_writable<Results>() && ...)) {
     return;
   } else if constexpr (sizeof...(Results) == 1) {

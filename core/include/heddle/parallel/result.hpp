@@ -2,6 +2,7 @@
 #pragma once
 #include <heddle/parallel/body.hpp>
 #include <heddle/parallel/reducers.hpp>
+#include <heddle/parallel/user_combiner.hpp>
 
 namespace heddle::detail {
 
@@ -14,66 +15,6 @@ struct ResultValue<Result> : std::type_identity<typename Result::value_type> {};
 template <class Result>
 using result_value = typename ResultValue<std::remove_cvref_t<Result>>::type;
 
-// `Tags` is the work tag or nothing. An `init` that also takes a temporary is some other function of that name.
-template <class Source, class T, class... Tags>
-concept HasInit = requires(Source& source, T& value) { source.init(Tags()..., value); } &&
-                  !requires(Source& source) { source.init(Tags()..., std::declval<T>()); };
-template <class Source, class T, class... Tags>
-concept HasJoin = requires(Source& source, T& into, const T& other) { source.join(Tags()..., into, other); };
-template <class Source, class T, class... Tags>
-concept HasFinal = requires(Source& source, T& value) { source.final(Tags()..., value); } &&
-                   !requires(Source& source) { source.final(Tags()..., std::declval<T>()); };
-
-/// Whether a class has a `join` of two values, of whatever type: one that does not fit is a mistake, not a sum.
-template <class Result, class Class, class A, class B>
-void takes_two(Result (Class::*)(A, B));
-template <class Result, class Class, class A, class B>
-void takes_two(Result (Class::*)(A, B) const);
-template <class Source>
-concept NamesJoin = requires { takes_two(&Source::join); };
-
-template <class Source, class T, class... Tags>
-concept HasAnyStep = HasInit<Source, T, Tags...> || HasJoin<Source, T, Tags...> || HasFinal<Source, T, Tags...>;
-
-/// Combines values with whichever of init, join and final a functor or a user's reducer has, and else as a sum.
-template <class Source, class T, class... Tags>
-struct UserCombiner {
-  using value_type = T;
-  using Plain = std::remove_cvref_t<Source>;
-  Source source;
-
-  static constexpr bool names_join = sizeof...(Tags) == 0 && NamesJoin<Plain>;
-  static_assert((HasJoin<Plain, T, Tags...> || names_join) == HasJoin<const Plain, T, Tags...> &&
-                    HasInit<Plain, T, Tags...> == HasInit<const Plain, T, Tags...> &&
-                    HasFinal<Plain, T, Tags...> == HasFinal<const Plain, T, Tags...>,
-                "init, join and final must be const members: write void join(T& into, const T& other) const.");
-
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void init(T& value) const {
-    value = T();
-    if constexpr (HasInit<const Plain, T, Tags...>)
-      source.init(Tags()..., value);
-    else if constexpr (HasInit<const Plain, T>)
-      source.init(value);
-  }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void join(T& into, const T& other) const {
-    if constexpr (HasJoin<const Plain, T, Tags...>)
-      source.join(Tags()..., into, other);
-    else if constexpr (HasJoin<const Plain, T>)
-      source.join(into, other);
-    else
-      into += other;
-  }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void final([[maybe_unused]] T& value) const {
-    if constexpr (HasFinal<const Plain, T, Tags...>)
-      source.final(Tags()..., value);
-    else if constexpr (HasFinal<const Plain, T>)
-      source.final(value);
-  }
-};
-
 /// `Keep<Source>` is how a user's object is held: by value to go to a device, by reference inside a kernel.
 template <class Tag, template <class> class Keep, class Body, class Result>
 HEDDLE_FUNCTION auto combiner_for([[maybe_unused]] const Body& body, [[maybe_unused]] const Result& result) {
@@ -85,12 +26,12 @@ HEDDLE_FUNCTION auto combiner_for([[maybe_unused]] const Body& body, [[maybe_unu
     return typename Result::combiner_type();
   else if constexpr (Reducer<Result>)
     return UserCombiner<Keep<Result>, T>{result};
-  else if constexpr (requires { requires HasAnyStep<Body, T, Tag>; })
-    return UserCombiner<Keep<Body>, T, Tag>{body};
-  else if constexpr (HasAnyStep<Body, T> || (std::is_void_v<Tag> && NamesJoin<Body>))
+  else if constexpr (!CombinesItself<Body, T, Tag>)
+    return Plus<T>();
+  else if constexpr (std::is_void_v<Tag>)
     return UserCombiner<Keep<Body>, T>{body};
   else
-    return Plus<T>();
+    return UserCombiner<Keep<Body>, T, Tag>{body};
 }
 
 template <class T>
@@ -152,7 +93,7 @@ constexpr bool check_accumulating_body() {
   using Checked = Signature<Policy, Body, T&, After...>;
   using Tag = typename Policy::work_tag;
   using Declared = accumulator_of<Tag, Body>;
-  constexpr bool by_value = takes_braced<Tag, Body, typename Checked::Leading, T, List<After...>>;
+  constexpr bool by_value = takes_by_value<Tag, Body, typename Checked::Leading, T, List<After...>>;
   constexpr bool other_type = !Checked::is_callable && !std::is_void_v<Declared> && !std::is_same_v<Declared, T>;
   static_assert(!by_value, "The body takes its accumulator by value, so its updates would be lost: take it as T&.");
   static_assert(by_value || !other_type, "The result's type is not the type of the body's accumulator.");
@@ -162,8 +103,27 @@ constexpr bool check_accumulating_body() {
   return Checked::is_callable && !by_value;
 }
 
+template <class Body>
+concept ReducesArray = std::is_unbounded_array_v<typename Body::value_type>;
+
+/// How a body's accumulator is passed to its steps.
+template <class Tag, class Body>
+struct PassedValue : std::add_lvalue_reference<accumulator_of<Tag, Body>> {};
+template <class Tag, ReducesArray Body>
+struct PassedValue<Tag, Body> : std::decay<typename Body::value_type> {};
+
+/// With no result, only the body's `final` could see the value.
+template <class Tag, class Body>
+constexpr bool check_body_has_final() {
+  using Value = typename PassedValue<Tag, Body>::type;
+  constexpr bool has_final = requires { requires HasFinal<Body, Value>; } ||
+                             requires { requires HasFinal<Body, Value, std::remove_reference_t<Tag&>>; };
+  static_assert(has_final, "parallel_reduce has no result. Pass one after the body, or give the body a final.");
+  return has_final;
+}
+
 template <class Result>
-constexpr bool check_result_is_writable() {
+HEDDLE_FUNCTION constexpr bool check_result_is_writable() {
   using Plain = std::remove_cvref_t<Result>;
   constexpr bool writable =
       AnyView<Plain> || Reducer<Plain> ? !std::is_const_v<result_value<Result>> : std::is_same_v<Result, Plain&>;

@@ -46,7 +46,7 @@ struct CombineEach<std::index_sequence<P...>, Combiners...> {
   }
 };
 
-/// A body's own init and join cannot say which result they are for, so a plain result is a sum.
+/// A plain result is a sum.
 template <template <class> class Keep, class... Results>
 HEDDLE_FUNCTION auto combine_each(const Results&... results) {
   return CombineEach<std::index_sequence_for<Results...>, decltype(combiner_for<void, Keep>(AnyBody(), results))...>{
@@ -59,6 +59,27 @@ inline constexpr bool takes_one_by_value = false;
 template <class Tag, class Body, class... Leading, std::size_t Position, std::size_t... P, class... Types>
 inline constexpr bool takes_one_by_value<Tag, Body, List<Leading...>, Position, std::index_sequence<P...>, Types...> =
     Takes<Tag, Body, Leading..., std::conditional_t<P == Position, Types, Types&>...>;
+
+/// A body's own steps cannot say which of several results they are for.
+template <class Body, class Result, class Tag>
+concept PassesOverSteps = !Reducer<std::remove_cvref_t<Result>> &&
+                          (HasJoin<Body, result_value<Result>&> || HasInit<Body, result_value<Result>&> || requires {
+                            requires HasAnyStep<Body, result_value<Result>&, std::remove_reference_t<Tag&>>;
+                          });
+
+template <class Tag, class Body, class... Results, class... Leading, std::size_t... P>
+HEDDLE_FUNCTION constexpr bool check_several_accumulators(List<Leading...> /*leading*/,
+                                                          std::index_sequence<P...> /*positions*/) {
+  constexpr bool by_value =
+      (takes_one_by_value<Tag, Body, List<Leading...>, P, std::index_sequence<P...>, result_value<Results>...> || ...);
+  constexpr bool is_callable = Takes<Tag, Body, Leading..., result_value<Results>&...>;
+  static_assert(!by_value, "The body takes an accumulator by value, so its updates would be lost: take it as T&.");
+  static_assert(is_callable, "After its indices, the body must take a reference to each result's type, in order.");
+  static_assert(!(PassesOverSteps<Body, Results, Tag> || ...),
+                "With several results, the body's own init and join are not used. Pass each result in a reducer, such "
+                "as Sum<T> or Max<T>.");
+  return is_callable;
+}
 
 /// Passes the members of its last argument, a Tuple, as separate accumulators.
 template <class Body, class Leading, class Accumulators>

@@ -11,6 +11,7 @@ struct TilePoints {
   static_assert(Halo >= 0, "A halo cannot be negative.");
   static constexpr Across shared_across = Across::threads;
   static constexpr int rank = Member::tile_shape::rank;
+  using index_type = typename Member::index_type;
 
   const Member& team;
 
@@ -33,7 +34,7 @@ struct TilePoints {
 
  private:
   using Shape = typename Member::tile_shape;
-  using I = typename Member::index_type;
+  using I = index_type;
   using Ranks = std::make_index_sequence<rank>;
   static constexpr int width = Shape::extent(index_at_speed<Order, rank>(0));
 
@@ -61,7 +62,7 @@ struct TilePoints {
     constexpr unsigned rounds = (points - 1) / threads + 1;
     [[maybe_unused]] constexpr int unrolled = Part == Columns::cut_short ? 1 : rounds <= 20 ? rounds : 8;
     // The remainder changes nothing, but tells the compiler that the rounds differ by constants.
-    const unsigned thread = static_cast<unsigned>(team.team_rank()) % threads;
+    const unsigned thread = static_cast<unsigned>(team.template rank<Across::threads>()) % threads;
     HEDDLE_UNROLL(unrolled)
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned flat = thread + round * threads;

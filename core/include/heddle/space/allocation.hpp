@@ -4,12 +4,19 @@
 
 namespace heddle::detail {
 
-/// The bytes of the closure that this thread is running.
-struct ClosureBytes {
+struct AddressRange {
   std::uintptr_t first = 0;
   std::size_t size = 0;
+
+  bool holds(const void* address) const { return reinterpret_cast<std::uintptr_t>(address) - first < size; }
 };
-extern thread_local constinit ClosureBytes running_closure;
+
+/// The CPU kernel that this thread is running. Both ranges are empty outside any.
+struct RunningKernel {
+  AddressRange closure;
+  AddressRange stack;  // Where its local variables lie.
+};
+extern thread_local constinit RunningKernel running_kernel;
 
 /// The runs of neighbouring elements in a view of several dimensions.
 struct Rows {
@@ -20,8 +27,8 @@ struct Rows {
   Index elements = 0;  // In all of them.
 };
 
-/// A copy made from a kernel's own captures only borrows: the closure outlives it, and counting would make every
-/// thread that takes a subview fight for one cache line. Assignment counts again, so that a view can be stored.
+/// A kernel's local copy of one of its captures only borrows: the closure outlives it, and counting would make every
+/// thread that takes a subview fight for one cache line. A copy anywhere else might outlive the kernel, and counts.
 class Allocation {
  public:
   using Cleanup = void (*)(void* data, std::size_t bytes);
@@ -31,9 +38,13 @@ class Allocation {
   Allocation(std::string_view label, void* data, std::size_t bytes, Cleanup deallocate, const char* space = nullptr);
 
   HEDDLE_FUNCTION Allocation(const Allocation& other) noexcept : bits_(other.bits_ & ~counted) {
-    HEDDLE_ON_HOST(if (other.counts() && !other.is_captured()) bits_ = retain(bits_);)
+    HEDDLE_ON_HOST(if (bits_ != 0 && !((!other.counts() || other.is_captured()) && is_local())) [[unlikely]] bits_ =
+                       retain(bits_);)
   }
-  HEDDLE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) { other.bits_ = 0; }
+  HEDDLE_FUNCTION Allocation(Allocation&& other) noexcept : bits_(other.bits_) {
+    other.bits_ = 0;
+    HEDDLE_ON_HOST(if (bits_ != 0 && !counts() && !is_local()) [[unlikely]] bits_ = retain(bits_);)
+  }
   HEDDLE_FUNCTION Allocation& operator=(Allocation other) noexcept {
     HEDDLE_ON_HOST(if (other.bits_ != 0 && !other.counts()) other.bits_ = retain(other.bits_);)
     const std::uintptr_t previous = bits_;
@@ -55,7 +66,7 @@ class Allocation {
   void set_watcher(Cleanup forget) const;
 
  private:
-  // These take the bits, not `this`, so that a view's address never escapes and it can stay in registers.
+  // These take the bits, not `this`, so that no call sees a view's address and its members can stay in registers.
   static std::uintptr_t retain(std::uintptr_t bits) noexcept;
   static void release(std::uintptr_t bits) noexcept;
   static const char* label(std::uintptr_t bits);
@@ -64,9 +75,8 @@ class Allocation {
   static Record* record(std::uintptr_t bits);
 
   bool counts() const { return (bits_ & counted) != 0; }
-  bool is_captured() const {
-    return reinterpret_cast<std::uintptr_t>(this) - running_closure.first < running_closure.size;
-  }
+  bool is_captured() const { return running_kernel.closure.holds(this); }
+  bool is_local() const { return running_kernel.stack.holds(this); }
 
   static constexpr std::uintptr_t counted = 1;
   std::uintptr_t bits_ = 0;  // The record's address, plus `counted`.

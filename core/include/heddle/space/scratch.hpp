@@ -69,7 +69,7 @@ class ScratchMemorySpace {
     HEDDLE_ON_HOST(detail::fail("scratch is overdrawn: %zu bytes were taken with %zu left. Give set_scratch_size the "
                                 "sum of the views' shmem_size, or list each array in with_scratch.",
                                 bytes, left);)
-    HEDDLE_ON_DEVICE(abort("heddle: scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size, "
+    HEDDLE_ON_DEVICE(abort("scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size, "
                            "or list each array in with_scratch.");)
   }
 

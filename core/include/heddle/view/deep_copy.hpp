@@ -109,7 +109,8 @@ struct AssignElements {
   HEDDLE_FUNCTION void operator()(Indices... indices) const {
     if constexpr (!AnyView<From> || std::is_same_v<From, typename To::value_type>)
       to.access(indices...) = from;
-    else if constexpr (std::is_convertible_v<typename From::value_type, typename To::value_type>)
+    else if constexpr (std::is_convertible_v<typename From::value_type, typename To::value_type> &&
+                       !std::is_same_v<std::remove_cvref_t<typename From::reference_type>, typename To::value_type>)
       to.access(indices...) = static_cast<typename To::value_type>(from.access(indices...));
     else
       to.access(indices...) = from.access(indices...);

@@ -95,8 +95,8 @@ auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& 
   if constexpr (detail::Mirror<Source, Options>::is_needed) {
     // A copy within one space assigns, and so needs elements that have been constructed.
     constexpr bool constructs = !std::is_trivially_copyable_v<typename Source::value_type>;
-    detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs> bare{
-        label.empty() ? options.label : std::string(label), options.queue};
+    detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs, Options::is_sequential>
+        bare{label.empty() ? options.label : std::string(label), options.queue};
     auto mirror = create_mirror(bare, view);
     if constexpr (is_queued)
       deep_copy(options.queue, mirror, view);

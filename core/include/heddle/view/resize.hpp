@@ -6,7 +6,8 @@ namespace heddle {
 namespace detail {
 
 template <class T>
-concept AllocOption = is_view_alloc<T> || std::is_same_v<T, WithoutInitializing_t> || ExecutionSpace<T>;
+concept AllocOption = is_view_alloc<T> || std::is_same_v<T, WithoutInitializing_t> ||
+                      std::is_same_v<T, SequentialHostInit_t> || std::is_same_v<T, AllowPadding_t> || ExecutionSpace<T>;
 
 template <class Option, class V>
 auto options_for(const Option& option, const V& view) {
@@ -20,17 +21,50 @@ auto options_for(const Option& option, const V& view) {
   return options;
 }
 
-template <class V, class... Sizes>
-bool has_shape(const V& view, Sizes... sizes) {
-  const V wanted(nullptr, sizes...);  // Refuses bad extents while the view is still whole.
-  return view.is_allocated() && wanted.extents().all() == view.extents().all();
+template <class Mapping>
+bool have_same_strides([[maybe_unused]] const Mapping& a, [[maybe_unused]] const Mapping& b) {
+  if constexpr (StridedMapping<Mapping>)
+    return detail::strides_of(a) == detail::strides_of(b);
+  else
+    return true;
 }
 
-template <class Queue, class V>
+/// Refuses bad sizes while the view is still whole. Only a layout asks for particular strides.
+template <class V, class... Sizes>
+bool has_shape(const V& view, Sizes... sizes) {
+  const auto wanted = V::mapping_for(view.allocation().label(), sizes...);
+  return view.is_allocated() && wanted.extents().all() == view.extents().all() &&
+         ((std::is_convertible_v<Sizes, Index> && ...) || detail::have_same_strides(wanted, view.mapping()));
+}
+
+/// Whether nothing could tell the view's memory from a new allocation of these sizes.
+template <class V, class... Sizes>
+bool is_as_good_as_new(const V& view, Sizes... sizes) {
+  using T = typename V::value_type;
+  return detail::has_shape(view, sizes...) && std::is_trivial_v<T> && view.use_count() == 1 &&
+         view.allocation().bytes() == view.size() * sizeof(T) &&
+         detail::have_same_strides(V::mapping_for("", sizes...), view.mapping());
+}
+
+/// For elements that no constructor has made, and so cannot be assigned to.
+template <class V>
+struct CopyConstructElements {
+  V to;
+  V from;
+
+  HEDDLE_CALLS_USER_CODE
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    new (to.data() + to.mapping()(indices...)) typename V::value_type(from.data()[from.mapping()(indices...)]);
+  }
+};
+
+template <class Options, class Queue, class V>
 void copy_common_part(const Queue& queue, const V& to, const V& from) {
+  using T = typename V::value_type;
   if (to.size() == 0 || from.size() == 0 || !from.is_allocated()) return;
   const Operation operation(Activity::loop, "heddle::resize", queue);
-  if constexpr (std::is_trivially_copyable_v<typename V::value_type> && StridedMapping<typename V::mapping_type>) {
+  if constexpr (std::is_trivially_copyable_v<T> && StridedMapping<typename V::mapping_type>) {
     Strided target = lower(to);
     Strided source = lower(from);
     for (int r = 0; r < target.rank; ++r)
@@ -39,13 +73,20 @@ void copy_common_part(const Queue& queue, const V& to, const V& from) {
   } else {
     auto box = box_of(to);
     for (int d = 0; d < box.rank; ++d) box.end[d] = heddle::min(box.end[d], box_of(from).end[d]);
-    assign_elements(queue, box, to, from);
+    constexpr bool assigns = Options::initializes || V::extents_type::rank == 0;
+    const std::conditional_t<assigns, AssignElements<V, V>, CopyConstructElements<V>> copy{to, from};
+    if constexpr (is_sequential<T, Options>) {
+      queue.fence();
+      for (Index k = 0; k < box.size(); ++k) box.call(copy, box.point_at(k));
+    } else {
+      dispatch::for_each(queue, box, copy);
+    }
   }
 }
 
 }  // namespace detail
 
-// `option` is WithoutInitializing, a queue or a view_alloc, and `sizes` are extents or a layout.
+// `option` is a view_alloc or one of its options, and `sizes` are extents or a layout.
 
 /// Keeps the elements that are within both the old extents and the new.
 template <detail::AllocOption Option, class... Properties, class... Sizes>
@@ -55,11 +96,11 @@ void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
   const auto options = detail::options_for(option, view);
   const V resized(options, sizes...);
   if constexpr (ExecutionSpace<decltype(options.queue)>) {
-    detail::copy_common_part(options.queue, resized, view);
+    detail::copy_common_part<decltype(options)>(options.queue, resized, view);
   } else {
     const typename V::execution_space queue;
     fence();
-    detail::copy_common_part(queue, resized, view);
+    detail::copy_common_part<decltype(options)>(queue, resized, view);
     queue.fence();
   }
   view = resized;
@@ -68,14 +109,17 @@ void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
 /// Keeps nothing. The old memory is let go first, so that the two need not fit at once.
 template <detail::AllocOption Option, class... Properties, class... Sizes>
 void realloc(const Option& option, View<Properties...>& view, Sizes... sizes) {
+  using V = View<Properties...>;
   const auto options = detail::options_for(option, view);
-  if (!detail::has_shape(view, sizes...)) {
+  if constexpr (decltype(options)::initializes) detail::refuse_recording_initialisation();
+  if (detail::is_as_good_as_new(view, sizes...) && detail::recording == nullptr) {
+    fence();  // Pending work holds no share in the memory, but may still use it.
+    if constexpr (std::is_trivial_v<typename V::value_type>)
+      detail::initialise<typename V::device_type>(
+          options, detail::Storage<typename V::value_type>{view.data(), view.allocation()}, view.size());
+  } else {
     view = {};
-    view = View<Properties...>(options, sizes...);
-  } else if constexpr (decltype(options)::initializes && ExecutionSpace<decltype(options.queue)>) {
-    deep_copy(options.queue, view, typename View<Properties...>::value_type());
-  } else if constexpr (decltype(options)::initializes) {
-    deep_copy(view, typename View<Properties...>::value_type());
+    view = V(options, sizes...);
   }
 }
 

@@ -39,6 +39,11 @@ void destroy_elements(void* data, std::size_t bytes) {
 }
 
 template <class T>
+void destroy_in_order(void* data, std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes / sizeof(T); ++i) static_cast<T*>(data)[i].~T();
+}
+
+template <class T>
 struct Storage {
   T* data;
   Allocation allocation;
@@ -55,9 +60,13 @@ Storage<T> allocate_storage(const char* label, Index count) {
   return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate, Memory::name())};
 }
 
+inline void refuse_recording_initialisation() {
+  refuse_recording("a view's initialisation", "Make the view before the graph, or make it WithoutInitializing.");
+}
+
 template <class Queue, class T>
 void construct_elements(const Queue& queue, const Storage<T>& storage, Index count) {
-  refuse_recording("a view's initialisation", "Make the view before the graph, or make it WithoutInitializing.");
+  refuse_recording_initialisation();
   const Operation operation(Activity::loop, "heddle::initialize_view", queue);
   if constexpr (std::is_trivially_default_constructible_v<T>)
     zero_bytes(queue, storage.data, count * sizeof(T));
@@ -66,23 +75,50 @@ void construct_elements(const Queue& queue, const Storage<T>& storage, Index cou
   if constexpr (!std::is_trivially_destructible_v<T>) storage.allocation.set_destructor(&destroy_elements<Queue, T>);
 }
 
+template <class T>
+void construct_in_order(const Storage<T>& storage, Index count) {
+  refuse_recording_initialisation();
+  Index made = 0;
+  try {
+    for (; made < count; ++made) new (storage.data + made) T();
+  } catch (...) {
+    destroy_in_order<T>(storage.data, made * sizeof(T));
+    throw;
+  }
+  storage.allocation.set_destructor(&destroy_in_order<T>);
+}
+
+/// Whether SequentialHostInit was asked for, and the elements have code of their own that could tell.
+template <class T, class Options>
+inline constexpr bool is_sequential = Options::is_sequential && !std::is_trivial_v<T>;
+
+template <class Device, class Options, class T>
+void initialise([[maybe_unused]] const Options& options, [[maybe_unused]] const Storage<T>& storage,
+                [[maybe_unused]] Index count) {
+  using Memory = typename Device::memory_space;
+  using Given = typename Options::queue_type;
+  if constexpr (!Options::initializes) {
+    return;
+  } else if constexpr (is_sequential<T, Options>) {
+    static_assert(Memory::host_accessible, "SequentialHostInit needs memory that the host can reach.");
+    construct_in_order(storage, count);
+  } else if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {
+    construct_elements(options.queue, storage, count);
+  } else {
+    const typename Device::execution_space queue;
+    construct_elements(queue, storage, count);
+    queue.fence();
+  }
+}
+
 template <class T, class Device, class Options>
 Storage<T> make_storage(const Options& options, Index count) {
   using Memory = typename Device::memory_space;
-  using Given = typename Options::queue_type;
   static_assert(
       std::is_void_v<typename Options::memory_space> || std::is_same_v<typename Options::memory_space, Memory>,
       "view_alloc names a memory space that is not the view's.");
   Storage<T> storage = allocate_storage<T, Memory>(options.label.c_str(), count);
-  if constexpr (Options::initializes) {
-    if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {
-      construct_elements(options.queue, storage, count);
-    } else {
-      const typename Device::execution_space queue;
-      construct_elements(queue, storage, count);
-      queue.fence();
-    }
-  }
+  initialise<Device>(options, storage, count);
   return storage;
 }
 

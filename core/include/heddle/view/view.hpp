@@ -199,6 +199,12 @@ class View : public ViewTraits<DataType, Properties...> {
   std::string label() const { return allocation_.label(); }
   int use_count() const { return allocation_.use_count(); }
 
+  /// The mapping that a new view of these sizes would have. Bad sizes are refused in the name of `label`.
+  template <class... Sizes>
+  static mapping_type mapping_for(const char* label, Sizes... sizes) {
+    return map(label, sizes...);
+  }
+
   template <class... Sizes>
   HEDDLE_FUNCTION static std::size_t required_allocation_size(Sizes... sizes) {
     return static_cast<std::size_t>(map("", sizes...).required_span_size()) * sizeof(value_type);

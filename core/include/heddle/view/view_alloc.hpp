@@ -14,7 +14,7 @@ struct AllowPadding_t {};
 inline constexpr AllowPadding_t AllowPadding{};
 
 struct SequentialHostInit_t {};
-/// Accepted, and without effect: elements that are views themselves can be made and destroyed in parallel.
+/// Has the calling thread construct, copy and destroy the elements, one at a time and in order.
 inline constexpr SequentialHostInit_t SequentialHostInit{};
 
 namespace detail {
@@ -22,11 +22,12 @@ namespace detail {
 struct NoQueue {};
 
 /// `Memory` is void when no memory space was named.
-template <class Queue = NoQueue, class Memory = void, bool Initialize = true>
+template <class Queue = NoQueue, class Memory = void, bool Initialize = true, bool Sequential = false>
 struct ViewAlloc {
   using queue_type = Queue;
   using memory_space = Memory;
   static constexpr bool initializes = Initialize;
+  static constexpr bool is_sequential = Sequential;
 
   std::string label;
   Queue queue;
@@ -42,17 +43,18 @@ struct ViewAlloc {
 
 template <class T>
 inline constexpr bool is_view_alloc = false;
-template <class Queue, class Memory, bool Initialize>
-inline constexpr bool is_view_alloc<ViewAlloc<Queue, Memory, Initialize>> = true;
+template <class Queue, class Memory, bool Initialize, bool Sequential>
+inline constexpr bool is_view_alloc<ViewAlloc<Queue, Memory, Initialize, Sequential>> = true;
 
 }  // namespace detail
 
-/// Takes, in any order: a label, WithoutInitializing, a memory space, and a queue on which to order the initialisation.
+/// Takes, in any order: a label, the options above, a memory space, and a queue on which to order the initialisation.
 template <class... Options>
 auto view_alloc(const Options&... options) {
   detail::ViewAlloc<detail::find_first<is_execution_space, detail::NoQueue, Options...>,
                     detail::find_first<is_memory_space, void, Options...>,
-                    !(std::is_same_v<Options, WithoutInitializing_t> || ...)>
+                    !(std::is_same_v<Options, WithoutInitializing_t> || ...),
+                    (std::is_same_v<Options, SequentialHostInit_t> || ...)>
       all;
   (all.take(options), ...);
   return all;

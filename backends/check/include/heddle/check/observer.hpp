@@ -55,6 +55,10 @@ void exempt_from_races(const void* data);
 void will_overwrite(void* target, std::size_t bytes);
 /// What is added in or after a nested loop is no longer the whole team's doing.
 void nested_loop_begins();
+void nested_reduction_begins();
+/// A thread that knows these may be working out a share of its own.
+void asks_for_rank();
+void asks_for_team_size();
 void team_barrier_at(const char* file, int line);
 /// Accesses are atomic while a lock is held.
 void holds_atomic_lock(bool holds);
@@ -63,7 +67,9 @@ void holds_atomic_lock(bool holds);
 // reduction over its league.
 void nested_result_bits(std::uint64_t bits, bool across_lanes);
 void atomic_addend_bits(const void* target, std::uint64_t bits);
-void contribution_bits(std::uint64_t bits);
+void contribution_bits(std::uint64_t bits, bool is_automatic);
+/// The variable that a thread's contribution grows in.
+void watch_accumulator(const void* value, std::size_t bytes);
 
 /// Not instrumented, or listing the indices would cost more than checking the access.
 template <class... Indices>
@@ -100,12 +106,18 @@ void atomic_addend(const T* target, const T& value) {
   atomic_addend_bits(target, telling_bits(value));
 }
 
+template <class T>
+void accumulator_begins([[maybe_unused]] const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) watch_accumulator(&value, sizeof(T));
+}
+
 template <class R, class T>
-void contribution([[maybe_unused]] const R& reducer, [[maybe_unused]] const T& value) {
+void contribution([[maybe_unused]] const R& reducer, [[maybe_unused]] const T& value,
+                  [[maybe_unused]] bool is_automatic) {
   if constexpr (std::is_arithmetic_v<T>) {
     T twice = value;
     reducer.join(twice, value);
-    contribution_bits(twice == value ? 0 : telling_bits(value));
+    contribution_bits(twice == value ? 0 : telling_bits(value), is_automatic);
   }
 }
 

@@ -19,13 +19,19 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
         static_cast<std::size_t>(vendor::block_index()) * plan.teams_per_block + team_in_block;
     char* const near = vendor::shared_memory() + plan.exchange_bytes + team_in_block * plan.scratch_bytes[0];
     char* const far = plan.far_scratch + team_in_grid * plan.scratch_bytes[1];
-    this->assign_scratch(0, plan.scratch[0], near, team_rank());
-    this->assign_scratch(1, plan.scratch[1], far, team_rank());
+    this->assign_scratch(0, plan.scratch[0], near, rank<Across::threads>());
+    this->assign_scratch(1, plan.scratch[1], far, rank<Across::threads>());
     HEDDLE_OBSERVE(team_begins(plan, league_rank, thread, near, far));
   }
 
-  HEDDLE_FUNCTION int team_rank() const { return thread_ >> plan_.vector_shift; }
-  HEDDLE_FUNCTION int team_size() const { return plan_.team_size; }
+  HEDDLE_FUNCTION int team_rank() const {
+    HEDDLE_OBSERVE(asks_for_rank());
+    return rank<Across::threads>();
+  }
+  HEDDLE_FUNCTION int team_size() const {
+    HEDDLE_OBSERVE(asks_for_team_size());
+    return size<Across::threads>();
+  }
 
   HEDDLE_FUNCTION void team_barrier([[maybe_unused]] const char* file = __builtin_FILE(),
                                     [[maybe_unused]] int line = __builtin_LINE()) const {
@@ -41,11 +47,13 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
   template <Across across>
   HEDDLE_FUNCTION int rank() const {
-    return across == Across::team ? thread_ : across == Across::threads ? team_rank() : thread_ & (vector_length() - 1);
+    return across == Across::team      ? thread_
+           : across == Across::threads ? thread_ >> plan_.vector_shift
+                                       : thread_ & (vector_length() - 1);
   }
   template <Across across>
   HEDDLE_FUNCTION int size() const {
-    return across == Across::team ? plan_.team_threads : across == Across::threads ? team_size() : vector_length();
+    return across == Across::team ? plan_.team_threads : across == Across::threads ? plan_.team_size : vector_length();
   }
   /// `count / size<across>()`, with no division where the size is a power of two.
   template <Across across, class Unsigned>

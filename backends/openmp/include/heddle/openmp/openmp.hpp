@@ -1,5 +1,6 @@
 #pragma once
 #include <heddle/host/backend.hpp>
+#include <heddle/host/queue_lock.hpp>
 #include <heddle/view/strided_copy.hpp>
 
 namespace heddle {
@@ -9,6 +10,7 @@ class OpenMP : public host::BackendBase<OpenMP> {
  public:
   /// As many threads as Heddle's settings say, else as OpenMP's do.
   OpenMP() = default;
+  /// A queue of its own.
   explicit OpenMP(int threads);
 
   static constexpr const char* name() { return "OpenMP"; }
@@ -17,11 +19,13 @@ class OpenMP : public host::BackendBase<OpenMP> {
   int thread_count() const;
   OpenMP split(double share) const;
   void fork(int workers, const host::Task& task) const;
+  void fence(std::string_view label = {}) const;
 
-  friend bool operator==(const OpenMP& a, const OpenMP& b) { return a.threads_ == b.threads_; }
+  friend bool operator==(const OpenMP& a, const OpenMP& b) { return a.id_ == b.id_; }
 
  private:
   int threads_ = 0;
+  host::QueueId id_ = host::QueueId::threaded();
 };
 
 }  // namespace heddle

@@ -1,0 +1,19 @@
+// A mutex that a child process never inherits locked.
+#pragma once
+#include <pthread.h>
+
+#include <mutex>
+
+namespace heddle::detail {
+
+/// One for each `Tag`, usable at any point in a program's life. `fork` waits for it, so what it guards is whole in the
+/// child. No other lock may be taken while it is held.
+template <class Tag>
+std::mutex& fork_safe_mutex() {
+  static constinit std::mutex mutex;
+  const auto unlock = [] { mutex.unlock(); };
+  [[maybe_unused]] static const int status = pthread_atfork([] { mutex.lock(); }, unlock, unlock);
+  return mutex;
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,95 @@
+// What a user's functor or option asks for is done, or refused.
+#include "support.hpp"
+
+namespace heddle::test::users_code {
+
+TEST(UsersCode, ReallocLeavesOtherHandlesTheirValues) {
+  const Space queue = Space().split(1);
+  for (const int form : {0, 1, 2}) {
+    Vector<int> view("view", 10);
+    deep_copy(view, 7);
+    const Vector<int> other = view;
+    form == 0 ? realloc(view, 10) : form == 1 ? realloc(queue, view, 10) : realloc(WithoutInitializing, view, 10);
+    queue.fence();
+    if (form != 2) {
+      EXPECT_EQ(elements(view), std::vector(10, 0));
+    }
+    deep_copy(view, 1);
+    EXPECT_EQ(elements(other), std::vector(10, 7));
+    EXPECT_EQ(view.label(), "view");
+  }
+  const Vector<int> owner = poisoned<int>(4);
+  Vector<int> wrapper(owner.data(), 4), alone = poisoned<int>(4);
+  realloc(wrapper, 4);
+  realloc(alone, 4);
+  EXPECT_EQ(elements(owner), std::vector(4, -1));
+  EXPECT_EQ(elements(alone), std::vector(4, 0));
+}
+
+TEST(UsersCode, NewExtentsAreCheckedInTheViewsName) {
+  View<int**, LayoutStride, Space> strided("strided", LayoutStride(2, 1, 3, 2));
+  resize(strided, LayoutStride(2, 3, 3, 1));
+  EXPECT_EQ(strided.stride(0), 3U);
+  Vector<int> view("density", 3);
+  EXPECT_TRUE(refuses({"density", "-4"}, [&] { resize(view, -4); }));
+  EXPECT_TRUE(refuses({"density", "-4"}, [&] { realloc(view, -4); }));
+  EXPECT_EQ(view.size(), 3U);
+}
+
+struct Scaled {};
+
+/// Some steps take the tag and some do not.
+struct LargestOfEach {
+  using value_type = int[];
+  int value_count = 2;
+  Vector<int> seen;
+
+  HEDDLE_FUNCTION void operator()(Scaled /*tag*/, int i, int* most) const { most[i % 2] = max(most[i % 2], -i); }
+  HEDDLE_FUNCTION static void init(int* most) { most[0] = most[1] = -1000; }
+  HEDDLE_FUNCTION static void join(Scaled /*tag*/, int* most, const int* other) {
+    for (int k = 0; k < 2; ++k) most[k] = max(most[k], other[k]);
+  }
+  HEDDLE_FUNCTION void final(const int* most) const { seen(0) = 100 * most[0] + most[1]; }
+};
+
+TEST(UsersCode, AnArraysStepsAreUsedWithOrWithoutTheTag) {
+  const LargestOfEach body{.seen = poisoned<int>(1)};
+  parallel_reduce(Range<Scaled>(4, 500), body);
+  EXPECT_EQ(elements(body.seen)[0], -405);
+  EXPECT_TRUE(refuses({"null"}, [&] {
+    int* nowhere = nullptr;
+    parallel_reduce(Range<Scaled>(4, 500), body, nowhere);
+  }));
+}
+
+struct CountThenFinish {
+  HEDDLE_FUNCTION void operator()(int /*i*/, int& count, bool /*final*/) const { ++count; }
+  HEDDLE_FUNCTION static void final(int& count) { count += 100; }
+};
+
+TEST(UsersCode, AScanHasNoFinalStepEvenIfEmpty) {
+  for (const int count : {0, 5}) {
+    int total = -1;
+    parallel_scan(Range<>(0, count), CountThenFinish(), total);
+    EXPECT_EQ(total, count);
+  }
+}
+
+KERNEL_TEST(UsersCode, NestedBoundsKeepTheirValues) {
+  const Checks checks;
+  parallel_for(
+      Teams<>(1, 3, 2), HEDDLE_LAMBDA(const Team& team) {
+        const auto itself = [](int i) { return i; };
+        checks.expect(parallel_sum(TeamThreadRange(team, -3, std::size_t{2}), itself) == -5);
+        checks.expect(parallel_sum(TeamVectorRange(team, -3, 2U), itself) == -5);
+        Index sum = -1;
+        const auto add = [](int i, Index& partial) { partial += i; };
+        parallel_reduce(TeamThreadRange(team, Index{INT32_MAX} - 2, Index{INT32_MAX}), add, sum);
+        checks.expect(sum == 2 * Index{INT32_MAX} - 3);
+        parallel_reduce(TeamThreadRange(team, Index{1} << 40, 5), add, sum);
+        checks.expect(sum == 0);
+      });
+  EXPECT_TRUE(checks.all_held());
+}
+
+}  // namespace heddle::test::users_code
