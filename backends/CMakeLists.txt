@@ -10,8 +10,8 @@ endif()
 if(HEDDLE_GPU_NAME)
   heddle_add_headers(heddle gpu/include)
   heddle_add_headers(heddle ${heddle_backend}/include)
-  heddle_add_host_sources(heddle gpu/src/capture.cpp gpu/src/device.cpp gpu/src/loop_plan.cpp gpu/src/pinning.cpp gpu/src/pool.cpp
-                          gpu/src/queue.cpp gpu/src/staging.cpp gpu/src/stopwatch.cpp gpu/src/team_plan.cpp)
+  heddle_add_host_sources(heddle gpu/src/capture.cpp gpu/src/device.cpp gpu/src/devices.cpp gpu/src/failure.cpp gpu/src/loop_plan.cpp
+                          gpu/src/pinning.cpp gpu/src/pool.cpp gpu/src/queue.cpp gpu/src/staging.cpp gpu/src/stopwatch.cpp gpu/src/team_plan.cpp)
   target_sources(heddle PRIVATE gpu/src/gpu.cpp)
 endif()
 

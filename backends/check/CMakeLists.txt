@@ -1,5 +1,6 @@
 heddle_add_host_sources(heddle src/accesses.cpp src/arena.cpp src/instrumentation.cpp src/observer.cpp src/rehearsal.cpp
-                        src/report.cpp src/runtime.cpp src/scheduler.cpp src/shadow.cpp src/team_sums.cpp src/timeline.cpp)
+                        src/report.cpp src/runtime.cpp src/scheduler.cpp src/shadow.cpp src/stream.cpp src/team_sums.cpp
+                        src/thread.cpp src/timeline.cpp)
 
 find_package(Boost 1.69 CONFIG REQUIRED COMPONENTS context GLOBAL)
 target_link_libraries(heddle PRIVATE Boost::context)

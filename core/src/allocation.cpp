@@ -1,4 +1,4 @@
-#include <heddle/parallel/layout_survey.hpp>
+#include <heddle/base/device_failure.hpp>
 #include <heddle/space/allocation.hpp>
 
 #include <atomic>
@@ -18,7 +18,6 @@ struct Allocation::Record {
   const char* space;
   Cleanup destroy = nullptr;
   Cleanup forget = nullptr;
-  Rows rows{};
   std::atomic<int> owners = 1;
 
   tools::Block block() const { return {space, label.c_str(), data, bytes}; }
@@ -40,20 +39,16 @@ Allocation::Record* Allocation::record(std::uintptr_t bits) {
 }
 
 std::uintptr_t Allocation::retain(std::uintptr_t bits) noexcept {
+  if (running_kernel.is_on_device) return bits & ~counted;
   record(bits)->owners.fetch_add(1, std::memory_order_relaxed);
-  if (LayoutSurvey::current != nullptr) [[unlikely]]
-    LayoutSurvey::current->count(record(bits)->rows);
   return bits | counted;
 }
 
 void Allocation::release(std::uintptr_t bits) noexcept {
   Record* const owned = record(bits);
-  if (owned->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (running_kernel.is_on_device || owned->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   const Recording* const paused = std::exchange(recording, nullptr);
-  try {
-    if (owned->destroy != nullptr) owned->destroy(owned->data, owned->bytes);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
-  }
+  if (owned->destroy != nullptr) postponing_errors(Callback([owned] { owned->destroy(owned->data, owned->bytes); }));
   recording = paused;
   if (owned->space != nullptr) tools::freed(owned->block());
   if (owned->forget != nullptr) owned->forget(owned->data, owned->bytes);
@@ -65,7 +60,6 @@ const char* Allocation::label(std::uintptr_t bits) { return bits == 0 ? "" : rec
 int Allocation::use_count() const { return bits_ == 0 ? 0 : record(bits_)->owners.load(); }
 void* Allocation::data() const { return record(bits_)->data; }
 std::size_t Allocation::bytes() const { return record(bits_)->bytes; }
-void Allocation::set_rows(Rows rows) const { record(bits_)->rows = rows; }
 void Allocation::set_watcher(Cleanup forget) const { record(bits_)->forget = forget; }
 void Allocation::set_destructor(Cleanup destroy) const { record(bits_)->destroy = destroy; }
 

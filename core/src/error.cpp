@@ -1,13 +1,15 @@
-#include <heddle/base/error.hpp>
+#include <heddle/base/device_failure.hpp>
 #include <heddle/base/regions.hpp>
 
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 
 namespace heddle::detail {
 
 thread_local constinit std::string_view current_kernel;
+constinit std::atomic<bool> is_device_failure_known = false;
 
 void fail(const char* format, ...) {
   std::va_list arguments;
@@ -30,6 +32,24 @@ void abort_process(const char* message) {
   std::fflush(stdout);
   std::fprintf(stderr, "%s\n", message);
   std::abort();
+}
+
+void postponing_errors(Callback call) noexcept {
+  const bool was_known = is_device_failure_known;
+  try {
+    call();
+  } catch (const Error&) {
+    is_device_failure_known = was_known;
+  }
+}
+
+void aborting_on_news(Callback call) noexcept {
+  const bool was_known = is_device_failure_known;
+  try {
+    call();
+  } catch (const Error& error) {
+    if (!was_known && std::uncaught_exceptions() == 0) abort_process(error.what());
+  }
 }
 
 }  // namespace heddle::detail

@@ -1,7 +1,6 @@
 #include <heddle/parallel/layout_survey.hpp>
 
 #include <algorithm>
-#include <utility>
 
 namespace heddle::detail {
 namespace {
@@ -16,6 +15,7 @@ struct TileSizes {
   TileSize across;
   TileSize square;
 };
+// Measured on a Xeon and an H200, by the benchmark shapes/other_layout.
 constexpr TileSizes cpu_tiles{.across = {8, 32768}, .square = {128, 16384}};
 constexpr TileSizes gpu_tiles{.across = {1, 256}, .square = {8, 256}};
 
@@ -24,24 +24,17 @@ bool is_near(Index row, Index end) { return row - row / 8 <= end && end <= row +
 
 }  // namespace
 
-thread_local constinit LayoutSurvey* LayoutSurvey::current = nullptr;
+thread_local constinit CopyListener* CopyListener::current = nullptr;
 
 LayoutSurvey::LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end)
-    : outer_(std::exchange(current, this)),
-      on_host_(on_host),
-      first_is_fastest_(first_is_fastest),
-      rank_(rank),
-      begin_(begin),
-      end_(end) {
+    : on_host_(on_host), first_is_fastest_(first_is_fastest), rank_(rank), begin_(begin), end_(end) {
   for (int d = 0; d < rank; ++d) points_ *= end[d] - begin[d];
 }
 
-LayoutSurvey::~LayoutSurvey() { current = outer_; }
-
-void LayoutSurvey::count(const Rows& rows) {
+void LayoutSurvey::hear(Rows rows) noexcept {
+  heard_of_any_ = true;
   if (!(on_host_ ? rows.host_reaches : rows.device_reaches)) return;
   const bool has_other_layout = rows.first_is_fastest != first_is_fastest_;
-  found_other_layout_ = found_other_layout_ || has_other_layout;
   if (rows.elements < points_ / 2) return;
   // A body may give a view its indices in reverse, which only the extents can tell.
   const bool fits_fastest = is_near(rows.length, end_[0]), fits_slowest = is_near(rows.length, end_[rank_ - 1]);

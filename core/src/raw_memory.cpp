@@ -1,8 +1,7 @@
+#include <heddle/base/fork_safe_mutex.hpp>
 #include <heddle/view/raw_memory.hpp>
 
 #include <unordered_map>
-
-#include "fork_safe_mutex.hpp"
 
 namespace heddle::detail {
 namespace {

@@ -1,9 +1,9 @@
+#include <heddle/base/device_failure.hpp>
 #include <heddle/base/runtime.hpp>
 #include <heddle/host/queue_lock.hpp>
 
 #include <array>
 #include <atomic>
-#include <exception>
 #include <memory>
 
 #include "tools/tool.hpp"
@@ -73,12 +73,7 @@ bool is_initialized() { return phase == Phase::initialized; }
 bool is_finalized() { return phase == Phase::finalized; }
 
 ScopeGuard::~ScopeGuard() {
-  try {
-    finalize();
-  } catch (const Error& error) {
-    // A kernel has failed and nothing else will say so, unless an exception is already on its way.
-    if (std::uncaught_exceptions() == 0) detail::abort_process(error.what());
-  }
+  detail::aborting_on_news(detail::Callback([] { finalize(); }));
 }
 
 }  // namespace heddle

@@ -1,10 +1,9 @@
+#include <heddle/base/fork_safe_mutex.hpp>
 #include <heddle/base/utility.hpp>
 
 #include <algorithm>
 #include <utility>
 #include <vector>
-
-#include "fork_safe_mutex.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -23,6 +22,9 @@ struct Lease {
     taken()[std::exchange(slot, -1)] = false;
   }
 };
+
+/// Slots are taken under other locks, so `fork` must come to this one last.
+[[gnu::constructor(101)]] void register_mutex_first() { fork_safe_mutex<Lease>(); }
 
 void take_slot() {
   const std::scoped_lock lock(fork_safe_mutex<Lease>());

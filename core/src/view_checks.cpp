@@ -1,3 +1,4 @@
+#include <heddle/space/devices.hpp>
 #include <heddle/view/checks.hpp>
 #include <heddle/view/layouts.hpp>
 
@@ -70,6 +71,11 @@ void fail_index(const char* label, int dimension, Index index, Index extent) {
 void fail_slice(const char* label, int dimension, Index begin, Index end, Index extent) {
   fail("the slice [%" PRId64 ", %" PRId64 ") does not lie within dimension %d of %s, whose extent is %" PRId64 ".",
        begin, end, dimension, name_of(label).c_str(), extent);
+}
+
+void fail_other_device(const char* label, int views, int queues) {
+  fail("%s is on GPU %d, and the call's queue is on GPU %d. Use a queue of the view's GPU, or deep_copy it.",
+       name_of(label).c_str(), views, queues);
 }
 
 void fail_allocation(const char* label, const char* space, Index count, std::size_t element_bytes) {

@@ -11,7 +11,7 @@ namespace {
 
 double memory_bytes() {
 #ifdef HEDDLE_GPU_NAME
-  return static_cast<double>(gpu::properties().memory_bytes);
+  return static_cast<double>(Gpu().properties().memory_bytes);
 #else
   return static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 #endif

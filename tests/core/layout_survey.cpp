@@ -25,6 +25,10 @@ TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
   EXPECT_EQ(tile_for(1000, 2000, other), none) << "the body must be reversing its indices";
   EXPECT_EQ(tile_for(2000, 1000, OtherPlane("table", 2000, 3)), none);
   EXPECT_EQ(tile_for(200, 100, OtherPlane("in cache", 200, 100)), none);
+  EXPECT_EQ(tile_for(2000, 1000, OtherPlane(subview(other, ALL, pair(0, 3)))), none)
+      << "a view, and not its allocation";
+  for (int launch = 0; launch < 5; ++launch) tile_for(2000, 1000, OtherPlane(), OtherPlane());
+  EXPECT_EQ(tile_for(2000, 1000, other, other), (Array<Index, 2>{16, 2000})) << "earlier launches leave no trace";
   EXPECT_EQ(other.use_count(), 1);
 }
 
@@ -43,7 +47,7 @@ int first_run(const Policy& policy, const OtherPlane& plane) {
 
 TEST(LayoutSurvey, TilesOnlyALoopThatLeavesItsOrderOpen) {
   const OtherPlane plane("plane", 4096, 500);
-  EXPECT_EQ(first_run(box(Serial(), 4096, 500), OtherPlane(plane.data(), 4096, 500)), 500);
+  EXPECT_EQ(first_run(box(Serial(), 4096, 500), OtherPlane(plane.data(), 4096, 500)), 8);
   EXPECT_EQ(first_run(box(Serial(), 4096, 500), plane), 8);
   EXPECT_EQ(first_run(MDRangePolicy<Serial, Rank<2>>({0, 0}, {4096, 500}, {2, 50}), plane), 50);
   EXPECT_EQ(first_run(MDRangePolicy<Serial, Rank<2, Iterate::Right>>({0, 0}, {4096, 500}), plane), 500);
@@ -61,7 +65,7 @@ struct CountsItsCopies {
 TEST(LayoutSurvey, StopsCopyingABodyWithNoViewsToSuit) {
   int copies = 0;
   for (int launch = 0; launch < 20; ++launch) parallel_for(box(Serial(), 300, 300), CountsItsCopies(&copies));
-  EXPECT_LE(copies, 3);
+  EXPECT_EQ(copies, 1);
 }
 
 }  // namespace heddle::test

@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "report.hpp"
-#include "scheduler.hpp"
 #include "timeline.hpp"
 
 namespace heddle::check {
@@ -193,11 +192,13 @@ void check_arena_access(const Access& given) {
   if (thread == nullptr) return check_host_access(given);
   const Busy busy;
   Block& block = block_of(given);
+  if (block.kind == gpu::Memory::device && block.device != Timeline::get().current().device)
+    report_other_device(given, block);
   Arena::get().open(block);
   // Shared memory also holds what Heddle's own collectives exchange.
   const bool is_scratch =
       thread->is_in_team && contains({thread->team.scratch[0], thread->team.scratch_bytes[0]}, given.address);
-  if (!thread->is_in_body || (block.data == shared_memory_block() && !is_scratch)) {
+  if (!thread->is_in_body || (&block == &Arena::get().shared_memory() && !is_scratch)) {
     // Heddle's algorithms keep their own order, but what they write, such as a result, belongs to this launch.
     if (given.writes() && block.is_view) check_copy_access(given);
     return;

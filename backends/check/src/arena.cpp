@@ -95,7 +95,7 @@ char* Arena::find_room(std::size_t bytes) {
   return next_ - bytes;
 }
 
-void* Arena::allocate(gpu::Memory kind, std::size_t bytes) {
+void* Arena::allocate(gpu::Memory kind, int device, std::size_t bytes) {
   if (bytes > capacity() - used_) return nullptr;
   const std::size_t mapped_bytes = detail::align_up(bytes, page_bytes);
   char* const data = find_room(mapped_bytes);
@@ -103,10 +103,15 @@ void* Arena::allocate(gpu::Memory kind, std::size_t bytes) {
   poison(data, bytes);
   const bool stays_open = kind != gpu::Memory::device;
   if (!stays_open) mprotect(data, mapped_bytes, PROT_NONE);
-  blocks_.emplace(data, Block{data, bytes, mapped_bytes, kind, "", false, is_switched_off("HEDDLE_CHECK_RACES"),
+  blocks_.emplace(data, Block{data, bytes, mapped_bytes, kind, device, "", false, is_switched_off("HEDDLE_CHECK_RACES"),
                               stays_open, Shadow(bytes)});
   used_ += mapped_bytes;
   return data;
+}
+
+Block& Arena::shared_memory() {
+  if (shared_memory_ == nullptr) shared_memory_ = find(allocate(gpu::Memory::shared, 0, shared_bytes_per_block));
+  return *shared_memory_;
 }
 
 void Arena::free(void* data) {

@@ -10,16 +10,20 @@
 
 namespace heddle::check {
 
+inline constexpr std::size_t shared_bytes_per_block = std::size_t{227} << 10;
+
 struct Block {
   char* data;
   std::size_t bytes;
   std::size_t mapped_bytes;
   gpu::Memory kind;
+  int device;
   std::string label;
   bool is_view = false;
   bool allows_races = false;
   bool is_open = false;  // Device pages are closed except to the launch that is using them.
   Shadow shadow;
+  bool is_reused = false;
 };
 
 /// Fills memory with a pattern that reads as NaN in floats and doubles.
@@ -37,7 +41,7 @@ class Arena {
   }
 
   /// Returns null when memory runs out.
-  void* allocate(gpu::Memory kind, std::size_t bytes);
+  void* allocate(gpu::Memory kind, int device, std::size_t bytes);
   void free(void* data);
   /// The block whose pages hold the address.
   Block* find(const void* address);
@@ -46,6 +50,9 @@ class Arena {
   void close_all();
 
   static std::size_t capacity();
+  std::size_t used() const { return used_; }
+  /// The block that stands for every launch's shared memory.
+  Block& shared_memory();
 
  private:
   Arena();
@@ -59,6 +66,7 @@ class Arena {
   char* next_;
   std::size_t used_ = 0;
   std::map<const char*, Block> blocks_;
+  Block* shared_memory_ = nullptr;
   Block* recent_[64] = {};
   std::vector<Block*> open_;
 };

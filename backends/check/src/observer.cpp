@@ -95,9 +95,16 @@ void view_allocated(const void* data, std::size_t bytes, const char* label) {
   if (!Arena::holds(data)) return;
   const DeviceTurn turn;
   Block& block = *Arena::get().find(data);
-  block.bytes = bytes;
+  if (!block.is_reused) block.bytes = static_cast<const char*>(data) - block.data + bytes;
   block.label = label;
   block.is_view = true;
+}
+
+void block_reused(const void* data) {
+  const DeviceTurn turn;
+  Block& block = *Arena::get().find(data);
+  block.bytes = block.shadow.bytes();
+  block.is_reused = true;
 }
 
 void will_overwrite(void* target, std::size_t bytes) {

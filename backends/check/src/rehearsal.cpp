@@ -19,7 +19,7 @@ bool run_aside(void (*work)(const void*, void*), const void* context, void* valu
   if (shared == MAP_FAILED) return false;
   char& has_finished = static_cast<char*>(shared)[bytes];
   std::memcpy(shared, values, bytes);
-  const pid_t child = fork();
+  const pid_t child = _Fork();  // Runs no handlers, whose locks would be taken out of order.
   if (child == 0) {
     // The body may print, wait for an iteration that never runs, or fail, which the real launch will then report.
     constexpr unsigned seconds = 2;

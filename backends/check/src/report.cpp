@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <sstream>
 
-#include "scheduler.hpp"
 #include "timeline.hpp"
 
 namespace heddle::check {
@@ -43,12 +42,10 @@ std::string indices_of(const Element& element) {
 
 /// Only for the element that has just been handed out, whose view is still alive.
 std::string name_of(const Element& element, const void* view_data) {
+  if (const Block* const block = Arena::holds(view_data) ? Arena::get().find(view_data) : nullptr)
+    return name_of(*block) + indices_of(element);
   const std::string label = static_cast<const detail::Allocation*>(element.owner)->label();
-  const Block* const block = Arena::holds(view_data) ? Arena::get().find(view_data) : nullptr;
-  return (!label.empty()     ? '"' + label + '"'
-          : block != nullptr ? name_of(*block)
-                             : "an unlabelled view") +
-         indices_of(element);
+  return (label.empty() ? "an unlabelled view" : '"' + label + '"') + indices_of(element);
 }
 
 std::string place_of(const Access& access, const Block& block) {
@@ -141,6 +138,14 @@ void report_host_on_device(const Access& access, const Block& block) {
   report("host access to device memory" + in_kernel(),
          {"the host" + (verb_for(access) + place_of(access, block)) + ", which is in device memory.",
           "Make a mirror with create_mirror_view, and deep_copy between the two."});
+}
+
+void report_other_device(const Access& access, const Block& block) {
+  report(
+      "kernel access to another device's memory" + in_kernel(),
+      {who() + verb_for(access) + place_of(access, block) + ", which is on GPU " + std::to_string(block.device) + ',',
+       "and the kernel runs on GPU " + std::to_string(Timeline::get().current().device) + '.',
+       "Launch on a queue of that GPU, or deep_copy the view to this one."});
 }
 
 void report_kernel_on_host(const Access& access) {

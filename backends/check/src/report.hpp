@@ -24,6 +24,7 @@ Element& next_element();
 [[noreturn]] void report_unfenced(const Access& access, const Block& block, Actor earlier, Access::Kind earlier_kind);
 [[noreturn]] void report_uninitialised(const Access& access, const Block& block);
 [[noreturn]] void report_host_on_device(const Access& access, const Block& block);
+[[noreturn]] void report_other_device(const Access& access, const Block& block);
 [[noreturn]] void report_kernel_on_host(const Access& access);
 /// `block` is the one that the access runs past the end of, if any.
 [[noreturn]] void report_stray(const Access& access, const Block* block);

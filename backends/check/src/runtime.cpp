@@ -1,15 +1,16 @@
-// The GPU runtime's calls. Each does its work at once, and the timeline remembers that on a GPU it would not have.
+// The GPU runtime's calls, on simulated devices. Like a real one, it needs the right device to be current.
 #include <heddle/base/timer.hpp>
-#include <heddle/gpu/runtime.hpp>
 #include <heddle/space/memory_space.hpp>
 
+#include <charconv>
+#include <cstdlib>
 #include <cstring>
-#include <functional>
-#include <memory>
+#include <map>
 
 #include "accesses.hpp"
 #include "report.hpp"
 #include "scheduler.hpp"
+#include "stream.hpp"
 #include "timeline.hpp"
 
 namespace heddle::gpu::runtime {
@@ -20,18 +21,19 @@ using check::Arena;
 using check::DeviceTurn;
 using check::Timeline;
 
-/// A graph is the calls that were captured, each with a copy of its arguments.
-using Calls = std::vector<std::function<void(Stream)>>;
-thread_local Calls* capturing = nullptr;
+constexpr int most_simulated_devices = 8;
+/// A context is the address of its device's element.
+constinit char contexts[most_simulated_devices];
+thread_local constinit char* current = nullptr;
 
-void keep_for_replay(std::function<void(Stream)> step) { capturing->push_back(std::move(step)); }
-
-std::shared_ptr<void> copy_of(const void* object, std::size_t bytes) {
-  return {std::memcpy(HostSpace::allocate(bytes), object, bytes),
-          [bytes](void* data) { HostSpace::deallocate(data, bytes); }};
+[[noreturn]] void report_wrong_device() {
+  check::report("a call to the runtime is made with the wrong device current", {"This is a fault in Heddle."});
 }
 
-int number_of(Stream stream) { return stream == nullptr ? 0 : *static_cast<int*>(stream); }
+int current_device() {
+  if (current == nullptr) report_wrong_device();
+  return static_cast<int>(current - contexts);
+}
 
 void refuse_inside_kernel(const char* call) {
   if (check::host_thread.running != nullptr)
@@ -39,11 +41,60 @@ void refuse_inside_kernel(const char* call) {
                   {"Only the host can. Do it before " + Timeline::get().current().name() + " is launched."});
 }
 
+check::Stream& stream_of(Stream handle) {
+  check::Stream& stream = check::Stream::of(handle, current_device());
+  if (stream.device != current_device()) report_wrong_device();
+  return stream;
+}
+
+std::shared_ptr<void> copy_of(const void* object, std::size_t bytes) {
+  return {std::memcpy(HostSpace::allocate(bytes), object, bytes),
+          [bytes](void* data) { HostSpace::deallocate(data, bytes); }};
+}
+
+/// The ordinary memory that has been pinned: the size at each address.
+std::map<const char*, std::size_t>& pinned() {
+  static auto* const never_destroyed = new std::map<const char*, std::size_t>;
+  return *never_destroyed;
+}
+
+struct LoadedKernel {
+  const vendor::EntryPoint& entry;
+  int device;
+};
+
+struct Moment {
+  check::Stream& stream;  // Lasts until the moment is reached.
+  std::shared_ptr<double> time;
+
+  bool is_reached() const { return *time >= 0; }
+};
+
+struct SimulatedGraph {
+  std::vector<check::Stream::Work> work;
+};
+
 }  // namespace
 
-int device_count() { return 1; }
+int device_count() {
+  const char* const variable = std::getenv("HEDDLE_CHECK_DEVICES");
+  const std::string_view text = variable == nullptr || *variable == '\0' ? "1" : variable;
+  int count = 0;
+  if (std::from_chars(text.begin(), text.end(), count).ptr != text.end() || count < 1 || count > most_simulated_devices)
+    detail::fail("HEDDLE_CHECK_DEVICES is from 1 to %d, not \"%s\".", most_simulated_devices, variable);
+  return count;
+}
 
-Properties open_device(int /*id*/) {
+void fail_for_want_of_a_device() { detail::fail("no GPU is simulated."); }
+bool is_inherited() noexcept { return false; }
+
+Context open_device(int id) { return &contexts[id]; }
+Context current_context() noexcept { return current; }
+void set_context(Context context) noexcept { current = static_cast<char*>(context); }
+
+Properties read_properties(int /*id*/) {
+  // A block that is kept for reuse could not show a use after it is freed, or that it is uninitialised.
+  const std::size_t cache_bytes = check::streams_lag() ? std::size_t{256} << 20 : 0;
   // Few processors, so that small problems take the paths that large ones take on a real GPU.
   return {.name = "a simulated GPU with waves of " + std::to_string(vendor::wave_width()),
           .processors = 4,
@@ -52,21 +103,38 @@ Properties open_device(int /*id*/) {
           .shared_per_block = check::shared_bytes_per_block,
           .shared_per_processor = check::shared_bytes_per_block,
           .memory_bytes = Arena::capacity(),
-          .is_simulated = true};
+          .device_cache_bytes = cache_bytes,
+          .pinned_cache_bytes = cache_bytes,
+          .shares_memory_while_busy = true};
 }
 
-void select_device(int /*id*/) {}
+int device_of_memory(const void* data) {
+  const DeviceTurn turn;
+  const check::Block* const block = Arena::holds(data) ? Arena::get().find(data) : nullptr;
+  return block != nullptr && block->kind == Memory::device ? block->device : -1;
+}
+
+int device_of_stream(Stream stream) {
+  return stream != nullptr ? check::Stream::of(stream, 0).device : current != nullptr ? current_device() : -1;
+}
 
 void synchronize_device() {
   const DeviceTurn turn;
   refuse_inside_kernel("fence");
-  Timeline::get().fence_all();
+  // All of the work runs before the timeline hears of any wait, so that races between streams show.
+  drain_device();
+  check::Stream::for_each_on(current_device(), &check::Stream::fence);
+}
+
+void drain_device() noexcept {
+  const DeviceTurn turn;
+  check::Stream::for_each_on(current_device(), &check::Stream::drain);
 }
 
 void* allocate(Memory kind, std::size_t bytes) {
   const DeviceTurn turn;
   refuse_inside_kernel("allocate");
-  return Arena::get().allocate(kind, bytes);
+  return Arena::get().allocate(kind, current_device(), bytes);
 }
 
 void free(Memory /*kind*/, void* data) noexcept {
@@ -74,47 +142,75 @@ void free(Memory /*kind*/, void* data) noexcept {
   Arena::get().free(data);
 }
 
-Stream create_stream(Ordering /*ordering*/) {
+std::size_t free_bytes() {
   const DeviceTurn turn;
-  return new int(Timeline::get().add_queue());
+  return Arena::capacity() - Arena::get().used();
 }
 
-void destroy_stream(Stream stream) noexcept { delete static_cast<int*>(stream); }
+Stream create_stream(Ordering ordering) {
+  const DeviceTurn turn;
+  return &check::Stream::make(current_device(), ordering == Ordering::with_null_stream);
+}
+
+void destroy_stream(Stream stream) noexcept {
+  const DeviceTurn turn;
+  stream_of(stream).destroy();
+}
 
 void synchronize(Stream stream) {
   const DeviceTurn turn;
   refuse_inside_kernel("fence");
-  Timeline::get().fence(number_of(stream));
+  stream_of(stream).fence();
 }
 
-bool is_pageable(const void* data) { return !Arena::holds(data); }
-bool pin(void* /*data*/, std::size_t /*bytes*/) { return false; }
-void unpin(void* /*data*/) noexcept {}
+bool is_pageable(const void* data) {
+  const DeviceTurn turn;
+  const auto* const byte = static_cast<const char*>(data);
+  const auto later = pinned().upper_bound(byte);
+  const bool is_pinned = later != pinned().begin() && byte < std::prev(later)->first + std::prev(later)->second;
+  return !is_pinned && !Arena::holds(data);
+}
 
-void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
-  if (capturing != nullptr) return keep_for_replay([=](Stream later) { copy(later, to, from, bytes); });
+bool pin(void* data, std::size_t bytes) {
+  const DeviceTurn turn;
+  return pinned().emplace(static_cast<char*>(data), bytes).second;
+}
+
+void unpin(void* data) noexcept {
+  const DeviceTurn turn;
+  pinned().erase(static_cast<char*>(data));
+}
+
+void copy(Stream handle, void* to, const void* from, std::size_t bytes) {
   const DeviceTurn turn;
   refuse_inside_kernel("copy");
-  Timeline::get().begin_launch(number_of(stream), "", true);
-  if (Arena::holds(from)) check::check_copy_access({static_cast<const char*>(from), bytes, Access::read});
-  if (Arena::holds(to)) check::check_copy_access({static_cast<const char*>(to), bytes, Access::write});
-  std::memcpy(to, from, bytes);
-  Arena::get().close_all();
-  // A copy to ordinary host memory has finished when it returns.
-  if (!Arena::holds(to)) Timeline::get().fence(number_of(stream));
+  check::Stream& stream = stream_of(handle);
+  // Ordinary host memory has been read, or written, when the call returns.
+  const auto kept = check::streams_lag() && is_pageable(from) ? copy_of(from, bytes) : nullptr;
+  stream.submit(
+      [to, source = static_cast<const char*>(kept ? kept.get() : from), bytes, kept](const check::Stream& on) {
+        Timeline::get().begin_launch(on.number, on.device, "", true);
+        if (Arena::holds(source)) check::check_copy_access({source, bytes, Access::read});
+        if (Arena::holds(to)) check::check_copy_access({static_cast<const char*>(to), bytes, Access::write});
+        std::memcpy(to, source, bytes);
+        Arena::get().close_all();
+      });
+  if (is_pageable(to)) stream.fence();
 }
 
 void zero(Stream stream, void* data, std::size_t bytes) {
-  if (capturing != nullptr) return keep_for_replay([=](Stream later) { zero(later, data, bytes); });
   const DeviceTurn turn;
-  Timeline::get().begin_launch(number_of(stream), "", true);
-  check::check_copy_access({static_cast<const char*>(data), bytes, Access::write});
-  std::memset(data, 0, bytes);
-  Arena::get().close_all();
+  stream_of(stream).submit([data, bytes](const check::Stream& on) {
+    Timeline::get().begin_launch(on.number, on.device, "", true);
+    check::check_copy_access({static_cast<const char*>(data), bytes, Access::write});
+    std::memset(data, 0, bytes);
+    Arena::get().close_all();
+  });
 }
 
-void copy_to_symbol(const void* symbol, const void* from, std::size_t bytes) {
+bool copy_to_symbol(Stream /*stream*/, const void* symbol, const void* from, std::size_t bytes) {
   std::memcpy(const_cast<void*>(symbol), from, bytes);
+  return true;
 }
 
 KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
@@ -122,48 +218,86 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
           .resident_threads = device.threads_per_processor};
 }
 
-const void* loaded(const void* kernel) { return kernel; }
+const void* loaded(const void* kernel) {
+  return new LoadedKernel{*static_cast<const vendor::EntryPoint*>(kernel), current_device()};
+}
 
-void launch(Stream stream, const void* kernel, const Grid& grid, const void* algorithm, const void* body) {
-  const auto& entry = *static_cast<const vendor::EntryPoint*>(kernel);
-  if (capturing != nullptr)
-    return keep_for_replay([=, label = std::string(detail::current_kernel),
-                            kept_algorithm = copy_of(algorithm, entry.algorithm_bytes),
-                            kept_body = copy_of(body, entry.body_bytes)](Stream later) {
-      const detail::KernelScope scope(label);
-      launch(later, kernel, grid, kept_algorithm.get(), kept_body.get());
-    });
+// Reports take the whole label, which the tag may have cut short.
+void launch(Stream stream, const void* kernel, const Grid& grid, const LaunchTag& /*tag*/, const void* algorithm,
+            const void* body) {
   const DeviceTurn turn;
   refuse_inside_kernel("launch a kernel");
-  const std::string_view label = detail::current_kernel;
-  Timeline::get().begin_launch(number_of(stream), std::string(label), label == detail::copy_label);
-  check::run_grid(entry, grid, algorithm, body);
-  Arena::get().close_all();
+  const auto& loaded_kernel = *static_cast<const LoadedKernel*>(kernel);
+  if (loaded_kernel.device != current_device()) report_wrong_device();
+  const vendor::EntryPoint& entry = loaded_kernel.entry;
+  stream_of(stream).submit([&entry, grid, label = std::string(detail::current_kernel),
+                            kept_algorithm = copy_of(algorithm, entry.algorithm_bytes),
+                            kept_body = copy_of(body, entry.body_bytes)](const check::Stream& on) {
+    const detail::KernelScope scope(label);
+    Timeline::get().begin_launch(on.number, on.device, label, label == detail::copy_label);
+    check::run_grid(entry, grid, kept_algorithm.get(), kept_body.get());
+    Arena::get().close_all();
+  });
 }
 
-// An event is the time at which it was made. Waiting for one orders nothing, so a profile hides no missing fence.
-Event mark(Stream /*stream*/) { return new double(Timer::now()); }
-bool is_reached(Event /*event*/) { return true; }
-void await(Event /*event*/) {}
+Event mark(Stream handle) {
+  const DeviceTurn turn;
+  auto* const moment = new Moment{stream_of(handle), std::make_shared<double>(-1)};
+  moment->stream.submit([time = moment->time](const check::Stream& /*on*/) { *time = Timer::now(); });
+  return moment;
+}
+
+bool is_reached(Event event) {
+  const DeviceTurn turn;
+  return static_cast<Moment*>(event)->is_reached();
+}
+
+// The timeline is not told, so a profile hides no missing fence.
+void await(Event event) {
+  const DeviceTurn turn;
+  for (const auto& moment = *static_cast<Moment*>(event); !moment.is_reached() && moment.stream.run_next();) {}
+}
+
 double seconds_between(Event first, Event second) {
-  return *static_cast<double*>(second) - *static_cast<double*>(first);
+  return *static_cast<Moment*>(second)->time - *static_cast<Moment*>(first)->time;
 }
-void destroy_event(Event event) noexcept { delete static_cast<double*>(event); }
+void destroy_event(Event event) noexcept { delete static_cast<Moment*>(event); }
 
-Graph capture(Stream& /*stream*/, detail::Callback calls) {
-  auto graph = std::make_unique<Calls>();
+Graph capture(Stream stream, detail::Callback calls) {
+  auto graph = std::make_unique<SimulatedGraph>();
   struct Stop {
-    ~Stop() { capturing = nullptr; }
-  } const stop;
-  capturing = graph.get();
+    check::Stream& stream;
+    ~Stop() { stream.capture = nullptr; }
+  } const stop{stream_of(stream)};
+  stop.stream.capture = &graph->work;
   calls();
   return graph.release();
 }
 
-void launch_graph(Stream stream, Graph graph) {
-  for (const auto& call : *static_cast<Calls*>(graph)) call(stream);
+bool is_capturing(Stream stream) {
+  const DeviceTurn turn;
+  return stream_of(stream).capture != nullptr;
 }
 
-void destroy_graph(Graph graph) noexcept { delete static_cast<Calls*>(graph); }
+void launch_graph(Stream stream, Graph graph) {
+  const DeviceTurn turn;
+  for (const auto& work : static_cast<SimulatedGraph*>(graph)->work) stream_of(stream).submit(work);
+}
+
+void destroy_graph(Graph graph) noexcept { delete static_cast<SimulatedGraph*>(graph); }
 
 }  // namespace heddle::gpu::runtime
+
+namespace heddle::check {
+
+void host_polls(void* stream) {
+  const DeviceTurn turn;
+  Stream::of(stream, 0).run_next();
+}
+
+void host_has_seen_the_end_of(void* stream) {
+  const DeviceTurn turn;
+  Timeline::get().fence(Stream::of(stream, 0).number);
+}
+
+}  // namespace heddle::check

@@ -95,6 +95,7 @@ class BlockRun {
   }
 
   const gpu::Grid grid;
+  char* const shared_memory = Arena::get().shared_memory().data;
   int number = 0;
 
  private:
@@ -177,21 +178,19 @@ int first_of_wave() { return vendor::thread_index() / vendor::wave_width() * ven
 
 }  // namespace
 
-char* shared_memory_block() {
-  static auto* const memory = static_cast<char*>(Arena::get().allocate(gpu::Memory::shared, shared_bytes_per_block));
-  return memory;
-}
-
 void run_grid(const vendor::EntryPoint& entry, const gpu::Grid& grid, const void* algorithm, const void* body) {
   begin_kernel({{static_cast<const char*>(algorithm), entry.algorithm_bytes},
                 {static_cast<const char*>(body), entry.body_bytes}});
   // Reaching past what the launch asked for is then out of bounds.
-  Arena::get().find(shared_memory_block())->bytes = grid.shared_bytes;
+  Arena::get().shared_memory().bytes = grid.shared_bytes;
+  const detail::RunningKernel outer =
+      std::exchange(detail::running_kernel, {.closure = {}, .stack = {}, .is_on_device = true});
   BlockRun run(entry, grid, algorithm, body);
   block = &run;
   for (; run.number < grid.blocks; ++run.number) run.run();
   block = nullptr;
   host_thread.running = nullptr;
+  detail::running_kernel = outer;
 }
 
 }  // namespace heddle::check
@@ -211,7 +210,7 @@ int wave_width() {
 int thread_index() { return check::host_thread.running->index; }
 int block_index() { return check::block->number; }
 int block_count() { return check::block->grid.blocks; }
-char* shared_memory() { return check::shared_memory_block(); }
+char* shared_memory() { return check::block->shared_memory; }
 
 bool sync_block_any(bool vote) { return check::meet({0, check::block->grid.threads, true}, vote ? 1 : 0, -1) != 0; }
 

@@ -44,6 +44,8 @@ class Shadow {
  public:
   explicit Shadow(std::size_t bytes) : bytes_(bytes) {}
 
+  std::size_t bytes() const { return bytes_; }
+
   std::span<Cell> cells(std::size_t offset, std::size_t bytes) {
     if (!cells_ || ((offset | bytes) & ((1U << shift_) - 1)) != 0) refine(offset | bytes);
     return {cells_.get() + (offset >> shift_), bytes >> shift_};

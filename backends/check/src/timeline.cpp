@@ -4,14 +4,6 @@
 
 namespace heddle::check {
 
-thread_local constinit HostThread host_thread;
-
-DeviceTurn::DeviceTurn() {
-  static auto* const mutex = new std::recursive_mutex;
-  // A rehearsal is a process with one thread, and the lock that it inherited belongs to its parent.
-  if (!host_thread.is_rehearsing) lock_ = std::unique_lock(*mutex);
-}
-
 std::string Launch::name() const {
   if (is_copy) return "a copy";
   return label.empty() ? "an unnamed kernel" : "kernel \"" + label + '"';
@@ -42,9 +34,7 @@ Timeline& Timeline::get() {
   return *timeline;
 }
 
-int Timeline::add_queue() { return ++queue_count_; }
-
-Launch& Timeline::begin_launch(int queue, std::string label, bool is_copy) {
+Launch& Timeline::begin_launch(int queue, int device, std::string label, bool is_copy) {
   const Actor first = next_actor();
   pending_.try_emplace(queue, first);
   foreign_end_ = pending_.size() > 1 ? first : 0;
@@ -52,6 +42,7 @@ Launch& Timeline::begin_launch(int queue, std::string label, bool is_copy) {
   launch.first = first;
   launch.end = first + 1;
   launch.queue = queue;
+  launch.device = device;
   launch.label = std::move(label);
   launch.is_copy = is_copy;
   return launch;
@@ -59,13 +50,9 @@ Launch& Timeline::begin_launch(int queue, std::string label, bool is_copy) {
 
 void Timeline::fence(int queue) {
   pending_.erase(queue);
-  if (pending_.empty()) fence_all();
-}
-
-void Timeline::fence_all() {
+  if (!pending_.empty()) return;
   unfenced_ = next_actor();
   launches_.clear();
-  pending_.clear();
 }
 
 const Launch& Timeline::launch_of(Actor actor) const {

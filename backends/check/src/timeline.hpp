@@ -17,6 +17,7 @@ struct Launch {
   Actor first = 0;
   Actor end = 0;
   int queue = 0;
+  int device = 0;
   std::string label;
   bool is_copy = false;
 
@@ -44,11 +45,10 @@ class Timeline {
  public:
   static Timeline& get();
 
-  int add_queue();
-  Launch& begin_launch(int queue, std::string label, bool is_copy);
+  Launch& begin_launch(int queue, int device, std::string label, bool is_copy);
   Launch& current() { return launches_.back(); }
   void fence(int queue);
-  void fence_all();
+  bool is_pending(int queue) const { return pending_.contains(queue); }
 
   /// Whether the current launch comes after an actor of an earlier one.
   bool precedes_current(Actor actor) const {
@@ -59,12 +59,11 @@ class Timeline {
   const Launch& launch_of(Actor actor) const;
 
  private:
-  static constexpr int no_queue = -1;
+  static constexpr int no_queue = INT32_MIN;
 
   bool precedes(Actor actor, int queue) const;
   Actor next_actor() const { return launches_.empty() ? unfenced_ : launches_.back().end; }
 
-  int queue_count_ = 0;
   std::vector<Launch> launches_;
   std::map<int, Actor> pending_;   // For each queue with work that has not been waited for, where that work starts.
   Actor unfenced_ = the_host + 1;  // Every actor below this has been waited for.

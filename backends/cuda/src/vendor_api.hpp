@@ -1,7 +1,6 @@
 // CUDA's spelling of the runtime calls.
 #pragma once
-#include <cuda.h>
-#include <cuda_runtime.h>
+#include "driver.hpp"
 
 #define HEDDLE_VENDOR(name) cuda##name
 
@@ -15,7 +14,10 @@ inline constexpr cudaError_t out_of_memory = cudaErrorMemoryAllocation;
 inline constexpr cudaError_t unloading = cudaErrorCudartUnloading;
 inline constexpr cudaError_t no_kernel_image = cudaErrorNoKernelImageForDevice;
 
-inline cudaError_t allocate_pinned(void** data, size_t bytes) { return cudaMallocHost(data, bytes); }
+inline cudaError_t allocate_pinned(void** data, size_t bytes, bool /*is_coherent*/) {
+  return cudaHostAlloc(data, bytes, cudaHostAllocPortable);
+}
+inline cudaError_t allocate_shared(void** data, size_t bytes) { return cudaMallocManaged(data, bytes); }
 inline cudaError_t free_pinned(void* data) { return cudaFreeHost(data); }
 inline bool is_pageable(const void* data) {
   cudaPointerAttributes attributes{};
@@ -32,22 +34,11 @@ inline cudaError_t load(const void*& kernel) {
   return status;
 }
 
-/// Straight to the driver, which is found through the runtime so that a program still starts where there is none.
+/// Straight to the driver, which numbers its errors as the runtime does.
 inline cudaError_t launch(const void* kernel, int blocks, int threads, void** arguments, size_t shared_bytes,
                           cudaStream_t stream) {
-  static const auto driver_launch = [] {
-    void* found = nullptr;
-#if CUDART_VERSION >= 12050
-    cudaGetDriverEntryPointByVersion("cuLaunchKernel", &found, 12000, cudaEnableLegacyStream);
-#else
-    cudaGetDriverEntryPoint("cuLaunchKernel", &found, cudaEnableLegacyStream);
-#endif
-    return reinterpret_cast<decltype(&cuLaunchKernel)>(found);
-  }();
-  if (driver_launch == nullptr) return cudaErrorSymbolNotFound;
-  // The driver and the runtime number their errors alike.
-  return static_cast<cudaError_t>(driver_launch(static_cast<CUfunction>(const_cast<void*>(kernel)), blocks, 1, 1,
-                                                threads, 1, 1, shared_bytes, stream, arguments, nullptr));
+  return static_cast<cudaError_t>(Driver::get().launch(static_cast<CUfunction>(const_cast<void*>(kernel)), blocks, 1, 1,
+                                                       threads, 1, 1, shared_bytes, stream, arguments, nullptr));
 }
 
 }  // namespace heddle::vendor

@@ -39,6 +39,10 @@ class Capture {
   runtime::Graph graph_ = nullptr;
 };
 
+/// From the device's pool, or from the graph that this thread is capturing.
+void* allocate(Device& device, Memory kind, std::size_t bytes, Pool::User user);
+void deallocate(void* data, Pool::User user) noexcept;
+
 inline void refuse_capturing_a_wait() {
   if (detail::recording != nullptr || Capture::in_progress != nullptr) [[unlikely]]
     detail::fail_to_record_a_wait();

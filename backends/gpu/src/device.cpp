@@ -1,142 +1,143 @@
 #include "device.hpp"
 
-#include <heddle/base/runtime.hpp>
-#include <heddle/gpu/lock_table.hpp>
+#include <heddle/base/fork_safe_mutex.hpp>
 
-#include "capture.hpp"
+#include "failure.hpp"
 
 namespace heddle::gpu {
 namespace {
 
-/// The translation units whose lock-table pointers have yet to be set.
-struct NewCode {
-  std::mutex mutex;
-  std::vector<const void*> symbols;
+/// The translation units' DeviceGlobals, numbered as they are loaded.
+struct Symbols {
+  std::map<std::uint64_t, const void*> by_number;
+
+  static Symbols& get() {
+    static auto* const never_destroyed = new Symbols;
+    return *never_destroyed;
+  }
 };
-constinit std::atomic<bool> has_new_code = false;
-thread_local constinit bool is_selected = false;
+constinit std::atomic<std::uint64_t> symbol_count = 0;
+constinit std::atomic<Pool::User> queue_count = 0;
 
-NewCode& new_code() {
-  static auto* const never_destroyed = new NewCode;
-  return *never_destroyed;
-}
-
-std::size_t cache_bytes(const Properties& device, std::size_t wanted) { return device.is_simulated ? 0 : wanted; }
-
-/// By default the processes that an MPI launcher starts on a machine take its GPUs in turn.
-int wanted_device() {
-  const int count = runtime::device_count();
-  const int id = detail::settings().has_device_id() ? detail::settings().get_device_id() : detail::local_rank() % count;
-  if (id >= count) detail::fail("there is no GPU %d: this machine has %d, numbered from 0.", id, count);
-  return id;
-}
-
-void* allocate_zeroed(Pool& pool, Stream stream, std::size_t bytes) {
-  void* const data = pool.allocate(bytes, Pool::anyone);
-  if (data == nullptr) detail::fail("the GPU's memory is full.");
-  runtime::zero(stream, data, bytes);
-  runtime::synchronize(stream);
-  return data;
-}
-
-unsigned* make_counter(Pool& pool, Stream stream) {
-  return static_cast<unsigned*>(allocate_zeroed(pool, stream, sizeof(unsigned)));
-}
+/// Guards what devices rarely change.
+struct Tables {};
 
 }  // namespace
 
-LockTableUser::LockTableUser(const void* symbol) : symbol_(symbol) {
-  const std::scoped_lock lock(new_code().mutex);
-  new_code().symbols.push_back(symbol);
-  has_new_code = true;
+DeviceGlobalsUser::DeviceGlobalsUser(const void* symbol) : symbol_(symbol) {
+  const std::scoped_lock lock(detail::fork_safe_mutex<Symbols>());
+  Symbols::get().by_number[symbol_count++] = symbol;
 }
 
-LockTableUser::~LockTableUser() {
-  const std::scoped_lock lock(new_code().mutex);
-  std::erase(new_code().symbols, symbol_);
+DeviceGlobalsUser::~DeviceGlobalsUser() {
+  const std::scoped_lock lock(detail::fork_safe_mutex<Symbols>());
+  std::erase_if(Symbols::get().by_number, [this](const auto& entry) { return entry.second == symbol_; });
 }
 
-Device::Device()
-    : id_(wanted_device()),
-      properties_(runtime::open_device(id_)),
-      // Other libraries need the device's memory too, and pinned pages are lost to the whole host.
-      pools_{{Memory::device, cache_bytes(properties_, properties_.memory_bytes / 16), clock_},
-             {Memory::pinned, cache_bytes(properties_, std::size_t{256} << 20), clock_},
-             {Memory::shared, 0, clock_}},
-      default_queue_{nullptr, ++queue_count_, make_counter(pool(Memory::device), nullptr)},
-      lock_table_(allocate_zeroed(pool(Memory::device), nullptr, lock_count * sizeof(unsigned))),
-      staging_(properties_.is_simulated ? nullptr
-                                        : runtime::allocate(Memory::pinned, Staging::slots * Staging::slot_bytes)) {
-  static constexpr BackendHooks hooks{.fence_all_queues =
-                                          [] {
-                                            refuse_capturing_a_wait();
-                                            get().clock_.synchronize();
-                                          },
-                                      .release_caches =
-                                          [] {
-                                            for (Pool& pool : get().pools_) pool.release();
-                                          }};
-  instance = this;
-  register_backend(hooks);
+Device::Device(int id, runtime::Context context)
+    : id_(id),
+      context_(context),
+      properties_(runtime::read_properties(id)),
+      pools_{{Memory::device, context, properties_.device_cache_bytes},
+             {Memory::pinned, context, properties_.pinned_cache_bytes},
+             {Memory::shared, context, 0},
+             {Memory::coherent, context, properties_.pinned_cache_bytes}},
+      default_queue_(make_queue(runtime::create_stream(), true)),
+      globals_(make_globals()),
+      copy_staging_(4, std::size_t{4} << 20),
+      closure_staging_(32, std::size_t{32} << 10) {
+  DeviceClock::watch(context);
+  share_globals();
 }
 
-Device& Device::get() {
-  // Every launch comes through here, so the usual case is two loads.
-  if (!is_selected || has_new_code) [[unlikely]]
-    prepare();
-  return *instance;
+/// Waits, but for no queue.
+void* Device::allocate_zeroed(std::size_t bytes) {
+  void* const data = pool(Memory::device).allocate(bytes, Pool::anyone);
+  if (data == nullptr) detail::fail("the GPU's memory is full.");
+  const OwnStream stream;
+  runtime::zero(stream.get(), data, bytes);
+  runtime::synchronize(stream.get());
+  return data;
 }
 
-void Device::prepare() {
-  static auto* const device = new Device;
-  runtime::select_device(device->id_);
-  is_selected = true;
-  device->share_lock_table();
+Queue::State Device::make_queue(Stream stream, bool owns_stream) {
+  return {*this, stream, ++queue_count, static_cast<unsigned*>(allocate_zeroed(sizeof(unsigned))), owns_stream};
 }
 
-void Device::share_lock_table() {
-  NewCode& code = new_code();
-  const std::scoped_lock lock(code.mutex);
-  for (; !code.symbols.empty(); code.symbols.pop_back())
-    runtime::copy_to_symbol(code.symbols.back(), static_cast<const void*>(&lock_table_), sizeof(lock_table_));
-  has_new_code = false;
+DeviceGlobals Device::make_globals() {
+  constexpr std::size_t words = DeviceGlobals::lock_count + 1;
+  auto* const locks = static_cast<unsigned*>(allocate_zeroed(words * sizeof(unsigned)));
+  void* const record = pool(Memory::coherent).allocate(sizeof(FailureRecord), Pool::anyone);
+  if (record == nullptr) detail::fail("the host has no room for pinned memory.");
+  const DeviceGlobals globals{locks, locks + DeviceGlobals::lock_count, new (record) FailureRecord{}};
+  watch_for_failure(*globals.failure);
+  return globals;
 }
 
-void* Device::allocate(Memory kind, std::size_t bytes, Pool::User user) {
-  return Capture::in_progress != nullptr ? Capture::in_progress->allocate(kind, bytes)
-                                         : pool(kind).allocate(bytes, user);
+void Device::share_globals() {
+  if (symbols_filled_.load(std::memory_order_acquire) == symbol_count.load(std::memory_order_relaxed)) [[likely]]
+    return;
+  const std::scoped_lock lock(detail::fork_safe_mutex<Symbols>());
+  const auto& symbols = Symbols::get().by_number;
+  // Not a queue's stream, which may be busy or capturing.
+  const OwnStream stream;
+  std::uint64_t filled = symbol_count;
+  for (auto entry = symbols.lower_bound(symbols_filled_); entry != symbols.end(); ++entry) {
+    // HIP registers a translation unit's symbols only after its globals are made, and one of those may be a view.
+    if (!runtime::copy_to_symbol(stream.get(), entry->second, &globals_, sizeof(globals_)))
+      filled = std::min(filled, entry->first);
+  }
+  runtime::synchronize(stream.get());
+  symbols_filled_ = filled;
 }
 
-void Device::deallocate(Memory kind, void* data, Pool::User user) noexcept {
-  if (Capture::in_progress == nullptr || !Capture::in_progress->deallocate(data)) pool(kind).deallocate(data, user);
+KernelSlot::Loaded& Device::load(KernelSlot& kernel) {
+  const auto find = [&] {
+    KernelSlot::Loaded* loaded = std::atomic_ref(kernel.latest).load(std::memory_order_acquire);
+    while (loaded != nullptr && loaded->device != this) loaded = loaded->earlier;
+    return loaded;
+  };
+  if (KernelSlot::Loaded* const loaded = find()) [[likely]]
+    return *loaded;
+  const void* const handle = runtime::loaded(kernel.entry_point());
+  const std::scoped_lock lock(detail::fork_safe_mutex<Tables>());
+  if (KernelSlot::Loaded* const loaded = find()) return *loaded;
+  KernelSlot::Loaded& added = kernels_.emplace_back();
+  added.device = this;
+  added.handle = handle;
+  added.earlier = kernel.latest;
+  std::atomic_ref(kernel.latest).store(&added, std::memory_order_release);
+  return added;
 }
 
-void Device::leave_null_stream() {
-  if (properties_.is_simulated) return;
-  std::call_once(left_null_stream_, [this] { default_queue_.stream = runtime::create_stream(); });
+void Device::prepare(const KernelSlot& kernel, KernelSlot::Loaded& loaded) const {
+  const KernelLimits limits = runtime::prepare_kernel(kernel.entry_point(), properties_);
+  const std::scoped_lock lock(detail::fork_safe_mutex<Tables>());
+  if (loaded.is_prepared) return;
+  loaded.limits = limits;
+  loaded.is_prepared = true;
 }
 
-Queue::State* Device::make_queue(Stream stream, bool owns_stream) {
-  leave_null_stream();
-  return new Queue::State{stream, ++queue_count_, make_counter(pool(Memory::device), stream), owns_stream};
+void* Device::take_handle(LibraryHandle::Make make) {
+  {
+    const std::scoped_lock lock(detail::fork_safe_mutex<Tables>());
+    if (const auto idle = idle_handles_.extract(make)) return idle.mapped();
+  }
+  return make();
 }
 
-int device_id() {
-  const int id = Device::get().id();
-  if (const auto& settings = detail::settings(); settings.has_device_id() && settings.get_device_id() != id)
-    detail::fail("GPU %d was asked for, but GPU %d is in use already. Call initialize before anything else.",
-                 settings.get_device_id(), id);
-  return id;
+void Device::give_back_handle(LibraryHandle::Make make, void* handle) {
+  const std::scoped_lock lock(detail::fork_safe_mutex<Tables>());
+  idle_handles_.emplace(make, handle);
 }
 
-const Properties& properties() { return Device::get().properties(); }
-
-const void* loaded(const void* entry_point) {
-  Device::get();
-  return runtime::loaded(entry_point);
+void Device::release_caches() noexcept {
+  for (Pool& pool : pools_) pool.release();
 }
 
-void* allocate(Memory kind, std::size_t bytes) { return Device::get().allocate(kind, bytes, Pool::anyone); }
-void deallocate(Memory kind, void* data) noexcept { Device::started().deallocate(kind, data, Pool::anyone); }
+LibraryHandle::LibraryHandle(const Queue& queue, Make make)
+    : guard_(queue), device_(queue.state().device), make_(make), handle_(device_.take_handle(make)) {}
+
+LibraryHandle::~LibraryHandle() { device_.give_back_handle(make_, handle_); }
 
 }  // namespace heddle::gpu

@@ -1,5 +1,4 @@
 #include <heddle/gpu/loop_plan.hpp>
-#include <heddle/gpu/queue.hpp>
 
 #include <algorithm>
 
@@ -11,11 +10,10 @@ constexpr int most_dimensions = 9;
 
 /// Chooses a block's threads along each dimension, at most `block_size` in all.
 void shape_block(int rank, const Index* extents, const Index* tile, int* threads) {
-  constexpr Index row = 64;
-  // A tile at most 64 wide has neighbouring rows to share in cache, if the other dimensions can supply them.
+  // A row is wider only if the other dimensions cannot fill the block.
   Index others = 1;
   for (int d = 1; d < rank; ++d) others *= extents[d];
-  const Index widest = std::max(row, detail::ceil_div(block_size, others));
+  const Index widest = std::max(tuning.box_row, detail::ceil_div(block_size, others));
 
   Index room = block_size;
   for (int d = 0; d < rank; ++d) {
@@ -37,14 +35,15 @@ unsigned lead_for(Index begin, int row_threads) {
 
 }  // namespace
 
-int items_per_thread_in_bulk(Index count, int most) {
+int items_per_thread_in_bulk(const Queue& queue, Index count, int most) {
   // Two rounds of resident blocks at least, so that a ragged last round costs little.
-  const Properties& device = properties();
+  const Properties& device = queue.properties();
   const Index two_rounds = Index{2} * device.processors * device.threads_per_processor;
   return count < 2 * two_rounds ? 1 : static_cast<int>(std::min<Index>(count / two_rounds, most));
 }
 
-BoxPlan plan_box(int rank, const Index* begin, const Index* end, const Index* tile, BoxDimension* dimensions) {
+BoxPlan plan_box(const Queue& queue, int rank, const Index* begin, const Index* end, const Index* tile,
+                 BoxDimension* dimensions) {
   Index extents[most_dimensions] = {};
   Index points = 1;
   for (int d = 0; d < rank; ++d) points *= extents[d] = end[d] - begin[d];
@@ -55,9 +54,9 @@ BoxPlan plan_box(int rank, const Index* begin, const Index* end, const Index* ti
   BoxPlan plan{};
   plan.grid = {1, 1};
   plan.too_long = -1;
-  int items = items_per_thread(points, box_items);
+  int items = items_per_thread(queue, points, box_items);
   plan.items_share_a_row = tiles(rank - 1) < items && tiles(0) >= range_items;
-  if (plan.items_share_a_row) items = items_per_thread(points, range_items);
+  if (plan.items_share_a_row) items = items_per_thread(queue, points, range_items);
   plan.lead = plan.items_share_a_row ? 0 : lead_for(begin[0], threads[0]);
   const int along = plan.items_share_a_row ? 0 : rank - 1;
   for (int d = 0; d < rank; ++d) {

@@ -1,13 +1,13 @@
 #include "pinning.hpp"
 
-#include <heddle/gpu/runtime.hpp>
-#include <heddle/space/memory_space.hpp>
+#include <heddle/base/fork_safe_mutex.hpp>
+#include <heddle/gpu/device_guard.hpp>
+#include <heddle/gpu/tuning.hpp>
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <map>
-#include <mutex>
 
 namespace heddle::gpu {
 namespace {
@@ -16,9 +16,9 @@ struct Ledger {
   struct Entry {
     std::size_t bytes_copied = 0;
     std::size_t bytes_pinned = 0;
+    runtime::Context context = nullptr;  // That pinned it.
   };
 
-  std::mutex mutex;
   std::map<std::uintptr_t, Entry> entries;
   /// Pinned pages are lost to the whole machine, which several processes may share.
   std::size_t room = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 32;
@@ -32,8 +32,10 @@ Ledger& ledger() {
 std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
 void forget(void* data, std::size_t bytes) {
-  const std::scoped_lock lock(ledger().mutex);
-  if (ledger().entries.extract(number_of(data)).mapped().bytes_pinned == 0) return;
+  const std::scoped_lock lock(detail::fork_safe_mutex<Ledger>());
+  const Ledger::Entry entry = ledger().entries.extract(number_of(data)).mapped();
+  if (entry.bytes_pinned == 0 || runtime::is_inherited()) return;
+  const DeviceGuard guard(entry.context);
   runtime::unpin(data);
   ledger().room += bytes;
 }
@@ -47,26 +49,26 @@ bool is_pinned(const void* address) {
 
 }  // namespace
 
-void pin_if_earned(const detail::Allocation& allocation, std::size_t bytes_copied) {
+void pin_if_copied_often(const detail::Allocation& allocation, std::size_t bytes_copied) {
   if (!allocation || allocation.bytes() < HostSpace::whole_pages_from) return;
   void* const data = allocation.data();
   const std::size_t bytes = allocation.bytes();
-  const std::scoped_lock lock(ledger().mutex);
+  const std::scoped_lock lock(detail::fork_safe_mutex<Ledger>());
   const auto [place, is_new] = ledger().entries.try_emplace(number_of(data));
   if (is_new) allocation.set_watcher(&forget);
   Ledger::Entry& entry = place->second;
-  // Pinning takes as long as four copies of a large view, and never less than the copying of a megabyte.
-  const std::size_t price = std::max(4 * bytes, std::size_t{1} << 20);
+  const std::size_t price = std::max(tuning.copies_per_pin * bytes, tuning.least_bytes_per_pin);
   entry.bytes_copied += bytes_copied;
   if (entry.bytes_pinned != 0 || entry.bytes_copied <= price) return;
   entry.bytes_copied = 0;
   if (bytes > ledger().room || !runtime::is_pageable(data) || !runtime::pin(data, bytes)) return;
   entry.bytes_pinned = bytes;
+  entry.context = runtime::current_context();
   ledger().room -= bytes;
 }
 
-bool either_has_earned_pinning(const void* to, const void* from) {
-  const std::scoped_lock lock(ledger().mutex);
+bool is_either_auto_pinned(const void* to, const void* from) {
+  const std::scoped_lock lock(detail::fork_safe_mutex<Ledger>());
   return is_pinned(to) || is_pinned(from);
 }
 

@@ -2,26 +2,23 @@
 #pragma once
 #include <heddle/gpu/runtime.hpp>
 
-#include <atomic>
 #include <mutex>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 namespace heddle::gpu {
 
-/// Knows which moments all the device's work has passed.
+/// Knows which moments the work of all devices has passed. Any of them may copy to or from a block.
 class DeviceClock {
  public:
   using Moment = std::uint64_t;
 
-  Moment now() { return ++ticks_; }
-  bool has_passed(Moment moment) const { return moment <= passed_; }
-  void synchronize();
-
- private:
-  std::atomic<Moment> ticks_ = 0;
-  std::atomic<Moment> passed_ = 0;
+  static void watch(runtime::Context context);
+  static Moment now();
+  static bool has_passed(Moment moment);
+  static void synchronize();
+  /// Waits only so that memory can be freed.
+  static void drain() noexcept;
 };
 
 class Pool {
@@ -30,14 +27,16 @@ class Pool {
   using User = std::uint64_t;
   static constexpr User anyone = 0;
 
-  Pool(Memory kind, std::size_t most_cached_bytes, DeviceClock& clock)
-      : kind_(kind), most_cached_bytes_(most_cached_bytes), clock_(clock) {}
+  Pool(Memory kind, runtime::Context context, std::size_t most_cached_bytes)
+      : kind_(kind), context_(context), most_cached_bytes_(most_cached_bytes) {}
 
   /// Returns null when memory runs out. Waits, if need be, for the work that might still use a reused block.
   void* allocate(std::size_t bytes, User user);
   /// Only a block that is ready, or a new one.
   void* allocate_without_waiting(std::size_t bytes, User user);
-  void deallocate(void* data, User user) noexcept;
+  /// A block remembers its pool, and so its device.
+  static void deallocate(void* data, User user) noexcept;
+  std::size_t cached_bytes() const;
   /// Gives every cached block back to the runtime.
   void release() noexcept;
 
@@ -49,23 +48,15 @@ class Pool {
     DeviceClock::Moment freed_at;
   };
 
-  struct Origin {
-    void* base;  // What the runtime returned.
-    std::size_t bytes;
-  };
-
-  bool is_ready(const Block& block, User user) const;
+  static bool is_ready(const Block& block, User user);
   std::optional<Block> take_cached(std::size_t bytes, User user, bool may_wait);
   void* allocate_new(std::size_t bytes);
-  void trim(std::size_t most_bytes, std::size_t most_blocks) noexcept;
+  void trim(std::unique_lock<std::mutex>& lock, std::size_t most_bytes, std::size_t most_blocks) noexcept;
 
   Memory kind_;
+  runtime::Context context_;
   std::size_t most_cached_bytes_;
-  DeviceClock& clock_;
-
-  std::mutex mutex_;
-  std::unordered_map<void*, Origin> origins_;  // Of every block, cached or in use.
-  std::vector<Block> cached_;                  // Oldest first.
+  std::vector<Block> cached_;  // Oldest first.
   std::size_t cached_bytes_ = 0;
 };
 

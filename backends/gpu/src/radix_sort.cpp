@@ -1,5 +1,5 @@
 // The vendor's radix sort, compiled once for each kind of key and width of value.
-#include <heddle/gpu/queue.hpp>
+#include <heddle/gpu/device_guard.hpp>
 
 #include HEDDLE_VENDOR_SORT
 
@@ -37,6 +37,7 @@ void sort(const Queue& queue, Key* keys, Value values, Index count) {
 }  // namespace
 
 void radix_sort(const Queue& queue, const RadixSort& job) {
+  const DeviceGuard guard(queue);
   job.visit([&](auto* keys, auto values) { sort(queue, keys, values, job.count); });
 }
 

@@ -2,6 +2,12 @@
 #pragma once
 #include <hip/hip_runtime.h>
 
+#ifdef __HIP_PLATFORM_NVIDIA__
+#include "../../cuda/src/driver.hpp"
+#else
+#include "amd_driver.hpp"
+#endif
+
 #define HEDDLE_VENDOR(name) hip##name
 
 namespace heddle::vendor {
@@ -14,8 +20,19 @@ inline constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
 inline constexpr hipError_t unloading = hipErrorDeinitialized;
 inline constexpr hipError_t no_kernel_image = hipErrorNoBinaryForGpu;
 
-inline hipError_t allocate_pinned(void** data, size_t bytes) {
-  return hipHostMalloc(data, bytes, hipHostMallocDefault);
+// Views' memory is coarse-grained: a GPU caches it, and its floating-point atomics work there.
+inline hipError_t allocate_pinned(void** data, size_t bytes, bool is_coherent) {
+  constexpr unsigned fine_grained = hipHostMallocCoherent, coarse_grained = hipHostMallocNonCoherent;
+  return hipHostMalloc(data, bytes, hipHostMallocPortable | (is_coherent ? fine_grained : coarse_grained));
+}
+inline hipError_t allocate_shared(void** data, size_t bytes) {
+  hipError_t status = hipMallocManaged(data, bytes, hipMemAttachGlobal);
+#ifndef __HIP_PLATFORM_NVIDIA__
+  int id = 0;
+  if (status == hipSuccess) status = hipGetDevice(&id);
+  if (status == hipSuccess) status = hipMemAdvise(*data, bytes, hipMemAdviseSetCoarseGrain, id);
+#endif
+  return status;
 }
 inline hipError_t free_pinned(void* data) { return hipHostFree(data); }
 // What a pointer's attributes say of ordinary memory differs between versions of HIP.

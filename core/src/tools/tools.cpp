@@ -1,4 +1,5 @@
 // Starts the tools that the environment asks for, and passes events on to them.
+#include <heddle/base/device_failure.hpp>
 #include <heddle/base/runtime.hpp>
 
 #include <pthread.h>
@@ -125,10 +126,8 @@ void push_region(const std::string& name) {
 }
 
 void pop_region(const std::string& name) {
-  try {
-    if (detail::is_watched() && detail::current_kernel.data() == nullptr) Toolbox::get().fence_if_needed();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
-  }
+  if (detail::is_watched() && detail::current_kernel.data() == nullptr)
+    detail::postponing_errors(detail::Callback([] { Toolbox::get().fence_if_needed(); }));
   tell_all(&Tool::pop_region, name);
 }
 
@@ -167,12 +166,11 @@ detail::Operation::Watched* detail::Operation::begin(Activity activity, const ch
 
 void detail::Operation::end(Watched* watched) noexcept {
   const std::unique_ptr<Watched> owned(watched);
-  try {
+  postponing_errors(Callback([&] {
     tools::Toolbox& toolbox = tools::Toolbox::get();
     toolbox.fence_if_needed();
     toolbox.tell_each([&](tools::Tool& tool, std::size_t slot) { tool.end(owned->work, owned->tickets[slot]); }, true);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a device that has failed says so again at the next call.
-  }
+  }));
 }
 
 }  // namespace heddle

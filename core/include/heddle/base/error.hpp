@@ -1,4 +1,4 @@
-// How misuse is reported: an exception on the host, a message and a trap on a device.
+// How misuse is reported: an exception on the host, and on a device a record that the host throws when it next waits.
 #pragma once
 #include <heddle/base/macros.hpp>
 
@@ -44,7 +44,7 @@ inline constexpr bool checks_bounds = false;
 
 }  // namespace detail
 
-/// Prints the message and ends the program, or the kernel on a device.
+/// Prints the message and ends the program. On a device it ends the kernel, and the message becomes an Error.
 [[noreturn]] HEDDLE_INLINE_FUNCTION void abort(const char* message) {
   HEDDLE_ON_HOST(detail::abort_process(message);)
   HEDDLE_ON_DEVICE(vendor::trap(message);)

@@ -50,21 +50,40 @@ struct BackendHooks {
 /// Keeps the address of `hooks`, which must live until the program ends.
 void register_backend(const BackendHooks& hooks);
 
-/// Starts the device. -1 in a build with none.
+/// The default GPU's number in its vendor's runtime, or -1 in a build with none. Starts that GPU.
 template <class Space = DefaultExecutionSpace>
 int device_id() {
-  if constexpr (requires { Space::device_id(); })
-    return Space::device_id();
+  if constexpr (requires { Space().device_id(); })
+    return Space().device_id();
   else
     return -1;
 }
 
-/// Applies the settings and starts the default back end now, so that a missing device is reported here.
+/// How many GPUs this process may use.
+template <class Space = DefaultExecutionSpace>
+int device_count() {
+  if constexpr (requires { Space::device_count(); })
+    return Space::device_count();
+  else
+    return 0;
+}
+
+namespace detail {
+
+template <class Space>
+void apply_settings() {
+  if constexpr (requires { Space::apply_settings(); }) Space::apply_settings();
+}
+
+}  // namespace detail
+
+/// Applies the settings and starts the default back end now, so that a missing device is reported here. The default GPU
+/// becomes the calling thread's current one.
 template <class Space = DefaultExecutionSpace, class Host = DefaultHostExecutionSpace>
 void initialize(const InitializationSettings& settings = {}) {
   detail::start(settings);
-  if constexpr (requires { Host::apply_settings(); }) Host::apply_settings();
-  device_id<Space>();
+  detail::apply_settings<Host>();
+  detail::apply_settings<Space>();
 }
 
 template <class Space = DefaultExecutionSpace>

@@ -246,7 +246,7 @@ concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T> || AnyView<T
 template <class Body, class Work>
 decltype(auto) as_policy(const Work& work) {
   if constexpr (AnyView<Work>)
-    return points_of(typename Work::execution_space(), work);
+    return points_of(detail::queue_for(work), work);
   else if constexpr (!Number<Work>)
     return work;
   else if constexpr (requires { typename Body::execution_space; })

@@ -84,7 +84,7 @@ void transform(std::string_view label, const Queue& queue, const Out& out, const
 
 template <AnyView Out, class F, class... In>
 void transform(std::string_view label, const Out& out, const F& f, const In&... inputs) {
-  heddle::transform(label, typename Out::execution_space(), out, f, inputs...);
+  heddle::transform(label, detail::queue_for(out), out, f, inputs...);
 }
 
 template <ExecutionSpace Queue, AnyView Out, class F, class... In>

@@ -35,7 +35,7 @@ auto interior(const Queue& queue, const V& view, Index margin = 1) {
 }
 template <AnyView V>
 auto interior(const V& view, Index margin = 1) {
-  return heddle::interior(typename V::execution_space(), view, margin);
+  return heddle::interior(detail::queue_for(view), view, margin);
 }
 
 /// All of a view's indices. The view itself, given as a policy, means the same on its default queue.
@@ -45,7 +45,7 @@ auto indices(const Queue& queue, const V& view) {
 }
 template <AnyView V>
 auto indices(const V& view) {
-  return heddle::indices(typename V::execution_space(), view);
+  return heddle::indices(detail::queue_for(view), view);
 }
 
 }  // namespace heddle

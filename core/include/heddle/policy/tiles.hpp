@@ -183,7 +183,8 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
   }
   /// Covers a view's indices.
   template <AnyView V>
-  explicit TilePolicy(const V& view) : TilePolicy(detail::points_of(execution_space(), view)) {}
+  explicit TilePolicy(const V& view)
+      : TilePolicy(detail::points_of(detail::queue_at<execution_space>(view.data()), view)) {}
 
   /// A policy with room for one more of each of these `Scratch` types.
   template <class... Arrays>

@@ -14,18 +14,10 @@ struct AddressRange {
 /// The CPU kernel that this thread is running. Both ranges are empty outside any.
 struct RunningKernel {
   AddressRange closure;
-  AddressRange stack;  // Where its local variables lie.
+  AddressRange stack;         // Where its local variables lie.
+  bool is_on_device = false;  // It stands for a GPU's thread, whose handles never count.
 };
 extern thread_local constinit RunningKernel running_kernel;
-
-/// The runs of neighbouring elements in a view of several dimensions.
-struct Rows {
-  bool host_reaches = false;
-  bool device_reaches = false;
-  bool first_is_fastest = false;
-  Index length = 0;
-  Index elements = 0;  // In all of them.
-};
 
 /// A kernel's local copy of one of its captures only borrows: the closure outlives it, and counting would make every
 /// thread that takes a subview fight for one cache line. A copy anywhere else might outlive the kernel, and counts.
@@ -60,7 +52,6 @@ class Allocation {
   int use_count() const;
   void* data() const;
   std::size_t bytes() const;
-  void set_rows(Rows rows) const;
   // Each of these runs before the memory is freed. The watcher is for a back end that has done something to the pages.
   void set_destructor(Cleanup destroy) const;
   void set_watcher(Cleanup forget) const;

@@ -40,6 +40,31 @@ void hand_over(const Queue& queue, const Work& work) {
   other.fence();
 }
 
+/// The same on the other device that holds `data`.
+template <class Queue, class Work>
+void on_device_of(const void* data, const Queue& queue, const Work& work) {
+  queue.fence();
+  const auto other = detail::queue_at<Queue>(data);
+  work(other);
+  other.fence();
+}
+
+/// What crosses is packed. Each device does the reordering on its own side.
+template <class Queue>
+void copy_between_devices(const Queue& queue, const Strided& to, const Strided& from) {
+  const std::size_t bytes = to.packed_bytes();
+  if (to.is_packed() && to.has_strides_of(from)) return queue.copy(to.data, from.data, bytes);
+  const auto sender = detail::queue_at<Queue>(from.data), receiver = detail::queue_at<Queue>(to.data);
+  const Workspace<Queue, char> sent(sender, static_cast<Index>(bytes)), received(receiver, static_cast<Index>(bytes));
+  queue.fence();
+  receiver.fence();  // Its earlier work may still be using the workspace.
+  run_copy_plan(sender, CopyPlan::copy(to.packed_at(sent.data()), from));
+  sender.copy(received.data(), sent.data(), bytes);
+  sender.fence();
+  run_copy_plan(receiver, CopyPlan::copy(to, to.packed_at(received.data())));
+  receiver.fence();
+}
+
 template <class Queue>
 void copy_within(const Queue& queue, const Strided& to, const Strided& from) {
   if (!to.may_overlap(from)) return run_copy_plan(queue, CopyPlan::copy(to, from));
@@ -139,10 +164,15 @@ template <class Queue, class To, class From>
 void copy_elements(const Queue& queue, const To& to, const From& from) {
   using Value = typename From::non_const_value_type;
   using Near = View<typename From::non_const_data_type, typename From::array_layout, Queue>;
-  if constexpr (!reaches<Queue, typename From::memory_space>) {
+  const auto fetch_first = [&](const auto& near) {
     const Workspace<Queue, Value> storage(queue, static_cast<Index>(from.span()));
     queue.copy(storage.data(), from.data(), from.span() * sizeof(Value));
-    assign_elements(queue, to, Near({}, storage.data(), from.mapping()));
+    detail::assign_elements(near, to, Near({}, storage.data(), from.mapping()));
+  };
+  if constexpr (HasDevices<Queue> && reaches<Queue, typename To::memory_space>)
+    if (detail::is_on_other_device(queue, from.data())) return fetch_first(queue);
+  if constexpr (!reaches<Queue, typename From::memory_space>) {
+    fetch_first(queue);
   } else if constexpr (!reaches<Queue, typename To::memory_space>) {
     using Host = typename To::execution_space;
     using Fetched = View<typename From::non_const_data_type, typename From::array_layout, HostSpace>;
@@ -173,6 +203,15 @@ void copy_view(const Queue& queue, const To& to, const From& from) {
   constexpr bool as_bytes = std::is_same_v<Value, typename From::non_const_value_type> &&
                             (std::is_trivially_copyable_v<Value> || !within) &&
                             StridedMapping<typename To::mapping_type> && StridedMapping<typename From::mapping_type>;
+  if constexpr (HasDevices<Queue> && can_carry<Queue, ToMemory, FromMemory>) {
+    const int to_device = Queue::device_of(to.data()), from_device = Queue::device_of(from.data());
+    if constexpr (as_bytes && within)
+      if (to_device != from_device && to_device != -1 && from_device != -1)
+        return copy_between_devices(queue, lower(to), lower(from));
+    const void* const device_side = to_device != -1 ? static_cast<const void*>(to.data()) : from.data();
+    if (detail::is_on_other_device(queue, device_side))
+      return on_device_of(device_side, queue, [&](const Queue& other) { detail::copy_view(other, to, from); });
+  }
   if constexpr (!can_carry<Queue, ToMemory, FromMemory>) {
     hand_over<Carrier<ToMemory, FromMemory>>(queue, [&](const auto& carrier) { copy_view(carrier, to, from); });
   } else if constexpr (!as_bytes) {
@@ -191,6 +230,9 @@ void copy_view(const Queue& queue, const To& to, const From& from) {
 template <class Queue, class To>
 void fill_view(const Queue& queue, const To& to, const typename To::value_type& value) {
   using Value = typename To::value_type;
+  if constexpr (HasDevices<Queue>)
+    if (detail::is_on_other_device(queue, to.data()))
+      return on_device_of(to.data(), queue, [&](const Queue& other) { detail::fill_view(other, to, value); });
   if constexpr (!reaches<Queue, typename To::memory_space>)
     hand_over<typename To::execution_space>(queue, [&](const auto& own) { fill_view(own, to, value); });
   else if constexpr (std::is_trivially_copyable_v<Value> && is_word<Value> && StridedMapping<typename To::mapping_type>)
@@ -267,13 +309,15 @@ void deep_copy(const Queue& queue, typename View<From...>::non_const_value_type&
 
 template <class... To, class... From>
 void deep_copy(const View<To...>& to, const View<From...>& from) {
-  const detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space> queue;
+  using Queue = detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space>;
+  const auto queue = detail::queue_at<Queue>(
+      View<To...>::memory_space::host_accessible ? static_cast<const void*>(from.data()) : to.data());
   detail::run_alone(queue, [&] { deep_copy(queue, to, from); });
 }
 
 template <class... To>
 void deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
-  const typename View<To...>::execution_space queue;
+  const auto queue = detail::queue_for(to);
   detail::run_alone(queue, [&] { deep_copy(queue, to, value); });
 }
 

@@ -18,6 +18,8 @@ auto options_for(const Option& option, const V& view) {
       return view_alloc(option);
   }();
   options.label = view.label();
+  options.device = detail::device_of<typename V::execution_space>(view.data());
+  detail::require_on_device(options.queue, view);
   return options;
 }
 
@@ -98,7 +100,7 @@ void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
   if constexpr (ExecutionSpace<decltype(options.queue)>) {
     detail::copy_common_part<decltype(options)>(options.queue, resized, view);
   } else {
-    const typename V::execution_space queue;
+    const auto queue = detail::queue_for(resized);
     fence();
     detail::copy_common_part<decltype(options)>(queue, resized, view);
     queue.fence();

@@ -3,6 +3,7 @@
 #include <heddle/base/operation.hpp>
 #include <heddle/launch/dispatch.hpp>
 #include <heddle/space/allocation.hpp>
+#include <heddle/space/devices.hpp>
 #include <heddle/view/checks.hpp>
 #include <heddle/view/view_alloc.hpp>
 
@@ -33,7 +34,7 @@ void zero_bytes(const Queue& queue, void* data, std::size_t bytes) {
 
 template <class Queue, class T>
 void destroy_elements(void* data, std::size_t bytes) {
-  const Queue queue;
+  const auto queue = queue_at<Queue>(data);
   dispatch::for_each(queue, range_of(static_cast<Index>(bytes / sizeof(T))), DestroyElements<T>{static_cast<T*>(data)});
   queue.fence();
 }
@@ -50,11 +51,15 @@ struct Storage {
 };
 
 template <class T, class Memory>
-Storage<T> allocate_storage(const char* label, Index count) {
+Storage<T> allocate_storage(const char* label, Index count, [[maybe_unused]] int device = -1) {
   static_assert(alignof(T) <= memory_alignment, "A view's elements may need an alignment of at most 64 bytes.");
   Index bytes = 0;
   const bool overflows = count < 0 || __builtin_mul_overflow(count, sizeof(T), &bytes);
-  void* const data = overflows ? nullptr : Memory::allocate(bytes);
+  void* data = nullptr;
+  if constexpr (requires { Memory::allocate(bytes, device); })
+    data = overflows ? nullptr : Memory::allocate(bytes, device);
+  else
+    data = overflows ? nullptr : Memory::allocate(bytes);
   if (data == nullptr) fail_allocation(label, Memory::name(), count, sizeof(T));
   HEDDLE_OBSERVE(view_allocated(data, bytes, label));
   return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate, Memory::name())};
@@ -105,7 +110,7 @@ void initialise([[maybe_unused]] const Options& options, [[maybe_unused]] const 
   } else if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {
     construct_elements(options.queue, storage, count);
   } else {
-    const typename Device::execution_space queue;
+    const auto queue = queue_at<typename Device::execution_space>(storage.data);
     construct_elements(queue, storage, count);
     queue.fence();
   }
@@ -117,7 +122,9 @@ Storage<T> make_storage(const Options& options, Index count) {
   static_assert(
       std::is_void_v<typename Options::memory_space> || std::is_same_v<typename Options::memory_space, Memory>,
       "view_alloc names a memory space that is not the view's.");
-  Storage<T> storage = allocate_storage<T, Memory>(options.label.c_str(), count);
+  int device = options.device;
+  if constexpr (HasDevices<typename Options::queue_type>) device = options.queue.device_id();
+  Storage<T> storage = allocate_storage<T, Memory>(options.label.c_str(), count, device);
   initialise<Device>(options, storage, count);
   return storage;
 }

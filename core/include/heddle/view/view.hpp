@@ -1,5 +1,6 @@
 // View: a pointer, a mapping from indices to offsets, and a share in the allocation.
 #pragma once
+#include <heddle/view/copy_listener.hpp>
 #include <heddle/view/storage.hpp>
 #include <heddle/view/traits.hpp>
 
@@ -82,6 +83,13 @@ class View : public ViewTraits<DataType, Properties...> {
   using uniform_const_type = const_type;
 
   View() = default;
+  HEDDLE_FUNCTION View(const View& other) noexcept
+      : data_(other.data_), mapping_(other.mapping_), allocation_(other.allocation_) {
+    HEDDLE_ON_HOST(announce_copy();)
+  }
+  View(View&&) = default;
+  View& operator=(const View&) = default;
+  View& operator=(View&&) = default;
 
   // Extents and indices are taken by value, so that a constexpr one needs no capture and no copy on the device.
 
@@ -99,11 +107,6 @@ class View : public ViewTraits<DataType, Properties...> {
     static_assert(!memory_traits::is_unmanaged, "An unmanaged view cannot allocate: give it a pointer.");
     auto storage =
         detail::make_storage<std::remove_const_t<value_type>, device_type>(options, mapping_.required_span_size());
-    if constexpr (has_pitch) {
-      using Memory = typename traits::memory_space;
-      storage.allocation.set_rows({Memory::host_accessible, !std::is_same_v<Memory, HostSpace>, is_left,
-                                   extents().extent(fastest), extents().size()});
-    }
     data_ = storage.data;
     allocation_ = std::move(storage.allocation);
   }
@@ -234,6 +237,14 @@ class View : public ViewTraits<DataType, Properties...> {
   template <std::size_t... R>
   HEDDLE_FUNCTION reference_type element_at(const Index* indices, std::index_sequence<R...> /*ranks*/) const {
     return element(indices[R]...);
+  }
+
+  [[gnu::always_inline]] void announce_copy() const {
+    using Memory = typename traits::memory_space;
+    if constexpr (has_pitch)
+      if (detail::CopyListener::current != nullptr) [[unlikely]]
+        detail::CopyListener::current->hear({Memory::host_accessible, !std::is_same_v<Memory, HostSpace>, is_left,
+                                             extents().extent(fastest), extents().size()});
   }
 
   HEDDLE_FUNCTION void check_index(int r, Index index) const {

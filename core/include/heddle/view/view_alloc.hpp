@@ -31,6 +31,7 @@ struct ViewAlloc {
 
   std::string label;
   Queue queue;
+  int device = -1;  // Where there are several.
 
   void take(std::string_view text) { label = text; }
   void take(const Queue& given) { queue = given; }

@@ -25,7 +25,7 @@ void launch(const Gpu& queue, Problem<Element> p) {
   p.tile_rows = static_cast<int>(tile_rows);
   p.tile_columns = static_cast<int>(tile_columns);
   using Kernel = gpu::Kernel<block_size, S::blocks_per_processor, MainLoop<Element, S>, Problem<Element>>;
-  Kernel::limits();
+  Kernel::limits(queue);
   Kernel::launch(queue, {static_cast<int>(blocks), block_size, MainLoop<Element, S>::shared_bytes(p.slice_depth)}, {},
                  p);
 }
@@ -36,9 +36,9 @@ struct Plan : Estimate {
 };
 
 template <class Element, class... S, int... Rate>
-Plan<Element> best_plan(Index rows, Index columns, Index depth, Choice<Option<S, Rate>...> /*choice*/) {
+Plan<Element> best_plan(const gpu::Properties& device, Index rows, Index columns, Index depth,
+                        Choice<Option<S, Rate>...> /*choice*/) {
   static_assert(((MainLoop<Element, S>::shared_bytes(Band::far) <= 48 << 10) || ...), "One shape must fit any GPU.");
-  const gpu::Properties& device = gpu::properties();
   Plan<Element> best;
   const auto consider = [&](const Tile& tile, std::size_t shared_bytes, auto* launch_this) {
     if (shared_bytes > device.shared_per_block) return;
@@ -56,7 +56,7 @@ template <class A, class Element>
 void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Element>& a,
               const Matrix<const Element>& b) {
   const auto plan_for = [&](Index columns) {
-    return best_plan<Element>(a.rows, columns, a.columns, Tuning<Element>());
+    return best_plan<Element>(queue.properties(), a.rows, columns, a.columns, Tuning<Element>());
   };
   const auto run = [&](const Plan<Element>& plan, Index left, Index columns) {
     const Product<A> part{whole.alpha, whole.a, whole.b.some_columns(left, columns), whole.beta,
@@ -70,7 +70,7 @@ void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Elem
   // A last round of large tiles may leave most processors idle. Its columns are then better cut up differently.
   constexpr Index side = 128;
   const Index tile_rows = ceil_div(a.rows, side);
-  const Index processors = gpu::properties().processors;
+  const Index processors = queue.properties().processors;
   const Index even_columns = tile_rows * ceil_div(b.rows, side) / processors * processors / tile_rows * side;
   if (0 < even_columns && even_columns < b.rows) {
     const Plan<Element> most = plan_for(even_columns);

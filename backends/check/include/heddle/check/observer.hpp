@@ -50,6 +50,13 @@ void hand_out_element(const void* data, Index offset, std::size_t bytes, const v
 [[noreturn]] void index_is_outside(const void* data, int dimension, Index extent);
 void view_allocated(const void* data, std::size_t bytes, const char* label);
 void exempt_from_races(const void* data);
+/// The memory has another user now, though work of its last may still be pending.
+void block_reused(const void* data);
+
+/// The host is spinning on something that the stream's work will write.
+void host_polls(void* stream);
+/// The host has read what the stream's latest work wrote last, which is as good as a fence.
+void host_has_seen_the_end_of(void* stream);
 
 /// An atomic store reads what it replaces, which may be uninitialised.
 void will_overwrite(void* target, std::size_t bytes);

@@ -16,6 +16,7 @@
 namespace heddle::vendor {
 
 using NativeStream = int*;
+inline NativeStream unambiguous(NativeStream stream) { return stream; }
 
 inline constexpr bool has_radix_sort = false;
 inline constexpr std::size_t most_argument_bytes = 4096;

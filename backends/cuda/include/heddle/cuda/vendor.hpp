@@ -13,15 +13,18 @@
 
 #include <heddle/gpu/simt.hpp>
 
-#ifdef __CUDA_ARCH__
-// The device's assert, which <cassert> hides under NDEBUG. Unlike printf, its message survives the trap.
-extern "C" __device__ void __assertfail(const void* message, const void* file, unsigned line, const void* function,
-                                        std::size_t character_size);
-#endif
-
 namespace heddle::vendor {
 
 using NativeStream = cudaStream_t;
+
+/// What a null stream means depends on the options of the file that names it.
+__attribute__((always_inline)) inline NativeStream unambiguous(NativeStream stream) {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  return stream == nullptr ? cudaStreamPerThread : stream;
+#else
+  return stream == nullptr ? cudaStreamLegacy : stream;
+#endif
+}
 
 inline constexpr bool has_radix_sort = true;
 inline constexpr bool runs_in_lock_step = false;
@@ -76,9 +79,20 @@ HEDDLE_INTRINSIC void pause() {
   HEDDLE_DEVICE_ONLY(__nanosleep(Nanoseconds));
 }
 
-[[noreturn]] HEDDLE_INTRINSIC void trap([[maybe_unused]] const char* message) {
-  HEDDLE_DEVICE_ONLY(__assertfail(message, "heddle", 0, "kernel", 1));
+template <class T>
+HEDDLE_INTRINSIC T atomic_add_real([[maybe_unused]] T* target, [[maybe_unused]] T value) {
+  HEDDLE_DEVICE_ONLY(return atomicAdd(target, value));
+}
+
+/// The running kernel's, which starts the space of its parameters.
+HEDDLE_INTRINSIC const void* first_argument() { HEDDLE_DEVICE_ONLY(return __cvta_grid_constant_to_generic(0)); }
+
+/// Ends all of the device's work.
+[[noreturn]] HEDDLE_INTRINSIC void halt() {
+  HEDDLE_DEVICE_ONLY(__trap());
   __builtin_unreachable();
 }
 
 }  // namespace heddle::vendor
+
+#include <heddle/gpu/trap.hpp>

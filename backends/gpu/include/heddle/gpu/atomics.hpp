@@ -1,7 +1,7 @@
 // A GPU's atomic instructions, which CUDA and HIP spell alike.
 #pragma once
 #include <heddle/atomic/operations.hpp>
-#include <heddle/gpu/lock_table.hpp>
+#include <heddle/gpu/device_globals.hpp>
 
 #if HEDDLE_DEVICE_PASS
 namespace heddle::atomics::device {
@@ -36,7 +36,7 @@ HEDDLE_DEVICE W compare_exchange(W* word, W expected, W desired) {
 template <class T>
   requires(std::is_same_v<T, float> || std::is_same_v<T, double>)
 HEDDLE_DEVICE T fetch(Add /*unused*/, T* target, T value) {
-  return atomicAdd(target, value);
+  return vendor::atomic_add_real(target, value);
 }
 
 // These give the same bits for signed and unsigned integers.
@@ -81,7 +81,8 @@ HEDDLE_DEVICE inline void fence() { vendor::fence_device(); }
 /// Replaces the object by `change(object)` under its lock, and returns what it was.
 template <class T, class Change>
 HEDDLE_DEVICE T update_locked(T* target, const Change& change) {
-  unsigned* const lock = gpu::lock_table + reinterpret_cast<std::uintptr_t>(target) % gpu::lock_count;
+  unsigned* const lock =
+      gpu::device_globals.locks + reinterpret_cast<std::uintptr_t>(target) % gpu::DeviceGlobals::lock_count;
   T before{};
   for (bool is_waiting = true; vendor::must_keep_pace(is_waiting);) {
     if (is_waiting && atomicExch(lock, 1U) == 0) {

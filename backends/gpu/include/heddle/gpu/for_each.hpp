@@ -76,7 +76,7 @@ struct ForBox {
 template <class Body>
 constexpr int most_range_items() {
   if constexpr (requires { Body::bytes_per_call::value; })
-    return heddle::min((bytes_per_thread - 1) / Body::bytes_per_call::value + 1, range_items);
+    return heddle::min((tuning.bytes_per_thread - 1) / Body::bytes_per_call::value + 1, range_items);
   else
     return range_items;
 }
@@ -85,7 +85,7 @@ template <class Range, class Body>
   requires(Range::rank == 1)
 void for_each(const Queue& queue, const Range& range, const Body& body) {
   using Counter = typename Range::counter_type;
-  const int items = items_per_thread(range.size(), most_range_items<Body>());
+  const int items = items_per_thread(queue, range.size(), most_range_items<Body>());
   const int threads = range_threads(range.size());
   const int per_block = items * threads;
   for (Index begin = range.begin[0]; begin < range.end[0];) {
@@ -102,7 +102,7 @@ template <class Box, class Body>
   requires(Box::rank > 1)
 void for_each(const Queue& queue, const Box& box, const Body& body) {
   ForBox<Box> algorithm{};
-  algorithm.plan = plan_box(Box::rank, box.begin.data(), box.end.data(), box.tile.data(), algorithm.dimensions);
+  algorithm.plan = plan_box(queue, Box::rank, box.begin.data(), box.end.data(), box.tile.data(), algorithm.dimensions);
   const int cut = algorithm.plan.too_long;
   if (cut < 0) return gpu::launch(queue, algorithm.plan.grid, algorithm, body);
   Box low = box;

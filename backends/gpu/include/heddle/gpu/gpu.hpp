@@ -26,7 +26,7 @@ struct Space {
   using device_space = Space<Memory::device>;
   using pinned_space = Space<Memory::pinned>;
   using execution_space = std::conditional_t<Kind == Memory::pinned, DefaultHostExecutionSpace, Gpu>;
-  using device_type = Device<execution_space, Space>;
+  using device_type = heddle::Device<execution_space, Space>;
   using size_type = std::size_t;
   static constexpr bool host_accessible = Kind != Memory::device;
 
@@ -35,8 +35,8 @@ struct Space {
            : Kind == Memory::pinned ? HEDDLE_GPU_NAME "HostPinned"
                                     : HEDDLE_GPU_NAME "Shared";
   }
-  static void* allocate(std::size_t bytes) { return gpu::allocate(Kind, bytes); }
-  static void deallocate(void* data, std::size_t /*bytes*/) noexcept { gpu::deallocate(Kind, data); }
+  static void* allocate(std::size_t bytes, int device = any_device) { return gpu::allocate(Kind, bytes, device); }
+  static void deallocate(void* data, std::size_t /*bytes*/) noexcept { gpu::deallocate(data); }
 };
 
 }  // namespace gpu
@@ -55,19 +55,26 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
   using team_member = gpu::TeamMember<Gpu>;
 
   Gpu() = default;
-  /// Works on the caller's stream, which must outlive every copy of this queue.
-  explicit Gpu(vendor::NativeStream stream) : gpu::Queue(stream, false) {}
+  /// Works on the caller's stream, which must outlive every copy of this queue, and on that stream's device.
+  __attribute__((always_inline)) explicit Gpu(vendor::NativeStream stream) : gpu::Queue(vendor::unambiguous(stream)) {}
+  /// The default queue of one of the `device_count()` GPUs, numbered from 0.
+  static Gpu on_device(int index) { return Gpu(of_visible_device(index)); }
+  Gpu split(double /*share*/) const { return Gpu(with_new_stream()); }
 
   vendor::NativeStream cuda_stream() const { return static_cast<vendor::NativeStream>(stream()); }
   vendor::NativeStream hip_stream() const { return cuda_stream(); }
-  static int device_id() { return gpu::device_id(); }
+  int cuda_device() const { return device_id(); }
+  int hip_device() const { return device_id(); }
 
   static constexpr const char* name() { return HEDDLE_GPU_NAME; }
-  static Gpu split(double /*share*/) { return Gpu(with_new_stream()); }
+  static void apply_settings() { gpu::select_default_device(); }
+  static int device_count() { return gpu::device_count(); }
+  static int device_of(const void* data) { return gpu::device_of(data); }
+  static Gpu default_on(int id) { return Gpu(of_device(id)); }
 
   template <class Output>
   void print_configuration(Output& out, bool /*verbose*/ = false) const {
-    out << name() << " on " << gpu::properties().name << ", concurrency " << concurrency() << '\n';
+    out << name() << " on " << properties().name << ", concurrency " << limits().concurrency << '\n';
   }
 
   template <class Body>
@@ -76,7 +83,7 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
   }
   template <class Body>
   TeamSizes team_sizes(const TeamShape& shape, const Body& /*body*/) const {
-    return gpu::team_sizes(shape, gpu::LeagueKernel<Gpu, Body>::limits());
+    return gpu::team_sizes(properties(), shape, gpu::LeagueKernel<Gpu, Body>::limits(*this));
   }
 
   template <class Box, class Body>

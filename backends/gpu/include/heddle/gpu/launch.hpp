@@ -27,7 +27,8 @@ struct BoundsOf<Body> : BoundsOf<decltype(Body::body)> {};
 
 template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 struct Kernel {
-  static constexpr bool is_staged = sizeof(Algorithm) + alignof(Body) + sizeof(Body) > vendor::most_argument_bytes;
+  static constexpr bool is_staged =
+      sizeof(LaunchTag) + sizeof(Algorithm) + alignof(Body) + sizeof(Body) > vendor::most_argument_bytes;
 
   static const void* entry() {
     if constexpr (is_staged)
@@ -36,14 +37,12 @@ struct Kernel {
       return vendor::entry_point<MostThreads, LeastBlocks, Algorithm, Body>();
   }
 
+  static inline KernelSlot slot{&entry};
+
   /// Must be called before a launch that needs more than 48 KiB of shared memory.
-  static const KernelLimits& limits() {
-    static const KernelLimits prepared = runtime::prepare_kernel(entry(), properties());
-    return prepared;
-  }
+  static const KernelLimits& limits(const Queue& queue) { return queue.prepare(slot); }
 
   static void launch(const Queue& queue, const Grid& grid, const Algorithm& algorithm, const Body& body) {
-    static const void* const kernel = gpu::loaded(entry());
     if constexpr (is_staged) {
       const Workspace<Queue, Algorithm> algorithm_copy(queue, 1);
       const Workspace<Queue, Body> body_copy(queue, 1);
@@ -51,9 +50,9 @@ struct Kernel {
       queue.upload(body_copy.data(), &body, sizeof(Body));
       const Staged<Algorithm, Body> staged{algorithm_copy.data()};
       const Body* const staged_body = body_copy.data();
-      queue.launch(kernel, grid, &staged, static_cast<const void*>(&staged_body));
+      queue.launch(slot, grid, &staged, static_cast<const void*>(&staged_body));
     } else {
-      queue.launch(kernel, grid, &algorithm, &body);
+      queue.launch(slot, grid, &algorithm, &body);
     }
   }
 };

@@ -1,26 +1,25 @@
 // How a loop is laid over a GPU.
 #pragma once
 #include <heddle/base/utility.hpp>
-#include <heddle/gpu/runtime.hpp>
+#include <heddle/gpu/queue.hpp>
+#include <heddle/gpu/tuning.hpp>
 
 namespace heddle::gpu {
 
-// The most items that a thread takes.
-inline constexpr int range_items = 8;
-inline constexpr int box_items = 4;
-/// Enough for memory, and not the starting of blocks, to set a loop's speed.
-inline constexpr int bytes_per_thread = 48;
-/// The launch of a loop this small is all overhead, so it does not even ask about the device.
-inline constexpr Index small_loop = Index{1} << 14;
+// Scalars, which device code can use where it could not use a member of the table.
+inline constexpr int range_items = tuning.range_items;
+inline constexpr int box_items = tuning.box_items;
 
 /// One for a count that would not otherwise fill the device, so that a costly body gets every thread.
-int items_per_thread_in_bulk(Index count, int most);
-inline int items_per_thread(Index count, int most) {
-  return count <= small_loop ? 1 : items_per_thread_in_bulk(count, most);
+int items_per_thread_in_bulk(const Queue& queue, Index count, int most);
+inline int items_per_thread(const Queue& queue, Index count, int most) {
+  return count <= tuning.small_loop ? 1 : items_per_thread_in_bulk(queue, count, most);
 }
 
 /// Few iterations go in small blocks, so that a costly body reaches many processors. Each thread then has one item.
-inline int range_threads(Index count) { return count <= small_loop / 2 ? 64 : count <= small_loop ? 128 : block_size; }
+inline int range_threads(Index count) {
+  return count <= tuning.small_loop / 2 ? 64 : count <= tuning.small_loop ? 128 : block_size;
+}
 
 struct BoxDimension {
   Index begin;
@@ -42,6 +41,7 @@ struct BoxPlan {
 };
 
 /// Also fills `dimensions`. `tile` is the user's wish for a block's threads, or zeros.
-BoxPlan plan_box(int rank, const Index* begin, const Index* end, const Index* tile, BoxDimension* dimensions);
+BoxPlan plan_box(const Queue& queue, int rank, const Index* begin, const Index* end, const Index* tile,
+                 BoxDimension* dimensions);
 
 }  // namespace heddle::gpu

@@ -79,6 +79,10 @@ struct Reduce {
   }
 
  private:
+  // When the host sees the flag, it also sees all that the body wrote, in any block. Each link of that chain is a
+  // release and an acquire whose scope holds both ends, and both vendors' memory models make such chains transitive:
+  // a block's barrier, then the fences around the count of tiles, another barrier, and the fence before the flag.
+
   /// Returns whether this tile was the last.
   HEDDLE_DEVICE bool hand_in(const T& value) const {
     new (tile_results + vendor::block_index()) T(value);
@@ -100,9 +104,11 @@ struct Reduce {
 
 template <class Box, class Body, class R, class T>
 void reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer, Destination<T> destination) {
+  static_assert(!std::is_polymorphic_v<T>,
+                "A GPU copies a reduction's value as bytes, so it cannot have virtual functions.");
   const ReductionTree tree(box.size(), sizeof(T));
   const Workspace<Queue, T> tile_results(queue, tree.tiles > 1 ? tree.tiles : 0);
-  Mailbox* const mailbox = destination.on_host ? Mailbox::for_this_thread() : nullptr;
+  Mailbox* const mailbox = destination.on_host ? &queue.empty_mailbox() : nullptr;
   const Reduce<Box, R> algorithm{tree,
                                  box,
                                  box.offset_of(ReductionTree::strip_lanes),

@@ -5,6 +5,7 @@
 #include <heddle/atomic/atomic.hpp>
 #include <heddle/gpu/launch.hpp>
 #include <heddle/gpu/reduce.hpp>
+#include <heddle/gpu/tuning.hpp>
 #include <heddle/gpu/wave.hpp>
 #include <heddle/launch/scan_tile.hpp>
 
@@ -106,12 +107,12 @@ struct Scan {
     if (distance == 0) posts[shared.tile].write(Posted::tile_total, tile_total);
 
     // On a busy device the neighbours need about this long, and polling before then only delays their posts.
-    if (shared.tile > block_size) vendor::pause<1500>();
+    if (shared.tile > block_size) vendor::pause<tuning.scan_first_pause>();
     T value = detail::identity(reducer);
     Posted state = earlier < 0 ? Posted::prefix : Posted::nothing;
     do {
       if (earlier >= 0)
-        while ((state = posts[earlier].try_read(value)) == Posted::nothing) vendor::pause<300>();
+        while ((state = posts[earlier].try_read(value)) == Posted::nothing) vendor::pause<tuning.scan_pause>();
       new (shared.window + distance) T(value);
       if (state == Posted::prefix) atomic_min(&shared.nearest_prefix, distance);
     } while (!vendor::sync_block_any(state == Posted::prefix));

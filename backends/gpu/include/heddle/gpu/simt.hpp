@@ -1,5 +1,7 @@
 // The device language that CUDA and HIP spell alike. A vendor's header adds the rest.
 #pragma once
+#include <heddle/gpu/device_globals.hpp>
+
 #include <cstddef>
 
 #define HEDDLE_FUNCTION __host__ __device__
@@ -39,11 +41,11 @@ HEDDLE_INTRINSIC char* shared_memory() {
 
 template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 __global__ void HEDDLE_LAUNCH_BOUNDS(MostThreads, LeastBlocks)
-    kernel(HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
+    kernel(gpu::LaunchTag /*tag*/, HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
   algorithm(body);
 }
 
-/// What the runtime launches, with the addresses of an Algorithm and a Body as its arguments.
+/// What the runtime launches, with the addresses of a LaunchTag, an Algorithm and a Body as its arguments.
 template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 const void* entry_point() {
   return reinterpret_cast<const void*>(&kernel<MostThreads, LeastBlocks, Algorithm, Body>);

@@ -221,11 +221,13 @@ template <class Space, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   using Fast = LeagueKernel<Space, Body>;
   using Large = Kernel<max_team_size, 1, League<Space>, Body>;
-  League<Space> league{TeamPlan(shape, Fast::limits())};
+  const Properties& device = queue.properties();
+  const KernelLimits& limits = Fast::limits(queue);
+  League<Space> league{TeamPlan(device, shape, limits)};
   const Workspace<Queue, char> far_scratch(queue, static_cast<Index>(league.plan.far_scratch_bytes()));
   league.plan.far_scratch = far_scratch.data();
-  if (!league.plan.wants_large_kernel(Fast::limits())) return Fast::launch(queue, league.plan.grid, league, body);
-  Large::limits();
+  if (!league.plan.wants_large_kernel(device, limits)) return Fast::launch(queue, league.plan.grid, league, body);
+  Large::limits(queue);
   Large::launch(queue, league.plan.grid, league, body);
 }
 
@@ -234,8 +236,8 @@ template <class Space, class Body>
   requires BoundsOf<Body>::is_team_size
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   using Exact = Kernel<BoundsOf<Body>::max_threads, BoundsOf<Body>::min_blocks, BlockTeams<Space>, Body>;
-  for (BlockTeams<Space> teams{TeamPlan(shape, Exact::limits())}; teams.plan.first < shape.last;
-       teams.plan.first += Grid::most_blocks) {
+  for (BlockTeams<Space> teams{TeamPlan(queue.properties(), shape, Exact::limits(queue))};
+       teams.plan.first < shape.last; teams.plan.first += Grid::most_blocks) {
     const Index blocks = heddle::min(shape.last - teams.plan.first, Index{Grid::most_blocks});
     Exact::launch(
         queue,

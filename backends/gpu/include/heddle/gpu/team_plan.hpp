@@ -24,15 +24,15 @@ struct TeamPlan {
   Grid grid{};
 
   /// Refuses scratch that the device does not have.
-  TeamPlan(const TeamShape& shape, const KernelLimits& kernel);
+  TeamPlan(const Properties& device, const TeamShape& shape, const KernelLimits& kernel);
 
   std::size_t far_scratch_bytes() const { return scratch_bytes[1] * teams_per_block * grid.blocks; }
-  bool wants_large_kernel(const KernelLimits& usual) const;
+  bool wants_large_kernel(const Properties& device, const KernelLimits& usual) const;
 };
 
-TeamSizes team_sizes(const TeamShape& shape, const KernelLimits& kernel);
+TeamSizes team_sizes(const Properties& device, const TeamShape& shape, const KernelLimits& kernel);
 
 /// The most level-0 scratch that one team can ask for.
-std::size_t most_near_scratch();
+std::size_t most_near_scratch(const Properties& device);
 
 }  // namespace heddle::gpu

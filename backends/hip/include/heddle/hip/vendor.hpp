@@ -19,6 +19,7 @@
 namespace heddle::vendor {
 
 using NativeStream = hipStream_t;
+inline NativeStream unambiguous(NativeStream stream) { return stream; }
 
 inline constexpr bool has_radix_sort = true;
 inline constexpr bool runs_in_lock_step = true;
@@ -56,14 +57,33 @@ HEDDLE_INTRINSIC T read_once(const T* address) {
   return __builtin_nontemporal_load(address);
 }
 
-/// The instruction counts in units of 64 cycles.
-template <unsigned Nanoseconds>
-HEDDLE_INTRINSIC void pause() {
-  HEDDLE_DEVICE_ONLY(__builtin_amdgcn_s_sleep(Nanoseconds / 40));
+/// On gfx90a, `atomicAdd` is a loop of compare-and-swap, because the instruction does nothing to fine-grained memory.
+/// The memory of all Heddle's spaces is coarse-grained.
+template <class T>
+HEDDLE_INTRINSIC T atomic_add_real([[maybe_unused]] T* target, [[maybe_unused]] T value) {
+#if defined(__gfx90a__) && !defined(HEDDLE_FINE_GRAINED_ATOMICS)
+  return unsafeAtomicAdd(target, value);
+#else
+  HEDDLE_DEVICE_ONLY(return atomicAdd(target, value));
+#endif
 }
 
-[[noreturn]] HEDDLE_INTRINSIC void trap([[maybe_unused]] const char* message) {
-  HEDDLE_DEVICE_ONLY(printf("%s\n", message); __builtin_trap());
+/// The running kernel's. HSA's dispatch packet holds the address of the arguments in its sixth word.
+HEDDLE_INTRINSIC const void* first_argument() {
+  HEDDLE_DEVICE_ONLY(using Word = const void* const __attribute__((address_space(4)));
+                     return static_cast<Word*>(__builtin_amdgcn_dispatch_ptr())[5]);
+}
+
+/// Ends this wave alone, since ROCm answers a trap by aborting the process. Barriers do not wait for such a wave.
+[[noreturn]] HEDDLE_INTRINSIC void halt() { HEDDLE_DEVICE_ONLY(__builtin_amdgcn_endpgm()); }
+
+/// Halts if a thread has failed, which may be the one that this is waiting for. The instruction counts in 64 cycles.
+template <unsigned Nanoseconds>
+HEDDLE_INTRINSIC void pause() {
+  HEDDLE_DEVICE_ONLY(if (*static_cast<volatile unsigned*>(gpu::device_globals.failure_state) == 2) halt();
+                     __builtin_amdgcn_s_sleep(Nanoseconds / 40));
 }
 
 }  // namespace heddle::vendor
+
+#include <heddle/gpu/trap.hpp>

@@ -7,7 +7,7 @@
 namespace heddle::detail {
 
 /// One for each `Tag`, usable at any point in a program's life. `fork` waits for it, so what it guards is whole in the
-/// child. No other lock may be taken while it is held.
+/// child. `fork` takes these in the reverse of the order in which they were first used.
 template <class Tag>
 std::mutex& fork_safe_mutex() {
   static constinit std::mutex mutex;
