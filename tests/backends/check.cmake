@@ -1,10 +1,16 @@
-# Runs the suites on the check back end at both wave widths.
+# Runs the suites on the check back end at both wave widths. The second run is also of the runtime as a GPU has it, with
+# caches and streams that lag, and on a device other than the first.
 heddle_add_suite(check_reports heddle::DefaultExecutionSpace backends/check_races.cpp backends/check_memory.cpp backends/check_teams.cpp)
 foreach(suite conformance_check check_reports)
   add_test(NAME ${suite}.wave64 COMMAND ${suite})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT HEDDLE_CHECK_WAVE=32)
   set_tests_properties(${suite}.wave64 PROPERTIES ENVIRONMENT HEDDLE_CHECK_WAVE=64)
 endforeach()
+set_tests_properties(conformance_check.wave64 PROPERTIES ENVIRONMENT "${second_check_run}")
+
+add_test(NAME gpu.lag COMMAND gpu)
+set_tests_properties(gpu PROPERTIES ENVIRONMENT HEDDLE_CHECK_DEVICES=2)
+set_tests_properties(gpu.lag PROPERTIES ENVIRONMENT "HEDDLE_CHECK_LAG=1;HEDDLE_CHECK_DEVICES=3;KOKKOS_VISIBLE_DEVICES=2,0")
 
 # Proof that this would catch an assumed width: with 32 written into a copy of the team code, only waves of 64 fail.
 set(team_code ${PROJECT_SOURCE_DIR}/backends/gpu/include/heddle/gpu/team.hpp)

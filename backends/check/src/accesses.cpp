@@ -20,16 +20,19 @@ struct Segment {
   std::span<const char> bytes;
   bool is_thread_local;
 };
-std::vector<Segment> static_storage;
+std::vector<Segment>& static_storage() {
+  static auto* const never_destroyed = new std::vector<Segment>;
+  return *never_destroyed;
+}
 
 struct DoubtfulStore {
   Access access;
   const Block* block;
   Visit earlier;
   Actor actor;
-  std::string before;
+  const std::string* before;  // A plain pointer, so that kernels may still run while globals are destroyed.
 };
-std::optional<DoubtfulStore> doubtful;
+constinit std::optional<DoubtfulStore> doubtful;
 
 bool contains(std::span<const char> range, const char* address) {
   return static_cast<std::size_t>(address - range.data()) < range.size();
@@ -43,7 +46,7 @@ bool find_static_storage(const char* address) {
       const void* const first = segment.p_type == PT_TLS ? image->dlpi_tls_data : loaded;
       const std::span range(static_cast<const char*>(first), segment.p_memsz);
       if (first == nullptr || !contains(range, static_cast<const char*>(wanted))) continue;
-      static_storage.push_back({range, segment.p_type == PT_TLS});
+      static_storage().push_back({range, segment.p_type == PT_TLS});
       return 1;
     }
     return 0;
@@ -115,7 +118,7 @@ void check_cell(const Access& access, Block& block, Cell& cell, const Ordering& 
       if (is_second_store || ordering.follows(earlier)) return;
       is_second_store = access.kind == Access::write && kind == Access::write && ordering.is_own_launch(earlier);
       if (!is_second_store) report_race(access, block, ordering.actor(), earlier, kind);
-      if (!doubtful) doubtful = {access, &block, earlier, ordering.actor(), std::string(access.address, access.bytes)};
+      if (!doubtful) doubtful = {access, &block, earlier, ordering.actor(), new std::string(access.address, access.bytes)};
     });
   }
   remember(access, block, cell, ordering);
@@ -179,11 +182,11 @@ void check_reach(const Access& access) {
   if (contains(arguments.body, access.address) || contains(arguments.algorithm, access.address)) return;
   const Busy busy;
   const auto holds_address = [&](const Segment& segment) { return contains(segment.bytes, access.address); };
-  if (std::ranges::none_of(static_storage, holds_address) && !find_static_storage(access.address))
+  if (std::ranges::none_of(static_storage(), holds_address) && !find_static_storage(access.address))
     report_kernel_on_host(access);
   // A read may be of a constant, which a GPU would have too.
   const bool needs_the_host = access.kind == Access::write || access.kind == Access::touch;
-  if (needs_the_host && !std::ranges::find_if(static_storage, holds_address)->is_thread_local)
+  if (needs_the_host && !std::ranges::find_if(static_storage(), holds_address)->is_thread_local)
     report_kernel_on_host(access);
 }
 
@@ -228,8 +231,9 @@ void settle_stores() {
   if (!doubtful) return;
   const Busy busy;
   const DoubtfulStore& store = *doubtful;
-  if (std::memcmp(store.access.address, store.before.data(), store.access.bytes) != 0)
+  if (std::memcmp(store.access.address, store.before->data(), store.access.bytes) != 0)
     report_race(store.access, *store.block, store.actor, store.earlier, Access::write);
+  delete store.before;
   doubtful.reset();
 }
 

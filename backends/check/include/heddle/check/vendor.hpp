@@ -64,7 +64,7 @@ struct EntryPoint {
 };
 
 template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
-const void* entry_point() {
+__attribute__((visibility("hidden"))) const void* entry_point() {
   static constexpr EntryPoint entry{[](const void* algorithm, const void* body) {
                                       (*static_cast<const Algorithm*>(algorithm))(*static_cast<const Body*>(body));
                                     },

@@ -37,7 +37,8 @@ struct Kernel {
       return vendor::entry_point<MostThreads, LeastBlocks, Algorithm, Body>();
   }
 
-  static inline KernelSlot slot{&entry};
+  // Hidden, or the loader would have plug-ins that each hold a copy of Heddle share it.
+  __attribute__((visibility("hidden"))) static inline KernelSlot slot{&entry};
 
   /// Must be called before a launch that needs more than 48 KiB of shared memory.
   static const KernelLimits& limits(const Queue& queue) { return queue.prepare(slot); }
