@@ -66,7 +66,7 @@ HEDDLE_FUNCTION auto to_mdspan(const V& view) {
             detail::fail("the view \"%s\" does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.",
                          view.allocation().label());)
         HEDDLE_ON_DEVICE(
-            abort("heddle: a view does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.");)
+            abort("a view does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.");)
       }
     }
     return result;

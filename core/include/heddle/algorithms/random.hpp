@@ -139,7 +139,7 @@ class RandomPool {
       return;
     HEDDLE_ON_HOST(HEDDLE_OBSERVE(end_body()); detail::fail(
                        "the random pool has not been given a seed. Construct it with one, or call init(seed).");)
-    HEDDLE_ON_DEVICE(heddle::abort("heddle: the random pool has not been given a seed.");)
+    HEDDLE_ON_DEVICE(heddle::abort("the random pool has not been given a seed.");)
   }
 
   std::uint64_t seed_ = 0;

@@ -78,7 +78,7 @@ template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T uniform(std::uint64_t bits, T begin, T end) {
   if (!Uniform<T>::accepts(begin, end)) [[unlikely]] {
     HEDDLE_ON_HOST(HEDDLE_OBSERVE(end_body()); detail::fail_draw_bounds(begin, end);)
-    HEDDLE_ON_DEVICE(heddle::abort("heddle: a random number's bounds must be finite, and the lower must come first.");)
+    HEDDLE_ON_DEVICE(heddle::abort("a random number's bounds must be finite, and the lower must come first.");)
   }
   return Uniform<T>{begin, end}(bits);
 }

@@ -70,7 +70,7 @@ class UniqueToken {
     while (detail::any_in_step(token == none)) {
       if (token != none) continue;
       if (atomic_load(gate) > size())
-        abort("heddle: a wave's threads need a token each at once. Give the UniqueToken at least 64.");
+        abort("a wave's threads need a token each at once. Give the UniqueToken at least 64.");
       token = try_each();
       if (token != none) atomic_inc(gate);
     }
