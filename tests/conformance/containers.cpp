@@ -100,9 +100,9 @@ TEST(Containers, DualViewSlicesLoseNothing) {
     EXPECT_TRUE(refuses({"-1"}, [&] { dual.realloc(-1); }));
     Dual resized = dual, emptied = dual;
     resized.resize(3);
-    emptied.realloc(1);
+    emptied.realloc(2);
     EXPECT_TRUE(holds(resized, {3, 3, 0}));
-    EXPECT_TRUE(holds(emptied, {0}));
+    EXPECT_TRUE(holds(emptied, {0, 0}));
     EXPECT_TRUE(holds(dual, {3, 3}));
   }
 }

@@ -135,11 +135,9 @@ class RandomPool {
   using Counts = View<std::uint64_t * [is_host ? 8 : 1], LayoutRight, device_type>;
 
   HEDDLE_FUNCTION void expect_seed() const {
-    if (handed_out_.extent(0) != 0) [[likely]]
-      return;
-    HEDDLE_ON_HOST(HEDDLE_OBSERVE(end_body()); detail::fail(
-                       "the random pool has not been given a seed. Construct it with one, or call init(seed).");)
-    HEDDLE_ON_DEVICE(heddle::abort("the random pool has not been given a seed.");)
+    HEDDLE_REQUIRE(
+        handed_out_.extent(0) != 0, "the random pool has not been given a seed.",
+        detail::fail("the random pool has not been given a seed. Construct it with one, or call init(seed)."));
   }
 
   std::uint64_t seed_ = 0;

@@ -76,10 +76,9 @@ void check_fill_bounds(const char* label, long double begin, long double end, lo
 /// One draw, whose bounds are checked on any device and in any build.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION T uniform(std::uint64_t bits, T begin, T end) {
-  if (!Uniform<T>::accepts(begin, end)) [[unlikely]] {
-    HEDDLE_ON_HOST(HEDDLE_OBSERVE(end_body()); detail::fail_draw_bounds(begin, end);)
-    HEDDLE_ON_DEVICE(heddle::abort("a random number's bounds must be finite, and the lower must come first.");)
-  }
+  HEDDLE_REQUIRE(Uniform<T>::accepts(begin, end),
+                 "a random number's bounds must be finite, and the lower must come first.",
+                 detail::fail_draw_bounds(begin, end));
   return Uniform<T>{begin, end}(bits);
 }
 

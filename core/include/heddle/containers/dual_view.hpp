@@ -61,7 +61,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
   template <class Label, class... Sizes>
     requires(!AnyView<Label> && !requires { typename Label::Note; })
   explicit DualView(const Label& label, Sizes... sizes)
-      : d_view(label, sizes...), h_view(heddle::create_mirror_view(d_view)) {}
+      : d_view(device_option(label), sizes...), h_view(heddle::create_mirror_view(host_option<true>(label), d_view)) {}
 
   /// Takes the two to hold the same values.
   DualView(const t_dev& on_device, const t_host& on_host) : d_view(on_device), h_view(on_host) {
@@ -130,11 +130,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
       t_host resized = h_view;
       heddle::resize(host_option(option), resized, sizes...);
       if (resized == h_view) return;
-      heddle::realloc(option, d_view, sizes...);
+      heddle::realloc(device_option(option), d_view, sizes...);
       *this = DualView(d_view, resized);
     } else {
       t_dev resized = d_view;
-      heddle::resize(option, resized, sizes...);
+      heddle::resize(device_option(option), resized, sizes...);
       if (resized == d_view) return;
       *this = DualView(resized, heddle::create_mirror_view(host_option(option), resized));
     }
@@ -152,7 +152,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     const bool had_one_side = has_one_side();
     if (had_one_side) h_view = {};
     try {
-      heddle::realloc(option, d_view, sizes...);
+      heddle::realloc(device_option(option), d_view, sizes...);
     } catch (...) {
       if (had_one_side) h_view = heddle::create_mirror_view(d_view);
       throw;
@@ -203,12 +203,25 @@ class DualView : public ViewTraits<DataType, Properties...> {
   bool has_one_side() const { return d_view.data() == h_view.data(); }
 
   /// A queue or a memory space is for the device's side only.
+  template <bool AlwaysInitializes = false, class Option>
+  static auto host_option(const Option& /*option*/) {
+    using Given = decltype(detail::as_view_alloc(
+        std::declval<std::conditional_t<detail::AllocOption<Option>, Option, AllowPadding_t>>()));
+    constexpr bool initializes = AlwaysInitializes || Given::initializes;
+    return detail::ViewAlloc<detail::NoQueue, void, initializes, Given::is_sequential>();
+  }
+
+  /// SequentialHostInit is for the host's side only.
   template <class Option>
-  static auto host_option(const Option& option) {
-    if constexpr (decltype(detail::options_for(option, t_dev()))::initializes)
-      return view_alloc();
-    else
-      return view_alloc(WithoutInitializing);
+  static decltype(auto) device_option(const Option& option) {
+    if constexpr (!detail::AllocOption<Option> || is_one_view) {
+      return option;
+    } else {
+      const auto given = detail::as_view_alloc(option);
+      using Given = decltype(given);
+      return detail::ViewAlloc<typename Given::queue_type, typename Given::memory_space, Given::initializes>{
+          given.label, given.queue};
+    }
   }
 
   void modify(Newer side) const {

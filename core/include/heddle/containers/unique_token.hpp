@@ -86,8 +86,8 @@ class UniqueToken {
     return Flags("heddle::UniqueToken", size + 1);
   }
   static const Flags& global_flags() {
-    static const Flags shared = flags(Space().concurrency());
-    return shared;
+    static const auto* const never_destroyed = new Flags(flags(Space().concurrency()));
+    return *never_destroyed;
   }
 
   Flags held_;

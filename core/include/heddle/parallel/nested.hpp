@@ -41,8 +41,9 @@ HEDDLE_FORCEINLINE_FUNCTION auto fitted_to(const NestedRange<across, Member, I>&
     constexpr IndexLimits limits = IndexLimits::of<Taken>();
     const auto begin = static_cast<Index>(range.begin), end = static_cast<Index>(range.end);
     const bool is_empty = !(range.begin < range.end);
-    const bool fits = std::is_signed_v<I> ? limits.lowest_begin <= begin && end <= limits.highest_end
-                                          : static_cast<std::uint64_t>(end) <= std::uint64_t{limits.highest_end};
+    const bool fits = std::is_signed_v<I>
+                          ? limits.lowest_begin <= begin && end <= limits.highest_end
+                          : static_cast<std::uint64_t>(end) <= static_cast<std::uint64_t>(limits.highest_end);
     HEDDLE_REQUIRE(fits || is_empty,
                    "a nested range does not fit the type of the body's index. Take that index as std::int64_t.",
                    fail_nested_range(begin, end));

@@ -9,14 +9,17 @@ template <class T>
 concept AllocOption = is_view_alloc<T> || std::is_same_v<T, WithoutInitializing_t> ||
                       std::is_same_v<T, SequentialHostInit_t> || std::is_same_v<T, AllowPadding_t> || ExecutionSpace<T>;
 
+template <AllocOption Option>
+auto as_view_alloc(const Option& option) {
+  if constexpr (is_view_alloc<Option>)
+    return option;
+  else
+    return heddle::view_alloc(option);
+}
+
 template <class Option, class V>
 auto options_for(const Option& option, const V& view) {
-  auto options = [&] {
-    if constexpr (is_view_alloc<Option>)
-      return option;
-    else
-      return view_alloc(option);
-  }();
+  auto options = detail::as_view_alloc(option);
   options.label = view.label();
   options.device = detail::device_of<typename V::execution_space>(view.data());
   detail::require_on_device(options.queue, view);
