@@ -21,7 +21,7 @@ T element_for(std::uint64_t key) {
   return value;
 }
 
-constexpr int rank = 4;
+constexpr int copied_rank = 4;
 constexpr Index arena_size = 30000;
 
 /// A strided block in an arena: any order of dimensions, any gaps, any start.
@@ -29,11 +29,11 @@ struct Placement {
   Index start;
   LayoutStride layout;
 
-  Placement(Random& random, const std::array<Index, rank>& extents) : start(random.between(0, 40)) {
-    std::array<int, rank> order{};
+  Placement(Random& random, const std::array<Index, copied_rank>& extents) : start(random.between(0, 40)) {
+    std::array<int, copied_rank> order{};
     std::iota(order.begin(), order.end(), 0);
     if (random.between(0, 2) != 0)
-      for (int k = rank - 1; k > 0; --k) std::swap(order[k], order[random.between(0, k)]);
+      for (int k = copied_rank - 1; k > 0; --k) std::swap(order[k], order[random.between(0, k)]);
     const bool has_gaps = random.between(0, 1) == 1;
     Index stride = has_gaps ? random.between(1, 2) : 1;
     for (const int r : order) {
@@ -45,7 +45,7 @@ struct Placement {
 
   std::vector<Index> offsets() const {
     std::vector<Index> all{start};
-    for (int r = 0; r < rank; ++r) {
+    for (int r = 0; r < copied_rank; ++r) {
       std::vector<Index> longer;
       for (const Index offset : all)
         for (std::size_t i = 0; i < layout.dimension[r]; ++i)
@@ -76,9 +76,9 @@ void check_random_copies(bool same_arena = false) {
   const auto from = make_arena<T, From>(2);
   for (int seed = 0; seed < 25; ++seed) {
     Random random(seed);
-    std::array<Index, rank> extents{};
+    std::array<Index, copied_rank> extents{};
     for (Index& extent : extents) extent = random.between(0, 2) == 0 ? 1 : random.between(2, 5);
-    extents[random.between(0, rank - 1)] = random.between(0, 37);
+    extents[random.between(0, copied_rank - 1)] = random.between(0, 37);
     const Placement target(random, extents);
     const Placement source(random, extents);
 
