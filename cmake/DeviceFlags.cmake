@@ -173,5 +173,6 @@ function(_heddle_pass_flags_to_device target language sources)
     get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
   endif()
   set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-               bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_for_device.sh" ${language} "${flags_file}" ${launcher} --)
+               bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_for_device.sh" ${language} "${flags_file}"
+               ${launcher} --compiler)
 endfunction()

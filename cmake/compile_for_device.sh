@@ -1,6 +1,6 @@
 # The compiler launcher of a target that links Heddle. It gives the GPU's compiler the flags that the source would have
 # had as C++, which only CMake's generator can work out, and refuses kernels that nvcc would silently cut short.
-# Usage: compile_for_device.sh CUDA|HIP FLAGS_FILE [LAUNCHER...] -- COMPILER ARGUMENT...
+# Usage: compile_for_device.sh CUDA|HIP FLAGS_FILE [LAUNCHER...] --compiler COMPILER ARGUMENT...
 # Each line of FLAGS_FILE is a scope, a tab and a flag. The scope is a source's path, `all`, or `default` for what
 # CMake gives the GPU's language unasked.
 set -euo pipefail
@@ -9,7 +9,7 @@ shopt -s extglob
 language=$1 flags_file=$2
 shift 2
 launcher=()
-while [[ $1 != -- ]]; do launcher+=("$1") && shift; done
+while [[ $1 != --compiler ]]; do launcher+=("$1") && shift; done
 compiler=$2
 shift 2
 
