@@ -18,6 +18,8 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
   parallel_reduce(4, [](int) {}, sum);
 #elif defined(TOO_FEW_INDICES)       // one index for each of its dimensions
   grid(1) = 0;
+#elif defined(NO_RESULT)             // parallel_reduce has no result
+  parallel_reduce(4, [](int, double& partial) { partial += 1; });
 #elif defined(ACCUMULATOR_BY_VALUE)  // takes its accumulator by value
   parallel_reduce(4, [](int, double partial) { partial += 1; }, sum);
 #elif defined(NESTED_BY_VALUE)       // takes its accumulator by value
