@@ -5,8 +5,8 @@ set_property(SOURCE src/blas/checks.cpp TARGET_DIRECTORY heddle PROPERTY INCLUDE
 heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
                         src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp
                         src/sparse/archives.cpp src/sparse/file_bytes.cpp src/sparse/market_reader.cpp
-                        src/sparse/market_writer.cpp src/batched_overlap.cpp)
-target_sources(heddle_kernels PRIVATE src/batched.cpp src/solvers.cpp)
+                        src/sparse/market_writer.cpp)
+target_sources(heddle_kernels PRIVATE src/batched.cpp src/batched_overlap.cpp src/solvers.cpp)
 if(HEDDLE_GPU_NAME)
   target_sources(heddle_kernels PRIVATE src/blas/gpu/level1.cpp src/blas/gpu/levels_2_and_3.cpp src/blas/gpu/gemm.cpp)
 endif()
