@@ -1,12 +1,16 @@
-heddle_add_headers(heddle_kernels include)
-# Kokkos programs use the algorithms with only the core library linked, and those need these checks.
-heddle_add_host_sources(heddle src/blas/checks.cpp)
-set_property(SOURCE src/blas/checks.cpp TARGET_DIRECTORY heddle PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
+# The layer that the modules share is a library of its own. Kokkos::kokkos has the algorithms, which need no more.
+heddle_add_library(operands heddle_operands)
+heddle_add_headers(heddle_operands include)
+heddle_add_host_sources(heddle_operands src/operands/checks.cpp src/operands/footprint.cpp)
+target_link_libraries(heddle_operands PUBLIC heddle)
+target_link_libraries(heddle_kokkos INTERFACE heddle_operands)
+target_link_libraries(heddle_kernels PUBLIC heddle_operands)
+
 heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
                         src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp
-                        src/sparse/archives.cpp src/sparse/file_bytes.cpp src/sparse/market_reader.cpp
-                        src/sparse/market_writer.cpp)
-target_sources(heddle_kernels PRIVATE src/batched.cpp src/batched_overlap.cpp src/solvers.cpp)
+                        src/blas/host/strided_gemm.cpp src/matrix_market/archives.cpp src/matrix_market/file_bytes.cpp
+                        src/matrix_market/market_reader.cpp src/matrix_market/market_writer.cpp)
+target_sources(heddle_kernels PRIVATE src/batched/whole_batch.cpp src/solvers/messages.cpp)
 if(HEDDLE_GPU_NAME)
   target_sources(heddle_kernels PRIVATE src/blas/gpu/level1.cpp src/blas/gpu/levels_2_and_3.cpp src/blas/gpu/gemm.cpp)
 endif()

@@ -1,4 +1,4 @@
 #pragma once
 #include <heddle/core.hpp>
 
-#include <heddle/algorithms/fill_random.hpp>
+#include <heddle/random/fill_random.hpp>

@@ -1,5 +1,5 @@
 #pragma once
 #include <heddle/core.hpp>
 
-#include <heddle/algorithms/bin_sort.hpp>
-#include <heddle/algorithms/sort.hpp>
+#include <heddle/sort/bin_sort.hpp>
+#include <heddle/sort/stable_sort.hpp>

@@ -4,6 +4,8 @@
 
 #include <memory>
 
+#include "../base/tool_hooks.hpp"
+
 namespace heddle::tools {
 
 struct Work {
@@ -15,13 +17,6 @@ struct Work {
 
   /// What a person is shown: a kernel's label, or the labels of a copy's views.
   std::string name() const;
-};
-
-struct Block {
-  const char* space;
-  const char* label;
-  const void* data;
-  std::size_t bytes;
 };
 
 /// Any thread may call, one at a time.
@@ -56,15 +51,6 @@ class Tool {
 /// `trace_path` is empty for no trace.
 std::unique_ptr<Tool> make_profiler(bool prints_summary, const std::string& trace_path);
 std::unique_ptr<Tool> load_kokkos_tool(const std::string& libraries);
-
-// What the runtime tells the tools, beside operations. Each call first starts those that the environment asks for.
-
-void start();
-void push_region(const std::string& name);
-void pop_region(const std::string& name);
-void allocated(const Block& block);
-void freed(const Block& block) noexcept;
-void runtime_ends();
 
 /// Has the tools finish before whatever has registered its own clean-up so far, such as a device's runtime.
 void finish_at_exit();

@@ -2,6 +2,6 @@
 // One that returns a value waits for it. Positions are indices, and "nowhere" is the view's length.
 #pragma once
 #include <heddle/algorithms/compact.hpp>
-#include <heddle/algorithms/fold.hpp>
+#include <heddle/algorithms/modifying.hpp>
+#include <heddle/algorithms/numeric.hpp>
 #include <heddle/algorithms/search.hpp>
-#include <heddle/algorithms/transform.hpp>

@@ -1,7 +1,7 @@
 // Reads and writes sparse and dense matrices as Matrix Market files.
 #pragma once
+#include <heddle/matrix_market/contents.hpp>
 #include <heddle/sparse/assembly.hpp>
-#include <heddle/sparse/matrix_file.hpp>
 
 namespace heddle::matrix_market {
 
@@ -15,8 +15,8 @@ struct WriteOptions {
 
 namespace detail {
 
-using blas::detail::Complex, blas::detail::part_of;
 using heddle::detail::fail;
+using operands::Complex, operands::part_of;
 
 /// What holds every value of a T exactly.
 template <class T>
@@ -74,7 +74,7 @@ template <class T, class Real>
 void append(BasicContents<Real>& contents, Index row, Index column, const T& value) {
   contents.row_indices.push_back(static_cast<int>(row));
   contents.column_indices.push_back(static_cast<int>(column));
-  contents.real.push_back(contents.field == Field::pattern ? 1 : static_cast<Real>(blas::detail::real_part(value)));
+  contents.real.push_back(contents.field == Field::pattern ? 1 : static_cast<Real>(operands::real_part(value)));
   if constexpr (Complex<T>)
     if (contents.field == Field::complex) contents.imaginary.push_back(value.imag());
 }
@@ -133,7 +133,7 @@ void write(const std::string& path, const M& matrix, const WriteOptions& options
 }
 
 /// Writes a dense matrix, or a vector as one column, as an array.
-template <blas::detail::Vectors V>
+template <operands::Vectors V>
 void write(const std::string& path, const V& view, const WriteOptions& options = {}) {
   auto contents =
       detail::start_contents<typename V::non_const_value_type>(Format::array, view.extent(0), view.extent(1), options);

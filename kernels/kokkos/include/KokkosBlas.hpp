@@ -3,7 +3,7 @@
 #include <KokkosKernels_config.h>
 
 #include <Kokkos_Core.hpp>
-#include <heddle/blas.hpp>
+#include <heddle/blas/extensions.hpp>
 
 namespace KokkosBlas {
 
@@ -37,13 +37,13 @@ void nrm2(const Queue& queue, const R& result, const X& x) {
 
 template <heddle::ExecutionSpace Queue, class X>
 auto nrm2_squared(const Queue& queue, const X& x) {
-  return heddle::blas::detail::real_part(heddle::blas::dot(queue, x, x));
+  return heddle::operands::real_part(heddle::blas::dot(queue, x, x));
 }
 
 template <heddle::ExecutionSpace Queue, class R, class X>
 void nrm2_squared(const Queue& queue, const R& result, const X& x) {
-  if constexpr (heddle::blas::detail::Complex<typename X::value_type>)
-    heddle::blas::detail::checked_squared_norms(queue, x, result);
+  if constexpr (heddle::operands::Complex<typename X::value_type>)
+    heddle::blas::extensions::nrm2_squared(queue, x, result);
   else
     heddle::blas::dot(queue, x, x, result);
 }
@@ -64,7 +64,7 @@ typename X::size_type iamax(const Queue& queue, const X& x) {
 }
 template <heddle::ExecutionSpace Queue, class R, class X>
 void iamax(const Queue& queue, const R& result, const X& x) {
-  heddle::blas::detail::checked_iamax(queue, x, 1, result);
+  heddle::blas::extensions::iamax_from(queue, 1, x, result);
 }
 
 template <heddle::ExecutionSpace Queue, class Alpha, class A, class X, class Beta, class Y>
@@ -75,7 +75,7 @@ void gemv(const Queue& queue, const char* transpose, const Alpha& alpha, const A
 
 template <heddle::ExecutionSpace Queue, class Alpha, class X, class Y, class A>
 void ger(const Queue& queue, const char* transpose, const Alpha& alpha, const X& x, const Y& y, const A& a) {
-  if (heddle::blas::detail::letter_among(transpose, "TH", "transpose") == 0)
+  if (heddle::operands::letter_among(transpose, "TH", "transpose") == 0)
     return heddle::blas::ger(queue, alpha, x, y, a);
   heddle::blas::gerc(queue, alpha, x, y, a);
 }
@@ -83,9 +83,8 @@ void ger(const Queue& queue, const char* transpose, const Alpha& alpha, const X&
 template <heddle::ExecutionSpace Queue, class X, class A>
 void syr(const Queue& queue, const char* transpose, const char* triangle, const typename A::value_type& alpha,
          const X& x, const A& a) {
-  using namespace heddle::blas;
-  detail::checked_rank_one(detail::Require("syr"), detail::letter_among(transpose, "TH", "transpose") == 1, queue,
-                           detail::Band::of(triangle_named(triangle)), alpha, x, x, a);
+  const bool conjugates = heddle::operands::letter_among(transpose, "TH", "transpose") == 1;
+  heddle::blas::extensions::syr(queue, conjugates, heddle::blas::triangle_named(triangle), alpha, x, a);
 }
 
 template <heddle::ExecutionSpace Queue, class Alpha, class A, class B, class Beta, class C>

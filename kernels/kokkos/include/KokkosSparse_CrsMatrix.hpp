@@ -75,9 +75,12 @@ class CrsMatrix {
 template <heddle::ExecutionSpace Queue, class Alpha, class A, class X, class Beta, class Y>
 void spmv(const Queue& queue, const char* mode, const Alpha& alpha, const A& a, const X& x, const Beta& beta,
           const Y& y) {
-  const int choice = heddle::blas::detail::letter_among(mode, "NTCH", "mode");
+  const int choice = heddle::operands::letter_among(mode, "NTCH", "mode");
   const heddle::sparse::Adjusted<decltype(a.as_heddle())> adjusted{a.as_heddle(), choice % 2 == 1, choice >= 2};
-  heddle::sparse::detail::multiply("spmv", queue, alpha, adjusted, x, beta, y);
+  if constexpr (Y::rank == 1)
+    heddle::sparse::spmv(queue, alpha, adjusted, x, beta, y);
+  else
+    heddle::sparse::spmm(queue, alpha, adjusted, x, beta, y);
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(spmv)

@@ -1,9 +1,9 @@
 // The algorithms that move elements together, keeping their order. Each returns how many it kept.
 #pragma once
-#include <heddle/algorithms/carries.hpp>
-#include <heddle/algorithms/fold.hpp>
 #include <heddle/algorithms/marks.hpp>
-#include <heddle/algorithms/transform.hpp>
+#include <heddle/algorithms/modifying.hpp>
+#include <heddle/algorithms/numeric.hpp>
+#include <heddle/algorithms/segmented.hpp>
 
 namespace heddle::algorithms {
 namespace detail {
@@ -81,7 +81,7 @@ struct FoldRuns {
   KeysOut keys_out;
   ValuesOut values_out;
   Op op;
-  Carry<Folded<T, Op>>* carries;
+  segmented::Carry<Folded<T, Op>>* carries;
 
   HEDDLE_CALLS_USER_CODE
   template <class Team>
@@ -138,12 +138,12 @@ void fold_runs(const Queue& queue, const Marks<Queue>& starts, const Keys& keys,
   static_assert(std::is_trivially_copyable_v<value_of<ValuesOut>>,
                 "reduce_by_key folds values that are trivially copyable.");
   const Index tiles = starts.tile_count();
-  const Workspace<Queue, Carry<Folded<value_of<ValuesOut>, Op>>> carries(queue, tiles);
+  const Workspace<Queue, segmented::Carry<Folded<value_of<ValuesOut>, Op>>> carries(queue, tiles);
   starts.for_each_tile(Step::scratch_bytes,
                        Step{starts.tiles(), keys, values, keys_out, values_out, op, carries.data()});
   const FinishRun<ValuesOut, Op> finish{values_out, op};
   if (tiles > 1)
-    detail::join_carries("heddle::algorithms::reduce_by_key", queue, carries.data() + 1, tiles - 1, finish, finish);
+    segmented::join_carries("heddle::algorithms::reduce_by_key", queue, carries.data() + 1, tiles - 1, finish, finish);
 }
 
 /// Moves the marked elements, and perhaps the others, to a copy and from there back to the front of the view.
@@ -167,7 +167,7 @@ Index move_in_place(const Queue& queue, const Marks<Queue>& marks, const V& view
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class Predicate>
 Index copy_if(const Queue& queue, const In& in, const Out& out, const Predicate& predicate) {
   detail::require_apart("copy_if", in, out);
-  const detail::Marks kept("heddle::algorithms::copy_if", detail::indices_of(queue, in, out),
+  const detail::Marks kept("heddle::algorithms::copy_if", operands::indices_of(queue, in, out),
                            detail::Satisfies<In, Predicate>{in, predicate});
   detail::require_room("copy_if", out, kept.count());
   return detail::move_marked(kept, in, out);
@@ -177,7 +177,7 @@ Index copy_if(const Queue& queue, const In& in, const Out& out, const Predicate&
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class Same = Equal>
 Index unique_copy(const Queue& queue, const In& in, const Out& out, const Same& same = {}) {
   detail::require_apart("unique_copy", in, out);
-  const detail::Marks starts("heddle::algorithms::unique_copy", detail::indices_of(queue, in, out),
+  const detail::Marks starts("heddle::algorithms::unique_copy", operands::indices_of(queue, in, out),
                              detail::StartsRun<In, Same>{in, same});
   detail::require_room("unique_copy", out, starts.count());
   return detail::move_marked(starts, in, out);
@@ -186,7 +186,7 @@ Index unique_copy(const Queue& queue, const In& in, const Out& out, const Same& 
 /// The same in place. The elements after those that are kept stay as they were.
 template <ExecutionSpace Queue, detail::Sequence V, class Same = Equal>
 Index unique(const Queue& queue, const V& view, const Same& same = {}) {
-  const detail::Marks starts("heddle::algorithms::unique", detail::indices_of(queue, view),
+  const detail::Marks starts("heddle::algorithms::unique", operands::indices_of(queue, view),
                              detail::StartsRun<V, Same>{view, same});
   return detail::move_in_place<false>(queue, starts, view);
 }
@@ -194,7 +194,7 @@ Index unique(const Queue& queue, const V& view, const Same& same = {}) {
 /// Moves the elements that satisfy the predicate before the others. Both parts keep their order.
 template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
 Index partition(const Queue& queue, const V& view, const Predicate& predicate) {
-  const detail::Marks first("heddle::algorithms::partition", detail::indices_of(queue, view),
+  const detail::Marks first("heddle::algorithms::partition", operands::indices_of(queue, view),
                             detail::Satisfies<V, Predicate>{view, predicate});
   return detail::move_in_place<true>(queue, first, view);
 }
@@ -204,16 +204,16 @@ template <ExecutionSpace Queue, detail::Sequence Keys, detail::Sequence Values, 
           detail::Sequence ValuesOut, class Same = Equal, class Op = Plus>
 Index reduce_by_key(const Queue& queue, const Keys& keys, const Values& values, const KeysOut& keys_out,
                     const ValuesOut& values_out, const Same& same = {}, const Op& op = {}) {
-  const blas::detail::Require require("reduce_by_key", "algorithms");
-  const blas::detail::Operand inputs[] = {{"the keys", keys}, {"the values", values}};
-  const blas::detail::Operand outputs[] = {{"of keys", keys_out}, {"of values", values_out}};
+  const operands::Require require("reduce_by_key", "algorithms");
+  const operands::Operand inputs[] = {{"the keys", keys}, {"the values", values}};
+  const operands::Operand outputs[] = {{"of keys", keys_out}, {"of values", values_out}};
   require.same_shape(inputs[0], inputs[1]);
   require.same_shape(outputs[0], outputs[1]);
   require.apart(outputs[0], outputs[1]);
   for (const auto& output : outputs)
     for (const auto& input : inputs) require.apart(output, input);
   const detail::Marks starts("heddle::algorithms::reduce_by_key",
-                             detail::indices_of(queue, keys, values, keys_out, values_out),
+                             operands::indices_of(queue, keys, values, keys_out, values_out),
                              detail::StartsRun<Keys, Same>{keys, same});
   detail::require_room("reduce_by_key", values_out, starts.count());
   detail::fold_runs(queue, starts, keys, values, keys_out, values_out, op);

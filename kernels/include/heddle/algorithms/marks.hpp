@@ -1,7 +1,7 @@
 // The two passes behind every compaction. The first marks indices, a bit each, and counts each tile's marks. In the
 // second a team lists its tile's marked indices in scratch, so that neighbouring threads write neighbouring outputs.
 #pragma once
-#include <heddle/algorithms/operands.hpp>
+#include <heddle/algorithms/sequence.hpp>
 #include <heddle/base/bits.hpp>
 
 namespace heddle::algorithms::detail {
@@ -13,7 +13,7 @@ using heddle::detail::count_bits;
 
 /// A GPU gives each of a tile's words a thread.
 template <class Queue>
-inline constexpr int tile_threads = blas::detail::runs_on_host<Queue> ? 1 : word_bits;
+inline constexpr int tile_threads = operands::runs_on_host<Queue> ? 1 : word_bits;
 
 /// The marks, as kernels see them.
 struct MarkedTiles {

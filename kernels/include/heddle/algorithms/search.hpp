@@ -1,24 +1,11 @@
 // The algorithms that find a position.
 #pragma once
-#include <heddle/algorithms/transform.hpp>
+#include <heddle/algorithms/modifying.hpp>
+#include <heddle/base/bisect.hpp>
 #include <heddle/base/nan.hpp>
 
 namespace heddle::algorithms {
 namespace detail {
-
-/// The first index in [low, high) at which `is_before` fails, if it holds for all earlier ones and no later ones.
-HEDDLE_CALLS_USER_CODE
-template <class IsBefore>
-HEDDLE_FORCEINLINE_FUNCTION Index bisect(Index low, Index high, const IsBefore& is_before) {
-  while (low < high) {
-    const Index middle = low + (high - low) / 2;
-    if (is_before(middle))
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
 
 template <class Sorted, class Compare>
 struct LowerBound {
@@ -28,7 +15,8 @@ struct LowerBound {
   HEDDLE_CALLS_USER_CODE
   template <class T>
   HEDDLE_FUNCTION Index operator()(const T& value) const {
-    return detail::bisect(0, static_cast<Index>(sorted.extent(0)), [&](Index i) { return less(sorted(i), value); });
+    return heddle::detail::bisect(0, static_cast<Index>(sorted.extent(0)),
+                                  [&](Index i) { return less(sorted(i), value); });
   }
 };
 
@@ -90,7 +78,7 @@ struct Extreme {
 template <bool FindsLeast, class Queue, class V, class Compare>
 Index find_extreme(std::string_view label, const Queue& queue, const V& view, const Compare& less) {
   typename Extreme<V, Compare, FindsLeast>::value_type best{};
-  heddle::parallel_reduce(label, detail::indices_of(queue, view), Extreme<V, Compare, FindsLeast>{view, less}, best);
+  heddle::parallel_reduce(label, operands::indices_of(queue, view), Extreme<V, Compare, FindsLeast>{view, less}, best);
   return heddle::max<Index>(best.position, 0);
 }
 
@@ -99,9 +87,9 @@ Index find_extreme(std::string_view label, const Queue& queue, const V& view, co
 /// Looks at growing stretches in turn, so that an early match is cheap.
 template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
 Index find_if(const Queue& queue, const V& view, const Predicate& predicate) {
-  const Index length = detail::indices_of(queue, view).end();
+  const Index length = operands::indices_of(queue, view).end();
   for (Index begin = 0; begin < length;) {
-    const Index end = heddle::min(length, 4 * begin + (blas::detail::runs_on_host<Queue> ? 1 << 14 : 1 << 22));
+    const Index end = heddle::min(length, 4 * begin + (operands::runs_on_host<Queue> ? 1 << 14 : 1 << 22));
     Index first = length;
     heddle::parallel_reduce("heddle::algorithms::find_if", RangePolicy<Queue>(queue, begin, end),
                             detail::FirstMatch<V, Predicate>{view, predicate}, Min<Index>(first));
@@ -129,7 +117,7 @@ template <ExecutionSpace Queue, detail::Sequence Sorted, class T, class Compare 
 Index lower_bound(const Queue& queue, const Sorted& sorted, const T& value, const Compare& less = {}) {
   Index position = 0;
   heddle::parallel_reduce("heddle::algorithms::lower_bound",
-                          RangePolicy<Queue>(detail::indices_of(queue, sorted).space(), 0, 1),
+                          RangePolicy<Queue>(operands::indices_of(queue, sorted).space(), 0, 1),
                           detail::OneLowerBound<Sorted, Compare, T>{{sorted, less}, value}, position);
   return position;
 }
@@ -145,7 +133,7 @@ void lower_bound(const Queue& queue, const Sorted& sorted, const Values& values,
     if (sorted.extent(0) > static_cast<std::size_t>(std::numeric_limits<detail::value_of<Out>>::max()))
       heddle::detail::fail("algorithms::lower_bound: the elements of \"%s\" are too narrow for positions up to %zu.",
                            positions.allocation().label(), sorted.extent(0));
-  heddle::parallel_for("heddle::algorithms::lower_bound", detail::indices_of(queue, values, sorted, positions),
+  heddle::parallel_for("heddle::algorithms::lower_bound", operands::indices_of(queue, values, sorted, positions),
                        heddle::detail::TransformPoints<detail::LowerBound<Sorted, Compare>, Out, Values>{
                            {sorted, less}, positions, {{values}}});
 }

@@ -1,7 +1,7 @@
 // gemm over a batch. It is bound by memory, so what matters is how the matrices are read.
 #pragma once
 #include <heddle/batched/launch.hpp>
-#include <heddle/blas/detail/tuned.hpp>
+#include <heddle/blas/strided_gemm.hpp>
 
 namespace heddle::batched::detail {
 
@@ -41,8 +41,8 @@ struct DirectPatches {
     for (int k = 0; k < a.columns; ++k) {
       HEDDLE_UNROLL(patch * patch)
       for (int n = 0; n < patch * patch; ++n)
-        sums[n / patch][n % patch] += blas::detail::times<widened<T>>(
-            a(heddle::min(top + n % patch, c.rows - 1), k), b(k, heddle::min(left + n / patch, c.columns - 1)));
+        sums[n / patch][n % patch] += operands::times<widened<T>>(a(heddle::min(top + n % patch, c.rows - 1), k),
+                                                                  b(k, heddle::min(left + n / patch, c.columns - 1)));
     }
     HEDDLE_UNROLL(patch * patch)
     for (int n = 0; n < patch * patch; ++n)
@@ -138,21 +138,25 @@ struct StagedPatches {
   HEDDLE_FUNCTION static constexpr std::size_t scratch_bytes() { return 2 * sizeof(T) * problems * matrix_size; }
 };
 
-/// On the micro-kernels of `blas::gemm`.
 template <class T>
-void tuned_batch_gemm(const host::AnyQueue& queue, const Products<T, T, T>& given);
+blas::extensions::Strided<T> as_strided(const Batch<T>& batch) {
+  const Small<T>& m = batch.first;
+  return {{m.data, m.rows, m.columns, m.row_stride, m.column_stride}, batch.stride};
+}
 
 template <class Queue, class A, class B, class T>
 void batch_gemm(const Queue& queue, Products<A, B, T> p) {
   constexpr std::string_view label = "heddle::batched::gemm";
-  constexpr bool is_uniform = std::is_same_v<A, T> && std::is_same_v<B, T> && blas::detail::BlasScalar<T>;
+  constexpr bool is_uniform = std::is_same_v<A, T> && std::is_same_v<B, T> && operands::BlasScalar<T>;
   if (p.alpha == T()) p.a.first.columns = p.b.first.rows = 0;
   const int rows = p.c.first.rows;
   const int columns = p.c.first.columns;
   const int depth = p.a.first.columns;
   if (p.count == 0 || rows == 0 || columns == 0) return;
   if constexpr (is_uniform && host::Forks<Queue>) {
-    if (heddle::min({rows, columns, depth}) > patch) return tuned_batch_gemm(host::AnyQueue(queue), p);
+    if (heddle::min({rows, columns, depth}) > patch)
+      return blas::extensions::strided_gemm(label, host::AnyQueue(queue), p.count, p.alpha, detail::as_strided(p.a),
+                                            detail::as_strided(p.b), p.beta, detail::as_strided(p.c));
   } else if constexpr (is_uniform && !runs_on_host<Queue>) {
     const auto staged = [&]<int Side>(std::integral_constant<int, Side> /*side*/) {
       using Kernel = StagedPatches<T, Side>;

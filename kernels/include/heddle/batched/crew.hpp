@@ -2,7 +2,8 @@
 // All of a team make each call, with the same arguments. They all get its result, and may use its output at once.
 #pragma once
 #include <heddle/batched/overlap.hpp>
-#include <heddle/blas/detail/lowering.hpp>
+#include <heddle/blas/options.hpp>
+#include <heddle/operands/default_queue.hpp>
 
 namespace heddle::batched {
 
@@ -22,8 +23,8 @@ enum class [[nodiscard]] Status {
 
 namespace detail {
 
-using blas::detail::conjugate_if, blas::detail::magnitude, blas::detail::real_of, blas::detail::real_part,
-    blas::detail::update, blas::detail::widened;
+using operands::conjugate_if, operands::is_finite, operands::magnitude, operands::real_of, operands::real_part,
+    operands::update, operands::widened;
 
 template <class M>
 using element_of = typename M::non_const_value_type;
@@ -102,11 +103,6 @@ struct Transposed {
   HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(int i, int j) const { return detail::at(matrix, j, i); }
   HEDDLE_FORCEINLINE_FUNCTION int extent_int(int r) const { return matrix.extent_int(1 - r); }
 };
-
-template <class T>
-HEDDLE_FORCEINLINE_FUNCTION bool is_finite(const T& value) {
-  return detail::magnitude(value) <= finite_max_v<real_of<T>>;
-}
 
 template <class Crew, class M>
 HEDDLE_FORCEINLINE_FUNCTION Status check_finite(const Crew& crew, const M& matrix) {

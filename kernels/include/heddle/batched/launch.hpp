@@ -4,7 +4,7 @@
 
 namespace heddle::batched::detail {
 
-using blas::detail::ceil_div, blas::detail::runs_on_host;
+using operands::ceil_div, operands::runs_on_host;
 
 /// One problem's operand, with as much of a view's interface as the routines use.
 template <class T, class Stride = Index>

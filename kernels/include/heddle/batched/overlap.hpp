@@ -1,37 +1,8 @@
-// Refuses an output that shares an element with another operand, or in which two indices name one element.
+// Refuses, inside a kernel, an output that overlaps itself or another operand.
 #pragma once
-#include <heddle/view/view.hpp>
+#include <heddle/operands/footprint.hpp>
 
 namespace heddle::batched::detail {
-
-/// Where the elements of a view of up to three dimensions lie. A layout without strides is taken to fill its span.
-struct Footprint {
-  const char* role;
-  const char* label;
-  const char* data;
-  Index element_bytes;
-  Index counts[3] = {1, 1, 1};
-  Index strides[3] = {1, 0, 0};
-
-  template <AnyView V>
-  Footprint(const char* name, const V& view)
-      : role(name),
-        label(view.allocation().label()),
-        data(reinterpret_cast<const char*>(view.data())),
-        element_bytes(sizeof(typename V::value_type)) {
-    if constexpr (StridedMapping<typename V::mapping_type>) {
-      for (int r = 0; r < int{V::rank}; ++r) {
-        counts[r] = view.extents().extent(r);
-        strides[r] = view.mapping().stride(r);
-      }
-    } else {
-      counts[0] = static_cast<Index>(view.span());
-    }
-  }
-};
-
-void require_apart(const char* module, const char* routine, const Footprint& output, const Footprint& other);
-void require_distinct(const char* module, const char* routine, const Footprint& output);
 
 template <class A, class B>
 bool spans_meet(const A& a, const B& b) {
@@ -58,8 +29,8 @@ template <class Output, class... Others>
 [[gnu::cold, gnu::noinline]] void search_for_overlap(const char* routine, Output output, Others... others) {
   try {
     HEDDLE_OBSERVE(Unobserved unobserved);
-    detail::require_distinct("batched::one", routine, {"operand", output});
-    (detail::require_apart("batched::one", routine, {"operand", output}, {"another", others}), ...);
+    operands::require_distinct("batched::one", routine, {"operand", output});
+    (operands::require_apart("batched::one", routine, {"operand", output}, {"another", others}), ...);
   } catch (const Error&) {
     HEDDLE_OBSERVE(end_body());
     throw;

@@ -64,7 +64,7 @@ namespace one {
 /// The sum of conj(x(i)) * y(i).
 template <class Crew, class X, class Y>
 HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
-  using T = blas::detail::product_of<detail::element_of<X>, detail::element_of<Y>>;
+  using T = operands::product_of<detail::element_of<X>, detail::element_of<Y>>;
   detail::expect_fit(x.extent(0) == y.extent(0));
   const auto add = [&](int i, T& sum) { sum += detail::conjugate_if<detail::element_of<X>>(true, x(i)) * y(i); };
   T sum{};
@@ -88,7 +88,7 @@ HEDDLE_FUNCTION void gemm(const Crew& crew, const detail::element_of<C>& alpha, 
   detail::expect_apart("gemm", c, a, b);
   const auto compute = [&](int i, int j) {
     T sum{};
-    for (int k = 0; k < depth; ++k) sum += blas::detail::times<T>(a(i, k), detail::at(b, k, j));
+    for (int k = 0; k < depth; ++k) sum += operands::times<T>(a(i, k), detail::at(b, k, j));
     detail::update<T>(detail::at(c, i, j), alpha, sum, beta);
   };
   if constexpr (detail::IsAlone<Crew>) {
@@ -113,7 +113,7 @@ HEDDLE_FUNCTION Status trsm(const Crew& crew, Side side, Triangle triangle, Diag
                             const detail::element_of<B>& alpha, const A& a, const B& b) {
   detail::expect_apart("trsm", b, a);
   if (side == Side::left) return detail::solve_from_left(crew, triangle, diagonal, alpha, a, b);
-  return detail::solve_from_left(crew, blas::detail::opposite(triangle), diagonal, alpha, detail::Transposed<A>{a},
+  return detail::solve_from_left(crew, blas::opposite(triangle), diagonal, alpha, detail::Transposed<A>{a},
                                  detail::Transposed<B>{b});
 }
 

@@ -6,7 +6,7 @@ namespace heddle::batched::detail {
 
 /// The range and precision in which a T is stored.
 template <class T>
-using limits_of = std::numeric_limits<std::conditional_t<blas::detail::Narrow<T>, T, real_of<T>>>;
+using limits_of = std::numeric_limits<std::conditional_t<operands::Narrow<T>, T, real_of<T>>>;
 
 template <class Real>
 HEDDLE_FUNCTION constexpr Real power_of_two(int exponent) {
@@ -126,7 +126,7 @@ class Ratio {
 
  private:
   HEDDLE_FUNCTION static T shifted(const T& x, int exponent) {
-    if constexpr (blas::detail::Complex<T>)
+    if constexpr (operands::Complex<T>)
       return T(heddle::ldexp(x.real(), exponent), heddle::ldexp(x.imag(), exponent));
     else
       return heddle::ldexp(x, exponent);

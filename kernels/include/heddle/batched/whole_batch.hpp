@@ -8,7 +8,7 @@ namespace heddle::batched {
 namespace detail {
 
 /// What the checks need to know of a batched operand.
-struct Shape : Footprint {
+struct Shape : operands::Footprint {
   Index count;
   Index rows;
   Index columns;
@@ -44,7 +44,7 @@ struct Operand : Shape {
 };
 
 template <class V>
-using coefficient_of = blas::detail::given_as<element_of<V>>;
+using coefficient_of = operands::given_as<element_of<V>>;
 
 class Require {
  public:
@@ -60,8 +60,8 @@ class Require {
   /// The output shares no element with itself, or with any of the others.
   template <class... Others>
   void apart(const Shape& output, const Others&... others) const {
-    detail::require_distinct("batched", routine_, output);
-    (detail::require_apart("batched", routine_, output, others), ...);
+    operands::require_distinct("batched", routine_, output);
+    (operands::require_apart("batched", routine_, output, others), ...);
   }
 
   template <class Queue, class Statuses, class... Others>
@@ -159,7 +159,7 @@ void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, c
   require.apart(result, matrix);
   detail::for_each_problem(
       "heddle::batched::trsm", queue, matrix.count,
-      detail::Trsm<detail::element_of<B>>{is_left ? triangle : blas::detail::opposite(triangle), diagonal, alpha},
+      detail::Trsm<detail::element_of<B>>{is_left ? triangle : blas::opposite(triangle), diagonal, alpha},
       require.statuses(queue, statuses, matrix, result), is_left ? matrix.input() : matrix.input().transposed(),
       is_left ? result.output() : result.output().transposed());
 }

@@ -74,17 +74,6 @@ auto checked_dot(const Require& require, bool conjugates, const Queue& queue, co
   }
 }
 
-/// The sum of the squares of each vector's parts.
-template <class Queue, class X, class R>
-void checked_squared_norms(const Queue& queue, const X& x, const R& result) {
-  HEDDLE_RECORDABLE(queue, detail::checked_squared_norms(queue, x, result));
-  const Lowered from(queue, "x", x);
-  detail::reduce_into<real_of<element_of<X>>>(Require("nrm2_squared"), queue, from, result, [&](const auto& sums) {
-    detail::sum_each("heddle::blas::nrm2", detail::lower(queue),
-                     Squares<element_of<X>, false>{from.input().transposed()}, from.rows, sums);
-  });
-}
-
 template <class Queue, class X, class R>
 void checked_iamax(const Queue& queue, const X& x, Index first, const R& result) {
   HEDDLE_RECORDABLE(queue, detail::checked_iamax(queue, x, first, result));

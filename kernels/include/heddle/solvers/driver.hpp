@@ -58,11 +58,11 @@ void check_operator(const char* method, [[maybe_unused]] const char* role, [[may
   const auto length = static_cast<Index>(x.extent(0));
   if constexpr (sparse::AnyCsrMatrix<Operator>) {
     detail::check_order(method, role, a.rows(), a.columns(), length);
-    sparse::detail::require_apart("solvers", method, {"x", x}, a);
-  } else if constexpr (blas::detail::MatrixView<Operator>) {
+    operands::require_apart_from_sparse("solvers", method, {"x", x}, a);
+  } else if constexpr (operands::MatrixView<Operator>) {
     detail::check_order(method, role, a.extents().extent(0), a.extents().extent(1), length);
-    blas::detail::Require(method, "solvers").apart({"x", x}, {role, a});
-  } else if constexpr (blas::detail::MatrixInput<Operator>) {
+    operands::Require(method, "solvers").apart({"x", x}, {role, a});
+  } else if constexpr (operands::MatrixInput<Operator>) {
     detail::check_operator(method, role, a.view, x);
   }
 }
@@ -83,7 +83,7 @@ void apply(const Queue& queue, const Operator& a, const Vector& x, const Vector&
     heddle::deep_copy(queue, y, x);
   } else if constexpr (sparse::AnyCsrMatrix<Operator>) {
     sparse::spmv(queue, 1, a, x, 0, y);
-  } else if constexpr (blas::detail::MatrixInput<Operator>) {
+  } else if constexpr (operands::MatrixInput<Operator>) {
     blas::gemv(queue, 1, a, x, 0, y);
   } else if constexpr (std::is_invocable_v<const Operator&, const Queue&, const Vector&, const Vector&>) {
     a(queue, x, y);
@@ -132,9 +132,9 @@ enum class Trouble { none, breakdown, not_finite };
 /// For a number that is about to be divided by.
 template <class T>
 Trouble judge_divisor(const T& value) {
-  return !std::isfinite(blas::detail::magnitude(value)) ? Trouble::not_finite
-         : value == T()                                 ? Trouble::breakdown
-                                                        : Trouble::none;
+  return !std::isfinite(operands::magnitude(value)) ? Trouble::not_finite
+         : value == T()                             ? Trouble::breakdown
+                                                    : Trouble::none;
 }
 
 /// A method's own residual drifts from the true one. So each run is followed by the true residual, which alone decides,
@@ -145,10 +145,10 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
   using T = typename X::non_const_value_type;
   static_assert(!std::is_integral_v<T>, "A solver needs an x of floating-point or complex elements.");
   detail::check_options(name, options);
-  const blas::detail::Require require(name, "solvers");
+  const operands::Require require(name, "solvers");
   require.same_shape({"b", b}, {"x", x});
   require.apart({"x", x}, {"b", b});
-  blas::detail::require_distinct_elements({"x", x});
+  operands::require_distinct_elements({"x", x});
   detail::check_operator(name, "A", a, x);
   detail::check_operator(name, "the preconditioner", preconditioner, x);
   const auto make = [&](const char* label) { return View<T*, Queue>(heddle::view_alloc(queue, label), x.extent(0)); };
@@ -181,7 +181,7 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
     if (!has_gained) return stop(Stop::stagnation);
 
     // A power of two changes no digit, and keeps the method's inner products in range.
-    using Real = blas::detail::real_of<T>;
+    using Real = operands::real_of<T>;
     using Limits = std::numeric_limits<Real>;
     const Real scale =
         std::ldexp(Real(1), heddle::clamp(std::ilogb(norm), +Limits::min_exponent, Limits::max_exponent - 2));

@@ -18,7 +18,7 @@ struct Cg {
 
   Trouble run() {
     const auto& queue = cycle.queue;
-    using Real = blas::detail::real_of<typename C::Scalar>;
+    using Real = operands::real_of<typename C::Scalar>;
     Real rho = 0;
     Real curvature = 0;
     // In a definite problem neither ever changes sign.
@@ -30,12 +30,12 @@ struct Cg {
     do {
       cycle.precondition(cycle.r, w);
       const Real previous = rho;
-      if (const Trouble trouble = renew(rho, blas::detail::real_part(blas::dot(queue, cycle.r, w)));
+      if (const Trouble trouble = renew(rho, operands::real_part(blas::dot(queue, cycle.r, w)));
           trouble != Trouble::none)
         return trouble;
       blas::axpby(queue, 1, w, previous == 0 ? 0 : rho / previous, p);
       cycle.multiply(p, w);
-      if (const Trouble trouble = renew(curvature, blas::detail::real_part(blas::dot(queue, p, w)));
+      if (const Trouble trouble = renew(curvature, operands::real_part(blas::dot(queue, p, w)));
           trouble != Trouble::none)
         return trouble;
       blas::axpy(queue, rho / curvature, p, cycle.d);
@@ -92,7 +92,7 @@ struct Bicgstab {
 /// Preconditioned on the right, so that what it minimises is the true residual.
 template <class C>
 struct Gmres {
-  using T = blas::detail::canonical<typename C::Scalar>;
+  using T = operands::canonical<typename C::Scalar>;
   using Queue = typename C::Vector::execution_space;
   static constexpr bool recovers = true;
 
@@ -149,7 +149,7 @@ struct Gmres {
   static void turn(const blas::Rotation<T>& by, T& x, T& y) {
     const T first = x;
     x = by.c * first + by.s * y;
-    y = by.c * y - blas::detail::conjugate_if(true, by.s) * first;
+    y = by.c * y - operands::conjugate_if(true, by.s) * first;
   }
 
   /// Classical Gram-Schmidt, twice, which is as sound as the modified form and reads the basis in four sweeps.
@@ -170,18 +170,18 @@ struct Gmres {
 
 }  // namespace detail
 
-#define HEDDLE_KRYLOV_METHOD(name, Method)                                                                       \
-  template <ExecutionSpace Queue, class Operator, blas::detail::VectorView B, blas::detail::VectorView X,        \
-            class Preconditioner = None>                                                                         \
-  Report name(const Queue& queue, const Operator& a, const B& b, const X& x, const Options& options = {},        \
-              const Preconditioner& preconditioner = {}) {                                                       \
-    return detail::drive<detail::Method>(#name, queue, a, b, x, preconditioner, options);                        \
-  }                                                                                                              \
-  template <class Operator, blas::detail::VectorView B, blas::detail::VectorView X, class Preconditioner = None> \
-    requires(!ExecutionSpace<Operator>)                                                                          \
-  Report name(const Operator& a, const B& b, const X& x, const Options& options = {},                            \
-              const Preconditioner& preconditioner = {}) {                                                       \
-    return solvers::name(typename X::execution_space(), a, b, x, options, preconditioner);                       \
+#define HEDDLE_KRYLOV_METHOD(name, Method)                                                                \
+  template <ExecutionSpace Queue, class Operator, operands::VectorView B, operands::VectorView X,         \
+            class Preconditioner = None>                                                                  \
+  Report name(const Queue& queue, const Operator& a, const B& b, const X& x, const Options& options = {}, \
+              const Preconditioner& preconditioner = {}) {                                                \
+    return detail::drive<detail::Method>(#name, queue, a, b, x, preconditioner, options);                 \
+  }                                                                                                       \
+  template <class Operator, operands::VectorView B, operands::VectorView X, class Preconditioner = None>  \
+    requires(!ExecutionSpace<Operator>)                                                                   \
+  Report name(const Operator& a, const B& b, const X& x, const Options& options = {},                     \
+              const Preconditioner& preconditioner = {}) {                                                \
+    return solvers::name(typename X::execution_space(), a, b, x, options, preconditioner);                \
   }
 
 /// Conjugate gradients, for an operator and a preconditioner that are Hermitian and definite.

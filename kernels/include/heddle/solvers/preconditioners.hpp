@@ -22,8 +22,7 @@ struct InvertDiagonal {
       if (static_cast<Index>(a.indices()(k)) == row) diagonal += a.values()(k);
     const T inverse = T(1) / diagonal;
     inverses(row) = inverse;
-    if (!batched::detail::is_finite(diagonal) || !batched::detail::is_finite(inverse))
-      first_bad = heddle::min(first_bad, row);
+    if (!operands::is_finite(diagonal) || !operands::is_finite(inverse)) first_bad = heddle::min(first_bad, row);
   }
 };
 
@@ -119,7 +118,7 @@ class BlockJacobi {
     const Index bad = algorithms::find_if(statuses, detail::HasFailed());
     if (bad < count)
       detail::fail_block(bad * size, heddle::min(bad * size + size, rows_) - 1,
-                         static_cast<batched::Status>(sparse::detail::element_at(Space(), statuses, bad)));
+                         static_cast<batched::Status>(operands::element_at(Space(), statuses, bad)));
   }
 
   template <ExecutionSpace Queue, class X, class Y>
@@ -127,8 +126,8 @@ class BlockJacobi {
     if (static_cast<Index>(x.extent(0)) != rows_ || y.extent(0) != x.extent(0))
       heddle::detail::fail("solvers::BlockJacobi: it was made for %lld rows, and was given vectors of %zu and %zu.",
                            static_cast<long long>(rows_), x.extent(0), y.extent(0));
-    blas::detail::Require("BlockJacobi", "solvers").apart({"y", y}, {"x", x});
-    blas::detail::require_distinct_elements({"y", y});
+    operands::Require("BlockJacobi", "solvers").apart({"y", y}, {"x", x});
+    operands::require_distinct_elements({"y", y});
     heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Queue>(queue, 0, rows_),
                          detail::ApplyBlocks<Blocks, X, Y>{inverses_, x, y});
   }

@@ -23,8 +23,8 @@ HEDDLE_FORCEINLINE_FUNCTION Index start_of(const M& matrix, Index row) {
 
 template <class M>
 HEDDLE_FUNCTION Index row_of(const M& matrix, Index entry) {
-  return algorithms::detail::bisect(0, matrix.rows(),
-                                    [&](Index row) { return detail::start_of(matrix, row + 1) <= entry; });
+  return heddle::detail::bisect(0, matrix.rows(),
+                                [&](Index row) { return detail::start_of(matrix, row + 1) <= entry; });
 }
 
 template <class A, class B>
@@ -55,7 +55,7 @@ struct ListEntries {
 template <class Queue, class M, class T>
 void list_entries(const Queue& queue, const M& matrix, const Entries<Queue, T>& entries, Index first, const T& factor,
                   bool transposes = false) {
-  heddle::parallel_for("heddle::sparse::assemble", algorithms::detail::indices_of(queue, matrix.values()),
+  heddle::parallel_for("heddle::sparse::assemble", operands::indices_of(queue, matrix.values()),
                        ListEntries<Queue, M, T>{matrix, entries, first, factor, transposes});
 }
 
@@ -83,7 +83,7 @@ struct ListProducts {
   HEDDLE_FUNCTION void operator()(Index n) const {
     const auto& [a, b, before] = counted;
     const View<Index*, Queue>& counts = before;
-    const Index left = algorithms::detail::bisect(0, a.entries(), [&](Index k) { return counts(k + 1) <= first + n; });
+    const Index left = heddle::detail::bisect(0, a.entries(), [&](Index k) { return counts(k + 1) <= first + n; });
     const Index right = detail::start_of(b, static_cast<Index>(a.indices()(left))) + (first + n - before(left));
     entries.set(n, detail::row_of(a, left), static_cast<Index>(b.indices()(right)),
                 a.values()(left) * b.values()(right));
@@ -102,8 +102,8 @@ detail::result_of<Queue, M> transpose(const Queue& queue, const M& a) {
 
 /// alpha * a + beta * b.
 template <ExecutionSpace Queue, AnyCsrMatrix A, AnyCsrMatrix B>
-detail::result_of<Queue, A> add(const Queue& queue, const blas::detail::given_as<detail::element_of<A>>& alpha,
-                                const A& a, const blas::detail::given_as<detail::element_of<A>>& beta, const B& b) {
+detail::result_of<Queue, A> add(const Queue& queue, const operands::given_as<detail::element_of<A>>& alpha, const A& a,
+                                const operands::given_as<detail::element_of<A>>& beta, const B& b) {
   using T = detail::element_of<A>;
   static_assert(detail::can_take<T, detail::element_of<B>>,
                 "The sum has A's type, which would drop the fractions of B.");
@@ -126,8 +126,7 @@ detail::result_of<Queue, A> spgemm(const Queue& queue, const A& a, const B& b, I
   const detail::CountProducts<Queue, A, B> counted{a, b,
                                                    detail::uninitialised<Index>(queue, "products", a.entries() + 1)};
   Index products = 0;
-  heddle::parallel_scan(label, algorithms::detail::indices_of(queue, counted.before, a.values(), b.values()), counted,
-                        products);
+  heddle::parallel_scan(label, operands::indices_of(queue, counted.before, a.values(), b.values()), counted, products);
 
   std::vector<Entries> pieces;
   Index count = 0;
@@ -155,8 +154,8 @@ auto transpose(const M& a) {
   return sparse::transpose(typename M::execution_space(), a);
 }
 template <AnyCsrMatrix A, AnyCsrMatrix B>
-auto add(const blas::detail::given_as<detail::element_of<A>>& alpha, const A& a,
-         const blas::detail::given_as<detail::element_of<A>>& beta, const B& b) {
+auto add(const operands::given_as<detail::element_of<A>>& alpha, const A& a,
+         const operands::given_as<detail::element_of<A>>& beta, const B& b) {
   return sparse::add(typename A::execution_space(), alpha, a, beta, b);
 }
 template <AnyCsrMatrix A, AnyCsrMatrix B>

@@ -35,17 +35,24 @@ struct Entries {
   }
 };
 
+struct CountDistinct {
+  const Index* sorted;
+
+  HEDDLE_FUNCTION void operator()(Index k, Index& count) const {
+    count += k == 0 || sorted[k] != sorted[k - 1] ? 1 : 0;
+  }
+};
+
 /// Sorts the entries, and returns one for each place.
 template <class Queue, class T>
 Entries<Queue, T> merge_duplicates(const Queue& queue, const Entries<Queue, T>& given) {
   heddle::sort_by_key(queue, given.places, given.values);
-  using Places = View<Index*, Queue>;
-  const algorithms::detail::Marks starts("heddle::sparse::assemble", RangePolicy<Queue>(queue, 0, given.size()),
-                                         algorithms::detail::StartsRun<Places, algorithms::Equal>{given.places, {}});
-  if (starts.count() == given.size()) return given;
-  const Entries<Queue, T> merged(queue, 0, given.columns, starts.count());
-  algorithms::detail::fold_runs(queue, starts, given.places, given.values, merged.places, merged.values,
-                                algorithms::Plus());
+  Index count = 0;
+  heddle::parallel_reduce("heddle::sparse::assemble", RangePolicy<Queue>(queue, 0, given.size()),
+                          CountDistinct{given.places.data()}, count);
+  if (count == given.size()) return given;
+  const Entries<Queue, T> merged(queue, 0, given.columns, count);
+  algorithms::reduce_by_key(queue, given.places, given.values, merged.places, merged.values);
   return merged;
 }
 
@@ -59,8 +66,8 @@ struct SplitPlaces {
   HEDDLE_FUNCTION void operator()(Index i) const {
     if (i < static_cast<Index>(indices.size())) indices(i) = static_cast<Column>(places(i) % columns);
     if (i < static_cast<Index>(offsets.size()))
-      offsets(i) = static_cast<Offset>(algorithms::detail::bisect(0, static_cast<Index>(places.size()),
-                                                                  [&](Index k) { return places(k) < i * columns; }));
+      offsets(i) = static_cast<Offset>(heddle::detail::bisect(0, static_cast<Index>(places.size()),
+                                                              [&](Index k) { return places(k) < i * columns; }));
   }
 };
 
@@ -106,14 +113,14 @@ CsrMatrix<typename Values::non_const_value_type, Queue, Offset, Column> from_tri
                                                                                       const Columns& column_indices,
                                                                                       const Values& values) {
   using T = typename Values::non_const_value_type;
-  const blas::detail::Require require("from_triplets", "sparse");
+  const operands::Require require("from_triplets", "sparse");
   require.same_shape({"the rows", row_indices}, {"the values", values});
   require.same_shape({"the columns", column_indices}, {"the values", values});
   const detail::Entries<Queue, T> entries(queue, rows, columns, static_cast<Index>(values.size()));
   detail::require_within(queue, "row", row_indices, rows);
   detail::require_within(queue, "column", column_indices, columns);
   heddle::parallel_for(
-      "heddle::sparse::assemble", algorithms::detail::indices_of(queue, values),
+      "heddle::sparse::assemble", operands::indices_of(queue, values),
       detail::FromTriplets<Queue, T, Rows, Columns, Values>{entries, row_indices, column_indices, values});
   return detail::compress<CsrMatrix<T, Queue, Offset, Column>>(queue, rows, detail::merge_duplicates(queue, entries));
 }

@@ -1,5 +1,6 @@
 #pragma once
 #include <heddle/algorithms.hpp>
+#include <heddle/base/bisect.hpp>
 
 namespace heddle::sparse {
 
@@ -33,21 +34,13 @@ struct IsOutside {
   }
 };
 
-template <class Queue, class V>
-long long element_at(const Queue& queue, const V& view, Index i) {
-  typename V::non_const_value_type value{};
-  heddle::deep_copy(queue, value, heddle::subview(view, i));
-  queue.fence();
-  return static_cast<long long>(value);
-}
-
 /// Throws unless every index is below `count`.
 template <class Queue, class V>
 void require_within(const Queue& queue, const char* what, const V& indices, Index count) {
   const Index bad = algorithms::find_if(queue, indices, IsOutside{count});
   if (bad != static_cast<Index>(indices.extent(0)))
     fail("sparse: entry %lld of view \"%s\" is in %s %lld, and the matrix has %lld %ss, counted from 0.",
-         static_cast<long long>(bad), indices.allocation().label(), what, detail::element_at(queue, indices, bad),
+         static_cast<long long>(bad), indices.allocation().label(), what, operands::element_at(queue, indices, bad),
          static_cast<long long>(count), what);
 }
 
@@ -108,7 +101,7 @@ class CsrMatrix {
       detail::fail(
           "sparse: offset %lld of view \"%s\" is %lld. The offsets must start at 0, never fall, and end at the number "
           "of entries, %lld.",
-          static_cast<long long>(bad), offsets_.allocation().label(), detail::element_at(queue, offsets_, bad),
+          static_cast<long long>(bad), offsets_.allocation().label(), operands::element_at(queue, offsets_, bad),
           static_cast<long long>(entries()));
     detail::require_within(queue, "column", indices_, columns_);
   }

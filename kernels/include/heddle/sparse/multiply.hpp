@@ -1,7 +1,7 @@
 // A sparse matrix times dense vectors. With beta zero the output is never read, and with alpha zero the inputs are not.
 #pragma once
-#include <heddle/batched/overlap.hpp>
 #include <heddle/blas.hpp>
+#include <heddle/operands/footprint.hpp>
 #include <heddle/sparse/algebra.hpp>
 #include <heddle/sparse/tiles.hpp>
 
@@ -29,73 +29,62 @@ Adjusted<M> conjugate_transposed(const M& a) {
 
 namespace detail {
 
-/// An output shares no element with any of the matrix's arrays.
-template <AnyCsrMatrix M>
-void require_apart(const char* module, const char* routine, const batched::detail::Footprint& output, const M& a) {
-  batched::detail::require_apart(module, routine, output, {"the matrix's values", a.values()});
-  batched::detail::require_apart(module, routine, output, {"the matrix's indices", a.indices()});
-  batched::detail::require_apart(module, routine, output, {"the matrix's offsets", a.offsets()});
-}
-
 template <class Queue, AnyCsrMatrix M, class X, class Y>
-void multiply(const char* routine, const Queue& queue, const blas::detail::coefficient_of<Y>& alpha, const M& a,
-              const X& x, const blas::detail::coefficient_of<Y>& beta, const Y& y, bool is_conjugated = false) {
+void multiply(const char* routine, const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
+              const operands::coefficient_of<Y>& beta, const Y& y, bool is_conjugated = false) {
   HEDDLE_RECORDABLE(queue, detail::multiply(routine, queue, alpha, a, x, beta, y, is_conjugated));
   static_assert(heddle::detail::reaches<Queue, typename M::memory_space>,
                 "The matrix must be in memory that the queue can reach.");
-  static_assert(
-      can_take<typename Y::value_type, blas::detail::product_of<typename M::value_type, typename X::value_type>>,
-      "An output of integers would drop the fractions of these terms.");
+  static_assert(can_take<typename Y::value_type, operands::product_of<typename M::value_type, typename X::value_type>>,
+                "An output of integers would drop the fractions of these terms.");
   constexpr int width = Y::rank == 1 ? 1 : 4;
-  using A = blas::detail::canonical<typename M::value_type>;
-  using P = Product<A, typename M::offset_type, typename M::column_type, blas::detail::element_of<X>,
-                    blas::detail::element_of<Y>, width>;
-  const blas::detail::Require require(routine, "sparse");
-  const blas::detail::Lowered values(queue, "A", a.values());
-  const blas::detail::Lowered input(queue, "x", x);
-  const blas::detail::Lowered output(queue, "y", y);
-  blas::detail::Operand shape = values;
+  using A = operands::canonical<typename M::value_type>;
+  using P = Product<A, typename M::offset_type, typename M::column_type, operands::element_of<X>,
+                    operands::element_of<Y>, width>;
+  const operands::Require require(routine, "sparse");
+  const operands::Lowered values(queue, "A", a.values());
+  const operands::Lowered input(queue, "x", x);
+  const operands::Lowered output(queue, "y", y);
+  operands::Operand shape = values;
   shape.rank = 2;
   shape.rows = a.rows();
   shape.columns = a.columns();
   require.product_shapes(shape, input, output);
   require.apart(output, input);
-  detail::require_apart("sparse", routine, {"y", y}, a);
-  if (typename P::T(alpha) == typename P::T() || a.entries() == 0) {
-    blas::detail::scale(blas::detail::lower(queue), beta, output.output());
-  } else {
-    for (Index left = 0; left < output.columns; left += width) {
-      const Index count = heddle::min<Index>(width, output.columns - left);
-      detail::multiply_in_tiles(
-          blas::detail::lower(queue),
-          P{a.offsets().data(), a.indices().data(), values.input().data, a.rows(), a.entries(), is_conjugated, alpha,
-            input.input().some_columns(left, count), beta, output.output().some_columns(left, count)});
-    }
+  operands::require_apart_from_sparse("sparse", routine, {"y", y}, a);
+  if (typename P::T(alpha) == typename P::T() || a.entries() == 0)
+    return blas::scal(queue, operands::scalar_of<Y>(beta), y);
+  for (Index left = 0; left < output.columns; left += width) {
+    const Index count = heddle::min<Index>(width, output.columns - left);
+    detail::multiply_in_tiles(
+        operands::lower(queue),
+        P{a.offsets().data(), a.indices().data(), values.input().data, a.rows(), a.entries(), is_conjugated, alpha,
+          input.input().some_columns(left, count), beta, output.output().some_columns(left, count)});
   }
   output.write_back();
 }
 
 template <class Queue, class M, class X, class Y>
-void multiply(const char* routine, const Queue& queue, const blas::detail::coefficient_of<Y>& alpha,
-              const Adjusted<M>& a, const X& x, const blas::detail::coefficient_of<Y>& beta, const Y& y) {
+void multiply(const char* routine, const Queue& queue, const operands::coefficient_of<Y>& alpha, const Adjusted<M>& a,
+              const X& x, const operands::coefficient_of<Y>& beta, const Y& y) {
   if (!a.is_transposed) return detail::multiply(routine, queue, alpha, a.matrix, x, beta, y, a.is_conjugated);
-  detail::require_apart("sparse", routine, {"y", y}, a.matrix);
+  operands::require_apart_from_sparse("sparse", routine, {"y", y}, a.matrix);
   detail::multiply(routine, queue, alpha, sparse::transpose(queue, a.matrix), x, beta, y, a.is_conjugated);
 }
 
 }  // namespace detail
 
 /// y = alpha * a * x + beta * y.
-template <ExecutionSpace Queue, class M, blas::detail::VectorView X, blas::detail::VectorView Y>
-void spmv(const Queue& queue, const blas::detail::coefficient_of<Y>& alpha, const M& a, const X& x,
-          const blas::detail::coefficient_of<Y>& beta, const Y& y) {
+template <ExecutionSpace Queue, class M, operands::VectorView X, operands::VectorView Y>
+void spmv(const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
+          const operands::coefficient_of<Y>& beta, const Y& y) {
   detail::multiply("spmv", queue, alpha, a, x, beta, y);
 }
 
 /// The same for each column of dense matrices.
-template <ExecutionSpace Queue, class M, blas::detail::MatrixView X, blas::detail::MatrixView Y>
-void spmm(const Queue& queue, const blas::detail::coefficient_of<Y>& alpha, const M& a, const X& x,
-          const blas::detail::coefficient_of<Y>& beta, const Y& y) {
+template <ExecutionSpace Queue, class M, operands::MatrixView X, operands::MatrixView Y>
+void spmm(const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
+          const operands::coefficient_of<Y>& beta, const Y& y) {
   detail::multiply("spmm", queue, alpha, a, x, beta, y);
 }
 

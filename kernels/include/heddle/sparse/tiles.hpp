@@ -4,12 +4,12 @@
 // path), so neither a long row nor many empty ones can unbalance the work. A tile finishes the rows that end in it.
 // What it has of the next row is carried, and added afterwards. Nothing depends on the threads or their timing.
 #pragma once
-#include <heddle/blas/detail/elementwise.hpp>
+#include <heddle/algorithms/segmented.hpp>
 #include <heddle/sparse/csr_matrix.hpp>
 
 namespace heddle::sparse::detail {
 
-using algorithms::detail::Carry, blas::detail::Matrix, blas::detail::widened;
+using algorithms::segmented::Carry, operands::Matrix, operands::widened;
 
 /// A row's sums for `Width` vectors.
 template <class T, int Width>
@@ -48,20 +48,20 @@ struct Product {
 
   HEDDLE_FUNCTION TileStart locate(Index distance) const {
     const Index reached = heddle::min(distance, rows + entries);
-    const Index row = algorithms::detail::bisect(heddle::max<Index>(reached - entries, 0), heddle::min(reached, rows),
-                                                 [&](Index r) { return start_of(r + 1) + r < reached; });
+    const Index row = heddle::detail::bisect(heddle::max<Index>(reached - entries, 0), heddle::min(reached, rows),
+                                             [&](Index r) { return start_of(r + 1) + r < reached; });
     return {row, reached - row};
   }
 
-  template <blas::detail::Unit unit = blas::detail::Unit::none>
+  template <operands::Unit unit = operands::Unit::none>
   HEDDLE_FORCEINLINE_FUNCTION void add_term(Sum& sum, const A& value, Index column) const {
     for (int j = 0; j < Width; ++j)
       sum.of[j] +=
-          blas::detail::times<T>(blas::detail::conjugate_if(is_conjugated, value),
-                                 x.template read<unit>(column, Width == 1 ? 0 : heddle::min<Index>(j, x.columns - 1)));
+          operands::times<T>(operands::conjugate_if(is_conjugated, value),
+                             x.template read<unit>(column, Width == 1 ? 0 : heddle::min<Index>(j, x.columns - 1)));
   }
 
-  template <blas::detail::Unit unit = blas::detail::Unit::none>
+  template <operands::Unit unit = operands::Unit::none>
   HEDDLE_FORCEINLINE_FUNCTION Sum add_terms(Index entry, Index stop) const {
     constexpr int chains = 4;
     Sum sums[chains];
@@ -87,7 +87,7 @@ struct Product {
 
   HEDDLE_FORCEINLINE_FUNCTION void finish(Index row, const Sum& sum, const T& y_factor) const {
     for (int j = 0; j < Width; ++j)
-      if (Width == 1 || j < y.columns) blas::detail::update(y(row, j), alpha, sum.of[j], y_factor);
+      if (Width == 1 || j < y.columns) operands::update(y(row, j), alpha, sum.of[j], y_factor);
   }
 };
 
@@ -115,11 +115,11 @@ struct ThreadPerRow {
 template <class P>
 struct ThreadPerTile : Tiles<P> {
   HEDDLE_FUNCTION void operator()(Index tile) const {
-    if (this->p.x.row_stride == 1) return run<blas::detail::Unit::down>(tile);
-    run<blas::detail::Unit::none>(tile);
+    if (this->p.x.row_stride == 1) return run<operands::Unit::down>(tile);
+    run<operands::Unit::none>(tile);
   }
 
-  template <blas::detail::Unit unit>
+  template <operands::Unit unit>
   HEDDLE_FORCEINLINE_FUNCTION void run(Index tile) const {
     const P own = this->p;
     auto [row, entry] = own.locate(tile * this->length);
@@ -182,7 +182,7 @@ struct TeamPerTile : Tiles<P> {
     for (int top = 0; top <= rows; top += threads) {
       const bool is_long = end - begin > 64;
       if (!is_long && top + thread <= rows) keep(top + thread, add(terms, begin, end, 1));
-      algorithms::detail::help_each(team, is_long, [&](int asker) {
+      algorithms::segmented::help_each(team, is_long, [&](int asker) {
         Sum sum = add(terms, bound(top + asker) + thread, bound(top + asker + 1), threads);
         team.team_reduce(heddle::detail::Plus<Sum>(), sum);
         if (thread == 0) keep(top + asker, sum);
@@ -233,7 +233,7 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
   constexpr std::string_view label = "heddle::sparse::spmv";
   using Range = RangePolicy<Queue>;
   if (p.rows + p.entries <= 32768)
-    return heddle::parallel_for(label, Range(blas::detail::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
+    return heddle::parallel_for(label, Range(operands::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
   const Index length = runs_on_host<Queue> ? 32768 : TeamPerTile<P>::tile_length;
   const Index count = ceil_div(p.rows + p.entries, length);
   const Workspace<Queue, Carry<typename P::Sum>> carries(queue, count);
@@ -248,8 +248,8 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
                          TeamPerTile<P>{tiles, starts.data()});
   }
   // The last tile ends every row, and so carries nothing.
-  algorithms::detail::join_carries(label, queue, carries.data(), count - 1, heddle::detail::Plus<typename P::Sum>(),
-                                   AddToRow<P>{p});
+  algorithms::segmented::join_carries(label, queue, carries.data(), count - 1, heddle::detail::Plus<typename P::Sum>(),
+                                      AddToRow<P>{p});
 }
 
 }  // namespace heddle::sparse::detail

@@ -4,7 +4,7 @@
 // i-th is in row `a_row(lane, i)`, and likewise of b, all at the depth `depth_of(lane)`. It keeps `sum_count` sums,
 // which lie at `sum_row(lane, i)` and `sum_column(lane, i)`.
 #pragma once
-#include <heddle/blas/detail/scalars.hpp>
+#include <heddle/blas/detail/problems.hpp>
 
 namespace heddle::blas::detail::gpu_gemm {
 

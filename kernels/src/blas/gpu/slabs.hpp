@@ -1,6 +1,6 @@
 // How a tile's operands get from device memory into shared memory, a slab of the depth at a time.
 #pragma once
-#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/blas/detail/problems.hpp>
 #include <heddle/gpu/launch.hpp>
 
 #include "instructions.hpp"

@@ -1,6 +1,6 @@
 // All that gemm knows of a CPU: a table of micro-kernels and block sizes for each instruction set.
 #pragma once
-#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/blas/detail/problems.hpp>
 
 namespace heddle::blas::detail::cpu {
 

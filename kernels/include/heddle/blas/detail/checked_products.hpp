@@ -1,7 +1,7 @@
 // Checks and lowers the operands of the products. A level-2 routine is the level-3 one with a single column.
 #pragma once
-#include <heddle/blas/detail/lowering.hpp>
 #include <heddle/blas/detail/precompiled.hpp>
+#include <heddle/operands/default_queue.hpp>
 
 namespace heddle::blas::detail {
 

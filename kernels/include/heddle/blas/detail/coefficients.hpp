@@ -1,7 +1,7 @@
 // Lowers a level-1 routine's alpha or beta.
 #pragma once
 #include <heddle/blas/detail/elementwise.hpp>
-#include <heddle/blas/detail/lowering.hpp>
+#include <heddle/operands/default_queue.hpp>
 
 namespace heddle::blas::detail {
 

@@ -1,6 +1,6 @@
 // The kernels that treat each element on its own.
 #pragma once
-#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/blas/detail/problems.hpp>
 #include <heddle/parallel/for.hpp>
 
 namespace heddle::blas::detail {

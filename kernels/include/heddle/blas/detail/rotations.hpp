@@ -1,6 +1,6 @@
 // Plane rotations: making one, and applying it.
 #pragma once
-#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/blas/detail/problems.hpp>
 #include <heddle/parallel/for.hpp>
 
 namespace heddle::blas {

@@ -4,7 +4,7 @@
 //
 // A Term has `at<unit>(row, column)`, `has(unit)` and `runs_down()`, as a Matrix has.
 #pragma once
-#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/blas/detail/problems.hpp>
 #include <heddle/parallel/for.hpp>
 #include <heddle/parallel/nested.hpp>
 

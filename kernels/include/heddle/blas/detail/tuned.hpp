@@ -1,12 +1,8 @@
 // The kernels that are not templates in a header: Heddle's tuned gemm, and the vendor's library.
 #pragma once
-#include <heddle/blas/detail/matrix.hpp>
+#include <heddle/blas/detail/problems.hpp>
 
 namespace heddle::blas::detail {
-
-template <class T>
-concept BlasScalar = std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, complex<float>> ||
-                     std::is_same_v<T, complex<double>>;
 
 template <class Queue>
 concept TunedQueue = std::is_same_v<Queue, host::AnyQueue> || std::is_same_v<Queue, DefaultExecutionSpace>;

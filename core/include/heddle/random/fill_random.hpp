@@ -1,0 +1,148 @@
+// A random fill that gives the same values on every back end.
+#pragma once
+#include <heddle/random/generators.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// Draws a fill's elements. It takes the bounds in the caller's own types, and so sees what converting them to T loses.
+/// This one serves the types for which the user has specialised `rand`.
+template <class T>
+struct FillDistribution {
+  FillDistribution(const char* /*label*/, const T& from, const T& to) : begin(from), end(to) {}
+
+  template <class Generator>
+  HEDDLE_FUNCTION T operator()(Generator& generator) const {
+    return rand<Generator, T>::draw(generator, begin, end);
+  }
+
+  T begin;
+  T end;
+};
+
+template <std::integral T>
+struct FillDistribution<T> {
+  FillDistribution(const char* label, long double begin, long double end) {
+    constexpr auto largest = static_cast<long double>(finite_max_v<T>);
+    // The end is left out, so it may be one past the largest value.
+    detail::check_fill_bounds(label, std::trunc(begin), std::trunc(end), finite_min_v<T>,
+                              begin < largest + 1 ? largest + 1 : largest);
+    const auto first = static_cast<__int128_t>(begin);
+    uniform.first = static_cast<std::uint64_t>(first);
+    uniform.count = heddle::min<__int128_t>(static_cast<__int128_t>(end) - first, UINT64_MAX);
+  }
+
+  template <class Generator>
+  HEDDLE_FUNCTION T operator()(Generator& generator) const {
+    return uniform(generator.urand64());
+  }
+
+  Uniform<T> uniform{T(), T()};
+};
+
+template <Floating T>
+struct FillDistribution<T> {
+  FillDistribution(const char* label, long double begin, long double end)
+      : uniform{static_cast<T>(begin), static_cast<T>(end)}, least(uniform.begin) {
+    // A bound that rounds to T's largest value is as good as that value.
+    const long double highest = Uniform<T>::accepts(uniform.begin, uniform.end)
+                                    ? finite_max_v<long double>
+                                    : static_cast<long double>(finite_max_v<T>);
+    detail::check_fill_bounds(label, begin, end, -highest, highest);
+    if (const T above = heddle::nextafter(least, uniform.end); least < begin && above < end) least = above;
+  }
+
+  template <class Generator>
+  HEDDLE_FUNCTION T operator()(Generator& generator) const {
+    return heddle::max(uniform(generator.urand64()), least);
+  }
+
+  Uniform<T> uniform;
+  T least;  // Above `uniform.begin` if that was rounded down.
+};
+
+template <class Z>
+  requires(Real<typename Z::value_type> && requires(Z z) { z.imag(z.real()); })
+struct FillDistribution<Z> {
+  FillDistribution(const char* label, const auto& begin, const auto& end)
+      : real(label, parts_of(begin).first, parts_of(end).first),
+        imaginary(label, parts_of(begin).second, parts_of(end).second) {}
+
+  template <class Generator>
+  HEDDLE_FUNCTION Z operator()(Generator& generator) const {
+    return {real(generator), imaginary(generator)};
+  }
+
+  template <class Bound>
+  static auto parts_of(const Bound& bound) {
+    if constexpr (Real<Bound>)
+      return std::pair(bound, 0);
+    else
+      return std::pair(bound.real(), bound.imag());
+  }
+
+  FillDistribution<typename Z::value_type> real;
+  FillDistribution<typename Z::value_type> imaginary;
+};
+
+template <class V>
+struct FillRandom {
+  struct Bits {
+    Array<std::uint32_t, 4> words;
+    int used = 0;
+    HEDDLE_FUNCTION std::uint64_t urand64() {
+      // The user's own `rand` may want more bits than one block has.
+      if (used == 4) *this = {heddle::philox(std::uint64_t{words[1]} << 32 | words[0], words[2], words[3])};
+      used += 2;
+      return std::uint64_t{words[used - 1]} << 32 | words[used - 2];
+    }
+  };
+
+  V view;
+  FillDistribution<typename V::value_type> distribution;
+  std::uint64_t seed;
+  std::uint64_t fill;
+
+  /// The counter is the element's place in C order, whatever the layout.
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    std::uint64_t place = 0;
+    [[maybe_unused]] int r = 0;
+    ((place = place * view.extent(r++) + indices), ...);
+    Bits bits{heddle::philox(seed, place, fill)};
+    view.access(indices...) = distribution(bits);
+  }
+};
+
+}  // namespace detail
+
+/// Fills a view with values uniform in [begin, end). They depend on the pool's seed, on how many fills it has made, and
+/// on the indices: not on the back end, the thread count or the layout.
+template <ExecutionSpace Queue, AnyView V, class Space, class Begin = typename V::value_type,
+          class End = typename V::value_type>
+void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, const Begin& begin, const End& end) {
+  using T = typename V::value_type;
+  static_assert(!HEDDLE_DEVICE_PASS || detail::runs_on_host<Queue> ||
+                    !(std::is_same_v<T, long double> || std::is_same_v<T, complex<long double>>),
+                "A GPU has no long double.");
+  detail::refuse_recording("fill_random", "Draw from the pool inside a kernel, which gives each replay new numbers.");
+  const detail::FillDistribution<T> distribution(view.allocation().label(), begin, end);
+  const detail::Operation operation(detail::Activity::loop, "heddle::fill_random", queue);
+  dispatch::for_each(queue, detail::box_of(view),
+                     detail::FillRandom<V>{view, distribution, pool.seed(), pool.next_fill()});
+}
+template <ExecutionSpace Queue, AnyView V, class Space, class End = typename V::value_type>
+void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, const End& end) {
+  heddle::fill_random(queue, view, pool, {}, end);
+}
+template <AnyView V, class Space, class Begin = typename V::value_type, class End = typename V::value_type>
+void fill_random(const V& view, const RandomPool<Space>& pool, const Begin& begin, const End& end) {
+  const typename V::execution_space queue;
+  detail::run_alone(queue, [&] { heddle::fill_random(queue, view, pool, begin, end); });
+}
+template <AnyView V, class Space, class End = typename V::value_type>
+void fill_random(const V& view, const RandomPool<Space>& pool, const End& end) {
+  heddle::fill_random(view, pool, {}, end);
+}
+
+}  // namespace heddle

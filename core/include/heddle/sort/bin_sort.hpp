@@ -1,0 +1,237 @@
+// Sorting into bins, as particle codes do into cells. Within a bin, entries keep their order, so it is reproducible.
+#pragma once
+#include <heddle/parallel/reduce.hpp>
+#include <heddle/parallel/scan.hpp>
+#include <heddle/sort/bin_ops.hpp>
+#include <heddle/sort/stable_sort.hpp>
+#include <heddle/view/mirror.hpp>
+
+namespace heddle {
+
+/// `Op` has `bin(keys, i)`, `max_bins()`, and for sorting within bins `operator()(keys, i, j)`.
+template <class Keys, class Op, class Space = typename Keys::device_type,
+          class Size = typename Keys::memory_space::size_type>
+class BinSort {
+ public:
+  using exec_space = typename Space::execution_space;
+  using size_type = Size;
+  using value_type = Size;
+  using offset_type = View<Size*, Space>;
+  using bin_count_type = View<const int*, Space>;
+  using const_key_view_type = typename Keys::const_type;
+
+  BinSort() = default;
+  BinSort(const exec_space& queue, const const_key_view_type& keys, Index begin, Index end, Op op,
+          bool sort_within_bins = false)
+      : keys_(keys), op_(op), begin_(begin), sorts_within_bins_(sort_within_bins) {
+    if (begin < 0 || end < begin || end > static_cast<Index>(keys.extent(0)))
+      detail::fail_slice(keys.allocation().label(), 0, begin, end, static_cast<Index>(keys.extent(0)));
+    if (!std::in_range<int>(end) || !std::in_range<Size>(end))
+      detail::fail("BinSort cannot count to row %ld of view \"%s\". Use sort_by_key.", static_cast<long>(end),
+                   keys.allocation().label());
+    if constexpr (std::is_same_v<Op, BinOp3D<Keys>>)
+      if (keys.extent(1) < 3)
+        detail::fail("BinOp3D needs 3 coordinates, and view \"%s\" has %zu.", keys.allocation().label(),
+                     keys.extent(1));
+    constexpr bool compares = requires(int i) { op_(keys_, i, i); };
+    if (sort_within_bins && !compares)
+      detail::fail("to sort within bins, BinSort's op needs operator()(keys, i, j) const.");
+    counts_ = View<int*, Space>(heddle::view_alloc(queue, "BinSort counts"), op.max_bins());
+    offsets_ = offset_type(heddle::view_alloc(queue, "BinSort offsets"), op.max_bins());
+    order_ = offset_type(heddle::view_alloc(queue, "BinSort order"), end - begin);
+  }
+  BinSort(const exec_space& queue, const const_key_view_type& keys, Op op, bool sort_within_bins = false)
+      : BinSort(queue, keys, 0, static_cast<Index>(keys.extent(0)), op, sort_within_bins) {}
+  BinSort(const const_key_view_type& keys, Index begin, Index end, Op op, bool sort_within_bins = false)
+      : BinSort(exec_space(), keys, begin, end, op, sort_within_bins) {}
+  BinSort(const const_key_view_type& keys, Op op, bool sort_within_bins = false)
+      : BinSort(exec_space(), keys, op, sort_within_bins) {}
+
+  /// Finds the order. It waits to learn that every key is in a bin, and throws if one is not.
+  void create_permute_vector(const exec_space& queue) {
+    detail::refuse_recording("BinSort");
+    has_order_() = false;
+    const Bins bins(heddle::view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
+    heddle::deep_copy(queue, counts_, 0);
+    heddle::parallel_for("heddle::BinSort", RangePolicy(queue, 0, order_.extent(0)), FindBins{*this, bins});
+    Size binned = 0;
+    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_}, binned);
+    if (static_cast<std::size_t>(binned) != order_.extent(0)) fail_outside(bins);
+    heddle::sort_by_key(queue, bins, order_);
+    if constexpr (requires(int i) { op_(keys_, i, i); })
+      if (sorts_within_bins_) sort_each_bin(queue, bins);
+    has_order_() = true;
+  }
+  void create_permute_vector() {
+    heddle::fence();
+    create_permute_vector(exec_space());
+    exec_space().fence();
+  }
+
+  /// Puts the rows [begin, end) of a view of any rank in that order.
+  template <AnyView V>
+  void sort(const exec_space& queue, const V& values, Index begin, Index end) const {
+    if (begin < 0 || end - begin != static_cast<Index>(order_.extent(0)) || end > static_cast<Index>(values.extent(0)))
+      detail::fail("BinSort has ordered %zu keys, and cannot apply that to the rows [%ld, %ld) of view \"%s\".",
+                   order_.extent(0), static_cast<long>(begin), static_cast<long>(end), values.allocation().label());
+    detail::refuse_recording("BinSort");
+    if (!has_order_())
+      detail::fail("BinSort has no order yet for view \"%s\". Call create_permute_vector first.",
+                   values.allocation().label());
+    const auto before =
+        heddle::create_mirror(heddle::view_alloc(queue, typename V::memory_space(), WithoutInitializing), values);
+    heddle::deep_copy(queue, before, values);
+    auto box = detail::box_of(values);
+    const int rows = box.first_is_fastest ? 0 : box.rank - 1;
+    box.begin[rows] = begin;
+    box.end[rows] = end;
+    const detail::Operation operation(detail::Activity::loop, "heddle::BinSort", queue);
+    dispatch::for_each(queue, box,
+                       Permute<V, std::remove_const_t<decltype(before)>>{values, before, order_, begin, begin_});
+  }
+  template <AnyView V>
+  void sort(const exec_space& queue, const V& values) const {
+    sort(queue, values, 0, static_cast<Index>(order_.extent(0)));
+  }
+  template <AnyView V, class... Bounds>
+  void sort(const V& values, Bounds... bounds) const {
+    heddle::fence();
+    sort(exec_space(), values, bounds...);
+    exec_space().fence();
+  }
+
+  HEDDLE_FUNCTION offset_type get_permute_vector() const { return order_; }
+  HEDDLE_FUNCTION offset_type get_bin_offsets() const { return offsets_; }
+  HEDDLE_FUNCTION bin_count_type get_bin_count() const { return counts_; }
+
+  struct FindBins;
+
+  struct FindFullest {
+    bin_count_type counts;
+
+    HEDDLE_FUNCTION void operator()(int bin, int& most) const { most = heddle::max(most, counts(bin)); }
+  };
+
+  struct FindOffsets {
+    bin_count_type counts;
+    offset_type offsets;
+
+    HEDDLE_FUNCTION void operator()(int bin, Size& running, bool final) const {
+      if (final) offsets(bin) = running;
+      running += counts(bin);
+    }
+  };
+
+  struct ByKey {
+    const_key_view_type keys;
+    Op op;
+
+    HEDDLE_FUNCTION bool operator()(int a, int b) const { return op(keys, a, b); }
+  };
+
+  struct SortBin {
+    ByKey by_key;
+    bin_count_type counts;
+    offset_type offsets;
+    offset_type order;
+
+    HEDDLE_FUNCTION void operator()(int bin) const {
+      detail::insertion_sort(order.data() + offsets(bin), counts(bin), by_key);
+    }
+  };
+
+  struct alignas(8) Entry {
+    unsigned bin;
+    int key;
+  };
+
+  struct ByBinThenKey {
+    ByKey by_key;
+
+    HEDDLE_FUNCTION bool operator()(Entry a, Entry b) const {
+      return a.bin != b.bin ? a.bin < b.bin : by_key(a.key, b.key);
+    }
+  };
+
+  struct PackOrUnpack {
+    View<unsigned*, Space> bins;
+    offset_type order;
+    View<Entry*, Space> entries;
+    bool packs;
+
+    HEDDLE_FUNCTION void operator()(int i) const {
+      if (packs)
+        entries(i) = {bins(i), static_cast<int>(order(i))};
+      else
+        order(i) = entries(i).key;
+    }
+  };
+
+  template <class To, class From>
+  struct Permute {
+    To to;
+    From from;
+    offset_type order;
+    Index first_row;
+    Index first_key;
+
+    template <class... Rest>
+    HEDDLE_FUNCTION void operator()(Index row, Rest... rest) const {
+      to(row, rest...) = from(static_cast<Index>(order(row - first_row)) - first_key + first_row, rest...);
+    }
+  };
+
+ private:
+  using Bins = View<unsigned*, Space>;
+
+  RangePolicy<exec_space> all_bins(const exec_space& queue) const { return {queue, 0, counts_.extent(0)}; }
+
+  void sort_each_bin(const exec_space& queue, const Bins& bins) const {
+    // Beyond this, a bin's insertion sort is slower than merging all the keys.
+    constexpr int most_for_insertion = 128;
+    int fullest = 0;
+    heddle::parallel_reduce("heddle::BinSort", all_bins(queue), FindFullest{counts_}, Max<int>(fullest));
+    if (fullest <= most_for_insertion)
+      return heddle::parallel_for("heddle::BinSort", all_bins(queue), SortBin{{keys_, op_}, counts_, offsets_, order_});
+    // They are in the order of their bins already, and stay so whatever the op says of two keys.
+    const View<Entry*, Space> entries(heddle::view_alloc(queue, "BinSort entries", WithoutInitializing),
+                                      bins.extent(0));
+    const RangePolicy all_keys(queue, 0, bins.extent(0));
+    heddle::parallel_for("heddle::BinSort", all_keys, PackOrUnpack{bins, order_, entries, true});
+    heddle::sort(queue, entries, ByBinThenKey{{keys_, op_}});
+    heddle::parallel_for("heddle::BinSort", all_keys, PackOrUnpack{bins, order_, entries, false});
+  }
+
+  [[noreturn]] void fail_outside(const Bins& bins) const {
+    const auto on_host = heddle::create_mirror_view_and_copy(HostSpace(), bins);
+    Index first = 0;
+    while (on_host(first) < counts_.extent(0)) ++first;
+    detail::fail("BinSort: key %ld of view \"%s\" is NaN, or falls outside the %zu bins. Widen their bounds.",
+                 static_cast<long>(begin_ + first), keys_.allocation().label(), counts_.extent(0));
+  }
+
+  const_key_view_type keys_;
+  Op op_;
+  Index begin_ = 0;
+  bool sorts_within_bins_ = false;
+  View<int*, Space> counts_;
+  offset_type offsets_;
+  offset_type order_;
+  View<bool, HostSpace> has_order_{""};
+};
+
+template <class K, class O, class S, class Size>
+struct BinSort<K, O, S, Size>::FindBins {
+  BinSort sorter;
+  Bins bins;
+
+  HEDDLE_FUNCTION void operator()(int i) const {
+    const int key = static_cast<int>(sorter.begin_) + i;
+    const int bin = sorter.op_.bin(sorter.keys_, key);
+    if (0 <= bin && bin < sorter.counts_.extent_int(0)) atomic_inc(&sorter.counts_(bin));
+    bins(i) = bin;
+    sorter.order_(i) = key;
+  }
+};
+
+}  // namespace heddle

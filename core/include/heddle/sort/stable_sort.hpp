@@ -1,0 +1,166 @@
+// Stable sorts of views of rank 1. Numbers in rising order go to the back end's radix sort, and all else is merged.
+#pragma once
+#include <heddle/base/math.hpp>
+#include <heddle/base/nan.hpp>
+#include <heddle/launch/radix_sort.hpp>
+#include <heddle/sort/merge_sort.hpp>
+#include <heddle/view/deep_copy.hpp>
+#include <heddle/view/subview.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// `<`, made a total order as the radix sorts make it: a NaN comes last, or first if its sign bit is set.
+struct Rising {
+  HEDDLE_CALLS_USER_CODE
+  template <class T>
+  HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
+    constexpr bool is_ordered = requires { a < b; };
+    static_assert(is_ordered, "These keys have no operator<. Give the sort a comparison.");
+    if constexpr (Floating<T>)
+      return a < b || (!(a >= b) && side_of(a) < side_of(b));
+    else if constexpr (is_ordered)
+      return a < b;
+    else
+      return false;
+  }
+
+ private:
+  template <class T>
+  HEDDLE_FUNCTION static int side_of(const T& key) {
+    return !detail::is_nan(key) ? 0 : std::signbit(static_cast<float>(key)) ? -1 : 1;
+  }
+};
+
+/// Refuses two views of rank 1 that share an element. Columns of one matrix do not.
+void require_apart_for_sort(const Strided& keys, const char* keys_label, const Strided& values,
+                            const char* values_label);
+
+template <class Queue, class Key, class Less>
+concept SortsByRadix = RadixKey<Key> && std::is_same_v<Less, Rising> &&
+                       requires(const Queue& queue, RadixSort job) { queue.radix_sort(job); };
+
+template <class Queue, class V>
+View<typename V::value_type*, Queue> spare_for(const Queue& queue, const V& view) {
+  using T = typename V::value_type;
+  static_assert(V::rank == 1, "sort takes views of rank 1.");
+  static_assert(reaches<Queue, typename V::memory_space>, "sort's queue must be able to reach its views.");
+  if constexpr (std::is_trivially_copyable_v<T>)
+    return View<T*, Queue>(heddle::view_alloc(queue, view.label(), WithoutInitializing), view.extent(0));
+  else
+    return View<T*, Queue>(heddle::view_alloc(queue, view.label()), view.extent(0));
+}
+
+/// Calls `work(pointer)` on the view's elements, or on a packed copy of them.
+template <class Queue, class V, class Work>
+void with_packed(const Queue& queue, const V& view, const Work& work) {
+  if constexpr (StridedMapping<typename V::mapping_type>)
+    if (view.stride(0) == 1) return work(view.data());
+  const auto packed = detail::spare_for(queue, view);
+  heddle::deep_copy(queue, packed, view);
+  work(packed.data());
+  heddle::deep_copy(queue, view, packed);
+}
+
+template <class Key, class Value>
+struct Keyed {
+  Key key;
+  Value value;
+};
+
+template <class Less>
+struct ByKey {
+  Less less;
+  HEDDLE_CALLS_USER_CODE
+  template <class Item>
+  HEDDLE_FUNCTION bool operator()(const Item& a, const Item& b) const {
+    return less(a.key, b.key);
+  }
+};
+
+template <class Keys, class Values, class Item>
+struct Zipper {
+  Keys keys;
+  Values values;
+  Item* items;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i) const { items[i] = {keys(i), values(i)}; }
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i, const Item& item) const {
+    keys(i) = item.key;
+    values(i) = item.value;
+  }
+};
+
+}  // namespace detail
+
+template <ExecutionSpace Queue, AnyView V, class Less = detail::Rising>
+void sort(const Queue& queue, const V& view, const Less& less = {}) {
+  using T = typename V::value_type;
+  const auto count = static_cast<Index>(view.extent(0));
+  if (count < 2) return;
+  HEDDLE_RECORDABLE(queue, heddle::sort(queue, view, less));
+  const detail::Operation operation(detail::Activity::loop, "heddle::sort", queue);
+  detail::with_packed(queue, view, [&](T* items) {
+    if constexpr (detail::SortsByRadix<Queue, T, Less>) {
+      queue.radix_sort(RadixSort::of(items, nullptr, 0, count));
+    } else {
+      const auto spare = detail::spare_for(queue, view);
+      detail::merge_sort(queue, items, spare.data(), count, less, detail::StoreAt<T>{items});
+    }
+  });
+}
+
+/// Sorts the keys, and moves each value with its key.
+template <ExecutionSpace Queue, AnyView Keys, AnyView Values, class Less = detail::Rising>
+void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, const Less& less = {}) {
+  using Key = typename Keys::value_type;
+  using Value = typename Values::value_type;
+  static_assert(
+      detail::reaches<Queue, typename Keys::memory_space> && detail::reaches<Queue, typename Values::memory_space>,
+      "sort's queue must be able to reach its views.");
+  detail::require_same_shape("sort_by_key", keys, values);
+  const auto count = static_cast<Index>(keys.extent(0));
+  if (count < 2) return;
+  if constexpr (StridedMapping<typename Keys::mapping_type> && StridedMapping<typename Values::mapping_type>)
+    detail::require_apart_for_sort(detail::lower(keys), keys.allocation().label(), detail::lower(values),
+                                   values.allocation().label());
+  HEDDLE_RECORDABLE(queue, heddle::sort_by_key(queue, keys, values, less));
+  const detail::Operation operation(detail::Activity::loop, "heddle::sort", queue);
+  if constexpr (detail::SortsByRadix<Queue, Key, Less> && RadixValue<Value>) {
+    detail::with_packed(queue, keys, [&](Key* packed_keys) {
+      detail::with_packed(queue, values, [&](Value* packed_values) {
+        queue.radix_sort(RadixSort::of(packed_keys, packed_values, sizeof(Value), count));
+      });
+    });
+  } else {
+    using Item = detail::Keyed<Key, Value>;
+    const View<Item*, Queue> items(heddle::view_alloc(queue, keys.label()), 2 * count);
+    const detail::Zipper<Keys, Values, Item> zipper{keys, values, items.data()};
+    heddle::parallel_for("heddle::sort", RangePolicy(queue, 0, count), zipper);
+    detail::merge_sort(queue, items.data(), items.data() + count, count, detail::ByKey<Less>{less}, zipper);
+  }
+}
+
+/// Sorts the elements [begin, end).
+template <ExecutionSpace Queue, AnyView V>
+void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end) {
+  heddle::sort(queue, heddle::subview(view, pair(begin, end)));
+}
+
+// With no queue, a sort waits for all earlier work and has finished when it returns.
+
+template <AnyView V, class... Options>
+void sort(const V& view, const Options&... options) {
+  const typename V::execution_space queue;
+  detail::run_alone(queue, [&] { heddle::sort(queue, view, options...); });
+}
+
+template <AnyView Keys, class... Others>
+void sort_by_key(const Keys& keys, const Others&... others) {
+  const typename Keys::execution_space queue;
+  detail::run_alone(queue, [&] { heddle::sort_by_key(queue, keys, others...); });
+}
+
+}  // namespace heddle

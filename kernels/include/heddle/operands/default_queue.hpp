@@ -1,0 +1,44 @@
+// Where a call that names no queue runs.
+#pragma once
+#include <heddle/operands/lowering.hpp>
+
+namespace heddle::operands {
+
+template <class Queue, class Argument>
+constexpr bool reaches_if_view() {
+  if constexpr (AnyView<view_of<Argument>>)
+    return SpaceAccessibility<Queue, typename view_of<Argument>::memory_space>::accessible;
+  else
+    return true;
+}
+
+/// The queue of the first view whose queue reaches them all, a device's if there is one. Failing that a device's, as
+/// a result may be on the host, and failing that the first view's.
+template <class... Arguments>
+struct DefaultQueue {
+  template <class T>
+  static constexpr int merit() {
+    if constexpr (AnyView<view_of<T>>) {
+      using Queue = typename view_of<T>::execution_space;
+      return 1 + (runs_on_host<Queue> ? 0 : 1) + ((reaches_if_view<Queue, Arguments>() && ...) ? 2 : 0);
+    } else {
+      return 0;
+    }
+  }
+  template <class T>
+  struct IsBest : std::bool_constant<merit<T>() != 0 && ((merit<T>() >= merit<Arguments>()) && ...)> {};
+};
+
+template <class... Arguments>
+using default_queue = typename view_of<
+    heddle::detail::find_first<DefaultQueue<Arguments...>::template IsBest, void, Arguments...>>::execution_space;
+
+}  // namespace heddle::operands
+
+/// Lets a routine that takes a queue first be called without one.
+#define HEDDLE_ON_DEFAULT_QUEUE(routine)                                                                 \
+  template <class First, class... Rest, class Queue = ::heddle::operands::default_queue<First, Rest...>> \
+    requires(!::heddle::ExecutionSpace<First>)                                                           \
+  auto routine(const First& first, const Rest&... rest) {                                                \
+    return (routine)(Queue(), first, rest...);                                                           \
+  }
