@@ -36,6 +36,57 @@ TEST(UsersCode, NewExtentsAreCheckedInTheViewsName) {
   EXPECT_EQ(view.size(), 3U);
 }
 
+namespace hijacker {
+
+/// Each is a better match than Heddle's own for a call that is not qualified. The linter finds such calls too.
+#define HIJACK(name)            \
+  template <class... Arguments> \
+  void name(Arguments&&...) = delete;
+#define HIJACK_FOUR(a, b, c, d) HIJACK(a) HIJACK(b) HIJACK(c) HIJACK(d)
+HIJACK_FOUR(deep_copy, subview, resize, realloc)
+HIJACK_FOUR(create_mirror, create_mirror_view, view_alloc, fence)
+HIJACK_FOUR(parallel_for, parallel_reduce, parallel_scan, transform)
+HIJACK_FOUR(atomic_add, atomic_fetch_add, atomic_load, update)
+HIJACK_FOUR(call, identity, finish, halve)
+HIJACK_FOUR(lower, bound, fold, walk)
+HIJACK_FOUR(min, max, load, initialise)
+#undef HIJACK_FOUR
+#undef HIJACK
+
+struct Cell {
+  int mass;
+
+  HEDDLE_FUNCTION Cell& operator+=(const Cell& other) { return mass += other.mass, *this; }
+  HEDDLE_FUNCTION Cell operator+(const Cell& other) const { return {mass + other.mass}; }
+};
+
+struct Gather {
+  Vector<Cell> cells;
+
+  HEDDLE_FUNCTION void operator()(int i, Cell& total) const { total += cells(i); }
+  HEDDLE_FUNCTION void operator()(int i, Cell& total, bool /*final*/) const { total += cells(i); }
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    heddle::parallel_for(TeamThreadRange(team, 3), [&](int) { heddle::atomic_add(&cells(0), Cell{1}); });
+  }
+};
+
+}  // namespace hijacker
+
+TEST(UsersCode, FunctionsInAUsersNamespaceAreNotCalled) {
+  using hijacker::Cell;
+  Vector<Cell> cells("cells", 2);
+  heddle::realloc(cells, 2);
+  heddle::deep_copy(cells, Cell{5});
+  heddle::resize(cells, 4);
+  const hijacker::Gather gather{Vector<Cell>(cells, pair(0, 3))};
+  heddle::parallel_for(Teams<>(2, 2), gather);
+  Cell sum{}, total{};
+  heddle::parallel_reduce(Range<>(0, 3), gather, sum);
+  heddle::parallel_scan(Range<>(0, 3), gather, total);
+  EXPECT_EQ(sum.mass + total.mass, 32);
+  EXPECT_EQ(heddle::create_mirror_view_and_copy(HostSpace(), cells)(0).mass, 11);
+}
+
 struct Scaled {};
 
 /// Some steps take the tag and some do not.

@@ -32,10 +32,10 @@ HEDDLE_FUNCTION T update(T* target, const Change& change) {
     Word<T> seen = native::load(word);
     while (true) {
       const Word<T> expected = seen;
-      const auto desired = from_bits<Word<T>>(change(from_bits<T>(expected)));
+      const auto desired = atomics::from_bits<Word<T>>(change(atomics::from_bits<T>(expected)));
       // Bits are compared, not values, so that a NaN cannot loop for ever.
       if (desired != expected) seen = native::compare_exchange(word, expected, desired);
-      if (seen == expected) return from_bits<T>(expected);
+      if (seen == expected) return atomics::from_bits<T>(expected);
     }
   } else {
     return native::update_locked(target, change);
@@ -49,7 +49,7 @@ HEDDLE_FORCEINLINE_FUNCTION T fetch(T* target, const T& value) {
   if constexpr (requires { native::fetch(Operation(), target, value); })
     return native::fetch(Operation(), target, value);
   else
-    return update(target, [&](const T& before) { return Operation::apply(before, value); });
+    return atomics::update(target, [&](const T& before) { return Operation::apply(before, value); });
 }
 
 }  // namespace atomics
@@ -85,15 +85,15 @@ HEDDLE_ATOMIC_FUNCTIONS(max, Max)
 #define HEDDLE_ATOMIC_STEPS(name, by)                  \
   template <class T>                                   \
   HEDDLE_FUNCTION T atomic_fetch_##name(T* target) {   \
-    return atomic_fetch_##by(target, T(1));            \
+    return heddle::atomic_fetch_##by(target, T(1));    \
   }                                                    \
   template <class T>                                   \
   HEDDLE_FUNCTION T atomic_##name##_fetch(T* target) { \
-    return atomic_##by##_fetch(target, T(1));          \
+    return heddle::atomic_##by##_fetch(target, T(1));  \
   }                                                    \
   template <class T>                                   \
   HEDDLE_FUNCTION void atomic_##name(T* target) {      \
-    atomic_##by(target, T(1));                         \
+    heddle::atomic_##by(target, T(1));                 \
   }
 
 HEDDLE_ATOMIC_STEPS(inc, add)
@@ -130,7 +130,7 @@ HEDDLE_FUNCTION T atomic_load(const T* source) {
 template <class T>
 HEDDLE_FUNCTION void atomic_store(T* target, std::type_identity_t<T> value) {
   HEDDLE_OBSERVE(will_overwrite(target, sizeof(T)));
-  atomic_exchange(target, value);
+  heddle::atomic_exchange(target, value);
 }
 
 /// Other threads see this thread's earlier accesses before its later ones.

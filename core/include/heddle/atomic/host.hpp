@@ -23,7 +23,7 @@ T fetch(Add /*unused*/, T* target, T value) {
   // As an integer, the expected value stays in the register that the instruction wants it in.
   using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   Word* const word = reinterpret_cast<Word*>(target);
-  for (Word bits = load(word);;) {
+  for (Word bits = host::load(word);;) {
     const T before = __builtin_bit_cast(T, bits);
     if (__atomic_compare_exchange_n(word, &bits, __builtin_bit_cast(Word, before + value), false, __ATOMIC_RELAXED,
                                     __ATOMIC_RELAXED))

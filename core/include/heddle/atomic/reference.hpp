@@ -12,28 +12,28 @@ class AtomicReference {
   HEDDLE_FUNCTION explicit AtomicReference(T& target) : target_(&target) {}
   AtomicReference(const AtomicReference&) = default;
 
-  HEDDLE_FUNCTION operator value_type() const { return atomic_load(target_); }
+  HEDDLE_FUNCTION operator value_type() const { return heddle::atomic_load(target_); }
 
   // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment): as in std::atomic_ref.
   HEDDLE_FUNCTION value_type operator=(value_type value) const {
-    atomic_store(target_, value);
+    heddle::atomic_store(target_, value);
     return value;
   }
   HEDDLE_FUNCTION value_type operator=(const AtomicReference& other) const { return *this = value_type(other); }
   // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 
-  HEDDLE_FUNCTION value_type operator+=(value_type value) const { return atomic_add_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator-=(value_type value) const { return atomic_sub_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator*=(value_type value) const { return atomic_mul_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator/=(value_type value) const { return atomic_div_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator%=(value_type value) const { return atomic_mod_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator&=(value_type value) const { return atomic_and_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator|=(value_type value) const { return atomic_or_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator^=(value_type value) const { return atomic_xor_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator++() const { return atomic_inc_fetch(target_); }
-  HEDDLE_FUNCTION value_type operator--() const { return atomic_dec_fetch(target_); }
-  HEDDLE_FUNCTION value_type operator++(int) const { return atomic_fetch_inc(target_); }
-  HEDDLE_FUNCTION value_type operator--(int) const { return atomic_fetch_dec(target_); }
+  HEDDLE_FUNCTION value_type operator+=(value_type value) const { return heddle::atomic_add_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator-=(value_type value) const { return heddle::atomic_sub_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator*=(value_type value) const { return heddle::atomic_mul_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator/=(value_type value) const { return heddle::atomic_div_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator%=(value_type value) const { return heddle::atomic_mod_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator&=(value_type value) const { return heddle::atomic_and_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator|=(value_type value) const { return heddle::atomic_or_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator^=(value_type value) const { return heddle::atomic_xor_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type operator++() const { return heddle::atomic_inc_fetch(target_); }
+  HEDDLE_FUNCTION value_type operator--() const { return heddle::atomic_dec_fetch(target_); }
+  HEDDLE_FUNCTION value_type operator++(int) const { return heddle::atomic_fetch_inc(target_); }
+  HEDDLE_FUNCTION value_type operator--(int) const { return heddle::atomic_fetch_dec(target_); }
 
  private:
   T* target_;

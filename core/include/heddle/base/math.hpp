@@ -89,7 +89,7 @@ HEDDLE_FUNCTION auto remquo(A x, B y, int* quotient) {
 
 template <class T>
 HEDDLE_FUNCTION auto rsqrt(T x) {
-  return 1 / sqrt(x);
+  return 1 / sqrt(x);  // Unqualified, so that a number of the user's own type finds its own.
 }
 template <detail::Real T>
 HEDDLE_FUNCTION auto rcp(T x) {

@@ -88,7 +88,7 @@ void initialize(const InitializationSettings& settings = {}) {
 
 template <class Space = DefaultExecutionSpace>
 void initialize(int& argc, char** argv) {
-  initialize<Space>(detail::take_flags(argc, argv));
+  heddle::initialize<Space>(detail::take_flags(argc, argv));
 }
 
 /// Waits for all work and gives cached memory back. Views stay valid, and the runtime may be used again.
@@ -105,7 +105,7 @@ void push_finalize_hook(Hook hook) {
     delete static_cast<Hook*>(context);
     kept();
   };
-  push_finalize_hook(run_once, new Hook(std::move(hook)));
+  heddle::push_finalize_hook(run_once, new Hook(std::move(hook)));
 }
 
 template <class Host = DefaultHostExecutionSpace>
@@ -140,7 +140,7 @@ class ScopeGuard {
  public:
   template <class... Arguments>
   explicit ScopeGuard(Arguments&&... arguments) {
-    initialize(arguments...);
+    heddle::initialize(arguments...);
   }
   ScopeGuard(const ScopeGuard&) = delete;
   ScopeGuard& operator=(const ScopeGuard&) = delete;

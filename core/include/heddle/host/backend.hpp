@@ -87,7 +87,7 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }
   void move(const MoveBytes& job) const {
-    self().fork(workers_for(self(), job.grains()), Task::of(job, detail::AnyBody()));
+    self().fork(host::workers_for(self(), job.grains()), Task::of(job, detail::AnyBody()));
   }
 };
 

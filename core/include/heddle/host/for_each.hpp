@@ -40,7 +40,7 @@ template <int D, class Box, class Body, class... Extra>
       Box::call_in_row(body, point, i, extra...);
     } else {
       point[D] = i;
-      loop_over<D - 1>(box, point, body, extra...);
+      host::loop_over<D - 1>(box, point, body, extra...);
     }
   }
 }
@@ -56,12 +56,12 @@ template <class Box, class Body, class... Extra>
     } else {
       const Box whole = box;
       Box found;
-      points.begin += leading_box(Box::rank, whole.begin.data(), whole.end.data(), points.begin,
-                                  points.end - points.begin, found.begin.data(), found.end.data());
+      points.begin += host::leading_box(Box::rank, whole.begin.data(), whole.end.data(), points.begin,
+                                        points.end - points.begin, found.begin.data(), found.end.data());
       part = found;  // The compiler must assume that any store might change what a call has seen.
     }
     Array<typename Box::outer_type, Box::rank> point{};
-    loop_over<Box::rank - 1>(part, point, body, extra...);
+    host::loop_over<Box::rank - 1>(part, point, body, extra...);
   }
 }
 
@@ -97,9 +97,9 @@ struct ForEach {
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     // One call of `walk` for both cases, so that the body is compiled once and always inlined.
     for (detail::Interval share = units.first(worker); share.begin < share.end;) {
-      const bool tiled = is_tiled(box);
-      const Box piece = tiled ? tile_at(box, share.begin) : box;
-      walk(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
+      const bool tiled = host::is_tiled(box);
+      const Box piece = tiled ? host::tile_at(box, share.begin) : box;
+      host::walk(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
       if (!tiled || ++share.begin == share.end) share = units.another();
     }
   }
@@ -107,8 +107,8 @@ struct ForEach {
 
 template <class Queue, class Box, class Body>
 void for_each(const Queue& queue, const Box& box, const Body& body) {
-  ForEach<Box> job{{is_tiled(box) ? tile_count(box) : box.size()}, box};
-  const int workers = workers_for(queue, job.units.count);
+  ForEach<Box> job{{host::is_tiled(box) ? host::tile_count(box) : box.size()}, box};
+  const int workers = host::workers_for(queue, job.units.count);
   Index next = 0;
   if (box.dynamic) {
     const bool chunk_given = Box::rank == 1 && box.tile[0] != 0;

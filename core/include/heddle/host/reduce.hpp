@@ -29,7 +29,7 @@ T join_tiles(const R& reducer, const T* results, Index tiles) {
     const Index count = heddle::min<Index>(ReductionTree::lanes, tiles - first);
     for (Index lane = 0; lane < count; ++lane) reducer.join(lanes[lane], results[first + lane]);
   }
-  return join_lanes(reducer, lanes);
+  return host::join_lanes(reducer, lanes);
 }
 
 template <class Box, class R, class T = typename R::value_type>
@@ -63,7 +63,7 @@ struct ReduceInLanes {
       if (shares_lanes)
         for (Index lane = 0; lane < count; ++lane) *result++ = lanes[lane];
       else
-        *result++ = join_lanes(reducer, lanes);
+        *result++ = host::join_lanes(reducer, lanes);
       left -= count;
     }
   }
@@ -123,13 +123,13 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
   const Values<T> storage(shares_lanes ? tree.tiles * ReductionTree::lanes : tree.tiles);
   T* const results = storage.data();
   const ReduceInLanes<Box, R> job{tree, box, reducer, results, shares_lanes};
-  queue.fork(workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task::of(job, body));
+  queue.fork(host::workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task::of(job, body));
   if (shares_lanes) {
     for (Index i = tree.count; i < tree.tiles * ReductionTree::lanes; ++i) results[i] = detail::identity(reducer);
     for (Index tile = 0; tile < tree.tiles; ++tile)
-      results[tile] = join_lanes(reducer, results + tile * ReductionTree::lanes);
+      results[tile] = host::join_lanes(reducer, results + tile * ReductionTree::lanes);
   }
-  return join_tiles(reducer, results, tree.tiles);
+  return host::join_tiles(reducer, results, tree.tiles);
 }
 
 /// Takes points into one value through a reducer's `Lanes`, which keep each member in an array of its own. A search
@@ -170,9 +170,9 @@ struct ReduceInBlocks {
       T value = detail::identity(reducer);
       const detail::Interval points = detail::share_of(box.size(), block, blocks);
       if constexpr (requires { typename R::template Lanes<1>; })
-        walk_in_lanes(box, points, body, reducer, value);
+        host::walk_in_lanes(box, points, body, reducer, value);
       else
-        walk(box, points, body, value);
+        host::walk(box, points, body, value);
       results[block] = value;
     }
   }
@@ -184,10 +184,10 @@ template <class Queue, class Box, class Body, detail::AnyOrder R, class T = type
 T reduce_in_any_order(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
   const Index count = box.size();
   Index blocks = heddle::clamp<Index>(count, 1, heddle::clamp<Index>(count / 4096, 64, 2048));
-  if constexpr (requires { requires R::takes_terms; }) blocks = workers_for(queue, count);
+  if constexpr (requires { requires R::takes_terms; }) blocks = host::workers_for(queue, count);
   const Values<T> results(blocks);
   const ReduceInBlocks<Box, R> job{box, reducer, results.data(), blocks};
-  queue.fork(workers_for(queue, blocks), Task::of(job, body));
+  queue.fork(host::workers_for(queue, blocks), Task::of(job, body));
   T total = results.data()[0];
   for (Index block = 1; block < blocks; ++block) reducer.join(total, results.data()[block]);
   return total;

@@ -94,12 +94,12 @@ struct ScanInBlocks {
       const detail::Interval points = detail::share_of(range.size(), block, blocks);
       const bool is_last = block + 1 == blocks;
       T block_total = detail::identity(reducer);
-      if (!is_last) walk(range, points, body, block_total, trial);
+      if (!is_last) host::walk(range, points, body, block_total, trial);
       if (!runner.await_turn(block)) return;
       T running = carry;
       reducer.join(carry, block_total);
       runner.pass_turn(block);
-      walk(range, points, body, running, final);
+      host::walk(range, points, body, running, final);
       if constexpr (std::is_pointer_v<Total>)
         if (is_last) *total = running;
     }
@@ -111,14 +111,14 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
   auto carry = detail::identity(reducer);
   if constexpr (detail::AnyOrder<R>) {
     constexpr Index cached_block = 1 << 15;
-    const int workers = workers_for(queue, range.size());
+    const int workers = host::workers_for(queue, range.size());
     const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
     Relay relay(blocks);
     queue.fork(workers, Task::of(ScanInBlocks<Range, R, Total>{blocks, range, reducer, total, relay, carry}, body));
   } else {
     const ScanTree tree(range.size(), sizeof(carry));
     Relay relay(tree.tiles);
-    queue.fork(workers_for(queue, tree.tiles),
+    queue.fork(host::workers_for(queue, tree.tiles),
                Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry}, body));
   }
 }

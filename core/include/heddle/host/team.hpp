@@ -135,7 +135,7 @@ void member_loop(const void* __restrict body, const Seat& __restrict seat) {
 template <class Space, class Queue, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   const Index teams = shape.last - shape.first;
-  const int workers = workers_for(queue, teams);
+  const int workers = host::workers_for(queue, teams);
   Index next = 0;
   const Dealer ranks = shape.dynamic ? Dealer{teams, &next, Dealer::default_chunk(teams, workers)} : Dealer{teams};
   queue.fork(workers, Task::of(League{shape, &member_loop<Space, Body>, ranks}, body));

@@ -127,7 +127,7 @@ struct ReduceTiles {
   HEDDLE_FUNCTION void operator()(const Member& team) const {
     const Index tile = team.league_rank();
     const auto step = box.offset_of(ReductionTree::strip_lanes);
-    reduce_lanes(
+    derived::reduce_lanes(
         team, reducer, [&](int lane, T& value) { detail::accumulate_lane(tree, box, step, body, tile, lane, value); },
         [&](const T& value) { new (results + tile) T(value); });
   }
@@ -147,7 +147,7 @@ struct JoinTiles {
       *total = value;
     };
     if (tiles > 1)
-      reduce_lanes(
+      derived::reduce_lanes(
           team, reducer, [&](int lane, T& value) { detail::accumulate_tiles(reducer, results, tiles, lane, value); },
           deliver);
     else if (team.team_rank() == 0)

@@ -87,7 +87,7 @@ HEDDLE_CALLS_USER_CODE
 template <int Half, class R, class T>
 HEDDLE_FORCEINLINE_FUNCTION void halve(const R& reducer, T* lanes) {
   for (int lane = 0; lane < Half; ++lane) reducer.join(lanes[lane], lanes[lane + Half]);
-  if constexpr (Half > 1) halve<Half / 2>(reducer, lanes);
+  if constexpr (Half > 1) detail::halve<Half / 2>(reducer, lanes);
 }
 
 /// The first steps of a tile's halving, which join the same lane of every strip. `lane` is that of the first strip.
@@ -97,8 +97,8 @@ HEDDLE_FORCEINLINE_FUNCTION T join_strips(const R& reducer, const T* lane) {
   if constexpr (Distance == ReductionTree::lanes) {
     return *lane;
   } else {
-    T value = join_strips<2 * Distance>(reducer, lane);
-    reducer.join(value, join_strips<2 * Distance>(reducer, lane + Distance));
+    T value = detail::join_strips<2 * Distance>(reducer, lane);
+    reducer.join(value, detail::join_strips<2 * Distance>(reducer, lane + Distance));
     return value;
   }
 }

@@ -53,8 +53,8 @@ class ScanTile {
   /// Asks the body for each term and scans the terms within the tile. Returns the tile's total.
   HEDDLE_FUNCTION const T& gather() const {
     crew_.generate(terms_, count_, [&](int k) {
-      T term = identity(reducer_);
-      call(body_, static_cast<Counter>(first_ + k), term, false);
+      T term = detail::identity(reducer_);
+      detail::call(body_, static_cast<Counter>(first_ + k), term, false);
       return term;
     });
     crew_.sync();
@@ -84,7 +84,7 @@ class ScanTile {
     crew_.for_each(count_, [&, total](int k) {
       T running = chunks_[tree_.depth.quotient(k)];
       reducer_.join(running, terms_[k]);
-      call(body_, static_cast<Counter>(first_ + k), running, true);
+      detail::call(body_, static_cast<Counter>(first_ + k), running, true);
       if (is_last_ && k + 1 == count_) store(total, running);
     });
   }
@@ -94,7 +94,7 @@ class ScanTile {
 
   /// Replaces the values by their exclusive scan, and returns their join.
   HEDDLE_FORCEINLINE_FUNCTION T scan_run(T* values, int count) const {
-    T running = identity(reducer_);
+    T running = detail::identity(reducer_);
     for (int k = 0; k < count; ++k) {
       const T term = values[k];
       values[k] = running;

@@ -62,7 +62,7 @@ class TeamMemberBase {
     T total;
     self().template scan<Across::threads>(before, detail::Plus<T>(), total);
     if (league_total == nullptr) return before;
-    if (self().template rank<Across::team>() == 0) total = atomic_fetch_add(league_total, total);
+    if (self().template rank<Across::team>() == 0) total = heddle::atomic_fetch_add(league_total, total);
     team_broadcast(total, 0);
     total += before;
     return total;

@@ -38,7 +38,7 @@ struct ArraySlots {
 
   template <class... Arguments>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
-    call(body, Tags()..., static_cast<Arguments&&>(arguments)...);
+    detail::call(body, Tags()..., static_cast<Arguments&&>(arguments)...);
   }
 };
 
@@ -116,7 +116,7 @@ struct FillArraySlots {
   HEDDLE_FORCEINLINE_FUNCTION void accumulate(const Team& team, Index block, T* lanes) const {
     const derived::TeamCrew<Team> crew{team};
     crew.for_each(blocks.lanes, [&](int lane) { slots.init(lanes + lane * pitch()); });
-    const Interval points = share_of(box.size(), block, blocks.count);
+    const Interval points = detail::share_of(box.size(), block, blocks.count);
     if constexpr (Team::interleaves)
       fill_lane(points, team.team_rank(), lanes + team.team_rank() * pitch());
     else
@@ -196,8 +196,8 @@ Destination<T> array_destination(Result& result, Index length) {
                   "The result view is in memory that neither this execution space nor the host can write.");
     if (static_cast<Index>(result.size()) < length || !result.span_is_contiguous() ||
         (length != 0 && !result.is_allocated()))
-      fail("the result view \"%s\" must be contiguous and hold value_count = %ld elements.",
-           result.allocation().label(), static_cast<long>(length));
+      detail::fail("the result view \"%s\" must be contiguous and hold value_count = %ld elements.",
+                   result.allocation().label(), static_cast<long>(length));
     return {result.data(), std::is_same_v<typename Result::memory_space, HostSpace>};
   } else {
     if (std::is_bounded_array_v<Result> && static_cast<Index>(std::extent_v<Result>) < length)
@@ -224,7 +224,7 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   const Queue& queue = policy.space();
   const auto length = static_cast<Index>(body.value_count);
   if (length < 0) fail("value_count is negative.");
-  const Destination<T> destination = array_destination<Queue, T>(result..., length);
+  const Destination<T> destination = detail::array_destination<Queue, T>(result..., length);
   const Index bytes = length * static_cast<Index>(sizeof(T));
 
   Index count = heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);
@@ -253,14 +253,14 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
     if (shape.team_size == TeamShape::automatic)
       shape.team_size = runs_on_host<Queue> ? 1 : heddle::max(64 / shape.vector_length, 1);
     shape.scratch[1].per_team += bytes * shape.team_size * shape.vector_length;
-    for_each_batch(shape, count, [&] {
+    detail::for_each_batch(shape, count, [&] {
       dispatch::teams(queue, shape,
                       FillArraySlotsByTeam<Slots, typename Policy::Handles>{slots, policy.handles(), shape.first});
     });
   }
   for (; count > 1; count = ceil_div(count, array_fan_in)) {
     const FoldArraySlots<Slots> fold{slots, count, ceil_div(count, array_fan_in)};
-    dispatch::for_each(queue, range_of(fold.threads()), fold);
+    dispatch::for_each(queue, heddle::range_of(fold.threads()), fold);
   }
   if (Slots::has_final || count == 0) dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
   if (bytes != 0 && destination.data != nullptr) queue.copy(destination.data, storage.data(), bytes);

@@ -19,7 +19,7 @@ struct Bound {
 
   template <class... Arguments>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
-    call(body, Tags()..., static_cast<Arguments&&>(arguments)...);
+    detail::call(body, Tags()..., static_cast<Arguments&&>(arguments)...);
   }
 };
 
@@ -68,9 +68,9 @@ constexpr bool is_taken_by_value(List<Before...> /*before*/, std::type_identity<
   else if constexpr (!std::is_void_v<Tag> || !Takes<Tag, Body, Before..., T, After...>)
     return false;
   else if constexpr (requires { detail::parameters_of(&Body::template operator()<T>); })
-    return is_value_at<sizeof...(Before)>(decltype(detail::parameters_of(&Body::template operator()<T>))());
+    return detail::is_value_at<sizeof...(Before)>(decltype(detail::parameters_of(&Body::template operator()<T>))());
   else if constexpr (requires { detail::parameters_of(&Body::template operator()<std::decay_t<Before>..., T>); })
-    return is_value_at<sizeof...(Before)>(
+    return detail::is_value_at<sizeof...(Before)>(
         decltype(detail::parameters_of(&Body::template operator()<std::decay_t<Before>..., T>))());
   else
     return false;
@@ -132,14 +132,14 @@ struct BoxSignature<Policy, Body, std::index_sequence<P...>, Extra...> {
 
   static constexpr int leading_count = Policy::rank;
 
-  static decltype(auto) adapt(const Policy& /*policy*/, const Body& body) { return bound<Policy>(body); }
+  static decltype(auto) adapt(const Policy& /*policy*/, const Body& body) { return detail::bound<Policy>(body); }
 
   static auto checked_box(const Policy& policy) {
     using Counter = counter_for<index_at<Policy::order == Iterate::Left ? 0 : Policy::rank - 1>>;
     using Outer = std::conditional_t<(std::is_same_v<counter_for<index_at<P>>, Counter> && ...), Counter, Index>;
     static constexpr IndexLimits limits[] = {IndexLimits::of<index_at<P>>()...};
     const auto& box = policy.box();
-    check_box(Policy::rank, Policy::order, box.begin.data(), box.end.data(), box.tile.data(), limits);
+    detail::check_box(Policy::rank, Policy::order, box.begin.data(), box.end.data(), box.tile.data(), limits);
     return IndexBox<Policy::rank, Counter, Policy::order, Outer>{box.begin, box.end, box.tile, box.dynamic};
   }
 };
@@ -153,7 +153,7 @@ struct WithHandle {
   template <class Narrow, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(const Narrow& team, Extra&... extra) const {
     const auto handle = handles.of(team);
-    call(body, handle, extra...);
+    detail::call(body, handle, extra...);
   }
 };
 
@@ -175,7 +175,7 @@ struct TeamSignature {
   static TeamShape checked_shape(const Policy& policy, [[maybe_unused]] const Body& body) {
     TeamShape shape = policy.shape();
     if constexpr (is_wide)
-      check_league(shape.league_size, !takes_braced<Tag, Body, List<>, const Narrow&, List<Extra...>>);
+      detail::check_league(shape.league_size, !takes_braced<Tag, Body, List<>, const Narrow&, List<Extra...>>);
     else
       check_league(shape.league_size, false);
     if constexpr (AsksForScratch<Body>) {
@@ -183,19 +183,19 @@ struct TeamSignature {
       if (shape.team_size == TeamShape::automatic)
         shape.team_size = runs_on_host<typename Policy::execution_space> ? 1 : 128;
       if constexpr (requires { body.team_shmem_size(1); })
-        shape.scratch[0].per_team += checked_scratch_size(body.team_shmem_size(shape.team_size));
+        shape.scratch[0].per_team += detail::checked_scratch_size(body.team_shmem_size(shape.team_size));
       else if constexpr (AsksForScratch<const Body>)
-        shape.scratch[0].per_team += checked_scratch_size(body.shmem_size(shape.team_size));
+        shape.scratch[0].per_team += detail::checked_scratch_size(body.shmem_size(shape.team_size));
     }
     return shape;
   }
 
   static decltype(auto) adapt([[maybe_unused]] const Policy& policy, const Body& body) {
     if constexpr (!std::is_same_v<Member, Narrow>)
-      return WithHandle<typename Policy::Handles, std::remove_cvref_t<decltype(bound<Policy>(body))>>{
-          policy.handles(), bound<Policy>(body)};
+      return WithHandle<typename Policy::Handles, std::remove_cvref_t<decltype(detail::bound<Policy>(body))>>{
+          policy.handles(), detail::bound<Policy>(body)};
     else
-      return bound<Policy>(body);
+      return detail::bound<Policy>(body);
   }
 };
 
@@ -214,12 +214,12 @@ T tagged_accumulator(Result (Class::*)(Tag, First, T&, Rest...) const);
 template <class Tag, class Body>
 constexpr auto deduce_accumulator() {
   using AnyTag = std::conditional_t<std::is_void_v<Tag>, List<>, Tag>;
-  if constexpr (std::is_void_v<Tag> && requires { untagged_accumulator(&Body::operator()); })
-    return std::type_identity<decltype(untagged_accumulator(&Body::operator()))>();
-  else if constexpr (requires { tagged_accumulator<AnyTag>(&Body::operator()); })
-    return std::type_identity<decltype(tagged_accumulator<AnyTag>(&Body::operator()))>();
-  else if constexpr (requires { tagged_accumulator<const AnyTag&>(&Body::operator()); })
-    return std::type_identity<decltype(tagged_accumulator<const AnyTag&>(&Body::operator()))>();
+  if constexpr (std::is_void_v<Tag> && requires { detail::untagged_accumulator(&Body::operator()); })
+    return std::type_identity<decltype(detail::untagged_accumulator(&Body::operator()))>();
+  else if constexpr (requires { detail::tagged_accumulator<AnyTag>(&Body::operator()); })
+    return std::type_identity<decltype(detail::tagged_accumulator<AnyTag>(&Body::operator()))>();
+  else if constexpr (requires { detail::tagged_accumulator<const AnyTag&>(&Body::operator()); })
+    return std::type_identity<decltype(detail::tagged_accumulator<const AnyTag&>(&Body::operator()))>();
   else if constexpr (requires { typename Body::value_type; })
     return std::type_identity<typename Body::value_type>();
   else
@@ -228,7 +228,7 @@ constexpr auto deduce_accumulator() {
 
 /// Void if it cannot be told.
 template <class Tag, class Body>
-using accumulator_of = typename decltype(deduce_accumulator<Tag, Body>())::type;
+using accumulator_of = typename decltype(detail::deduce_accumulator<Tag, Body>())::type;
 
 /// Narrows `shape` to each run of at most `teams` ranks in turn.
 template <class Work>
@@ -246,7 +246,7 @@ concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T> || AnyView<T
 template <class Body, class Work>
 decltype(auto) as_policy(const Work& work) {
   if constexpr (AnyView<Work>)
-    return points_of(detail::queue_for(work), work);
+    return detail::points_of(detail::queue_for(work), work);
   else if constexpr (!Number<Work>)
     return work;
   else if constexpr (requires { typename Body::execution_space; })

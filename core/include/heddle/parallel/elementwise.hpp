@@ -33,7 +33,7 @@ struct TransformPoints {
   HEDDLE_CALLS_USER_CODE
   template <std::size_t... P, class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION void apply(std::index_sequence<P...> /*inputs*/, Indices... indices) const {
-    out.access(indices...) = f(read(item_at<P>(inputs), indices...)...);
+    out.access(indices...) = f(read(detail::item_at<P>(inputs), indices...)...);
   }
 };
 
@@ -100,7 +100,8 @@ constexpr std::size_t packed_size() {
 /// `head`, and the rest take the single elements on either side of those.
 template <int Count, class F, class T, class... In>
 struct TransformPacks {
-  using bytes_per_call = std::integral_constant<int, Count * (sizeof(T) + ... + (Field<In> ? packed_size<In>() : 0))>;
+  using bytes_per_call =
+      std::integral_constant<int, Count * (sizeof(T) + ... + (Field<In> ? detail::packed_size<In>() : 0))>;
 
   F f;
   T* out;
@@ -121,7 +122,7 @@ struct TransformPacks {
  private:
   template <int N, std::size_t... P>
   HEDDLE_FORCEINLINE_FUNCTION void apply(std::index_sequence<P...> /*inputs*/, Index first) const {
-    store<N>(first, item_at<P>(inputs).template load<N>(first)...);
+    store<N>(first, detail::item_at<P>(inputs).template load<N>(first)...);
   }
 
   HEDDLE_CALLS_USER_CODE
@@ -155,7 +156,7 @@ bool packs_beside([[maybe_unused]] const Out& out, [[maybe_unused]] const Operan
                   [[maybe_unused]] Index head) {
   if constexpr (Field<Operand>) {
     const std::size_t size = sizeof(*operand.data());
-    return maps_alike(out, operand) &&
+    return detail::maps_alike(out, operand) &&
            (Count == 1 || (reinterpret_cast<std::uintptr_t>(operand.data()) + head * size) % (Count * size) == 0);
   } else {
     return true;
@@ -167,21 +168,22 @@ bool packs_beside([[maybe_unused]] const Out& out, [[maybe_unused]] const Operan
 template <class Queue, class Out, class F, class... In>
 void transform_elements(std::string_view label, const Queue& queue, const Out& out, const F& f, const In&... inputs) {
   HEDDLE_RECORDABLE_AS(label, queue, detail::transform_elements(kept_label, queue, out, f, inputs...));
-  if constexpr (Field<Out> && heddle::min({packed_size<Out>(), packed_size<In>()...}) != 0) {
+  if constexpr (Field<Out> && heddle::min({detail::packed_size<Out>(), detail::packed_size<In>()...}) != 0) {
     using T = typename Out::value_type;
-    constexpr int count = runs_on_host<Queue> ? 1 : widest_access / heddle::max({sizeof(T), packed_size<In>()...});
+    constexpr int count =
+        runs_on_host<Queue> ? 1 : widest_access / heddle::max({sizeof(T), detail::packed_size<In>()...});
     const auto size = static_cast<Index>(out.size());
     const auto to_boundary = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(out.data()) / sizeof(T) % count);
     const Index head = heddle::min(to_boundary, size);
-    if (out.span_is_contiguous() && packs_beside<count>(out, out, head) &&
-        (packs_beside<count>(out, inputs, head) && ...)) {
+    if (out.span_is_contiguous() && detail::packs_beside<count>(out, out, head) &&
+        (detail::packs_beside<count>(out, inputs, head) && ...)) {
       const Index packs = (size - head) / count;
-      return parallel_for(
+      return heddle::parallel_for(
           label, RangePolicy<Queue>(queue, 0, size - packs * (count - 1)),
           TransformPacks<count, F, T, In...>{f, out.data(), {{FlatInput<In>::of(inputs)}...}, head, packs});
     }
   }
-  parallel_for(label, points_of(queue, out), TransformPoints<F, Out, In...>{f, out, {{inputs}...}});
+  heddle::parallel_for(label, detail::points_of(queue, out), TransformPoints<F, Out, In...>{f, out, {{inputs}...}});
 }
 
 }  // namespace heddle::detail

@@ -36,7 +36,7 @@ template <class T, bool Least>
 struct FoldExtreme : std::conditional_t<Least, combine::Min<T>, combine::Max<T>> {
   HEDDLE_FORCEINLINE_FUNCTION void join(T& best, const T& other) const {
     const bool is_better = Least ? other < best : other > best;
-    best = is_better || is_nan(other) ? other : best;
+    best = is_better || detail::is_nan(other) ? other : best;
   }
   HEDDLE_FORCEINLINE_FUNCTION void take(T& best, const T& term) const { join(best, term); }
 };
@@ -51,7 +51,8 @@ struct FoldLocated : combine::Extreme<T, Index, Least> {
   Array<Index, Rank> extents;
 
   HEDDLE_FORCEINLINE_FUNCTION void join(Best& best, const Best& other) const {
-    const bool is_lost = is_nan(best.val), is_other_lost = is_nan(other.val), is_earlier = other.loc < best.loc;
+    const bool is_lost = detail::is_nan(best.val), is_other_lost = detail::is_nan(other.val),
+               is_earlier = other.loc < best.loc;
     const bool is_better = Least ? other.val < best.val : other.val > best.val, is_tied = other.val == best.val;
     // Bitwise, so that there is no branch to stop a loop from vectorising.
     // NOLINTNEXTLINE(readability-implicit-bool-conversion)
@@ -93,11 +94,11 @@ struct Folding<Body, Fold, std::index_sequence<P...>> {
   template <class... Arguments>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
     const Tuple<Arguments&...> all{{arguments}...};
-    auto& value = item_at<sizeof...(P)>(all);
+    auto& value = detail::item_at<sizeof...(P)>(all);
     if constexpr (requires { fold.extents; })
-      fold.take_at(value, returns_term(item_at<P>(all)...), item_at<P>(all)...);
+      fold.take_at(value, returns_term(detail::item_at<P>(all)...), detail::item_at<P>(all)...);
     else
-      fold.take(value, returns_term(item_at<P>(all)...));
+      fold.take(value, returns_term(detail::item_at<P>(all)...));
   }
 };
 
@@ -112,13 +113,14 @@ auto term_from(const Body& body, std::index_sequence<P...> /*positions*/) {
 
 template <class Body, int Rank>
 struct TermOf {
-  using Returned = typename decltype(term_from(std::declval<const Body&>(), std::make_index_sequence<Rank>()))::type;
+  using Returned =
+      typename decltype(detail::term_from(std::declval<const Body&>(), std::make_index_sequence<Rank>()))::type;
   static_assert(!std::is_void_v<Returned>, "The body takes one index for each dimension, and returns its term.");
   using type = std::conditional_t<std::is_void_v<Returned>, int, Returned>;
 };
 
 template <class Body, class Work>
-using policy_of = std::remove_cvref_t<decltype(as_policy<Body>(std::declval<const Work&>()))>;
+using policy_of = std::remove_cvref_t<decltype(detail::as_policy<Body>(std::declval<const Work&>()))>;
 
 template <class Body, class Work>
 using term_of = typename TermOf<Body, policy_of<Body, Work>::rank>::type;
@@ -134,8 +136,8 @@ typename Fold::value_type fold(std::string_view label, const Policy& policy, con
     refuse_recording_a_result(label);
     const Operation operation(Activity::reduction, label, policy.space());
     const Folding<Body, Fold, std::make_index_sequence<Policy::rank>> folding{body, combiner};
-    reduce_box(policy.space(), Signature<Policy, Body>::checked_box(policy), bound<Policy>(folding), combiner,
-               Destination<typename Fold::value_type>{&result, true});
+    detail::reduce_box(policy.space(), Signature<Policy, Body>::checked_box(policy), detail::bound<Policy>(folding),
+                       combiner, Destination<typename Fold::value_type>{&result, true});
   }
   return result;
 }
@@ -144,12 +146,12 @@ template <bool Least, class Policy, class Body>
 auto locate(std::string_view label, const Policy& policy, const Body& body) {
   FoldLocated<typename TermOf<Body, Policy::rank>::type, Policy::rank, Least> combiner{};
   for (int r = 0; r < Policy::rank; ++r) {
-    const int d = index_at_speed<Policy::order, Policy::rank>(r);
+    const int d = detail::index_at_speed<Policy::order, Policy::rank>(r);
     combiner.begin[r] = policy.box().begin[d];
     // Bounds that would overflow here are refused at launch.
     combiner.extents[r] = static_cast<Index>(static_cast<std::uint64_t>(policy.box().end[d]) - combiner.begin[r]);
   }
-  return combiner.located(fold(label, policy, body, combiner));
+  return combiner.located(detail::fold(label, policy, body, combiner));
 }
 
 template <class Nested>
@@ -178,7 +180,7 @@ HEDDLE_FORCEINLINE_FUNCTION typename Fold::value_type fold_within_team(const Nes
   if constexpr (NestedPoints<Nested>)
     heddle::parallel_reduce(range, folding, FoldInto<Fold>{result});
   else
-    heddle::parallel_reduce(fitted_to<Body>(range), folding, FoldInto<Fold>{result});
+    heddle::parallel_reduce(detail::fitted_to<Body>(range), folding, FoldInto<Fold>{result});
   return result;
 }
 

@@ -46,17 +46,17 @@ Graph record([[maybe_unused]] std::string_view label, const Queue& queue, const 
 
 template <class Calls>
 Graph record(std::string_view label, const Calls& calls) {
-  return record(label, typename detail::DefaultSpace<Calls>::type(), calls);
+  return heddle::record(label, typename detail::DefaultSpace<Calls>::type(), calls);
 }
 
 template <Backend Queue, class Calls>
 Graph record(const Queue& queue, const Calls& calls) {
-  return record("heddle::Graph", queue, calls);
+  return heddle::record("heddle::Graph", queue, calls);
 }
 
 template <class Calls>
 Graph record(const Calls& calls) {
-  return record("heddle::Graph", calls);
+  return heddle::record("heddle::Graph", calls);
 }
 
 }  // namespace heddle

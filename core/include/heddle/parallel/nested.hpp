@@ -77,14 +77,14 @@ HEDDLE_FORCEINLINE_FUNCTION Share<I> begin_share(const NestedRange<across, Membe
     return {index(rank), static_cast<I>(rank < length ? later + 1 : 0), static_cast<I>(size)};
   } else {
     if (size == 1) return {range.begin, static_cast<I>(length), 1};
-    const Interval block = share_of(static_cast<Index>(length), rank, size);
+    const Interval block = detail::share_of(static_cast<Index>(length), rank, size);
     return {index(static_cast<Unsigned>(block.begin)), static_cast<I>(block.end - block.begin), 1};
   }
 }
 
 template <class I, class Body, class... Extra>
 HEDDLE_FORCEINLINE_FUNCTION void run_share(const Share<I>& share, const Body& body, Extra&&... extra) {
-  for (I k = 0; k < share.count; ++k) call(body, static_cast<I>(share.first + k * share.step), extra...);
+  for (I k = 0; k < share.count; ++k) detail::call(body, static_cast<I>(share.first + k * share.step), extra...);
 }
 
 /// A floating-point sum vectorises on a CPU only if it is spread over independent accumulators.
@@ -93,11 +93,11 @@ HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes(Share<I>& share, const Body& bo
   constexpr int width = 64 / sizeof(T);
   if (share.count < 2 * width) return;
   T lanes[width];
-  for (T& lane : lanes) lane = identity(reducer);
+  for (T& lane : lanes) lane = detail::identity(reducer);
   const I stop = share.first + share.count / width * width;
   for (I i = share.first; i < stop; i += width)
-    for (int lane = 0; lane < width; ++lane) call(body, static_cast<I>(i + lane), lanes[lane]);
-  halve<width / 2>(reducer, lanes);
+    for (int lane = 0; lane < width; ++lane) detail::call(body, static_cast<I>(i + lane), lanes[lane]);
+  detail::halve<width / 2>(reducer, lanes);
   value = lanes[0];
   share = {stop, static_cast<I>(share.count % width), 1};
 }
@@ -105,7 +105,7 @@ HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes(Share<I>& share, const Body& bo
 template <Across across, class Member, class T, class R>
 HEDDLE_FORCEINLINE_FUNCTION T& join_across(const Member& team, T& value, const R& reducer) {
   team.template reduce<across>(value, reducer);
-  finish(reducer, value);
+  detail::finish(reducer, value);
   HEDDLE_OBSERVE(nested_result(value, across == Across::lanes));
   return value;
 }
@@ -133,19 +133,19 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
                                                    const R& reducer) {
   using T = typename R::value_type;
   const Member& team = range.team;
-  const Share<I> share = begin_share(range);
-  T carry = identity(reducer);
+  const Share<I> share = detail::begin_share(range);
+  T carry = detail::identity(reducer);
   if constexpr (Member::interleaves) {
     // Every worker joins each round's collective, also one that has run out of indices.
     const I rounds = range.begin < range.end ? (range.end - range.begin - 1) / share.step + 1 : 0;
     for (I round = 0; round < rounds; ++round) {
-      T term = identity(reducer);
+      T term = detail::identity(reducer);
       T round_total = term;
-      if (round < share.count) call(body, static_cast<I>(share.first + round * share.step), term, false);
+      if (round < share.count) detail::call(body, static_cast<I>(share.first + round * share.step), term, false);
       team.template scan<across>(term, reducer, round_total);
       T running = carry;
       reducer.join(running, term);
-      if (round < share.count) call(body, static_cast<I>(share.first + round * share.step), running, true);
+      if (round < share.count) detail::call(body, static_cast<I>(share.first + round * share.step), running, true);
       reducer.join(carry, round_total);
     }
     team.sync_lanes();
@@ -153,10 +153,10 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
     const bool is_alone = team.template size<across>() == 1;
     T running = carry;
     if (!is_alone) {
-      run_share(share, body, running, false);
+      detail::run_share(share, body, running, false);
       team.template scan<across>(running, reducer, carry);
     }
-    run_share(share, body, running, true);
+    detail::run_share(share, body, running, true);
     if (is_alone) carry = running;
   }
   return carry;
@@ -165,13 +165,14 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
 template <Across across, class Member, class I, class Body, std::size_t... P, class... Results>
 HEDDLE_FUNCTION void nested_reduce_several(const NestedRange<across, Member, I>& range, const Body& body,
                                            std::index_sequence<P...> /*positions*/, Results&... results) {
-  if constexpr (check_several_accumulators<void, Body, Results...>(List<I>(), std::index_sequence<P...>())) {
-    const auto reducer = combine_each<ByReference>(results...);
-    auto value = identity(reducer);
+  if constexpr (detail::check_several_accumulators<void, Body, Results...>(List<I>(), std::index_sequence<P...>())) {
+    const auto reducer = detail::combine_each<ByReference>(results...);
+    auto value = detail::identity(reducer);
     HEDDLE_OBSERVE(nested_reduction_begins());
-    run_share(begin_share(fitted_to<Body, result_value<Results>&...>(range)), body, item_at<P>(value)...);
-    join_across<across>(range.team, value, reducer);
-    ((variable_of(results) = item_at<P>(value)), ...);
+    detail::run_share(detail::begin_share(detail::fitted_to<Body, result_value<Results>&...>(range)), body,
+                      detail::item_at<P>(value)...);
+    detail::join_across<across>(range.team, value, reducer);
+    ((detail::variable_of(results) = detail::item_at<P>(value)), ...);
   }
 }
 

@@ -17,9 +17,9 @@ struct ReduceEachTeam {
   template <class Member>
   HEDDLE_FUNCTION void operator()(const Member& team) const {
     HEDDLE_OBSERVE(rehearse(reducer, 1, [&](Index /*only*/, T& partial) { body(team, partial); }));
-    T value = identity(reducer);
+    T value = detail::identity(reducer);
     HEDDLE_OBSERVE(accumulator_begins(value));
-    call(body, team, value);
+    detail::call(body, team, value);
     HEDDLE_OBSERVE(contribution(reducer, value, is_automatic));
     team.template reduce<Across::threads>(value, reducer);
     if (team.template rank<Across::team>() != 0) return;
@@ -49,7 +49,7 @@ void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R
   const Index slot_count = heddle::min(shape.league_size, most_slots);
   const Workspace<Queue, T> slots(queue, slot_count);
   ReduceEachTeam<Body, R> each{body, reducer, slots.data(), 0, shape.team_size == TeamShape::automatic};
-  for_each_batch(shape, slot_count, [&] {
+  detail::for_each_batch(shape, slot_count, [&] {
     each.first_team = shape.first;
     dispatch::teams(queue, shape, each);
   });
@@ -88,19 +88,19 @@ template <class Checked, class Policy, class Body, class Adapted, class R, class
 void launch_reduce(const Policy& policy, [[maybe_unused]] const Body& body, const Adapted& adapted, const R& combiner,
                    Destination<T> destination) {
   if constexpr (BoxPolicy<Policy>)
-    reduce_box(policy.space(), Checked::checked_box(policy), adapted, combiner, destination);
+    detail::reduce_box(policy.space(), Checked::checked_box(policy), adapted, combiner, destination);
   else
-    reduce_teams(policy.space(), Checked::checked_shape(policy, body), adapted, combiner, destination);
+    detail::reduce_teams(policy.space(), Checked::checked_shape(policy, body), adapted, combiner, destination);
 }
 
 template <class Policy, class Body, class Result>
 void reduce_one(const Policy& policy, const Body& body, Result& result) {
   using T = result_value<Result>;
-  if constexpr (check_accumulating_body<Policy, Body, T>()) {
+  if constexpr (detail::check_accumulating_body<Policy, Body, T>()) {
     using Checked = Signature<Policy, Body, T&>;
-    launch_reduce<Checked>(policy, body, Checked::adapt(policy, body),
-                           combiner_for<typename Policy::work_tag, ByValue>(body, result),
-                           destination_of<typename Policy::execution_space>(result));
+    detail::launch_reduce<Checked>(policy, body, Checked::adapt(policy, body),
+                                   detail::combiner_for<typename Policy::work_tag, ByValue>(body, result),
+                                   detail::destination_of<typename Policy::execution_space>(result));
   }
 }
 
@@ -109,21 +109,24 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
                     Results&... results) {
   using Queue = typename Policy::execution_space;
   using Checked = Signature<Policy, Body, result_value<Results>&...>;
-  if constexpr (check_several_accumulators<typename Policy::work_tag, Body, Results...>(typename Checked::Leading(),
-                                                                                        std::index_sequence<P...>())) {
-    auto combiner = combine_each<ByValue>(results...);
-    const Tuple<Destination<result_value<Results>>...> places{{destination_of<Queue>(results)}...};
-    ((item_at<P>(combiner.outputs) = item_at<P>(places).on_host ? nullptr : item_at<P>(places).data), ...);
+  if constexpr (detail::check_several_accumulators<typename Policy::work_tag, Body, Results...>(
+                    typename Checked::Leading(), std::index_sequence<P...>())) {
+    auto combiner = detail::combine_each<ByValue>(results...);
+    const Tuple<Destination<result_value<Results>>...> places{{detail::destination_of<Queue>(results)}...};
+    ((detail::item_at<P>(combiner.outputs) =
+          detail::item_at<P>(places).on_host ? nullptr : detail::item_at<P>(places).data),
+     ...);
 
     using T = typename decltype(combiner)::value_type;
-    const bool host_waits = (item_at<P>(places).on_host || ...) || runs_on_host<Queue>;
+    const bool host_waits = (detail::item_at<P>(places).on_host || ...) || runs_on_host<Queue>;
     T total{};
     const Workspace<Queue, T> unread(policy.space(), host_waits ? 0 : 1);
     using Adapted =
         Spread<std::remove_cvref_t<decltype(Checked::adapt(policy, body))>, Checked::leading_count, sizeof...(P)>;
-    launch_reduce<Checked>(policy, body, Adapted{Checked::adapt(policy, body)}, combiner,
-                           Destination<T>{host_waits ? &total : unread.data(), host_waits});
-    ((item_at<P>(places).on_host ? void(*item_at<P>(places).data = item_at<P>(total)) : void()), ...);
+    detail::launch_reduce<Checked>(policy, body, Adapted{Checked::adapt(policy, body)}, combiner,
+                                   Destination<T>{host_waits ? &total : unread.data(), host_waits});
+    ((detail::item_at<P>(places).on_host ? void(*detail::item_at<P>(places).data = detail::item_at<P>(total)) : void()),
+     ...);
   }
 }
 

@@ -46,7 +46,7 @@ Destination<result_value<Result>> destination_of(Result& result) {
       if (result.references_scalar()) return {&result.reference(), true};
     if constexpr (requires { result.view(); }) {
       const auto view = result.view();
-      return destination_of<Queue>(view);
+      return detail::destination_of<Queue>(view);
     } else {
       return {&result.reference(), true};
     }
@@ -55,7 +55,7 @@ Destination<result_value<Result>> destination_of(Result& result) {
     static_assert(reaches<Queue, Memory> || Memory::host_accessible,
                   "The result view is in memory that neither this execution space nor the host can write.");
     if (result.size() != 1 || result.data() == nullptr)
-      fail("the result view \"%s\" must be allocated and have one element.", result.allocation().label());
+      detail::fail("the result view \"%s\" must be allocated and have one element.", result.allocation().label());
     return {result.data(), !reaches<Queue, Memory> || std::is_same_v<Memory, HostSpace>};
   } else {
     return {&result, true};
@@ -76,9 +76,9 @@ bool stays_on([[maybe_unused]] const Queue& queue, [[maybe_unused]] const Result
   if constexpr (AnyView<Result>)
     return reaches<Queue, typename Result::memory_space>;
   else if constexpr (requires { result.references_scalar(); })
-    return !result.references_scalar() && stays_on(queue, result.view());
+    return !result.references_scalar() && detail::stays_on(queue, result.view());
   else
-    return stays_on(queue, result.view());
+    return detail::stays_on(queue, result.view());
 }
 
 inline void refuse_recording_a_result(std::string_view label) {

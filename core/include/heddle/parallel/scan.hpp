@@ -10,9 +10,9 @@ void launch_scan(const Policy& policy, const Body& body, const R& combiner, Tota
   constexpr bool is_range = requires { requires Policy::rank == 1; };
   static_assert(is_range, "parallel_scan runs over a count or a RangePolicy.");
   if constexpr (is_range)
-    if constexpr (check_accumulating_body<Policy, Body, T, bool>())
-      dispatch::scan(policy.space(), Signature<Policy, Body, T&, bool>::checked_box(policy), bound<Policy>(body),
-                     combiner, total);
+    if constexpr (detail::check_accumulating_body<Policy, Body, T, bool>())
+      dispatch::scan(policy.space(), Signature<Policy, Body, T&, bool>::checked_box(policy),
+                     detail::bound<Policy>(body), combiner, total);
 }
 
 }  // namespace detail

@@ -36,21 +36,25 @@ struct CombineEach<std::index_sequence<P...>, Combiners...> {
   Tuple<Combiners...> combiners;
   Tuple<typename Combiners::value_type*...> outputs{};  // Null for the results that go to the host.
 
-  HEDDLE_FUNCTION void init(value_type& value) const { (item_at<P>(combiners).init(item_at<P>(value)), ...); }
+  HEDDLE_FUNCTION void init(value_type& value) const {
+    (detail::item_at<P>(combiners).init(detail::item_at<P>(value)), ...);
+  }
   HEDDLE_FUNCTION void join(value_type& into, const value_type& other) const {
-    (item_at<P>(combiners).join(item_at<P>(into), item_at<P>(other)), ...);
+    (detail::item_at<P>(combiners).join(detail::item_at<P>(into), detail::item_at<P>(other)), ...);
   }
   HEDDLE_FUNCTION void final(value_type& value) const {
-    (finish(item_at<P>(combiners), item_at<P>(value)), ...);
-    ((item_at<P>(outputs) != nullptr ? void(*item_at<P>(outputs) = item_at<P>(value)) : void()), ...);
+    (detail::finish(detail::item_at<P>(combiners), detail::item_at<P>(value)), ...);
+    ((detail::item_at<P>(outputs) != nullptr ? void(*detail::item_at<P>(outputs) = detail::item_at<P>(value)) : void()),
+     ...);
   }
 };
 
 /// A plain result is a sum.
 template <template <class> class Keep, class... Results>
 HEDDLE_FUNCTION auto combine_each(const Results&... results) {
-  return CombineEach<std::index_sequence_for<Results...>, decltype(combiner_for<void, Keep>(AnyBody(), results))...>{
-      {{combiner_for<void, Keep>(AnyBody(), results)}...}};
+  return CombineEach<std::index_sequence_for<Results...>,
+                     decltype(detail::combiner_for<void, Keep>(AnyBody(), results))...>{
+      {{detail::combiner_for<void, Keep>(AnyBody(), results)}...}};
 }
 
 /// Whether the body still accepts its arguments when the accumulator at `Position` is a temporary.
@@ -91,8 +95,8 @@ struct SpreadTuple<Body, std::index_sequence<L...>, std::index_sequence<A...>> {
   template <class... Arguments>
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Arguments&&... arguments) const {
     const Tuple<Arguments&...> all{{arguments}...};
-    auto& accumulators = item_at<sizeof...(L)>(all);
-    call(body, item_at<L>(all)..., item_at<A>(accumulators)...);
+    auto& accumulators = detail::item_at<sizeof...(L)>(all);
+    detail::call(body, detail::item_at<L>(all)..., detail::item_at<A>(accumulators)...);
   }
 };
 

@@ -38,7 +38,7 @@ constexpr bool check_transform() {
 
 template <class Out, class Input>
 void check_operand([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& input) {
-  if constexpr (Field<Input>) require_same_shape("transform", out, input);
+  if constexpr (Field<Input>) detail::require_same_shape("transform", out, input);
   if constexpr (AnyView<Input>)
     if (input.data() == nullptr && out.size() != 0) fail("transform was given a view that has not been allocated.");
 }
@@ -48,8 +48,8 @@ template <class Out, class Input>
 bool may_clash([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& input) {
   if constexpr (AnyView<Input>) {
     if constexpr (Out::extents_type::rank == Input::extents_type::rank && sizeof(*out.data()) == sizeof(*input.data()))
-      if (static_cast<const void*>(out.data()) == input.data() && maps_alike(out, input)) return false;
-    return spans_meet(out, input);
+      if (static_cast<const void*>(out.data()) == input.data() && detail::maps_alike(out, input)) return false;
+    return detail::spans_meet(out, input);
   } else {
     return false;
   }
@@ -78,7 +78,7 @@ void transform(std::string_view label, const Queue& queue, const Out& out, const
     const auto storage = detail::make_storage<T, typename Out::device_type>(options, mapping.required_span_size());
     const typename Out::view_type aside(storage.allocation, storage.data, mapping);
     detail::transform_elements(label, queue, aside, f, inputs...);
-    deep_copy(queue, out, aside);
+    heddle::deep_copy(queue, out, aside);
   }
 }
 

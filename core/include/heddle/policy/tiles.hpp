@@ -56,7 +56,7 @@ class TileScratch {
   HEDDLE_FUNCTION static constexpr int stride_at_speed(int d) {
     int stride = 1;
     for (int faster = 0; faster < d; ++faster)
-      stride *= (Shape::extent(index_at_speed<Order, rank>(faster)) + 2 * Halo) | (faster == 0 ? 1 : 0);
+      stride *= (Shape::extent(detail::index_at_speed<Order, rank>(faster)) + 2 * Halo) | (faster == 0 ? 1 : 0);
     return stride;
   }
 
@@ -83,7 +83,7 @@ class TileScratch {
 
   template <int R>
   HEDDLE_FORCEINLINE_FUNCTION int offset_along(I index) const {
-    constexpr int stride = stride_at_speed(index_at_speed<Order, rank>(R));
+    constexpr int stride = stride_at_speed(detail::index_at_speed<Order, rank>(R));
     const I within = index - first_[R] + Halo;
     if constexpr (checks_bounds)
       HEDDLE_EXPECT(

@@ -55,7 +55,7 @@ template <class Queue, class... Views>
 void require_on_device([[maybe_unused]] const Queue& queue, [[maybe_unused]] const Views&... views) {
   if constexpr (HasDevices<Queue>)
     ((detail::is_on_other_device(queue, views.data())
-          ? fail_other_device(views.allocation().label(), Queue::device_of(views.data()), queue.device_id())
+          ? detail::fail_other_device(views.allocation().label(), Queue::device_of(views.data()), queue.device_id())
           : void()),
      ...);
 }

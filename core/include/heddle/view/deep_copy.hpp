@@ -58,21 +58,21 @@ void copy_between_devices(const Queue& queue, const Strided& to, const Strided& 
   const Workspace<Queue, char> sent(sender, static_cast<Index>(bytes)), received(receiver, static_cast<Index>(bytes));
   queue.fence();
   receiver.fence();  // Its earlier work may still be using the workspace.
-  run_copy_plan(sender, CopyPlan::copy(to.packed_at(sent.data()), from));
+  detail::run_copy_plan(sender, CopyPlan::copy(to.packed_at(sent.data()), from));
   sender.copy(received.data(), sent.data(), bytes);
   sender.fence();
-  run_copy_plan(receiver, CopyPlan::copy(to, to.packed_at(received.data())));
+  detail::run_copy_plan(receiver, CopyPlan::copy(to, to.packed_at(received.data())));
   receiver.fence();
 }
 
 template <class Queue>
 void copy_within(const Queue& queue, const Strided& to, const Strided& from) {
-  if (!to.may_overlap(from)) return run_copy_plan(queue, CopyPlan::copy(to, from));
+  if (!to.may_overlap(from)) return detail::run_copy_plan(queue, CopyPlan::copy(to, from));
   if (to.data == from.data && to.has_strides_of(from)) return;
   const Workspace<Queue, char> storage(queue, static_cast<Index>(to.packed_bytes()));
   const Strided aside = to.packed_at(storage.data());
-  run_copy_plan(queue, CopyPlan::copy(aside, from));
-  run_copy_plan(queue, CopyPlan::copy(to, aside));
+  detail::run_copy_plan(queue, CopyPlan::copy(aside, from));
+  detail::run_copy_plan(queue, CopyPlan::copy(to, aside));
 }
 
 template <class Host, class Queue>
@@ -101,15 +101,17 @@ void copy_across(const Queue& queue, const Strided& to, const Strided& from, boo
   const Strided on_host = stage_host ? host_side.packed_at(host_storage.data()) : host_side;
   const Strided on_device = stage_device ? host_side.packed_at(device_storage.data()) : device_side;
   if (to_host) {
-    if (stage_device) run_copy_plan(queue, CopyPlan::copy(on_device, from));
-    carry_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host, stage_host ? nullptr : host_owner);
+    if (stage_device) detail::run_copy_plan(queue, CopyPlan::copy(on_device, from));
+    detail::carry_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host, stage_host ? nullptr : host_owner);
     if (stage_host)
-      hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(to, on_host)); });
+      detail::hand_over<Host>(queue,
+                              [&](const Host& other) { detail::run_copy_plan(other, CopyPlan::copy(to, on_host)); });
   } else {
     if (stage_host)
-      hand_over<Host>(queue, [&](const Host& other) { run_copy_plan(other, CopyPlan::copy(on_host, from)); });
-    carry_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host, stage_host ? nullptr : host_owner);
-    if (stage_device) run_copy_plan(queue, CopyPlan::copy(to, on_device));
+      detail::hand_over<Host>(queue,
+                              [&](const Host& other) { detail::run_copy_plan(other, CopyPlan::copy(on_host, from)); });
+    detail::carry_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host, stage_host ? nullptr : host_owner);
+    if (stage_device) detail::run_copy_plan(queue, CopyPlan::copy(to, on_device));
     if (stage_host) queue.fence();
   }
 }
@@ -150,7 +152,7 @@ void assign_elements(const Queue& queue, const Box& box, const To& to, const Fro
 
 template <class Queue, class To, class From>
 void assign_elements(const Queue& queue, const To& to, const From& from) {
-  assign_elements(queue, box_of(to), to, from);
+  detail::assign_elements(queue, detail::box_of(to), to, from);
 }
 
 template <class A, class B>
@@ -176,20 +178,21 @@ void copy_elements(const Queue& queue, const To& to, const From& from) {
   } else if constexpr (!reaches<Queue, typename To::memory_space>) {
     using Host = typename To::execution_space;
     using Fetched = View<typename From::non_const_data_type, typename From::array_layout, HostSpace>;
-    const auto storage = allocate_storage<Value, HostSpace>(from.allocation().label(), static_cast<Index>(from.span()));
+    const auto storage =
+        detail::allocate_storage<Value, HostSpace>(from.allocation().label(), static_cast<Index>(from.span()));
     queue.copy(storage.data, from.data(), from.span() * sizeof(Value));
-    hand_over<Host>(queue,
-                    [&](const Host& host) { assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
-  } else if (spans_meet(to, from)) {
+    detail::hand_over<Host>(
+        queue, [&](const Host& host) { detail::assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
+  } else if (detail::spans_meet(to, from)) {
     const typename Near::mapping_type packed(from.extents());
     const auto storage =
-        make_storage<Value, typename Near::device_type>(view_alloc(queue), packed.required_span_size());
+        detail::make_storage<Value, typename Near::device_type>(heddle::view_alloc(queue), packed.required_span_size());
     const Near aside({}, storage.data, packed);
-    assign_elements(queue, aside, from);
-    assign_elements(queue, to, aside);
+    detail::assign_elements(queue, aside, from);
+    detail::assign_elements(queue, to, aside);
     queue.fence();
   } else {
-    assign_elements(queue, to, from);
+    detail::assign_elements(queue, to, from);
   }
 }
 
@@ -207,23 +210,24 @@ void copy_view(const Queue& queue, const To& to, const From& from) {
     const int to_device = Queue::device_of(to.data()), from_device = Queue::device_of(from.data());
     if constexpr (as_bytes && within)
       if (to_device != from_device && to_device != -1 && from_device != -1)
-        return copy_between_devices(queue, lower(to), lower(from));
+        return detail::copy_between_devices(queue, detail::lower(to), detail::lower(from));
     const void* const device_side = to_device != -1 ? static_cast<const void*>(to.data()) : from.data();
     if (detail::is_on_other_device(queue, device_side))
-      return on_device_of(device_side, queue, [&](const Queue& other) { detail::copy_view(other, to, from); });
+      return detail::on_device_of(device_side, queue, [&](const Queue& other) { detail::copy_view(other, to, from); });
   }
   if constexpr (!can_carry<Queue, ToMemory, FromMemory>) {
-    hand_over<Carrier<ToMemory, FromMemory>>(queue, [&](const auto& carrier) { copy_view(carrier, to, from); });
+    detail::hand_over<Carrier<ToMemory, FromMemory>>(
+        queue, [&](const auto& carrier) { detail::copy_view(carrier, to, from); });
   } else if constexpr (!as_bytes) {
-    copy_elements(queue, to, from);
+    detail::copy_elements(queue, to, from);
   } else if constexpr (within) {
-    copy_within(queue, lower(to), lower(from));
+    detail::copy_within(queue, detail::lower(to), detail::lower(from));
   } else {
     const Allocation* const host_owner = std::is_same_v<ToMemory, HostSpace>     ? &to.allocation()
                                          : std::is_same_v<FromMemory, HostSpace> ? &from.allocation()
                                                                                  : nullptr;
-    copy_across<typename DefaultHostSpace<Queue>::type>(queue, lower(to), lower(from), !reaches<Queue, ToMemory>,
-                                                        host_owner);
+    detail::copy_across<typename DefaultHostSpace<Queue>::type>(queue, detail::lower(to), detail::lower(from),
+                                                                !reaches<Queue, ToMemory>, host_owner);
   }
 }
 
@@ -232,13 +236,13 @@ void fill_view(const Queue& queue, const To& to, const typename To::value_type& 
   using Value = typename To::value_type;
   if constexpr (HasDevices<Queue>)
     if (detail::is_on_other_device(queue, to.data()))
-      return on_device_of(to.data(), queue, [&](const Queue& other) { detail::fill_view(other, to, value); });
+      return detail::on_device_of(to.data(), queue, [&](const Queue& other) { detail::fill_view(other, to, value); });
   if constexpr (!reaches<Queue, typename To::memory_space>)
-    hand_over<typename To::execution_space>(queue, [&](const auto& own) { fill_view(own, to, value); });
+    detail::hand_over<typename To::execution_space>(queue, [&](const auto& own) { detail::fill_view(own, to, value); });
   else if constexpr (std::is_trivially_copyable_v<Value> && is_word<Value> && StridedMapping<typename To::mapping_type>)
-    run_copy_plan(queue, CopyPlan::fill(lower(to), &value));
+    detail::run_copy_plan(queue, CopyPlan::fill(detail::lower(to), &value));
   else
-    assign_elements(queue, to, value);
+    detail::assign_elements(queue, to, value);
 }
 
 template <class To>
@@ -256,7 +260,7 @@ Place place_of(const V& view) {
 
 template <class To>
 Transfer transfer_to(const To& to, const Place& from) {
-  return {place_of(to), from, to.size() * sizeof(typename To::value_type)};
+  return {detail::place_of(to), from, to.size() * sizeof(typename To::value_type)};
 }
 
 template <class Queue, class... Views>
@@ -282,7 +286,7 @@ void deep_copy(const Queue& queue, const View<To...>& to, const View<From...>& f
     if (from.data() == nullptr) detail::fail("deep_copy was given a source that has not been allocated.");
     if (!detail::has_elements_to_write(to)) return;
     detail::refuse_recording_out_of_reach<Queue, View<To...>, View<From...>>();
-    HEDDLE_RECORDABLE(queue, deep_copy(queue, to, from));
+    HEDDLE_RECORDABLE(queue, heddle::deep_copy(queue, to, from));
     const detail::Transfer transfer = detail::transfer_to(to, detail::place_of(from));
     const detail::Operation operation(detail::Activity::copy, detail::copy_label, queue, &transfer);
     detail::copy_view(queue, to, from);
@@ -294,7 +298,7 @@ template <ExecutionSpace Queue, class... To>
 void deep_copy(const Queue& queue, const View<To...>& to, const typename View<To...>::value_type& value) {
   if (!detail::has_elements_to_write(to)) return;
   detail::refuse_recording_out_of_reach<Queue, View<To...>>();
-  HEDDLE_RECORDABLE(queue, deep_copy(queue, to, value));
+  HEDDLE_RECORDABLE(queue, heddle::deep_copy(queue, to, value));
   const detail::Transfer transfer = detail::transfer_to(to, {nullptr, "Scalar", &value});
   const detail::Operation operation(detail::Activity::copy, detail::copy_label, queue, &transfer);
   detail::fill_view(queue, to, value);
@@ -304,7 +308,7 @@ void deep_copy(const Queue& queue, const View<To...>& to, const typename View<To
 template <ExecutionSpace Queue, class... From>
 void deep_copy(const Queue& queue, typename View<From...>::non_const_value_type& to, const View<From...>& from) {
   detail::refuse_recording_a_wait();
-  deep_copy(queue, View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
+  heddle::deep_copy(queue, View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
 }
 
 template <class... To, class... From>
@@ -312,19 +316,19 @@ void deep_copy(const View<To...>& to, const View<From...>& from) {
   using Queue = detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space>;
   const auto queue = detail::queue_at<Queue>(
       View<To...>::memory_space::host_accessible ? static_cast<const void*>(from.data()) : to.data());
-  detail::run_alone(queue, [&] { deep_copy(queue, to, from); });
+  detail::run_alone(queue, [&] { heddle::deep_copy(queue, to, from); });
 }
 
 template <class... To>
 void deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
   const auto queue = detail::queue_for(to);
-  detail::run_alone(queue, [&] { deep_copy(queue, to, value); });
+  detail::run_alone(queue, [&] { heddle::deep_copy(queue, to, value); });
 }
 
 template <class... From>
 void deep_copy(typename View<From...>::non_const_value_type& to, const View<From...>& from) {
   detail::refuse_recording_a_wait();
-  deep_copy(View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
+  heddle::deep_copy(View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
 }
 
 }  // namespace heddle

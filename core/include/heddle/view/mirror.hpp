@@ -11,9 +11,9 @@ auto mirror_options(const Where& where) {
   if constexpr (is_view_alloc<Where>)
     return where;
   else if constexpr (ExecutionSpace<Where>)
-    return view_alloc(typename Where::memory_space());
+    return heddle::view_alloc(typename Where::memory_space());
   else
-    return view_alloc(where);
+    return heddle::view_alloc(where);
 }
 
 template <class V, class Options, class Memory = typename Options::memory_space>
@@ -31,7 +31,7 @@ struct Mirror<V, Options, void> {
 template <class V>
 typename V::mapping_type packed_mapping(const V& view) {
   if constexpr (std::is_same_v<typename V::array_layout, LayoutStride>)
-    return {view.extents(), lower(view).packed_at(nullptr).strides};
+    return {view.extents(), detail::lower(view).packed_at(nullptr).strides};
   else
     return typename V::mapping_type(view.extents());
 }
@@ -61,7 +61,7 @@ auto create_mirror_view(const Where& where, const View<Properties...>& view) {
   constexpr bool needs_writable =
       std::is_void_v<typename Options::memory_space> && std::is_const_v<typename Source::value_type>;
   if constexpr (detail::Mirror<Source, Options>::is_needed || needs_writable)
-    return create_mirror(where, view);
+    return heddle::create_mirror(where, view);
   else if constexpr (std::is_void_v<typename Options::memory_space>)
     return typename Source::host_mirror_type(view);
   else
@@ -70,19 +70,19 @@ auto create_mirror_view(const Where& where, const View<Properties...>& view) {
 
 template <class... Properties>
 auto create_mirror(const View<Properties...>& view) {
-  return create_mirror(view_alloc(), view);
+  return heddle::create_mirror(view_alloc(), view);
 }
 template <class... Properties>
 auto create_mirror_view(const View<Properties...>& view) {
-  return create_mirror_view(view_alloc(), view);
+  return heddle::create_mirror_view(view_alloc(), view);
 }
 template <class Space, class... Properties>
 auto create_mirror(WithoutInitializing_t bare, const Space& /*space*/, const View<Properties...>& view) {
-  return create_mirror(view_alloc(bare, typename Space::memory_space()), view);
+  return heddle::create_mirror(heddle::view_alloc(bare, typename Space::memory_space()), view);
 }
 template <class Space, class... Properties>
 auto create_mirror_view(WithoutInitializing_t bare, const Space& /*space*/, const View<Properties...>& view) {
-  return create_mirror_view(view_alloc(bare, typename Space::memory_space()), view);
+  return heddle::create_mirror_view(heddle::view_alloc(bare, typename Space::memory_space()), view);
 }
 
 /// The view's values in another space, ready to read unless a view_alloc names a queue.
@@ -97,11 +97,11 @@ auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& 
     constexpr bool constructs = !std::is_trivially_copyable_v<typename Source::value_type>;
     detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs, Options::is_sequential>
         bare{label.empty() ? options.label : std::string(label), options.queue};
-    auto mirror = create_mirror(bare, view);
+    auto mirror = heddle::create_mirror(bare, view);
     if constexpr (is_queued)
-      deep_copy(options.queue, mirror, view);
+      heddle::deep_copy(options.queue, mirror, view);
     else
-      deep_copy(mirror, view);
+      heddle::deep_copy(mirror, view);
     return mirror;
   } else {
     if constexpr (!is_queued) fence();

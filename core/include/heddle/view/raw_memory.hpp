@@ -25,7 +25,7 @@ void* allocate_raw(std::string_view label, std::size_t bytes) {
 
 template <class Space = DefaultExecutionSpace>
 void* allocate_raw(std::size_t bytes) {
-  return allocate_raw<Space>("", bytes);
+  return heddle::allocate_raw<Space>("", bytes);
 }
 
 template <class Space = DefaultExecutionSpace>
@@ -36,12 +36,12 @@ void free_raw(void* data) {
 template <class Space = DefaultExecutionSpace>
 void* reallocate_raw(void* data, std::size_t bytes) {
   const std::size_t kept = data == nullptr ? 0 : heddle::min(bytes, detail::raw_bytes(data));
-  void* const moved = allocate_raw<Space>(bytes);
+  void* const moved = heddle::allocate_raw<Space>(bytes);
   const typename Space::execution_space queue;
   fence();
   if (kept != 0) queue.copy(moved, data, kept);
   queue.fence();
-  free_raw<Space>(data);
+  heddle::free_raw<Space>(data);
   return moved;
 }
 

@@ -70,14 +70,14 @@ void copy_common_part(const Queue& queue, const V& to, const V& from) {
   if (to.size() == 0 || from.size() == 0 || !from.is_allocated()) return;
   const Operation operation(Activity::loop, "heddle::resize", queue);
   if constexpr (std::is_trivially_copyable_v<T> && StridedMapping<typename V::mapping_type>) {
-    Strided target = lower(to);
-    Strided source = lower(from);
+    Strided target = detail::lower(to);
+    Strided source = detail::lower(from);
     for (int r = 0; r < target.rank; ++r)
       target.extents[r] = source.extents[r] = heddle::min(target.extents[r], source.extents[r]);
-    run_copy_plan(queue, CopyPlan::copy(target, source));
+    detail::run_copy_plan(queue, CopyPlan::copy(target, source));
   } else {
-    auto box = box_of(to);
-    for (int d = 0; d < box.rank; ++d) box.end[d] = heddle::min(box.end[d], box_of(from).end[d]);
+    auto box = detail::box_of(to);
+    for (int d = 0; d < box.rank; ++d) box.end[d] = heddle::min(box.end[d], detail::box_of(from).end[d]);
     constexpr bool assigns = Options::initializes || V::extents_type::rank == 0;
     const std::conditional_t<assigns, AssignElements<V, V>, CopyConstructElements<V>> copy{to, from};
     if constexpr (is_sequential<T, Options>) {

@@ -34,7 +34,7 @@ void zero_bytes(const Queue& queue, void* data, std::size_t bytes) {
 
 template <class Queue, class T>
 void destroy_elements(void* data, std::size_t bytes) {
-  const auto queue = queue_at<Queue>(data);
+  const auto queue = detail::queue_at<Queue>(data);
   dispatch::for_each(queue, range_of(static_cast<Index>(bytes / sizeof(T))), DestroyElements<T>{static_cast<T*>(data)});
   queue.fence();
 }
@@ -60,7 +60,7 @@ Storage<T> allocate_storage(const char* label, Index count, [[maybe_unused]] int
     data = overflows ? nullptr : Memory::allocate(bytes, device);
   else
     data = overflows ? nullptr : Memory::allocate(bytes);
-  if (data == nullptr) fail_allocation(label, Memory::name(), count, sizeof(T));
+  if (data == nullptr) detail::fail_allocation(label, Memory::name(), count, sizeof(T));
   HEDDLE_OBSERVE(view_allocated(data, bytes, label));
   return {static_cast<T*>(data), Allocation(label, data, bytes, &Memory::deallocate, Memory::name())};
 }
@@ -74,7 +74,7 @@ void construct_elements(const Queue& queue, const Storage<T>& storage, Index cou
   refuse_recording_initialisation();
   const Operation operation(Activity::loop, "heddle::initialize_view", queue);
   if constexpr (std::is_trivially_default_constructible_v<T>)
-    zero_bytes(queue, storage.data, count * sizeof(T));
+    detail::zero_bytes(queue, storage.data, count * sizeof(T));
   else
     dispatch::for_each(queue, range_of(count), ConstructElements<T>{storage.data});
   if constexpr (!std::is_trivially_destructible_v<T>) storage.allocation.set_destructor(&destroy_elements<Queue, T>);
@@ -87,7 +87,7 @@ void construct_in_order(const Storage<T>& storage, Index count) {
   try {
     for (; made < count; ++made) new (storage.data + made) T();
   } catch (...) {
-    destroy_in_order<T>(storage.data, made * sizeof(T));
+    detail::destroy_in_order<T>(storage.data, made * sizeof(T));
     throw;
   }
   storage.allocation.set_destructor(&destroy_in_order<T>);
@@ -106,12 +106,12 @@ void initialise([[maybe_unused]] const Options& options, [[maybe_unused]] const 
     return;
   } else if constexpr (is_sequential<T, Options>) {
     static_assert(Memory::host_accessible, "SequentialHostInit needs memory that the host can reach.");
-    construct_in_order(storage, count);
+    detail::construct_in_order(storage, count);
   } else if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {
-    construct_elements(options.queue, storage, count);
+    detail::construct_elements(options.queue, storage, count);
   } else {
-    const auto queue = queue_at<typename Device::execution_space>(storage.data);
-    construct_elements(queue, storage, count);
+    const auto queue = detail::queue_at<typename Device::execution_space>(storage.data);
+    detail::construct_elements(queue, storage, count);
     queue.fence();
   }
 }
@@ -124,8 +124,8 @@ Storage<T> make_storage(const Options& options, Index count) {
       "view_alloc names a memory space that is not the view's.");
   int device = options.device;
   if constexpr (HasDevices<typename Options::queue_type>) device = options.queue.device_id();
-  Storage<T> storage = allocate_storage<T, Memory>(options.label.c_str(), count, device);
-  initialise<Device>(options, storage, count);
+  Storage<T> storage = detail::allocate_storage<T, Memory>(options.label.c_str(), count, device);
+  detail::initialise<Device>(options, storage, count);
   return storage;
 }
 

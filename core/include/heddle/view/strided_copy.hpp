@@ -166,7 +166,8 @@ struct TransposeSquares {
 template <class Word, class Queue>
 void transpose_words(const Queue& queue, const CopyPlan& plan) {
   using Body = TransposeSquares<Word>;
-  const Body body{plan, ceil_div(plan.extents[0], Body::side), ceil_div(plan.extents[plan.rank - 1], Body::side)};
+  const Body body{plan, detail::ceil_div(plan.extents[0], Body::side),
+                  detail::ceil_div(plan.extents[plan.rank - 1], Body::side)};
   Index squares = body.squares_down * body.squares_across;
   for (int d = 1; d + 1 < plan.rank; ++d) squares *= plan.extents[d];
   TeamShape shape = TeamShape::of_league(squares);
@@ -178,18 +179,18 @@ void transpose_words(const Queue& queue, const CopyPlan& plan) {
 template <std::size_t Bytes = 1, class Queue>
 void run_in_words(const Queue& queue, const CopyPlan& plan) {
   if constexpr (Bytes < CopyPlan::widest_word)
-    if (plan.word_bytes > Bytes) return run_in_words<2 * Bytes>(queue, plan);
+    if (plan.word_bytes > Bytes) return detail::run_in_words<2 * Bytes>(queue, plan);
   using Word = CopyWord<Bytes>;
   Word value;
   __builtin_memcpy(&value, plan.pattern, Bytes);
   if (plan.is_contiguous())
     dispatch::for_each(queue, range_of(plan.extents[0]), FillWords<Word>{reinterpret_cast<Word*>(plan.to), value});
   else if (plan.transposes)
-    transpose_words<Word>(queue, plan);
+    detail::transpose_words<Word>(queue, plan);
   else if (plan.rank <= 3)
-    move_words<3>(queue, plan, value);
+    detail::move_words<3>(queue, plan, value);
   else
-    move_words<CopyPlan::most_dimensions>(queue, plan, value);
+    detail::move_words<CopyPlan::most_dimensions>(queue, plan, value);
 }
 
 /// The queue reaches both sides, and they do not overlap.
@@ -199,7 +200,7 @@ void run_copy_plan(const Queue& queue, const CopyPlan& plan) {
   if (plan.from != nullptr && plan.is_contiguous())
     queue.copy(plan.to, plan.from, plan.extents[0] * plan.word_bytes);
   else
-    run_in_words(queue, plan);
+    detail::run_in_words(queue, plan);
 }
 
 }  // namespace heddle::detail

@@ -90,14 +90,15 @@ struct Slicer {
       const auto begin = static_cast<Index>(slice.first);
       const auto end = static_cast<Index>(slice.second);
       HEDDLE_EXPECT(0 <= begin && begin <= end && end <= extent, "a subview reaches outside its view.",
-                    fail_slice(parent.allocation().label(), r, begin, end, extent));
+                    detail::fail_slice(parent.allocation().label(), r, begin, end, extent));
       offset += begin * stride;
       keep(end - begin, stride);
     } else {
       const auto index = static_cast<Index>(slice);
       // An optional field that was never allocated has only empty slices.
       HEDDLE_EXPECT((0 <= index && index < extent) || (index == 0 && parent.data() == nullptr),
-                    "a subview reaches outside its view.", fail_index(parent.allocation().label(), r, index, extent));
+                    "a subview reaches outside its view.",
+                    detail::fail_index(parent.allocation().label(), r, index, extent));
       offset += index * stride;
     }
   }

@@ -9,6 +9,9 @@ namespace heddle {
 template <class DataType, class... Properties>
 class View;
 
+template <class... Properties, class... Slices>
+HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Properties...>& parent, Slices... slices);
+
 template <class T>
 inline constexpr bool is_view_v = false;
 template <class DataType, class... Properties>
@@ -45,8 +48,8 @@ template <class To, class From>
 concept ViewConverts =
     (std::is_same_v<typename To::value_type, typename From::value_type> ||
      std::is_same_v<typename To::value_type, const typename From::value_type>) &&
-    static_extents_agree<typename To::extents_type, typename From::extents_type>() && LayoutsConvert<To, From> &&
-    SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable;
+    detail::static_extents_agree<typename To::extents_type, typename From::extents_type>() &&
+    LayoutsConvert<To, From> && SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable;
 
 /// Extents, or a layout object that lists them.
 template <class Layout, class... Sizes>
@@ -135,7 +138,7 @@ class View : public ViewTraits<DataType, Properties...> {
   /// The same as `subview(parent, slices...)`.
   template <class... Other, class Slice, class... Slices>
   HEDDLE_FUNCTION View(const View<Other...>& parent, Slice slice, Slices... slices)
-      : View(subview(parent, slice, slices...)) {}
+      : View(heddle::subview(parent, slice, slices...)) {}
 
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Indices... indices) const {
@@ -363,8 +366,8 @@ template <class A, class B>
 void require_same_shape(const char* operation, const A& a, const B& b) {
   if constexpr (A::extents_type::rank == B::extents_type::rank)
     if (a.extents().all() == b.extents().all()) return;
-  check_same_shape(operation, {a.allocation().label(), A::extents_type::rank, a.extents().all().data()},
-                   {b.allocation().label(), B::extents_type::rank, b.extents().all().data()});
+  detail::check_same_shape(operation, {a.allocation().label(), A::extents_type::rank, a.extents().all().data()},
+                           {b.allocation().label(), B::extents_type::rank, b.extents().all().data()});
 }
 
 }  // namespace detail

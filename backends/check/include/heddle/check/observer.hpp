@@ -83,15 +83,16 @@ template <class... Indices>
 __attribute__((no_sanitize("thread"))) void list_indices(const void* data, Index offset, std::size_t bytes,
                                                          const void* owner, Indices... indices) {
   const Index listed[] = {indices..., 0};
-  hand_out_element(data, offset, bytes, owner, sizeof...(Indices), listed);
+  check::hand_out_element(data, offset, bytes, owner, sizeof...(Indices), listed);
 }
 
 template <class T, class Extents, class... Indices>
 [[gnu::always_inline]] inline void view_element(const T* data, Index offset, const void* owner,
                                                 [[maybe_unused]] const Extents& extents, Indices... indices) {
-  list_indices(data, offset, sizeof(T), owner, indices...);  // NOLINT(bugprone-sizeof-expression)
+  check::list_indices(data, offset, sizeof(T), owner, indices...);  // NOLINT(bugprone-sizeof-expression)
   [[maybe_unused]] int r = 0;
-  ((0 <= indices && indices < extents.extent(r) ? void(++r) : index_is_outside(data, r, extents.extent(r))), ...);
+  ((0 <= indices && indices < extents.extent(r) ? void(++r) : check::index_is_outside(data, r, extents.extent(r))),
+   ...);
 }
 
 /// Zero for what is not a number, and for 0 and 1, which a whole team may add with no mistake.
@@ -105,17 +106,17 @@ std::uint64_t telling_bits([[maybe_unused]] const T& value) {
 
 template <class T>
 void nested_result(const T& value, bool across_lanes) {
-  nested_result_bits(telling_bits(value), across_lanes);
+  check::nested_result_bits(check::telling_bits(value), across_lanes);
 }
 
 template <class T>
 void atomic_addend(const T* target, const T& value) {
-  atomic_addend_bits(target, telling_bits(value));
+  check::atomic_addend_bits(target, check::telling_bits(value));
 }
 
 template <class T>
 void accumulator_begins([[maybe_unused]] const T& value) {
-  if constexpr (std::is_arithmetic_v<T>) watch_accumulator(&value, sizeof(T));
+  if constexpr (std::is_arithmetic_v<T>) check::watch_accumulator(&value, sizeof(T));
 }
 
 template <class R, class T>
@@ -124,19 +125,19 @@ void contribution([[maybe_unused]] const R& reducer, [[maybe_unused]] const T& v
   if constexpr (std::is_arithmetic_v<T>) {
     T twice = value;
     reducer.join(twice, value);
-    contribution_bits(twice == value ? 0 : telling_bits(value), is_automatic);
+    check::contribution_bits(twice == value ? 0 : check::telling_bits(value), is_automatic);
   }
 }
 
 template <class Plan>
 void team_begins(const Plan& plan, Index league_rank, int thread, char* near, char* far) {
-  begin_team({league_rank,
-              plan.first,
-              thread,
-              plan.team_threads,
-              1 << plan.vector_shift,
-              {near, far},
-              {plan.scratch_bytes[0], plan.scratch_bytes[1]}});
+  check::begin_team({league_rank,
+                     plan.first,
+                     thread,
+                     plan.team_threads,
+                     1 << plan.vector_shift,
+                     {near, far},
+                     {plan.scratch_bytes[0], plan.scratch_bytes[1]}});
 }
 
 /// A body that says which iteration it is in.
@@ -154,7 +155,7 @@ struct Observed {
         if (position < Box::rank) indices[position++] = static_cast<Index>(argument);
     };
     (keep(arguments), ...);
-    begin_iteration({Box::rank, Box::first_is_fastest, box.begin.elements, box.end.elements}, indices);
+    check::begin_iteration({Box::rank, Box::first_is_fastest, box.begin.elements, box.end.elements}, indices);
     body(static_cast<Arguments&&>(arguments)...);
     end_body();
   }

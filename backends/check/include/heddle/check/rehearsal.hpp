@@ -65,7 +65,7 @@ class Rehearsal {
       for (int k = 0; k < self.samples_; ++k)
         self.call_(self.count_ / self.samples_ * k, static_cast<Values*>(data)->at[k]);
     };
-    return run_aside(work, this, &values, sizeof(values));
+    return check::run_aside(work, this, &values, sizeof(values));
   }
 
   void compare_numbers(T start, const Values& terms, bool is_exact) const {

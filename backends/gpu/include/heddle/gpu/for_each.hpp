@@ -85,8 +85,8 @@ template <class Range, class Body>
   requires(Range::rank == 1)
 void for_each(const Queue& queue, const Range& range, const Body& body) {
   using Counter = typename Range::counter_type;
-  const int items = items_per_thread(queue, range.size(), most_range_items<Body>());
-  const int threads = range_threads(range.size());
+  const int items = gpu::items_per_thread(queue, range.size(), gpu::most_range_items<Body>());
+  const int threads = gpu::range_threads(range.size());
   const int per_block = items * threads;
   for (Index begin = range.begin[0]; begin < range.end[0];) {
     const Index count = heddle::min(range.end[0] - begin, Grid::most_blocks * per_block);
@@ -102,7 +102,8 @@ template <class Box, class Body>
   requires(Box::rank > 1)
 void for_each(const Queue& queue, const Box& box, const Body& body) {
   ForBox<Box> algorithm{};
-  algorithm.plan = plan_box(queue, Box::rank, box.begin.data(), box.end.data(), box.tile.data(), algorithm.dimensions);
+  algorithm.plan =
+      gpu::plan_box(queue, Box::rank, box.begin.data(), box.end.data(), box.tile.data(), algorithm.dimensions);
   const int cut = algorithm.plan.too_long;
   if (cut < 0) return gpu::launch(queue, algorithm.plan.grid, algorithm, body);
   Box low = box;

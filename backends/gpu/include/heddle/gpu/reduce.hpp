@@ -68,12 +68,12 @@ struct Reduce {
     const int lane = vendor::thread_index();
     T value = detail::identity(reducer);
     detail::accumulate_lane(tree, box, step, body, vendor::block_index(), lane, value);
-    halve_block(value, reducer);
+    gpu::halve_block(value, reducer);
     if (tree.tiles > 1) {
       if (!vendor::sync_block_any(lane == 0 && hand_in(value))) return;
       value = detail::identity(reducer);
       detail::accumulate_tiles(reducer, tile_results, tree.tiles, lane, value);
-      halve_block(value, reducer);
+      gpu::halve_block(value, reducer);
     }
     if (lane == 0) deliver(value);
   }

@@ -114,12 +114,12 @@ struct Scan {
       if (earlier >= 0)
         while ((state = posts[earlier].try_read(value)) == Posted::nothing) vendor::pause<tuning.scan_pause>();
       new (shared.window + distance) T(value);
-      if (state == Posted::prefix) atomic_min(&shared.nearest_prefix, distance);
+      if (state == Posted::prefix) heddle::atomic_min(&shared.nearest_prefix, distance);
     } while (!vendor::sync_block_any(state == Posted::prefix));
 
     if constexpr (detail::AnyOrder<R>) {
       if (distance > shared.nearest_prefix) value = detail::identity(reducer);
-      halve_block(value, reducer);
+      gpu::halve_block(value, reducer);
     } else if (distance == 0) {
       value = shared.window[shared.nearest_prefix];
       HEDDLE_UNROLL(16)

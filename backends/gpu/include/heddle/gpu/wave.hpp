@@ -49,7 +49,7 @@ class WaveGroup {
     for (int distance = 1; distance < vendor::wave_width(); distance *= 2) {
       if (distance >= count_) return;
       T other = read(value, position_ ^ distance);
-      if ((position_ & distance) != 0) swap_values(value, other);
+      if ((position_ & distance) != 0) heddle::swap_values(value, other);
       reducer.join(value, other);
     }
   }
