@@ -1,4 +1,5 @@
 #include <heddle/blas/detail/row_sums.hpp>
+#include <heddle/operands/tuning.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -30,14 +31,15 @@ RowSumPlan plan_row_sums_on_cpu(const TableShape& table, Index most_block_rows) 
 
 RowSumPlan plan_row_sums_on_gpu(const TableShape& table) {
   const auto [rows, columns, runs_down, is_contiguous] = table;
+  constexpr GpuTuning::RowSums tuned = gpu_tuning.row_sums;
   // A table that fits in cache is better read the wrong way than in two launches.
-  const bool is_small = rows * columns <= Index{1} << 19 && columns <= 32768;
-  if (runs_down ? columns <= 32 || !is_small : columns <= 8) {
-    constexpr Index threads_that_fill_a_gpu = 270'000;
-    return {SumBy::thread, rows, slab_count(columns, threads_that_fill_a_gpu / rows, 32, 1024)};
-  }
-  const Index slabs = is_small ? 1 : slab_count(columns, 2048 / rows, 4096, 32768);
-  const Index terms_each = is_small ? 4 : 48;
+  const bool is_small = rows * columns <= tuned.cached_terms && columns <= tuned.cached_columns;
+  if (runs_down ? columns <= tuned.short_strided_row || !is_small : columns <= tuned.short_contiguous_row)
+    return {SumBy::thread, rows,
+            slab_count(columns, tuned.filling_threads / rows, tuned.thread_slab[0], tuned.thread_slab[1])};
+  const Index slabs =
+      is_small ? 1 : slab_count(columns, tuned.filling_teams / rows, tuned.team_slab[0], tuned.team_slab[1]);
+  const Index terms_each = is_small ? tuned.cached_terms_each : tuned.terms_each;
   const auto threads = std::bit_floor(static_cast<unsigned>(std::clamp<Index>(columns / slabs / terms_each, 4, 256)));
   return {SumBy::team, rows, slabs, static_cast<int>(threads)};
 }

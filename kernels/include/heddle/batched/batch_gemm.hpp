@@ -56,6 +56,8 @@ struct DirectPatches {
 template <class T, int Side>
 struct StagedPatches {
   static constexpr int threads = 64;
+  static constexpr int resident_teams =
+      sizeof(T) <= 8 ? operands::gpu_tuning.batched.gemm_teams : operands::gpu_tuning.batched.wide_gemm_teams;
   static constexpr int items = patch * patch;
   static constexpr int problems = threads * items / (Side * Side);
   static constexpr int pitch = Side + 1;
@@ -160,7 +162,7 @@ void batch_gemm(const Queue& queue, Products<A, B, T> p) {
   } else if constexpr (is_uniform && !runs_on_host<Queue>) {
     const auto staged = [&]<int Side>(std::integral_constant<int, Side> /*side*/) {
       using Kernel = StagedPatches<T, Side>;
-      TeamPolicy<Queue, IndexType<Index>, LaunchBounds<Kernel::threads, sizeof(T) <= 8 ? 10 : 6>> teams(
+      TeamPolicy<Queue, IndexType<Index>, LaunchBounds<Kernel::threads, Kernel::resident_teams>> teams(
           queue, ceil_div(p.count, Kernel::problems), Kernel::threads);
       heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(Kernel::scratch_bytes())),
                            Kernel{p.c.first.row_stride == 1 ? p : p.transposed()});

@@ -1,6 +1,7 @@
 // Runs a routine on every problem of a batch: by a thread each on a CPU, and on a GPU by a small team, in scratch.
 #pragma once
 #include <heddle/batched/crew.hpp>
+#include <heddle/operands/tuning.hpp>
 
 namespace heddle::batched::detail {
 
@@ -147,12 +148,13 @@ void for_each_problem(std::string_view label, const Queue& queue, Index count, c
   if constexpr (runs_on_host<Queue> || IsSerial) {
     heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, count), ByThreads<Each, operand_count>{each});
   } else {
-    // Two rows to a thread halves what the collectives cost each problem.
+    constexpr int rows_per_thread = operands::gpu_tuning.batched.rows_per_thread;
     int team_size = 2;
-    while (2 * team_size < heddle::min(first.first.rows, 256)) team_size *= 2;
+    while (rows_per_thread * team_size < heddle::min(first.first.rows, 256)) team_size *= 2;
     TeamPolicy<Queue, IndexType<Index>> teams(queue, count, team_size);
     const std::size_t bytes = (first.scratch_bytes() + ... + others.scratch_bytes());
-    if (bytes > 40 << 10) return heddle::parallel_for(label, teams, ByTeams<Each, operand_count, false>{each});
+    constexpr std::size_t fits_any_gpu = 40 << 10;
+    if (bytes > fits_any_gpu) return heddle::parallel_for(label, teams, ByTeams<Each, operand_count, false>{each});
     heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(bytes)), ByTeams<Each, operand_count, true>{each});
   }
 }

@@ -5,6 +5,7 @@
 // What it has of the next row is carried, and added afterwards. Nothing depends on the threads or their timing.
 #pragma once
 #include <heddle/algorithms/segmented.hpp>
+#include <heddle/operands/tuning.hpp>
 #include <heddle/sparse/csr_matrix.hpp>
 
 namespace heddle::sparse::detail {
@@ -147,7 +148,10 @@ template <class P>
 struct TeamPerTile : Tiles<P> {
   using Sum = typename P::Sum;
   static constexpr int threads = 32;
-  static constexpr int together = sizeof(Sum) <= 8 ? 8 : 4;
+  static constexpr int together =
+      sizeof(Sum) <= 8 ? operands::gpu_tuning.sparse.loads : operands::gpu_tuning.sparse.wide_loads;
+  static constexpr int long_row = operands::gpu_tuning.sparse.long_row;
+  static constexpr int resident_blocks = operands::gpu_tuning.sparse.blocks_per_processor;
   static constexpr int tile_length = threads * together * (sizeof(Sum) <= 16 ? 2 : 1);
 
   const TileStart* starts;
@@ -180,7 +184,7 @@ struct TeamPerTile : Tiles<P> {
         this->carries[team.league_rank()] = {sum, stop.row};
     };
     for (int top = 0; top <= rows; top += threads) {
-      const bool is_long = end - begin > 64;
+      const bool is_long = end - begin > long_row;
       if (!is_long && top + thread <= rows) keep(top + thread, add(terms, begin, end, 1));
       algorithms::segmented::help_each(team, is_long, [&](int asker) {
         Sum sum = add(terms, bound(top + asker) + thread, bound(top + asker + 1), threads);
@@ -243,7 +247,8 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
   } else {
     const Workspace<Queue, TileStart> starts(queue, count + 1);
     heddle::parallel_for(label, Range(queue, 0, count + 1), LocateTiles<P>{p, length, starts.data()});
-    TeamPolicy<Queue, IndexType<Index>, LaunchBounds<128, 8>> teams(queue, count, TeamPerTile<P>::threads);
+    TeamPolicy<Queue, IndexType<Index>, LaunchBounds<128, TeamPerTile<P>::resident_blocks>> teams(
+        queue, count, TeamPerTile<P>::threads);
     heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(length * sizeof(typename P::Sum))),
                          TeamPerTile<P>{tiles, starts.data()});
   }

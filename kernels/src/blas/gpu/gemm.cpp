@@ -2,7 +2,7 @@
 #include <heddle/blas.hpp>
 
 #include "../slices.hpp"
-#include "tuning.hpp"
+#include "cost_model.hpp"
 
 namespace heddle::blas::detail {
 namespace gpu_gemm {
@@ -35,18 +35,19 @@ struct Plan : Estimate {
   void (*launch)(const Gpu&, Problem<Element>) = nullptr;
 };
 
-template <class Element, class... S, int... Rate>
+template <class Element, int... Number>
 Plan<Element> best_plan(const gpu::Properties& device, Index rows, Index columns, Index depth,
-                        Choice<Option<S, Rate>...> /*choice*/) {
-  static_assert(((MainLoop<Element, S>::shared_bytes(Band::far) <= 48 << 10) || ...), "One shape must fit any GPU.");
+                        std::integer_sequence<int, Number...> /*tiles*/) {
+  static_assert(((MainLoop<Element, shape_of<Element, Number>>::shared_bytes(Band::far) <= 48 << 10) || ...),
+                "One shape must fit any GPU.");
   Plan<Element> best;
-  const auto consider = [&](const Tile& tile, std::size_t shared_bytes, auto* launch_this) {
+  const auto consider = [&](const GemmTile& tile, std::size_t shared_bytes, auto* launch_this) {
     if (shared_bytes > device.shared_per_block) return;
     const Estimate own = estimate(tile, rows, columns, depth, sizeof(sum_of<Element>), device.processors);
     if (own.cycles < best.cycles) best = {own, launch_this};
   };
-  (consider({S::rows, S::columns, S::depth, S::blocks_per_processor, Rate}, MainLoop<Element, S>::shared_bytes(depth),
-            &launch<Element, S>),
+  (consider(ShapeOf<Element, Number>::tile, MainLoop<Element, shape_of<Element, Number>>::shared_bytes(depth),
+            &launch<Element, shape_of<Element, Number>>),
    ...);
   return best;
 }
@@ -56,7 +57,8 @@ template <class A, class Element>
 void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Element>& a,
               const Matrix<const Element>& b) {
   const auto plan_for = [&](Index columns) {
-    return best_plan<Element>(queue.properties(), a.rows, columns, a.columns, Tuning<Element>());
+    return best_plan<Element>(queue.properties(), a.rows, columns, a.columns,
+                              std::make_integer_sequence<int, tiles_for<Element>.count>());
   };
   const auto run = [&](const Plan<Element>& plan, Index left, Index columns) {
     const Product<A> part{whole.alpha, whole.a, whole.b.some_columns(left, columns), whole.beta,
@@ -75,7 +77,7 @@ void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Elem
   if (0 < even_columns && even_columns < b.rows) {
     const Plan<Element> most = plan_for(even_columns);
     const Plan<Element> rest = plan_for(b.rows - even_columns);
-    if (most.cycles + rest.cycles + launch_cycles < at_once.cycles) {
+    if (most.cycles + rest.cycles + gpu_tuning.gemm.launch_cycles < at_once.cycles) {
       run(most, 0, even_columns);
       return run(rest, even_columns, b.rows - even_columns);
     }
@@ -139,7 +141,8 @@ void tuned_gemm(const Queue& queue, const Product<A>& product) {
   using namespace gpu_gemm;
   const heddle::detail::Operation operation(heddle::detail::Activity::loop, "heddle::blas::gemm", queue);
   // The narrow tiles want the long side of c as its rows. Otherwise, stores coalesce down the columns.
-  const bool is_skinny = heddle::min(product.c.rows, product.c.columns) <= 64 && product.c.rows != product.c.columns;
+  const bool is_skinny =
+      heddle::min(product.c.rows, product.c.columns) <= gpu_tuning.gemm.skinny && product.c.rows != product.c.columns;
   const Product<A> p =
       (is_skinny ? product.c.rows > product.c.columns : product.c.runs_down()) ? product : product.transposed();
   if constexpr (Narrow<A>)

@@ -1,6 +1,7 @@
 // Products with, and updates of, a symmetric or Hermitian matrix of which one triangle is stored.
 #pragma once
 #include <heddle/blas/detail/products.hpp>
+#include <heddle/operands/tuning.hpp>
 
 namespace heddle::blas::detail {
 
@@ -55,7 +56,7 @@ void syrk(const Queue& queue, const RankUpdate<A, T>& update) {
     if (detail::try_vendor(queue, update)) return;
 
   const Matrix<const A> mirrored = a.transposed().conjugated(is_hermitian);
-  if (order <= (runs_on_host<Queue> ? 96 : 1024)) {
+  if (order <= (runs_on_host<Queue> ? 96 : gpu_tuning.gemm.whole_syrk)) {
     const Workspace<Queue, T> storage(queue, order * order);
     const auto whole = Matrix<T>::packed(storage.data(), order, order);
     detail::gemm(queue, Product<A, A, T>{alpha, a, mirrored, T(), whole});

@@ -1,0 +1,58 @@
+// The tile shapes that each element type is built with, and a model of how long each would take.
+#pragma once
+#include <heddle/operands/tuning.hpp>
+
+#include "main_loop.hpp"
+
+namespace heddle::blas::detail::gpu_gemm {
+
+template <class Element>
+inline constexpr GemmTiles tiles_for = std::is_same_v<Element, float>             ? gpu_tuning.sgemm
+                                       : std::is_same_v<Element, double>          ? gpu_tuning.dgemm
+                                       : std::is_same_v<Element, complex<float>>  ? gpu_tuning.cgemm
+                                       : std::is_same_v<Element, complex<double>> ? gpu_tuning.zgemm
+                                                                                  : gpu_tuning.half_gemm;
+
+template <class Element, int Number>
+struct ShapeOf {
+  static constexpr GemmTile tile = tiles_for<Element>.each[Number];
+  using type = Shape<tile.rows, tile.columns, tile.depth, tile.wave_rows, tile.stages, tile.blocks_per_processor>;
+};
+template <class Element, int Number>
+using shape_of = typename ShapeOf<Element, Number>::type;
+
+struct Estimate {
+  double cycles = std::numeric_limits<double>::infinity();
+  Index slice_depth = 0;
+};
+
+/// The best way to slice a product with this tile.
+inline Estimate estimate(const GemmTile& tile, Index rows, Index columns, Index depth, std::size_t sum_bytes,
+                         int processors) {
+  constexpr Index longest_chain = 16384;
+  constexpr GpuTuning::Gemm costs = gpu_tuning.gemm;
+  const Index tiles = ceil_div(rows, tile.rows) * ceil_div(columns, tile.columns);
+  const Index slabs = ceil_div(depth, tile.depth);
+  const Index fewest_slices = heddle::min(ceil_div(depth, longest_chain), gpu::Grid::most_blocks);
+  Estimate best;
+  for (const Index blocks_each : {0, 1, 2, 3, 4, 6, 9, 12}) {
+    const Index slice_slabs = ceil_div(slabs, heddle::max(fewest_slices, blocks_each * processors / tiles));
+    const Index slices = ceil_div(slabs, slice_slabs);
+    const Index busiest = ceil_div(tiles * slices, processors);
+    // Blocks that share a processor add up their arithmetic, but hide each other's waits.
+    const double arithmetic =
+        static_cast<double>(busiest * slice_slabs * tile.depth * tile.rows * tile.columns) / tile.rate;
+    const double waits = static_cast<double>(ceil_div(busiest, tile.blocks_per_processor)) *
+                         (costs.start_cycles + costs.slab_cycles * slice_slabs);
+    const double adding_up = slices == 1
+                                 ? 0
+                                 : costs.launch_cycles + static_cast<double>(slices * rows * columns * sum_bytes) /
+                                                             costs.bytes_a_cycle / processors;
+    if (const double cycles = arithmetic + waits + adding_up; cycles < best.cycles)
+      best = {cycles, slice_slabs * tile.depth};
+    if (depth <= costs.shallow) break;
+  }
+  return best;
+}
+
+}  // namespace heddle::blas::detail::gpu_gemm
