@@ -12,7 +12,7 @@ class ByHand {
       : grid_(grid),
         field_(field),
         n_(field.extent_int(0) - 2),
-        buffer_(mpi::detail::allocate_buffer<double, Space>(12 * n_ * n_, mpi::is_gpu_aware())) {}
+        buffer_(mpi::detail::allocate_buffer<double>(Space(), 12 * n_ * n_, mpi::is_gpu_aware())) {}
 
   void exchange() const {
     for (int face = 0; face < 6; ++face) move<true>(face, sent(face));

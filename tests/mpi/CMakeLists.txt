@@ -5,6 +5,9 @@ target_compile_options(mpi_suite PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 # Lets Open MPI start more processes than there are cores, and do so in a container.
 set(environment OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
                 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+if(HEDDLE_ENABLE_CHECK)
+  list(APPEND environment HEDDLE_CHECK_DEVICES=2)
+endif()
 find_package(MPI REQUIRED COMPONENTS CXX)
 # The checksum is that of a plain serial version in NumPy, summed exactly.
 foreach(processes RANGE 1 4)

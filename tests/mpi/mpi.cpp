@@ -417,4 +417,22 @@ TEST(Halo, MisuseIsRefused) {
   halo.finish();
 }
 
+#ifdef HEDDLE_GPU_NAME
+TEST(Devices, MessagesAndHalosRunOnTheirViewsGpu) {
+  if (mpi::all_reduce(world(), device_count(), mpi::minimum) < 2) GTEST_SKIP() << "there is only one GPU";
+  const Space far = Space::on_device(Space::on_device(0) == Space() ? 1 : 0);
+  const mpi::Decomposition<2> grid(world(), {Index{2} * world().size(), 8}, {true, false}, {0, 1});
+  const decltype(poisoned_table(0, 0)) field(view_alloc(far, "field"), 4, 8);
+  write_stamps(field, own_rank());
+  mpi::Halo halo(grid, field, {1, 0});
+  halo.exchange(field);
+  EXPECT_EQ(on_host(field)(0, 5), stamp(previous_rank(), 2, 5));
+  mpi::broadcast(world(), field);
+  EXPECT_EQ(on_host(field)(1, 5), stamp(0, 1, 5));
+  EXPECT_TRUE(
+      refuses({"field", "another GPU"}, [&] { mpi::broadcast(own_rank() == 0 ? Space() : far, world(), field); }));
+  EXPECT_TRUE(refuses({"table", "is on GPU"}, [&] { halo.start(poisoned_table(4, 8)); }));
+}
+#endif
+
 }  // namespace heddle::test

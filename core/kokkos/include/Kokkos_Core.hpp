@@ -50,6 +50,12 @@ void kokkos_free(void* data) {
   free_raw<Space>(data);
 }
 
+/// -1 in a build with no GPU.
+template <class Space = DefaultExecutionSpace>
+int num_devices() {
+  return detail::runs_on_host<Space> ? -1 : heddle::device_count<Space>();
+}
+
 template <class T>
 HEDDLE_FUNCTION constexpr void kokkos_swap(T& a, T& b) {
   swap_values(a, b);
@@ -78,8 +84,6 @@ namespace Experimental {
 using heddle::AcquireUniqueToken, heddle::bhalf_t, heddle::half_t, heddle::partition_space, heddle::UniqueToken,
     heddle::UniqueTokenScope;
 using namespace numeric_traits;
-#define KOKKOS_HALF_T_IS_FLOAT false
-#define KOKKOS_BHALF_T_IS_FLOAT false
 #define HEDDLE_HALF_CASTS(kind)                                  \
   template <class T>                                             \
   HEDDLE_FUNCTION constexpr kind##_t cast_to_##kind(T value) {   \

@@ -126,21 +126,23 @@ class ScatterView {
   /// Contributions reach `original` by the time that `contribute` has run, and on a GPU at once.
   template <class... Properties>
   ScatterView(const View<Properties...>& original) : first_(original) {
-    if constexpr (is_duplicated) allocate(original.label(), Mapping(first_.extents()));
+    if constexpr (is_duplicated) allocate(-1, original.label(), Mapping(first_.extents()));
   }
   template <class... Properties>
-  ScatterView(const execution_space& /*queue*/, const View<Properties...>& original) : ScatterView(original) {}
+  ScatterView(const execution_space& queue, const View<Properties...>& original) : ScatterView(original) {
+    detail::require_on_device(queue, original);
+  }
   template <class D, class S>
     requires std::is_convertible_v<View<D, Layout, S>, original_view_type>
   ScatterView(const ScatterView<D, Layout, S, Op, Duplication, Contribution>& other)
       : first_(other.first_), copies_(other.copies_), pitch_(other.pitch_) {}
   template <class... Sizes>
   explicit ScatterView(std::string_view label, Sizes... sizes) : ScatterView(view_alloc(label), sizes...) {}
-  /// Takes the label of a `view_alloc`. It is ready for any queue on return.
+  /// Takes the label and the device of a `view_alloc`. It is ready for any queue on return.
   template <class Options, class... Sizes>
     requires detail::is_view_alloc<Options>
   explicit ScatterView(const Options& options, Sizes... sizes) {
-    allocate(options.label, original_view_type(nullptr, sizes...).mapping());
+    allocate(detail::device_named_by(options), options.label, original_view_type(nullptr, sizes...).mapping());
   }
 
   /// For the calling thread, inside a kernel.
@@ -156,17 +158,20 @@ class ScatterView {
   template <class... Properties>
   void contribute_into(const execution_space& queue, const View<Properties...>& to) const {
     detail::require_same_shape("contribute", to, first_);
+    detail::require_on_device(queue, to, first_);
     // The first copy may be `to` itself.
     const int first_copy = to.data() == first_.data() ? 1 : 0;
     if (first_copy < copies_) join_into(queue, to, to, first_copy);
   }
   template <class... Properties>
   void contribute_into(const View<Properties...>& to) const {
-    contribute_into(execution_space(), to);
+    contribute_into(own_queue(), to);
   }
 
   /// Where contributions go straight to the original view, this resets that view.
-  void reset(const execution_space& queue = {}) const {
+  void reset() const { reset(own_queue()); }
+  void reset(const execution_space& queue) const {
+    detail::require_on_device(queue, first_);
     const auto identity = detail::identity(typename Op::template combiner<original_value_type>());
     if constexpr (is_duplicated) {
       using All = View<original_value_type*, Space>;
@@ -184,7 +189,7 @@ class ScatterView {
   }
   template <class... Properties>
   void reset_except(const View<Properties...>& kept) const {
-    reset_except(execution_space(), kept);
+    reset_except(own_queue(), kept);
   }
 
   // These move to new memory. The original view and other copies of the ScatterView keep the old. Each takes an
@@ -194,19 +199,19 @@ class ScatterView {
   template <class... Sizes>
   void resize(Sizes... sizes) {
     if (detail::has_shape(first_, sizes...)) return;
-    const ScatterView resized(first_.label(), sizes...);
+    const ScatterView resized(own_options(), sizes...);
     auto common = first_.extents().all();
     for (std::size_t r = 0; r < common.size(); ++r)
       common[r] = heddle::min(common[r], resized.first_.extents().extent(r));
     const original_view_type overlap({}, nullptr, Mapping(typename original_view_type::extents_type(common.data())));
-    const execution_space queue;
+    const execution_space queue = own_queue();
     if (is_allocated()) detail::run_alone(queue, [&] { join_into(queue, resized.first_, overlap, 0); });
     *this = resized;
   }
   /// Drops what has been contributed.
   template <class... Sizes>
   void realloc(Sizes... sizes) {
-    *this = ScatterView(first_.label(), sizes...);
+    *this = ScatterView(own_options(), sizes...);
   }
   template <detail::AllocOption Option, class... Sizes>
   void resize(Option /*option*/, Sizes... sizes) {
@@ -226,6 +231,11 @@ class ScatterView {
 
   using Mapping = typename original_view_type::mapping_type;
 
+  execution_space own_queue() const { return detail::queue_for(first_); }
+  auto own_options() const {
+    return detail::alloc_on(detail::device_of<execution_space>(first_.data()), first_.label());
+  }
+
   /// Joins the copies from `first_copy` on, at the indices that `shape` has.
   template <class To>
   void join_into(const execution_space& queue, const To& to, const To& shape, int first_copy) const {
@@ -234,15 +244,17 @@ class ScatterView {
                          detail::JoinCopies<To, original_view_type, Op>{to, from, copies_ - first_copy, pitch_});
   }
 
-  void allocate(const std::string& label, const Mapping& mapping) {
+  void allocate(int device, const std::string& label, const Mapping& mapping) {
     // Threads' copies keep out of each other's cache lines.
     constexpr Index padding = 2 * memory_alignment / sizeof(original_value_type);
     copies_ = is_duplicated ? execution_space::concurrency() + 1 : 1;
     pitch_ = mapping.required_span_size() + padding;
-    const View<original_value_type*, Space> all(view_alloc(label, WithoutInitializing), copies_ * pitch_);
+    auto options = heddle::view_alloc(label, WithoutInitializing);
+    options.device = device;
+    const View<original_value_type*, Space> all(options, copies_ * pitch_);
     first_ = original_view_type(all.allocation(), all.data(), mapping);
     reset();
-    execution_space().fence();
+    own_queue().fence();
   }
 
   original_view_type first_;

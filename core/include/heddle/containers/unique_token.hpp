@@ -4,7 +4,8 @@
 
 namespace heddle {
 
-/// Whether tokens are unique among the copies of one object, or among all default-constructed ones of a space.
+/// Whether tokens are unique among the copies of one object, or among all default-constructed ones of a space and a
+/// device.
 enum class UniqueTokenScope { Instance, Global };
 
 /// Hands out small integers, none to two holders at once: an index into a buffer for each running thread.
@@ -15,8 +16,8 @@ class UniqueToken {
   using size_type = int;
 
   explicit UniqueToken(const Space& queue = {})
-      : held_(Scope == UniqueTokenScope::Global ? global_flags() : flags(queue.limits().concurrency)) {}
-  explicit UniqueToken(Index size, const Space& /*queue*/ = {}) : held_(flags(size)) {}
+      : held_(Scope == UniqueTokenScope::Global ? global_flags(queue) : flags(queue, queue.limits().concurrency)) {}
+  explicit UniqueToken(Index size, const Space& queue = {}) : held_(flags(queue, size)) {}
 
   HEDDLE_FUNCTION int size() const { return held_.extent_int(0) - 1; }
 
@@ -79,15 +80,33 @@ class UniqueToken {
   }
 
   /// One for each token, and then the gate.
-  static Flags flags(Index size) {
+  static Flags flags(const Space& queue, Index size) {
     if (size < 1 || size >= INT32_MAX)
       detail::fail("a UniqueToken needs at least one token, and fewer than 2^31 - 1, not %ld.",
                    static_cast<long>(size));
-    return Flags("heddle::UniqueToken", size + 1);
+    return Flags(detail::alloc_on(detail::device_of_queue(queue), "heddle::UniqueToken"), size + 1);
   }
-  static const Flags& global_flags() {
-    static const auto* const never_destroyed = new Flags(flags(Space().concurrency()));
-    return *never_destroyed;
+
+  /// Each device has its own, in a list that only grows and is never destroyed.
+  static const Flags& global_flags(const Space& queue) {
+    struct Entry {
+      int device;
+      Flags flags;
+      Entry* next = nullptr;
+    };
+    static Entry* first = nullptr;
+    const int device = detail::device_of_queue(queue);
+    for (Entry** link = &first;;) {
+      Entry* entry = __atomic_load_n(link, __ATOMIC_ACQUIRE);
+      if (entry == nullptr) {
+        auto* const made = new Entry{device, flags(queue, Space().concurrency())};
+        if (__atomic_compare_exchange_n(link, &entry, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+          return made->flags;
+        delete made;
+      }
+      if (entry->device == device) return entry->flags;
+      link = &entry->next;
+    }
   }
 
   Flags held_;

@@ -71,7 +71,7 @@ class UnorderedMap {
   UnorderedMap(Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
       : UnorderedMap(view_alloc(), capacity_hint, hasher, equal_to) {}
 
-  /// Takes the label of a `view_alloc`. The map is ready for any queue on return.
+  /// Takes the label and the device of a `view_alloc`. The map is ready for any queue on return.
   template <class Options>
     requires detail::is_view_alloc<Options>
   explicit UnorderedMap(const Options& options, Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
@@ -80,7 +80,8 @@ class UnorderedMap {
     if (capacity_hint < 0 || capacity_hint > Index{1} << 30)
       detail::fail("\"%s\" holds up to 2^30 entries, not %ld.", label.c_str(), static_cast<long>(capacity_hint));
     // The spare nodes keep the search for a free one short.
-    allocate(label, static_cast<Index>(detail::align_up(capacity_hint + capacity_hint / 6 + 1, 128)));
+    allocate(detail::device_named_by(options), label,
+             static_cast<Index>(detail::align_up(capacity_hint + capacity_hint / 6 + 1, 128)));
   }
 
   /// Adds const to the key or the value.
@@ -166,8 +167,8 @@ class UnorderedMap {
     const size_type state = read(state_);
     if (state >= counted) return state - counted;
     size_type count = 0;
-    heddle::parallel_reduce("UnorderedMap::size", RangePolicy<execution_space>(0, used_.extent(0)), CountUsed{used_},
-                            count);
+    heddle::parallel_reduce("UnorderedMap::size", RangePolicy<execution_space>(own_queue(), 0, used_.extent(0)),
+                            CountUsed{used_}, count);
     if (state == uncounted) heddle::deep_copy(state_, counted + count);
     return count;
   }
@@ -177,7 +178,7 @@ class UnorderedMap {
 
   /// Empties the map, for all its copies.
   void clear() {
-    const execution_space queue;
+    const execution_space queue = own_queue();
     detail::run_alone(queue, [&] {
       heddle::deep_copy(queue, links_, empty);
       heddle::deep_copy(queue, used_, 0);
@@ -188,8 +189,8 @@ class UnorderedMap {
 
   /// Moves to new memory with room for at least `capacity_hint`. Indices change, and other copies keep the old map.
   bool rehash(Index capacity_hint = 0) {
-    const insertable_map_type larger(view_alloc(keys_.label()), heddle::max<Index>(capacity_hint, size()), hasher_,
-                                     equal_to_);
+    const insertable_map_type larger(detail::alloc_on(own_device(), keys_.label()),
+                                     heddle::max<Index>(capacity_hint, size()), hasher_, equal_to_);
     insert_all_into(larger);
     *this = larger;
     return true;
@@ -201,7 +202,7 @@ class UnorderedMap {
     UnorderedMap copy = *this;
     copy.hasher_ = other.hasher_;
     copy.equal_to_ = other.equal_to_;
-    copy.allocate(keys_.label(), other.capacity());
+    copy.allocate(own_device(), keys_.label(), other.capacity());
     copy.copy_table(other);
     *this = copy;
   }
@@ -244,13 +245,17 @@ class UnorderedMap {
     size_type link;
   };
 
-  void allocate(const std::string& label, Index nodes) {
-    keys_ = View<key_type*, device_type>(label, nodes);
-    values_ = Values(label + " values", is_set ? 0 : nodes);
-    used_ = View<Word*, device_type>(label + " nodes", nodes / word_bits);
-    links_ = View<size_type*, device_type>(label + " table", 2 * nodes);
-    state_ = Flag(label + " state");
-    has_failed_ = Flag(label + " failure");
+  int own_device() const { return detail::device_of<execution_space>(keys_.data()); }
+  execution_space own_queue() const { return detail::queue_at<execution_space>(keys_.data()); }
+
+  void allocate(int device, const std::string& label, Index nodes) {
+    const auto part = [&](const char* name) { return detail::alloc_on(device, label + name); };
+    keys_ = View<key_type*, device_type>(part(""), nodes);
+    values_ = Values(part(" values"), is_set ? 0 : nodes);
+    used_ = View<Word*, device_type>(part(" nodes"), nodes / word_bits);
+    links_ = View<size_type*, device_type>(part(" table"), 2 * nodes);
+    state_ = Flag(part(" state"));
+    has_failed_ = Flag(part(" failure"));
   }
 
   template <class Other>
@@ -274,7 +279,7 @@ class UnorderedMap {
     return value;
   }
 
-  RangePolicy<execution_space> all_nodes() const { return {0, capacity()}; }
+  RangePolicy<execution_space> all_nodes() const { return {own_queue(), 0, capacity()}; }
   HEDDLE_FUNCTION static Word bit_of(size_type node) { return Word{1} << node % word_bits; }
 
   HEDDLE_FUNCTION size_type first_slot(const key_type& key) const {

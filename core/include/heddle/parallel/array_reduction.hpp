@@ -190,7 +190,7 @@ struct FinishArray {
 
 /// Returns where the result goes, and whether the host has to wait for it.
 template <class Queue, class T, class Result>
-Destination<T> array_destination(Result& result, Index length) {
+Destination<T> array_destination([[maybe_unused]] const Queue& queue, Result& result, Index length) {
   if constexpr (AnyView<std::remove_const_t<Result>>) {
     static_assert(reaches<Queue, typename Result::memory_space> || Result::memory_space::host_accessible,
                   "The result view is in memory that neither this execution space nor the host can write.");
@@ -198,6 +198,7 @@ Destination<T> array_destination(Result& result, Index length) {
         (length != 0 && !result.is_allocated()))
       detail::fail("the result view \"%s\" must be contiguous and hold value_count = %ld elements.",
                    result.allocation().label(), static_cast<long>(length));
+    detail::require_on_device(queue, result);
     return {result.data(), std::is_same_v<typename Result::memory_space, HostSpace>};
   } else {
     if (std::is_bounded_array_v<Result> && static_cast<Index>(std::extent_v<Result>) < length)
@@ -210,7 +211,7 @@ Destination<T> array_destination(Result& result, Index length) {
 
 /// With no result, the values go no further than the body's `final`.
 template <class Queue, class T>
-Destination<T> array_destination(Index /*length*/) {
+Destination<T> array_destination(const Queue& /*queue*/, Index /*length*/) {
   return {nullptr, false};
 }
 
@@ -224,7 +225,7 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   const Queue& queue = policy.space();
   const auto length = static_cast<Index>(body.value_count);
   if (length < 0) fail("value_count is negative.");
-  const Destination<T> destination = detail::array_destination<Queue, T>(result..., length);
+  const Destination<T> destination = detail::array_destination<Queue, T>(queue, result..., length);
   const Index bytes = length * static_cast<Index>(sizeof(T));
 
   Index count = heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);

@@ -100,7 +100,7 @@ void reduce_one(const Policy& policy, const Body& body, Result& result) {
     using Checked = Signature<Policy, Body, T&>;
     detail::launch_reduce<Checked>(policy, body, Checked::adapt(policy, body),
                                    detail::combiner_for<typename Policy::work_tag, ByValue>(body, result),
-                                   detail::destination_of<typename Policy::execution_space>(result));
+                                   detail::destination_of(policy.space(), result));
   }
 }
 
@@ -112,7 +112,7 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
   if constexpr (detail::check_several_accumulators<typename Policy::work_tag, Body, Results...>(
                     typename Checked::Leading(), std::index_sequence<P...>())) {
     auto combiner = detail::combine_each<ByValue>(results...);
-    const Tuple<Destination<result_value<Results>>...> places{{detail::destination_of<Queue>(results)}...};
+    const Tuple<Destination<result_value<Results>>...> places{{detail::destination_of(policy.space(), results)}...};
     ((detail::item_at<P>(combiner.outputs) =
           detail::item_at<P>(places).on_host ? nullptr : detail::item_at<P>(places).data),
      ...);

@@ -40,13 +40,13 @@ template <class T>
 using ByReference = const T&;
 
 template <class Queue, class Result>
-Destination<result_value<Result>> destination_of(Result& result) {
+Destination<result_value<Result>> destination_of([[maybe_unused]] const Queue& queue, Result& result) {
   if constexpr (Reducer<Result>) {
     if constexpr (requires { result.references_scalar(); })
       if (result.references_scalar()) return {&result.reference(), true};
     if constexpr (requires { result.view(); }) {
       const auto view = result.view();
-      return detail::destination_of<Queue>(view);
+      return detail::destination_of(queue, view);
     } else {
       return {&result.reference(), true};
     }
@@ -56,6 +56,7 @@ Destination<result_value<Result>> destination_of(Result& result) {
                   "The result view is in memory that neither this execution space nor the host can write.");
     if (result.size() != 1 || result.data() == nullptr)
       detail::fail("the result view \"%s\" must be allocated and have one element.", result.allocation().label());
+    detail::require_on_device(queue, result);
     return {result.data(), !reaches<Queue, Memory> || std::is_same_v<Memory, HostSpace>};
   } else {
     return {&result, true};

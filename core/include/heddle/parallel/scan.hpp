@@ -47,7 +47,7 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body, R
   using Policy = std::remove_cvref_t<decltype(policy)>;
   if constexpr (detail::check_result_is_writable<Result>())
     detail::launch_scan(policy, body, detail::combiner_for<typename Policy::work_tag, detail::ByValue>(body, total),
-                        detail::destination_of<typename Policy::execution_space>(total));
+                        detail::destination_of(policy.space(), total));
 }
 
 template <detail::PolicyOrCount Work, class Body, class... Result>

@@ -36,11 +36,14 @@ constexpr bool check_transform() {
   return is_writable && are_reached && ranks_match && is_callable;
 }
 
-template <class Out, class Input>
-void check_operand([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& input) {
+template <class Queue, class Out, class Input>
+void check_operand([[maybe_unused]] const Queue& queue, [[maybe_unused]] const Out& out,
+                   [[maybe_unused]] const Input& input) {
   if constexpr (Field<Input>) detail::require_same_shape("transform", out, input);
-  if constexpr (AnyView<Input>)
+  if constexpr (AnyView<Input>) {
     if (input.data() == nullptr && out.size() != 0) fail("transform was given a view that has not been allocated.");
+    detail::require_on_device(queue, input);
+  }
 }
 
 /// Whether writing one element of the output might change what is read for another.
@@ -66,7 +69,7 @@ void transform(std::string_view label, const Queue& queue, const Out& out, const
   } else if constexpr (detail::check_transform<Queue, Out, F, In...>()) {
     {
       const detail::KernelScope scope(label);
-      (detail::check_operand(out, out), ..., detail::check_operand(out, inputs));
+      (detail::check_operand(queue, out, out), ..., detail::check_operand(queue, out, inputs));
     }
     if (out.size() == 0) return;
     if (!(detail::may_clash(out, inputs) || ...)) return detail::transform_elements(label, queue, out, f, inputs...);

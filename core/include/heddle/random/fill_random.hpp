@@ -126,6 +126,7 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
                     !(std::is_same_v<T, long double> || std::is_same_v<T, complex<long double>>),
                 "A GPU has no long double.");
   detail::refuse_recording("fill_random", "Draw from the pool inside a kernel, which gives each replay new numbers.");
+  detail::require_on_device(queue, view);
   const detail::FillDistribution<T> distribution(view.allocation().label(), begin, end);
   const detail::Operation operation(detail::Activity::loop, "heddle::fill_random", queue);
   dispatch::for_each(queue, detail::box_of(view),
@@ -137,7 +138,7 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
 }
 template <AnyView V, class Space, class Begin = typename V::value_type, class End = typename V::value_type>
 void fill_random(const V& view, const RandomPool<Space>& pool, const Begin& begin, const End& end) {
-  const typename V::execution_space queue;
+  const auto queue = detail::queue_for(view);
   detail::run_alone(queue, [&] { heddle::fill_random(queue, view, pool, begin, end); });
 }
 template <AnyView V, class Space, class End = typename V::value_type>

@@ -102,12 +102,13 @@ class RandomPool {
   RandomPool() = default;
   RandomPool(std::uint64_t seed, Index streams = 0) { init(seed, streams); }
   template <ExecutionSpace Queue>
-  RandomPool(const Queue& /*queue*/, std::uint64_t seed, Index streams = 0) : RandomPool(seed, streams) {}
+  RandomPool(const Queue& queue, std::uint64_t seed, Index streams = 0) {
+    start(detail::device_of_queue(queue), seed, streams);
+  }
 
+  /// The pool stays on its device.
   void init(std::uint64_t seed, Index streams = 0) {
-    seed_ = seed;
-    handed_out_ = Counts("heddle::RandomPool", heddle::max<Index>(streams, is_host ? 256 : 1 << 16));
-    fills_ = View<std::uint64_t, HostSpace>("heddle::RandomPool");
+    start(detail::device_of<typename Counts::execution_space>(handed_out_.data()), seed, streams);
   }
 
   /// Which generator an iteration gets depends on the schedule. Given the iteration's index it does not, so long as no
@@ -133,6 +134,13 @@ class RandomPool {
   static constexpr bool is_host = Space::memory_space::host_accessible;
   /// On a CPU each count has a cache line.
   using Counts = View<std::uint64_t * [is_host ? 8 : 1], LayoutRight, device_type>;
+
+  void start(int device, std::uint64_t seed, Index streams) {
+    seed_ = seed;
+    handed_out_ =
+        Counts(detail::alloc_on(device, "heddle::RandomPool"), heddle::max<Index>(streams, is_host ? 256 : 1 << 16));
+    fills_ = View<std::uint64_t, HostSpace>("heddle::RandomPool");
+  }
 
   HEDDLE_FUNCTION void expect_seed() const {
     HEDDLE_REQUIRE(

@@ -24,6 +24,7 @@ class BinSort {
   BinSort(const exec_space& queue, const const_key_view_type& keys, Index begin, Index end, Op op,
           bool sort_within_bins = false)
       : keys_(keys), op_(op), begin_(begin), sorts_within_bins_(sort_within_bins) {
+    detail::require_on_device(queue, keys);
     if (begin < 0 || end < begin || end > static_cast<Index>(keys.extent(0)))
       detail::fail_slice(keys.allocation().label(), 0, begin, end, static_cast<Index>(keys.extent(0)));
     if (!std::in_range<int>(end) || !std::in_range<Size>(end))
@@ -43,13 +44,14 @@ class BinSort {
   BinSort(const exec_space& queue, const const_key_view_type& keys, Op op, bool sort_within_bins = false)
       : BinSort(queue, keys, 0, static_cast<Index>(keys.extent(0)), op, sort_within_bins) {}
   BinSort(const const_key_view_type& keys, Index begin, Index end, Op op, bool sort_within_bins = false)
-      : BinSort(exec_space(), keys, begin, end, op, sort_within_bins) {}
+      : BinSort(detail::queue_at<exec_space>(keys.data()), keys, begin, end, op, sort_within_bins) {}
   BinSort(const const_key_view_type& keys, Op op, bool sort_within_bins = false)
-      : BinSort(exec_space(), keys, op, sort_within_bins) {}
+      : BinSort(detail::queue_at<exec_space>(keys.data()), keys, op, sort_within_bins) {}
 
   /// Finds the order. It waits to learn that every key is in a bin, and throws if one is not.
   void create_permute_vector(const exec_space& queue) {
     detail::refuse_recording("BinSort");
+    detail::require_on_device(queue, keys_, order_);
     has_order_() = false;
     const Bins bins(heddle::view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
     heddle::deep_copy(queue, counts_, 0);
@@ -64,8 +66,8 @@ class BinSort {
   }
   void create_permute_vector() {
     heddle::fence();
-    create_permute_vector(exec_space());
-    exec_space().fence();
+    create_permute_vector(own_queue());
+    own_queue().fence();
   }
 
   /// Puts the rows [begin, end) of a view of any rank in that order.
@@ -78,6 +80,7 @@ class BinSort {
     if (!has_order_())
       detail::fail("BinSort has no order yet for view \"%s\". Call create_permute_vector first.",
                    values.allocation().label());
+    detail::require_on_device(queue, values, order_);
     const auto before =
         heddle::create_mirror(heddle::view_alloc(queue, typename V::memory_space(), WithoutInitializing), values);
     heddle::deep_copy(queue, before, values);
@@ -96,8 +99,8 @@ class BinSort {
   template <AnyView V, class... Bounds>
   void sort(const V& values, Bounds... bounds) const {
     heddle::fence();
-    sort(exec_space(), values, bounds...);
-    exec_space().fence();
+    sort(own_queue(), values, bounds...);
+    own_queue().fence();
   }
 
   HEDDLE_FUNCTION offset_type get_permute_vector() const { return order_; }
@@ -184,6 +187,7 @@ class BinSort {
  private:
   using Bins = View<unsigned*, Space>;
 
+  exec_space own_queue() const { return detail::queue_for(order_); }
   RangePolicy<exec_space> all_bins(const exec_space& queue) const { return {queue, 0, counts_.extent(0)}; }
 
   void sort_each_bin(const exec_space& queue, const Bins& bins) const {

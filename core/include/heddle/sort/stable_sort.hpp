@@ -98,6 +98,7 @@ struct Zipper {
 template <ExecutionSpace Queue, AnyView V, class Less = detail::Rising>
 void sort(const Queue& queue, const V& view, const Less& less = {}) {
   using T = typename V::value_type;
+  detail::require_on_device(queue, view);
   const auto count = static_cast<Index>(view.extent(0));
   if (count < 2) return;
   HEDDLE_RECORDABLE(queue, heddle::sort(queue, view, less));
@@ -121,6 +122,7 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
       detail::reaches<Queue, typename Keys::memory_space> && detail::reaches<Queue, typename Values::memory_space>,
       "sort's queue must be able to reach its views.");
   detail::require_same_shape("sort_by_key", keys, values);
+  detail::require_on_device(queue, keys, values);
   const auto count = static_cast<Index>(keys.extent(0));
   if (count < 2) return;
   if constexpr (StridedMapping<typename Keys::mapping_type> && StridedMapping<typename Values::mapping_type>)
@@ -153,13 +155,13 @@ void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end)
 
 template <AnyView V, class... Options>
 void sort(const V& view, const Options&... options) {
-  const typename V::execution_space queue;
+  const auto queue = detail::queue_for(view);
   detail::run_alone(queue, [&] { heddle::sort(queue, view, options...); });
 }
 
 template <AnyView Keys, class... Others>
 void sort_by_key(const Keys& keys, const Others&... others) {
-  const typename Keys::execution_space queue;
+  const auto queue = detail::queue_for(keys);
   detail::run_alone(queue, [&] { heddle::sort_by_key(queue, keys, others...); });
 }
 

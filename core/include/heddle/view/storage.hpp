@@ -5,7 +5,7 @@
 #include <heddle/space/allocation.hpp>
 #include <heddle/space/devices.hpp>
 #include <heddle/view/checks.hpp>
-#include <heddle/view/view_alloc.hpp>
+#include <heddle/view/placement.hpp>
 
 namespace heddle::detail {
 
@@ -122,9 +122,8 @@ Storage<T> make_storage(const Options& options, Index count) {
   static_assert(
       std::is_void_v<typename Options::memory_space> || std::is_same_v<typename Options::memory_space, Memory>,
       "view_alloc names a memory space that is not the view's.");
-  int device = options.device;
-  if constexpr (HasDevices<typename Options::queue_type>) device = options.queue.device_id();
-  Storage<T> storage = detail::allocate_storage<T, Memory>(options.label.c_str(), count, device);
+  Storage<T> storage =
+      detail::allocate_storage<T, Memory>(options.label.c_str(), count, detail::device_named_by(options));
   detail::initialise<Device>(options, storage, count);
   return storage;
 }

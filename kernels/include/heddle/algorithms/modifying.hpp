@@ -52,6 +52,7 @@ void transform(const Queue& queue, const First& first, const Second& second, con
 template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out>
 void copy(const Queue& queue, const In& in, const Out& out) {
   detail::require_matching("copy", in, out);
+  heddle::detail::require_on_device(queue, in, out);
   if constexpr (std::is_same_v<detail::value_of<In>, detail::value_of<Out>>)
     heddle::deep_copy(queue, out, in);
   else

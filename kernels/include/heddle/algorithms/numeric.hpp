@@ -164,13 +164,14 @@ template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class
 void inclusive_scan(const Queue& queue, const In& in, const Out& out, const Op& op = {}, const Start&... start) {
   using T = detail::value_of<Out>;
   detail::require_matching("inclusive_scan", in, out);
+  const auto range = operands::indices_of(queue, in, out);
   detail::Scan<T, Op, In, Out, true> scan{op, in, out, {}};
   ((scan.start = detail::Folded<T, Op>::of(static_cast<T>(start))), ...);
   if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && std::is_same_v<Op, Plus>)
     if (in.size() != 0 && static_cast<const void*>(in.data()) != out.data())
       return heddle::parallel_scan("heddle::algorithms::inclusive_scan", RangePolicy<Queue>(queue, 0, in.size() + 1),
                                    detail::ShiftedSum<In, Out>{in, out, scan.start.value});
-  heddle::parallel_scan("heddle::algorithms::inclusive_scan", operands::indices_of(queue, in, out), scan);
+  heddle::parallel_scan("heddle::algorithms::inclusive_scan", range, scan);
 }
 
 /// out(i) folds `start` and in(0) to in(i - 1).

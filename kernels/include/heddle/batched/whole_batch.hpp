@@ -26,12 +26,14 @@ struct Operand : Shape {
 
   Batch<T> batch;
 
-  Operand(const Queue& /*queue*/, const char* name, const V& view)
+  Operand(const Queue& queue, const char* name, const V& view)
       : Shape{{name, view}, view.extents().extent(0), view.extents().extent(1), view.extents().extent(2)},
         batch{
             {view.data(), view.extent_int(1), view.extent_int(2), V::rank > 1 ? static_cast<Index>(view.stride(1)) : 0,
              V::rank > 2 ? static_cast<Index>(view.stride(2)) : 0},
-            static_cast<Index>(view.stride(0))} {}
+            static_cast<Index>(view.stride(0))} {
+    heddle::detail::require_on_device(queue, view);
+  }
 
   Batch<const T> input() const {
     const Small<T>& m = batch.first;

@@ -92,6 +92,7 @@ void checked_iamax(const Queue& queue, const X& x, Index first, const R& result)
 /// Sets every element.
 template <ExecutionSpace Queue, detail::Vectors X>
 void fill(const Queue& queue, const X& x, const typename X::value_type& value) {
+  heddle::detail::require_on_device(queue, x);
   heddle::deep_copy(queue, x, value);
 }
 
@@ -103,6 +104,7 @@ void copy(const Queue& queue, const X& x, const Y& y) {
     require.same_shape({"x", x}, {"y", y});
     require.apart_or_same({"y", y}, {"x", x});
     detail::require_distinct_elements({"y", y});
+    heddle::detail::require_on_device(queue, x, y);
     heddle::deep_copy(queue, y, x);
   } else {
     detail::checked_axpby(detail::Require("copy"), queue, 1, x, 0, y);

@@ -107,14 +107,17 @@ class Halo {
 
   /// Every process calls this together. It then serves any field of the same type and shape as `like`.
   Halo(const Decomposition<N>& decomposition, const V& like, const std::type_identity_t<Widths<N>>& widths = 1,
-       Corners corners = Corners::yes, const Queue& queue = {})
+       Corners corners = Corners::yes)
+      : Halo(decomposition, like, widths, corners, heddle::detail::queue_for(like)) {}
+  Halo(const Decomposition<N>& decomposition, const V& like, const std::type_identity_t<Widths<N>>& widths,
+       Corners corners, const Queue& queue)
       : queue_(queue),
         axes_(decomposition.axes()),
         widths_(padded(widths)),
         plan_(decomposition.communicator(), N, axes_, widths_, corners, shape_of(like), like.label()),
         sent_(upload(plan_.sent())),
         received_(upload(plan_.received())),
-        buffer_(detail::allocate_buffer<T, Queue>(plan_.buffer_size(), is_gpu_aware())) {}
+        buffer_(detail::allocate_buffer<T>(queue, plan_.buffer_size(), is_gpu_aware())) {}
   Halo(Halo&& other) noexcept = default;
   ~Halo() {
     // MPI may still write to the buffer, and the other processes may never finish, so it is left to them.
@@ -128,6 +131,7 @@ class Halo {
                    field_->label().c_str());
     heddle::detail::refuse_recording("a halo exchange");
     plan_.require_field(shape_of(field), field.data(), field.label());
+    heddle::detail::require_on_device(queue_, field);
     move<true>("heddle::mpi::pack", field, sent_);
     queue_.fence();
     field_ = field;
@@ -189,8 +193,8 @@ class Halo {
     return shape;
   }
 
-  static Patches upload(const std::vector<detail::Patch>& patches) {
-    const Patches there(heddle::view_alloc("heddle::mpi", WithoutInitializing), patches.size());
+  Patches upload(const std::vector<detail::Patch>& patches) const {
+    const Patches there(heddle::view_alloc(queue_, "heddle::mpi", WithoutInitializing), patches.size());
     heddle::deep_copy(there, View<const detail::Patch*, HostSpace>(patches.data(), patches.size()));
     return there;
   }

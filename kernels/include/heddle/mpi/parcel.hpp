@@ -3,6 +3,7 @@
 #include <heddle/base/half.hpp>
 #include <heddle/mpi/communicator.hpp>
 #include <heddle/view/deep_copy.hpp>
+#include <heddle/view/placement.hpp>
 
 namespace heddle::mpi::detail {
 
@@ -66,7 +67,7 @@ class Parcel {
 
 /// Memory that a queue's kernels and MPI can both use.
 template <class T, class Queue>
-heddle::detail::Storage<T> allocate_buffer(Index count, bool may_stay_on_gpu) {
+heddle::detail::Storage<T> allocate_buffer(const Queue& queue, Index count, bool may_stay_on_gpu) {
   using Memory = typename Queue::memory_space;
   if constexpr (requires { typename Memory::pinned_space; })
     if (!may_stay_on_gpu)
@@ -74,7 +75,7 @@ heddle::detail::Storage<T> allocate_buffer(Index count, bool may_stay_on_gpu) {
   static_assert(
       Memory::host_accessible || requires { typename Memory::pinned_space; },
       "MPI needs a back end whose memory space is on the host, or names a pinned_space.");
-  return heddle::detail::allocate_storage<T, Memory>("heddle::mpi", count);
+  return heddle::detail::allocate_storage<T, Memory>("heddle::mpi", count, heddle::detail::device_of_queue(queue));
 }
 
 template <class Queue, class V>
@@ -90,6 +91,8 @@ class ViewParcel final : public Parcel {
     shape = Shape::of(view);
     label = view.label();
     if (view.size() != 0 && view.data() == nullptr) complaint = "MPI was given a view that has not been allocated";
+    if (heddle::detail::is_on_other_device(queue, view.data()))
+      complaint = "MPI was given the view \"" + label + "\", which is on another GPU than the call's queue";
   }
 
   void* open(Use use, bool first_is_fastest, bool may_stay_on_gpu) override {
@@ -111,7 +114,7 @@ class ViewParcel final : public Parcel {
 
  private:
   void* open_buffer(Use use, bool first_is_fastest, bool may_stay_on_gpu) {
-    buffer_ = detail::allocate_buffer<T, Queue>(static_cast<Index>(view_.size()), may_stay_on_gpu);
+    buffer_ = detail::allocate_buffer<T>(queue_, static_cast<Index>(view_.size()), may_stay_on_gpu);
     if (use != Use::written) heddle::deep_copy(queue_, packed(first_is_fastest), view_);
     queue_.fence();
     return buffer_.data;
@@ -143,7 +146,7 @@ std::unique_ptr<Parcel> wrap(const Queue& queue, const V& view) {
     return std::make_unique<ViewParcel<Queue, typename V::view_type>>(queue, view);
   } else {
     queue.fence();
-    return detail::wrap(typename V::memory_space::execution_space(), view);
+    return detail::wrap(heddle::detail::queue_at<typename V::memory_space::execution_space>(view.data()), view);
   }
 }
 
@@ -161,5 +164,5 @@ std::unique_ptr<Parcel> wrap_output(const Queue& queue, const V& view) {
   template <AnyView V, class... Rest>                                                              \
   __VA_ARGS__ auto routine(const Communicator& communicator, const V& view, const Rest&... rest) { \
     ::heddle::fence();                                                                             \
-    return mpi::routine(typename V::execution_space(), communicator, view, rest...);               \
+    return mpi::routine(::heddle::detail::queue_for(view), communicator, view, rest...);           \
   }

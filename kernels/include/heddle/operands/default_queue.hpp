@@ -33,6 +33,29 @@ template <class... Arguments>
 using default_queue = typename view_of<
     heddle::detail::find_first<DefaultQueue<Arguments...>::template IsBest, void, Arguments...>>::execution_space;
 
+/// The device of a view in the queue's own memory, and otherwise -1.
+template <class Queue, class Argument>
+int device_if_view([[maybe_unused]] const Argument& argument) {
+  if constexpr (AdjustedView<Argument>)
+    return operands::device_if_view<Queue>(argument.view);
+  else if constexpr (AnyView<Argument>)
+    return heddle::detail::device_of<Queue>(argument.data());
+  else
+    return -1;
+}
+
+/// The default queue of the first device that holds one of the views.
+template <class Queue, class... Arguments>
+Queue queue_among([[maybe_unused]] const Arguments&... arguments) {
+  if constexpr (heddle::detail::HasDevices<Queue>) {
+    int device = -1;
+    ((device = device == -1 ? operands::device_if_view<Queue>(arguments) : device), ...);
+    return Queue::default_on(device);
+  } else {
+    return Queue();
+  }
+}
+
 }  // namespace heddle::operands
 
 /// Lets a routine that takes a queue first be called without one.
@@ -40,5 +63,5 @@ using default_queue = typename view_of<
   template <class First, class... Rest, class Queue = ::heddle::operands::default_queue<First, Rest...>> \
     requires(!::heddle::ExecutionSpace<First>)                                                           \
   auto routine(const First& first, const Rest&... rest) {                                                \
-    return (routine)(Queue(), first, rest...);                                                           \
+    return (routine)(::heddle::operands::queue_among<Queue>(first, rest...), first, rest...);            \
   }

@@ -91,6 +91,7 @@ class Lowered : public Operand {
         view_(view),
         matrix_{reinterpret_cast<T*>(const_cast<Value*>(view.data())), rows, columns, strides[0], strides[1]} {
     heddle::detail::refuse_recording("a routine that returns its result", "Give it a view for the result.");
+    heddle::detail::require_on_device(queue, view);
     if (data == nullptr && rows != 0 && columns != 0) operands::fail_unallocated(*this);
     if constexpr (may_copy) {
       if (has_strides && reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0) return;
@@ -145,10 +146,11 @@ void compute_into(const Queue& queue, const R& result, const Compute& compute) {
 
 /// The range of a view's indices. Also checks that the queue can reach every operand.
 template <class Queue, class V, class... Others>
-RangePolicy<Queue> indices_of(const Queue& queue, const V& view, const Others&... /*others*/) {
+RangePolicy<Queue> indices_of(const Queue& queue, const V& view, const Others&... others) {
   static_assert((heddle::detail::reaches<Queue, typename V::memory_space> && ... &&
                  heddle::detail::reaches<Queue, typename Others::memory_space>),
                 "Every view given to an algorithm must be in memory that its queue can reach.");
+  heddle::detail::require_on_device(queue, view, others...);
   return {queue, 0, view.extent(0)};
 }
 

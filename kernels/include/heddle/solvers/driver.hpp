@@ -149,6 +149,7 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
   require.same_shape({"b", b}, {"x", x});
   require.apart({"x", x}, {"b", b});
   operands::require_distinct_elements({"x", x});
+  heddle::detail::require_on_device(queue, b, x);
   detail::check_operator(name, "A", a, x);
   detail::check_operator(name, "the preconditioner", preconditioner, x);
   const auto make = [&](const char* label) { return View<T*, Queue>(heddle::view_alloc(queue, label), x.extent(0)); };

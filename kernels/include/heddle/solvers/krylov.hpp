@@ -170,18 +170,18 @@ struct Gmres {
 
 }  // namespace detail
 
-#define HEDDLE_KRYLOV_METHOD(name, Method)                                                                \
-  template <ExecutionSpace Queue, class Operator, operands::VectorView B, operands::VectorView X,         \
-            class Preconditioner = None>                                                                  \
-  Report name(const Queue& queue, const Operator& a, const B& b, const X& x, const Options& options = {}, \
-              const Preconditioner& preconditioner = {}) {                                                \
-    return detail::drive<detail::Method>(#name, queue, a, b, x, preconditioner, options);                 \
-  }                                                                                                       \
-  template <class Operator, operands::VectorView B, operands::VectorView X, class Preconditioner = None>  \
-    requires(!ExecutionSpace<Operator>)                                                                   \
-  Report name(const Operator& a, const B& b, const X& x, const Options& options = {},                     \
-              const Preconditioner& preconditioner = {}) {                                                \
-    return solvers::name(typename X::execution_space(), a, b, x, options, preconditioner);                \
+#define HEDDLE_KRYLOV_METHOD(name, Method)                                                                            \
+  template <ExecutionSpace Queue, class Operator, operands::VectorView B, operands::VectorView X,                     \
+            class Preconditioner = None>                                                                              \
+  Report name(const Queue& queue, const Operator& a, const B& b, const X& x, const Options& options = {},             \
+              const Preconditioner& preconditioner = {}) {                                                            \
+    return detail::drive<detail::Method>(#name, queue, a, b, x, preconditioner, options);                             \
+  }                                                                                                                   \
+  template <class Operator, operands::VectorView B, operands::VectorView X, class Preconditioner = None>              \
+    requires(!ExecutionSpace<Operator>)                                                                               \
+  Report name(const Operator& a, const B& b, const X& x, const Options& options = {},                                 \
+              const Preconditioner& preconditioner = {}) {                                                            \
+    return solvers::name(operands::queue_among<typename X::execution_space>(x, b), a, b, x, options, preconditioner); \
   }
 
 /// Conjugate gradients, for an operator and a preconditioner that are Hermitian and definite.

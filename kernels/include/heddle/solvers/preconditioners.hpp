@@ -10,6 +10,14 @@ void require_square(const char* name, Index rows, Index columns);
 [[noreturn]] void fail_diagonal(Index row);
 [[noreturn]] void fail_block(Index first_row, Index last_row, batched::Status status);
 
+/// A preconditioner is made on its matrix's device.
+template <class Space, class M>
+Space queue_beside(const M& a) {
+  const auto queue = heddle::detail::queue_at<Space>(a.offsets().data());
+  heddle::detail::require_on_device(queue, a.values(), a.indices());
+  return queue;
+}
+
 template <class M, class Inverses>
 struct InvertDiagonal {
   M a;
@@ -77,11 +85,13 @@ class Jacobi {
 
  public:
   template <sparse::AnyCsrMatrix M>
-  explicit Jacobi(const M& a) : inverses_("inverse of the diagonal", a.rows()) {
+  explicit Jacobi(const M& a) {
     detail::require_square("Jacobi", a.rows(), a.columns());
+    const Space queue = detail::queue_beside<Space>(a);
+    inverses_ = View<T*, Space>(heddle::view_alloc(queue, "inverse of the diagonal"), a.rows());
     heddle::fence();
     Index bad = 0;
-    heddle::parallel_reduce("heddle::solvers::Jacobi", RangePolicy<Space>(0, a.rows()),
+    heddle::parallel_reduce("heddle::solvers::Jacobi", RangePolicy<Space>(queue, 0, a.rows()),
                             detail::InvertDiagonal<M, View<T*, Space>>{a, inverses_}, Min<Index>(bad));
     if (bad < a.rows()) detail::fail_diagonal(bad);
   }
@@ -108,17 +118,18 @@ class BlockJacobi {
       heddle::detail::fail("solvers::BlockJacobi: the block size is %d, and must be at least 1.", block_size);
     const Index size = heddle::clamp<Index>(rows_, 1, block_size);
     const Index count = heddle::detail::ceil_div(rows_, size);
-    const Blocks blocks("blocks", count, size, size);
-    const View<batched::Status*, Space> statuses("statuses", count);
-    inverses_ = Blocks("inverses of the blocks", count, size, size);
+    const Space queue = detail::queue_beside<Space>(a);
+    const Blocks blocks(heddle::view_alloc(queue, "blocks"), count, size, size);
+    const View<batched::Status*, Space> statuses(heddle::view_alloc(queue, "statuses"), count);
+    inverses_ = Blocks(heddle::view_alloc(queue, "inverses of the blocks"), count, size, size);
     heddle::fence();
-    heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Space>(0, count * size),
+    heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Space>(queue, 0, count * size),
                          detail::GatherBlocks<M, Blocks>{a, blocks, inverses_});
-    batched::solve(blocks, inverses_, statuses);
-    const Index bad = algorithms::find_if(statuses, detail::HasFailed());
+    batched::solve(queue, blocks, inverses_, statuses);
+    const Index bad = algorithms::find_if(queue, statuses, detail::HasFailed());
     if (bad < count)
       detail::fail_block(bad * size, heddle::min(bad * size + size, rows_) - 1,
-                         static_cast<batched::Status>(operands::element_at(Space(), statuses, bad)));
+                         static_cast<batched::Status>(operands::element_at(queue, statuses, bad)));
   }
 
   template <ExecutionSpace Queue, class X, class Y>
@@ -128,6 +139,7 @@ class BlockJacobi {
                            static_cast<long long>(rows_), x.extent(0), y.extent(0));
     operands::Require("BlockJacobi", "solvers").apart({"y", y}, {"x", x});
     operands::require_distinct_elements({"y", y});
+    heddle::detail::require_on_device(queue, x, y, inverses_);
     heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Queue>(queue, 0, rows_),
                          detail::ApplyBlocks<Blocks, X, Y>{inverses_, x, y});
   }

@@ -55,6 +55,7 @@ struct ListEntries {
 template <class Queue, class M, class T>
 void list_entries(const Queue& queue, const M& matrix, const Entries<Queue, T>& entries, Index first, const T& factor,
                   bool transposes = false) {
+  detail::require_on_device(queue, matrix);
   heddle::parallel_for("heddle::sparse::assemble", operands::indices_of(queue, matrix.values()),
                        ListEntries<Queue, M, T>{matrix, entries, first, factor, transposes});
 }
@@ -122,6 +123,8 @@ detail::result_of<Queue, A> spgemm(const Queue& queue, const A& a, const B& b, I
                 "The product has A's type, which would drop the fractions of B.");
   constexpr std::string_view label = "heddle::sparse::spgemm";
   detail::require_fit("spgemm", a, b, a.columns() == b.rows());
+  detail::require_on_device(queue, a);
+  detail::require_on_device(queue, b);
   if (batch < 1) detail::fail("sparse::spgemm: a batch must hold at least one product.");
   const detail::CountProducts<Queue, A, B> counted{a, b,
                                                    detail::uninitialised<Index>(queue, "products", a.entries() + 1)};
@@ -151,16 +154,16 @@ detail::result_of<Queue, A> spgemm(const Queue& queue, const A& a, const B& b, I
 
 template <AnyCsrMatrix M>
 auto transpose(const M& a) {
-  return sparse::transpose(typename M::execution_space(), a);
+  return sparse::transpose(detail::queue_for(a), a);
 }
 template <AnyCsrMatrix A, AnyCsrMatrix B>
 auto add(const operands::given_as<detail::element_of<A>>& alpha, const A& a,
          const operands::given_as<detail::element_of<A>>& beta, const B& b) {
-  return sparse::add(typename A::execution_space(), alpha, a, beta, b);
+  return sparse::add(detail::queue_for(a), alpha, a, beta, b);
 }
 template <AnyCsrMatrix A, AnyCsrMatrix B>
 auto spgemm(const A& a, const B& b) {
-  return sparse::spgemm(typename A::execution_space(), a, b);
+  return sparse::spgemm(detail::queue_for(a), a, b);
 }
 
 }  // namespace heddle::sparse

@@ -128,8 +128,9 @@ CsrMatrix<typename Values::non_const_value_type, Queue, Offset, Column> from_tri
 template <class Offset = int, class Column = int, AnyView Rows, AnyView Columns, AnyView Values>
 auto from_triplets(Index rows, Index columns, const Rows& row_indices, const Columns& column_indices,
                    const Values& values) {
-  return sparse::from_triplets<Offset, Column>(typename Values::execution_space(), rows, columns, row_indices,
-                                               column_indices, values);
+  return sparse::from_triplets<Offset, Column>(
+      operands::queue_among<typename Values::execution_space>(values, row_indices, column_indices), rows, columns,
+      row_indices, column_indices, values);
 }
 
 }  // namespace heddle::sparse

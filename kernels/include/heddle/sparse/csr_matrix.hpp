@@ -34,6 +34,17 @@ struct IsOutside {
   }
 };
 
+/// Where a call that names no queue works on a matrix.
+template <class M>
+typename M::execution_space queue_for(const M& matrix) {
+  return heddle::detail::queue_at<typename M::execution_space>(matrix.offsets().data());
+}
+
+template <class Queue, class M>
+void require_on_device(const Queue& queue, const M& matrix) {
+  heddle::detail::require_on_device(queue, matrix.values(), matrix.indices(), matrix.offsets());
+}
+
 /// Throws unless every index is below `count`.
 template <class Queue, class V>
 void require_within(const Queue& queue, const char* what, const V& indices, Index count) {
@@ -92,8 +103,10 @@ class CsrMatrix {
   HEDDLE_FUNCTION const values_type& values() const { return values_; }
 
   /// Throws an Error that names the first offset or index that is wrong.
+  void validate() const { validate(detail::queue_for(*this)); }
   template <ExecutionSpace Queue = execution_space>
-  void validate(const Queue& queue = {}) const {
+  void validate(const Queue& queue) const {
+    detail::require_on_device(queue, *this);
     Index bad = 0;
     heddle::parallel_reduce("heddle::sparse::validate", RangePolicy<Queue>(queue, 0, offsets_.size()),
                             detail::FirstBadOffset<offsets_type>{offsets_, entries()}, Min<Index>(bad));

@@ -42,6 +42,7 @@ void multiply(const char* routine, const Queue& queue, const operands::coefficie
   using P = Product<A, typename M::offset_type, typename M::column_type, operands::element_of<X>,
                     operands::element_of<Y>, width>;
   const operands::Require require(routine, "sparse");
+  detail::require_on_device(queue, a);
   const operands::Lowered values(queue, "A", a.values());
   const operands::Lowered input(queue, "x", x);
   const operands::Lowered output(queue, "y", y);
