@@ -12,6 +12,16 @@ namespace with_views {
 
 namespace own = heddle::algorithms;
 
+/// The view from an iterator on. Anything else is left as it is.
+template <class T, class Space>
+auto rest_of_view(const own::Iterator<T, Space>& first) {
+  return first.until_end();
+}
+template <class Other>
+const Other& rest_of_view(const Other& other) {
+  return other;
+}
+
 /// Kokkos lets an output be longer than it needs to be.
 template <class Out, class In>
 auto as_long_as(const Out& out, const In& in) {
@@ -84,7 +94,7 @@ struct WaitAtEnd {
   template <ExecutionSpace Queue, AnyView V, class... Rest>                                                \
   auto name(const Queue& queue, const V& view, const Rest&... rest) {                                      \
     const with_views::WaitAtEnd<Queue> wait{queue};                                                        \
-    return with_views::name(queue, view, algorithms::rest_of_view(rest)...);                               \
+    return with_views::name(queue, view, with_views::rest_of_view(rest)...);                               \
   }                                                                                                        \
   template <ExecutionSpace Queue, class T, class Space, class... Rest>                                     \
   auto name(const Queue& queue, algorithms::Iterator<T, Space> first, algorithms::Iterator<T, Space> last, \

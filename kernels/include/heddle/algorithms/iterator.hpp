@@ -106,14 +106,4 @@ HEDDLE_FUNCTION Index distance(const Iterator<A, Space>& first, const Iterator<B
   return last - first;
 }
 
-/// The view from an iterator on. Anything else is left as it is.
-template <class T, class Space>
-auto rest_of_view(const Iterator<T, Space>& first) {
-  return first.until_end();
-}
-template <class Other>
-const Other& rest_of_view(const Other& other) {
-  return other;
-}
-
 }  // namespace heddle::algorithms
