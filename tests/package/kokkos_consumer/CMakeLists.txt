@@ -9,3 +9,7 @@ target_compile_options(consumer PRIVATE -Wall -Werror -Wpedantic)
 find_package(Kokkos 4.2 REQUIRED)
 find_package(KokkosKernels 4.2 REQUIRED)
 target_link_libraries(consumer Kokkos::kokkos Kokkos::kokkoskernels)
+
+# In Kokkos, the standard algorithms come without Kokkos Kernels.
+add_executable(algorithms algorithms.cpp)
+target_link_libraries(algorithms Kokkos::kokkos)
