@@ -143,6 +143,8 @@ if [[ -f ${depfile-} ]]; then
   echo "${rule%%:*}: ${flags_file// /\\ }${rule#*:}" >"$depfile"
 fi
 [[ $language == CUDA ]] || exit 0
+# An object that registers no kernel, and that no other can call into, has nothing to search.
+grep -qaE '__cudaRegister(Function|LinkedBinary)' "$object" || exit 0
 
 # The calls that nvcc drops are still there in unoptimised PTX. The newest architecture stands for all.
 architecture=$("${command[@]}" -dryrun 2>&1 | grep -o -- '-arch compute_[0-9a-z]*' | sort -V | tail -n 1)

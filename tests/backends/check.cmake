@@ -8,9 +8,9 @@ foreach(suite conformance_check check_reports)
 endforeach()
 set_tests_properties(conformance_check.wave64 PROPERTIES ENVIRONMENT "${second_check_run}")
 
-add_test(NAME gpu.lag COMMAND gpu)
-set_tests_properties(gpu PROPERTIES ENVIRONMENT HEDDLE_CHECK_DEVICES=2)
-set_tests_properties(gpu.lag PROPERTIES ENVIRONMENT "HEDDLE_CHECK_LAG=1;HEDDLE_CHECK_DEVICES=3;KOKKOS_VISIBLE_DEVICES=2,0")
+add_test(NAME core_check.lag COMMAND core_check)
+set_tests_properties(core_check PROPERTIES ENVIRONMENT HEDDLE_CHECK_DEVICES=2)
+set_tests_properties(core_check.lag PROPERTIES ENVIRONMENT "HEDDLE_CHECK_LAG=1;HEDDLE_CHECK_DEVICES=3;KOKKOS_VISIBLE_DEVICES=2,0")
 
 # Proof that this would catch an assumed width: with 32 written into a copy of the team code, only waves of 64 fail.
 set(team_code ${PROJECT_SOURCE_DIR}/backends/gpu/include/heddle/gpu/team.hpp)

@@ -139,6 +139,8 @@ KERNEL_TEST(UsersCode, NestedBoundsKeepTheirValues) {
         checks.expect(sum == 2 * Index{INT32_MAX} - 3);
         parallel_reduce(TeamThreadRange(team, Index{1} << 40, 5), add, sum);
         checks.expect(sum == 0);
+        parallel_reduce(TeamThreadRange(team, 4), [](auto i, auto&& partial) { partial += i; }, sum);
+        checks.expect(sum == 6);
       });
   EXPECT_TRUE(checks.all_held());
 }

@@ -11,6 +11,23 @@ struct NonConstJoin {
   void join(int& into, const int& other) { into = max(into, other); }
 };
 
+struct JoinsACopy {
+  void operator()(int i, int& most) const { most = i; }
+  static void join(int into, const int& other) { static_cast<void>(into + other); }
+};
+
+struct OwnJoinOfTwo {
+  void operator()(int /*i*/, int& /*count*/, double& /*most*/) const {}
+  static void join(double& into, const double& other) { into = max(into, other); }
+};
+
+struct ArrayWithNonConstInit {
+  using value_type = int[];
+  int value_count = 1;
+  void operator()(int /*i*/, int* /*values*/) const {}
+  void init(int* values) { values[0] = value_count++; }
+};
+
 void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] double& sum, [[maybe_unused]] int& count) {
 #if defined(TOO_FEW_PARAMETERS)  // one index for each dimension
   parallel_for(MDRangePolicy<Rank<2>>({0, 0}, {4, 4}), [](int) {});
@@ -29,6 +46,22 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
   parallel_reduce(4, [](int, double&, int) {}, sum, count);
 #elif defined(NON_CONST_JOIN)        // must be const members
   parallel_reduce(4, NonConstJoin(), count);
+#elif defined(JOIN_OF_A_COPY)        // must be const members
+  parallel_reduce(4, JoinsACopy(), count);
+#elif defined(NON_CONST_ARRAY_INIT)  // must be const members
+  int values[1];
+  parallel_reduce(4, ArrayWithNonConstInit(), values);
+#elif defined(OWN_JOIN_OF_TWO)       // own init and join are not used
+  parallel_reduce(4, OwnJoinOfTwo(), count, sum);
+#elif defined(GENERIC_BY_VALUE)      // takes its accumulator by value
+  parallel_reduce(4, [](auto, auto partial) { partial += 1; }, sum);
+#elif defined(NESTED_BOX_BY_VALUE)   // takes its accumulator by value
+  parallel_for(TeamPolicy<>(1, 1),
+               [&](const Team& team) { parallel_reduce(TeamThreadMDRange(team, 2, 2), [](int, int, auto) {}, sum); });
+#elif defined(NESTED_TWO_BY_VALUE)   // takes an accumulator by value
+  parallel_for(TeamPolicy<>(1, 1), [&](const Team& team) {
+    parallel_reduce(TeamThreadRange(team, 4), [](int, double&, int) {}, sum, count);
+  });
 #elif defined(RESULT_OF_OTHER_TYPE)  // is not the type of the body's accumulator
   parallel_reduce(4, [](int, double& partial) { partial += 1; }, count);
 #elif defined(OPAQUE_KEY)            // a hasher and an equality
