@@ -141,6 +141,8 @@ KERNEL_TEST(UsersCode, NestedBoundsKeepTheirValues) {
         checks.expect(sum == 0);
         parallel_reduce(TeamThreadRange(team, 4), [](auto i, auto&& partial) { partial += i; }, sum);
         checks.expect(sum == 6);
+        parallel_reduce(TeamThreadRange(team, 5), [&](auto&&... arguments) { add(arguments...); }, sum);
+        checks.expect(sum == 10);
       });
   EXPECT_TRUE(checks.all_held());
 }

@@ -14,6 +14,8 @@ using Matrix = View<double**, LayoutRight, HostSpace>;
 
 /// Every way that a kernel can put a view somewhere that outlasts it.
 struct Keeper {
+  [[gnu::noinline]] static Row* boxed(const Row& row) { return new Row(row); }
+
   std::mutex mutex;
   std::vector<Row> listed;
   std::vector<std::unique_ptr<Row>> on_heap;
@@ -24,6 +26,7 @@ struct Keeper {
     Row local = subview(matrix, i, ALL);
     listed.push_back(local);
     on_heap.emplace_back(new Row(subview(matrix, i, ALL)));  // NOLINT(modernize-make-unique): built in place.
+    on_heap.emplace_back(boxed(local));
     if (i == 0) on_callers_stack.emplace(local);
     listed.push_back(std::move(local));
   }
@@ -39,14 +42,14 @@ TEST(Handles, AViewThatLeavesAKernelIsAnOwner) {
   EXPECT_EQ(owners_after([&](Keeper& keeper) {
               parallel_for(RangePolicy<Host>(0, 6), [matrix, &keeper](int i) { keeper.keep(matrix, i); });
             }),
-            1 + 3 * 6 + 1);
+            1 + 4 * 6 + 1);
   EXPECT_EQ(owners_after([&](Keeper& keeper) {
               parallel_for(TeamPolicy<Host>(2, 3), [matrix, &keeper](const TeamPolicy<Host>::member_type& team) {
                 team.team_barrier();
                 keeper.keep(matrix, 3 * team.league_rank() + team.team_rank());
               });
             }),
-            1 + 3 * 6 + 1);
+            1 + 4 * 6 + 1);
   try {
     // NOLINTNEXTLINE(misc-throw-by-value-catch-by-reference)
     parallel_for(RangePolicy<Host>(0, 1), [matrix](int) { throw Matrix(matrix); });

@@ -6,19 +6,27 @@
 
 #include <algorithm>
 #include <atomic>
-#include <memory>
-#include <mutex>
+#include <chrono>
+#include <thread>
 
 namespace heddle::host {
 
+/// A ticket lock, so that neither a launch nor a fence can be kept waiting by a stream of later launches.
 struct alignas(64) QueueLock::Slot {
-  std::mutex mutex;
-  std::atomic<bool> is_busy = false;  // Spares a fence the mutex.
-};
+  std::atomic<unsigned> next_ticket = 0;
+  std::atomic<unsigned> serving = 0;
 
-/// Not local to this file, so that libraries which share a runtime register it only once.
-extern const BackendHooks queue_hooks;
-constinit const BackendHooks queue_hooks{.fence_all_queues = &QueueId::wait_for_all, .release_caches = [] {}};
+  /// A kernel may take hours, so after a short while this sleeps. Nothing wakes it, which keeps a launch to one atomic.
+  void wait_until(unsigned ticket) const {
+    constexpr int tries_before_sleeping = 1000;
+    for (int tries = 0; static_cast<int>(ticket - serving.load(std::memory_order_acquire)) > 0;) {
+      if (tries < tries_before_sleeping)
+        ++tries, std::this_thread::yield();
+      else
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+    }
+  }
+};
 
 namespace {
 
@@ -33,17 +41,19 @@ QueueLock::Slot& slot_of(unsigned number) {
 
 bool is_in_kernel() { return detail::running_kernel.closure.size != 0; }
 
-void wait_for(QueueLock::Slot& slot) {
-  if (slot.is_busy.load(std::memory_order_acquire) && !is_in_kernel()) const std::scoped_lock turn(slot.mutex);
+void wait_for(const QueueLock::Slot& slot) {
+  if (!is_in_kernel()) slot.wait_until(slot.next_ticket.load(std::memory_order_relaxed));
 }
 
 /// The threads that held them do not exist in a child process.
 void free_all_queues() {
-  for (QueueLock::Slot& slot : slots) std::construct_at(&slot);
+  for (QueueLock::Slot& slot : slots)
+    if (slot.serving != slot.next_ticket) slot.serving = slot.next_ticket.load();
 }
 
 [[gnu::constructor(101)]] void prepare_for_fences_and_forks() {
-  register_backend(queue_hooks);
+  static constexpr BackendHooks hooks{&QueueId::wait_for_all, [] {}};
+  register_backend(hooks);
   pthread_atfork(nullptr, nullptr, &free_all_queues);
 }
 
@@ -60,14 +70,14 @@ void QueueId::wait_for_all() {
 
 QueueLock::QueueLock(QueueId queue) : slot_(is_in_kernel() ? nullptr : &slot_of(queue.number_)) {
   if (slot_ == nullptr) return;
-  slot_->mutex.lock();
-  slot_->is_busy.store(true, std::memory_order_relaxed);
+  ticket_ = slot_->next_ticket.fetch_add(1, std::memory_order_relaxed);
+  slot_->wait_until(ticket_);
 }
 
 QueueLock::~QueueLock() {
-  if (slot_ == nullptr) return;
-  slot_->is_busy.store(false, std::memory_order_release);
-  slot_->mutex.unlock();
+  // In a child that was forked inside this kernel, the queue has been freed already.
+  if (slot_ != nullptr && slot_->serving.load(std::memory_order_relaxed) == ticket_)
+    slot_->serving.store(ticket_ + 1, std::memory_order_release);
 }
 
 }  // namespace heddle::host

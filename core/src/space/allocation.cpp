@@ -10,6 +10,7 @@
 namespace heddle::detail {
 
 thread_local constinit RunningKernel running_kernel;
+const Allocation* Allocation::any_other_handle = nullptr;
 
 struct Allocation::Record {
   std::string label;

@@ -37,6 +37,7 @@ class QueueLock {
 
  private:
   Slot* slot_;
+  unsigned ticket_ = 0;
 };
 
 }  // namespace heddle::host

@@ -59,25 +59,36 @@ constexpr bool is_value_at(List<Parameters...> /*parameters*/) {
   return Position < sizeof...(Parameters) && is_value[heddle::min(Position, sizeof...(Parameters))];
 }
 
-/// Whether the parameter between `Before` and `After` is a copy of its T. A generic lambda accepts a temporary with
-/// `auto&&` as well as with `auto`, so its signature has to tell.
-template <class Tag, class Body, class... Before, class T, class... After>
-constexpr bool is_taken_by_value(List<Before...> /*before*/, std::type_identity<T> /*type*/, List<After...> /*after*/) {
-  if constexpr (takes_braced<Tag, Body, List<Before...>, T, List<After...>>)
-    return true;
-  else if constexpr (!std::is_void_v<Tag> || !Takes<Tag, Body, Before..., T, After...>)
-    return false;
-  else if constexpr (requires { detail::parameters_of(&Body::template operator()<T>); })
-    return detail::is_value_at<sizeof...(Before)>(decltype(detail::parameters_of(&Body::template operator()<T>))());
-  else if constexpr (requires { detail::parameters_of(&Body::template operator()<std::decay_t<Before>..., T>); })
-    return detail::is_value_at<sizeof...(Before)>(
-        decltype(detail::parameters_of(&Body::template operator()<std::decay_t<Before>..., T>))());
-  else
-    return false;
+template <class Body, class... Arguments>
+concept Specialises = requires { detail::parameters_of(&Body::template operator()<Arguments...>); };
+
+/// Whether a generic lambda, given these template arguments, takes the parameter at `Position` by value.
+template <std::size_t Position, class Body, class... Arguments>
+inline constexpr bool copies_at =
+    detail::is_value_at<Position>(decltype(detail::parameters_of(&Body::template operator()<Arguments...>))());
+
+/// A generic lambda accepts a temporary with `auto&&` as well as with `auto`, so its signature has to tell.
+template <class Body, class... Before, class T, class... After>
+constexpr bool is_deduced_by_value(List<Before...> /*before*/, std::type_identity<T> /*type*/,
+                                   List<After...> /*after*/) {
+  if constexpr (Takes<void, Body, Before..., T, After...>) {
+    if constexpr (Specialises<Body, std::decay_t<Before>..., T, After...>)
+      return copies_at<sizeof...(Before), Body, std::decay_t<Before>..., T, After...>;
+    else if constexpr (Specialises<Body, std::decay_t<Before>..., T>)
+      return copies_at<sizeof...(Before), Body, std::decay_t<Before>..., T>;
+    else if constexpr (Specialises<Body, T>)
+      return copies_at<sizeof...(Before), Body, T>;
+  }
+  return false;
 }
 
+/// Whether the parameter between `Before` and `After` is a copy of its T.
 template <class Tag, class Body, class Before, class T, class After>
-inline constexpr bool takes_by_value = detail::is_taken_by_value<Tag, Body>(Before(), std::type_identity<T>(), After());
+inline constexpr bool takes_by_value = takes_braced<Tag, Body, Before, T, After>;
+template <class Body, class Before, class T, class After>
+  requires(!takes_braced<void, Body, Before, T, After>)
+inline constexpr bool takes_by_value<void, Body, Before, T, After> =
+    detail::is_deduced_by_value<Body>(Before(), std::type_identity<T>(), After());
 
 /// The type of the index that has `Before` indices ahead of it and `After` behind, or `Given` if the body is generic.
 template <class Tag, class Body, class Given, class Before, class After, class... Extra>

@@ -45,7 +45,8 @@ void tile_for_captures(const Queue& queue, Box& box, const Body& body) {
   static thread_local bool has_views = true;
   if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || !has_views) return;
   LayoutSurvey survey(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
-  static_cast<void>(Body(body));
+  const Body copy(body);
+  asm volatile("" : : "r"(&copy) : "memory");  // A view whose copy goes nowhere need not speak up.
   has_views = survey.heard_of_any();
   survey.choose_tile(queue.limits().concurrency, box.tile.data());
 }

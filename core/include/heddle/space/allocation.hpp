@@ -50,6 +50,15 @@ class Allocation {
   /// Empty when nothing is owned.
   const char* label() const { return label(bits_); }
   int use_count() const;
+  /// Whether the compiler knows this for a variable of the calling function whose address nothing else has. That spares
+  /// a test of its address, which would keep its view out of registers. Other compilers also prove it of heap memory.
+  [[gnu::always_inline]] bool is_provably_local() const {
+#if !defined(__clang__) && __GNUC__ < 15
+    return __builtin_constant_p(this == any_other_handle) != 0;
+#else
+    return false;
+#endif
+  }
   void* data() const;
   std::size_t bytes() const;
   // Each of these runs before the memory is freed. The watcher is for a back end that has done something to the pages.
@@ -67,8 +76,9 @@ class Allocation {
 
   bool counts() const { return (bits_ & counted) != 0; }
   bool is_captured() const { return running_kernel.closure.holds(this); }
-  bool is_local() const { return running_kernel.stack.holds(this); }
+  [[gnu::always_inline]] bool is_local() const { return is_provably_local() || running_kernel.stack.holds(this); }
 
+  static const Allocation* any_other_handle;  // Never read.
   static constexpr std::uintptr_t counted = 1;
   std::uintptr_t bits_ = 0;  // The record's address, plus `counted`.
 };

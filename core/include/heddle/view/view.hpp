@@ -244,8 +244,8 @@ class View : public ViewTraits<DataType, Properties...> {
 
   [[gnu::always_inline]] void announce_copy() const {
     using Memory = typename traits::memory_space;
-    if constexpr (has_pitch)
-      if (detail::CopyListener::current != nullptr) [[unlikely]]
+    if constexpr (has_pitch && MemorySpace<Memory>)
+      if (!allocation_.is_provably_local() && detail::CopyListener::current != nullptr) [[unlikely]]
         detail::CopyListener::current->hear({Memory::host_accessible, !std::is_same_v<Memory, HostSpace>, is_left,
                                              extents().extent(fastest), extents().size()});
   }

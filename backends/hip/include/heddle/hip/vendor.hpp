@@ -70,8 +70,8 @@ HEDDLE_INTRINSIC T atomic_add_real([[maybe_unused]] T* target, [[maybe_unused]] 
 
 /// The running kernel's. HSA's dispatch packet holds the address of the arguments in its sixth word.
 HEDDLE_INTRINSIC const void* first_argument() {
-  HEDDLE_DEVICE_ONLY(using Word = const void* const __attribute__((address_space(4)));
-                     return static_cast<Word*>(__builtin_amdgcn_dispatch_ptr())[5]);
+  HEDDLE_DEVICE_ONLY(using Word = const void* const __attribute__((address_space(4))); return ((
+      Word*)__builtin_amdgcn_dispatch_ptr())[5]);  // The built-in's qualifiers differ between versions of clang.
 }
 
 /// Ends this wave alone, since ROCm answers a trap by aborting the process. Barriers do not wait for such a wave.
