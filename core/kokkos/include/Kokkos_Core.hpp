@@ -39,15 +39,15 @@ using CudaUVMSpace = GpuSharedSpace;
 
 template <class Space = DefaultExecutionSpace, class... Arguments>
 void* kokkos_malloc(const Arguments&... arguments) {
-  return allocate_raw<Space>(arguments...);
+  return heddle::allocate_raw<Space>(arguments...);
 }
 template <class Space = DefaultExecutionSpace>
 void* kokkos_realloc(void* data, std::size_t bytes) {
-  return reallocate_raw<Space>(data, bytes);
+  return heddle::reallocate_raw<Space>(data, bytes);
 }
 template <class Space = DefaultExecutionSpace>
 void kokkos_free(void* data) {
-  free_raw<Space>(data);
+  heddle::free_raw<Space>(data);
 }
 
 /// -1 in a build with no GPU.
@@ -58,16 +58,16 @@ int num_devices() {
 
 template <class T>
 HEDDLE_FUNCTION constexpr void kokkos_swap(T& a, T& b) {
-  swap_values(a, b);
+  heddle::swap_values(a, b);
 }
 
 template <class T>
 HEDDLE_FUNCTION void atomic_increment(T* target) {
-  atomic_inc(target);
+  heddle::atomic_inc(target);
 }
 template <class T>
 HEDDLE_FUNCTION void atomic_decrement(T* target) {
-  atomic_dec(target);
+  heddle::atomic_dec(target);
 }
 HEDDLE_INLINE_FUNCTION void load_fence() { memory_fence(); }
 HEDDLE_INLINE_FUNCTION void store_fence() { memory_fence(); }

@@ -28,6 +28,10 @@ struct alignas(64) QueueLock::Slot {
   }
 };
 
+/// Not local to this file, so that libraries which share a runtime register it only once.
+extern const BackendHooks queue_hooks;
+constinit const BackendHooks queue_hooks{.fence_all_queues = &QueueId::wait_for_all, .release_caches = [] {}};
+
 namespace {
 
 // Queues have no destructor, so they take these in rotation. Two that are made a whole round apart merely take turns.
@@ -52,8 +56,7 @@ void free_all_queues() {
 }
 
 [[gnu::constructor(101)]] void prepare_for_fences_and_forks() {
-  static constexpr BackendHooks hooks{&QueueId::wait_for_all, [] {}};
-  register_backend(hooks);
+  register_backend(queue_hooks);
   pthread_atfork(nullptr, nullptr, &free_all_queues);
 }
 

@@ -44,7 +44,7 @@ class UniqueToken {
     HEDDLE_EXPECT(0 <= token && token < size(), "a token was released that does not exist.",
                   detail::fail("token %d was released, and the UniqueToken has only %d.", token, size()));
     memory_fence();
-    atomic_store(&held_(token, 0), 0);
+    heddle::atomic_store(&held_(token, 0), 0);
   }
 
  private:
@@ -56,7 +56,7 @@ class UniqueToken {
   HEDDLE_FUNCTION int try_each() const {
     int token = static_cast<int>(detail::thread_hint() % size());
     for (int left = size(); left > 0; --left, token = token + 1 < size() ? token + 1 : 0)
-      if (atomic_exchange(&held_(token, 0), 1) == 0) return token;
+      if (heddle::atomic_exchange(&held_(token, 0), 1) == 0) return token;
     return none;
   }
 

@@ -132,7 +132,7 @@ class UnorderedMap {
           result = {link - 1, false};
       }
     }
-    if (result.failed() && atomic_load(&has_failed_()) == 0) atomic_store(&has_failed_(), 1);
+    if (result.failed() && heddle::atomic_load(&has_failed_()) == 0) heddle::atomic_store(&has_failed_(), 1);
     if constexpr (!is_set)
       if (result.existing()) on_existing.op(values_, result.index(), value);
     return result;
@@ -144,10 +144,10 @@ class UnorderedMap {
 
   /// Returns whether it removed the key, which it does only between `begin_erase` and `end_erase`.
   HEDDLE_FUNCTION bool erase(const key_type& key) const {
-    if (atomic_load(&state_()) != erasing) return false;
+    if (heddle::atomic_load(&state_()) != erasing) return false;
     const auto [slot, link] = locate(key);
-    if (link == empty || atomic_exchange(&links_(slot), erased) == erased) return false;
-    atomic_and(&used_((link - 1) / word_bits), ~bit_of(link - 1));
+    if (link == empty || heddle::atomic_exchange(&links_(slot), erased) == erased) return false;
+    heddle::atomic_and(&used_((link - 1) / word_bits), ~bit_of(link - 1));
     return true;
   }
   bool erasable() const { return read(state_) == erasing; }
@@ -314,20 +314,20 @@ class UnorderedMap {
   /// Returns false if another thread took the slot first. Otherwise the insert has succeeded or failed.
   HEDDLE_FUNCTION bool try_to_add(size_type slot, const key_type& key, [[maybe_unused]] const Stored& value,
                                   insert_result& result) const {
-    const size_type state = atomic_load(&state_());
+    const size_type state = heddle::atomic_load(&state_());
     if (state == full || state == erasing) {
       // This very key may have taken the last node since the slot was read.
       memory_fence();
-      return atomic_load(&links_(slot)) == empty;
+      return heddle::atomic_load(&links_(slot)) == empty;
     }
-    if (atomic_compare_exchange(&links_(slot), empty, claimed) != empty) return false;
-    if (state != uncounted) atomic_compare_exchange(&state_(), state, uncounted);
+    if (heddle::atomic_compare_exchange(&links_(slot), empty, claimed) != empty) return false;
+    if (state != uncounted) heddle::atomic_compare_exchange(&state_(), state, uncounted);
     const size_type home = slot / 2;
     const size_type node = try_to_take(home) ? home : take_node_after(home);
     if (node == invalid_index) {
       memory_fence();
-      atomic_store(&state_(), full);
-      atomic_store(&links_(slot), empty);
+      heddle::atomic_store(&state_(), full);
+      heddle::atomic_store(&links_(slot), empty);
     } else {
       keys_(node) = key;
       if constexpr (!is_set) values_(node) = value;
@@ -339,7 +339,7 @@ class UnorderedMap {
 
   HEDDLE_FUNCTION bool try_to_take(size_type node) const {
     const Word bit = bit_of(node);
-    return (atomic_fetch_or(&used_(node / word_bits), bit) & bit) == 0;
+    return (heddle::atomic_fetch_or(&used_(node / word_bits), bit) & bit) == 0;
   }
 
   /// Inserts free no node, so one pass round the map finds any that is free.
@@ -349,12 +349,12 @@ class UnorderedMap {
     // The nodes before `home` come last, as they may be in another cache line.
     Word skipped = bit_of(home) - 1;
     for (size_type visited = 0; visited <= words;) {
-      if (const Word used = atomic_load(&used_(word)) | skipped; used != ~Word{0}) {
+      if (const Word used = heddle::atomic_load(&used_(word)) | skipped; used != ~Word{0}) {
         const size_type node = word * word_bits + detail::count_bits(used & ~(used + 1));
         if (try_to_take(node)) return node;
       } else {
         // Once one insert has searched the whole map in vain, the others need not.
-        if (atomic_load(&state_()) == full) break;
+        if (heddle::atomic_load(&state_()) == full) break;
         word = word + 1 < words ? word + 1 : 0;
         skipped = 0;
         ++visited;
@@ -385,7 +385,7 @@ struct UnorderedMap<K, V, S, H, E>::Relink {
   HEDDLE_FUNCTION void operator()(size_type node) const {
     if (!map.valid_at(node)) return;
     size_type slot = map.first_slot(map.keys_(node));
-    while (atomic_compare_exchange(&map.links_(slot), empty, node + 1) != empty) slot = map.next_slot(slot);
+    while (heddle::atomic_compare_exchange(&map.links_(slot), empty, node + 1) != empty) slot = map.next_slot(slot);
   }
 };
 

@@ -232,7 +232,7 @@ struct BinSort<K, O, S, Size>::FindBins {
   HEDDLE_FUNCTION void operator()(int i) const {
     const int key = static_cast<int>(sorter.begin_) + i;
     const int bin = sorter.op_.bin(sorter.keys_, key);
-    if (0 <= bin && bin < sorter.counts_.extent_int(0)) atomic_inc(&sorter.counts_(bin));
+    if (0 <= bin && bin < sorter.counts_.extent_int(0)) heddle::atomic_inc(&sorter.counts_(bin));
     bins(i) = bin;
     sorter.order_(i) = key;
   }

@@ -32,7 +32,7 @@ struct MarkedTiles {
     auto* const places = static_cast<std::uint16_t*>(team.team_scratch(0).get_shmem(list_bytes));
     const Word* const own = words + team.league_rank() * word_bits;
     const int count = ListsOthers ? count_of(team.league_rank()) : 0;
-    int marked = Threads == 1 ? 0 : team.team_scan(count_bits(own[team.team_rank()]));
+    int marked = Threads == 1 ? 0 : team.team_scan(detail::count_bits(own[team.team_rank()]));
     for (int w = team.team_rank(); w < word_bits; w += Threads) {
       const Word word = own[w];
       HEDDLE_UNROLL(word_bits)
@@ -78,7 +78,7 @@ struct MarkTile {
     Word* const words = tiles.words + team.league_rank() * word_bits;
     int count = 0;
     if constexpr (Threads == 1) {
-      for (int w = 0; w < word_bits; ++w) count += count_bits(words[w] = mark<1>(first + w * word_bits));
+      for (int w = 0; w < word_bits; ++w) count += detail::count_bits(words[w] = mark<1>(first + w * word_bits));
     } else {
       // Neighbouring threads read neighbouring elements, which leaves the square of bits transposed.
       auto* const square = static_cast<Word*>(team.team_scratch(0).get_shmem_aligned(word_bits * sizeof(Word), 16));

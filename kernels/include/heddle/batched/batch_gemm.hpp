@@ -47,7 +47,7 @@ struct DirectPatches {
     HEDDLE_UNROLL(patch * patch)
     for (int n = 0; n < patch * patch; ++n)
       if (top + n % patch < c.rows && left + n / patch < c.columns)
-        update<widened<T>>(c(top + n % patch, left + n / patch), p.alpha, sums[n / patch][n % patch], p.beta);
+        detail::update<widened<T>>(c(top + n % patch, left + n / patch), p.alpha, sums[n / patch][n % patch], p.beta);
   }
 };
 
@@ -163,8 +163,8 @@ void batch_gemm(const Queue& queue, Products<A, B, T> p) {
     const auto staged = [&]<int Side>(std::integral_constant<int, Side> /*side*/) {
       using Kernel = StagedPatches<T, Side>;
       TeamPolicy<Queue, IndexType<Index>, LaunchBounds<Kernel::threads, Kernel::resident_teams>> teams(
-          queue, ceil_div(p.count, Kernel::problems), Kernel::threads);
-      heddle::parallel_for(label, teams.set_scratch_size(0, PerTeam(Kernel::scratch_bytes())),
+          queue, detail::ceil_div(p.count, Kernel::problems), Kernel::threads);
+      heddle::parallel_for(label, teams.set_scratch_size(0, heddle::PerTeam(Kernel::scratch_bytes())),
                            Kernel{p.c.first.row_stride == 1 ? p : p.transposed()});
     };
     const int side = heddle::max({rows, columns, depth});

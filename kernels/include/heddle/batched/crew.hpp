@@ -108,8 +108,8 @@ template <class Crew, class M>
 HEDDLE_FORCEINLINE_FUNCTION Status check_finite(const Crew& crew, const M& matrix) {
   return detail::worst(crew, matrix.extent_int(0), [&](int i) {
     bool is_sound = true;
-    detail::for_each_column(matrix,
-                            [&](int j) { is_sound = is_sound && is_finite<element_of<M>>(detail::at(matrix, i, j)); });
+    detail::for_each_column(
+        matrix, [&](int j) { is_sound = is_sound && detail::is_finite<element_of<M>>(detail::at(matrix, i, j)); });
     return is_sound ? Status::success : Status::not_finite;
   });
 }

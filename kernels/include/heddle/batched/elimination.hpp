@@ -139,7 +139,7 @@ template <bool KeepsLower, class Crew, class A, class Exchange, class Subtract>
 HEDDLE_FORCEINLINE_FUNCTION Status eliminate(const Crew& crew, const A& a, const Exchange& exchange,
                                              const Subtract& subtract) {
   using T = element_of<A>;
-  expect_fit(a.extent_int(0) == a.extent_int(1));
+  detail::expect_fit(a.extent_int(0) == a.extent_int(1));
   if (detail::is_evenly_scaled(crew, a)) [[likely]]
     return detail::eliminate_by<PlainSteps<T>>(crew, a, exchange, subtract);
   const Status status = detail::eliminate_by<ScaleFreeSteps<T>>(crew, a, exchange, subtract);

@@ -44,7 +44,7 @@ template <class Crew, class A, class B>
 HEDDLE_FUNCTION Status solve_from_left(const Crew& crew, Triangle triangle, Diagonal diagonal,
                                        const element_of<B>& alpha, const A& a, const B& b) {
   using T = element_of<B>;
-  expect_fit(a.extent_int(0) == a.extent_int(1) && a.extent_int(1) == b.extent_int(0));
+  detail::expect_fit(a.extent_int(0) == a.extent_int(1) && a.extent_int(1) == b.extent_int(0));
   const Status status = detail::worst(crew, b.extent_int(0), [&](int i) {
     for (int j = 0; j < b.extent_int(1); ++j) detail::at(b, i, j) = alpha == T() ? T() : T(alpha * detail::at(b, i, j));
     if (diagonal == Diagonal::unit) return Status::success;

@@ -66,8 +66,8 @@ struct MovePatches {
     } else {
       // A face that is one point thick would make the innermost loop one step long.
       for (int d = 1; d < rank && box.end[0] == 1; ++d) {
-        swap_values(box.end[0], box.end[d]);
-        swap_values(move.strides[0], move.strides[d]);
+        heddle::swap_values(box.end[0], box.end[d]);
+        heddle::swap_values(move.strides[0], move.strides[d]);
       }
       move.length = move.step = box.end[0];
       box.end[0] = 1;

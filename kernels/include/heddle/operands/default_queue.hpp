@@ -20,7 +20,7 @@ struct DefaultQueue {
   static constexpr int merit() {
     if constexpr (AnyView<view_of<T>>) {
       using Queue = typename view_of<T>::execution_space;
-      return 1 + (runs_on_host<Queue> ? 0 : 1) + ((reaches_if_view<Queue, Arguments>() && ...) ? 2 : 0);
+      return 1 + (runs_on_host<Queue> ? 0 : 1) + ((operands::reaches_if_view<Queue, Arguments>() && ...) ? 2 : 0);
     } else {
       return 0;
     }

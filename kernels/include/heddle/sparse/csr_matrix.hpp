@@ -50,9 +50,9 @@ template <class Queue, class V>
 void require_within(const Queue& queue, const char* what, const V& indices, Index count) {
   const Index bad = algorithms::find_if(queue, indices, IsOutside{count});
   if (bad != static_cast<Index>(indices.extent(0)))
-    fail("sparse: entry %lld of view \"%s\" is in %s %lld, and the matrix has %lld %ss, counted from 0.",
-         static_cast<long long>(bad), indices.allocation().label(), what, operands::element_at(queue, indices, bad),
-         static_cast<long long>(count), what);
+    detail::fail("sparse: entry %lld of view \"%s\" is in %s %lld, and the matrix has %lld %ss, counted from 0.",
+                 static_cast<long long>(bad), indices.allocation().label(), what,
+                 operands::element_at(queue, indices, bad), static_cast<long long>(count), what);
 }
 
 }  // namespace detail

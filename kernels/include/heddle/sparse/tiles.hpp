@@ -239,7 +239,7 @@ void multiply_in_tiles(const Queue& queue, const P& p) {
   if (p.rows + p.entries <= 32768)
     return heddle::parallel_for(label, Range(operands::sized_for(queue, p.entries), 0, p.rows), ThreadPerRow<P>{p});
   const Index length = runs_on_host<Queue> ? 32768 : TeamPerTile<P>::tile_length;
-  const Index count = ceil_div(p.rows + p.entries, length);
+  const Index count = detail::ceil_div(p.rows + p.entries, length);
   const Workspace<Queue, Carry<typename P::Sum>> carries(queue, count);
   const Tiles<P> tiles{p, length, count, carries.data()};
   if constexpr (runs_on_host<Queue>) {

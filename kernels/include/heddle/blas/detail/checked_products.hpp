@@ -16,8 +16,8 @@ void checked_gemm(const Require& require, const Queue& queue, const coefficient_
                   const coefficient_of<C>& beta, const C& c) {
   HEDDLE_RECORDABLE(queue, detail::checked_gemm(require, queue, alpha, a, b, beta, c));
   const Lowered left(queue, "A", a);
-  const Lowered right(queue, role<B>("B", "x"), b);
-  const Lowered result(queue, role<C>("C", "y"), c);
+  const Lowered right(queue, detail::role<B>("B", "x"), b);
+  const Lowered result(queue, detail::role<C>("C", "y"), c);
   require.product_shapes(left, right, result);
   require.apart(result, left);
   require.apart(result, right);
@@ -35,8 +35,8 @@ void checked_symm(const Require& require, bool is_hermitian, const Queue& queue,
   HEDDLE_RECORDABLE(queue, detail::checked_symm(require, is_hermitian, queue, side, triangle, alpha, a, b, beta, c));
   using P = Product<element_of<A>, element_of<B>, element_of<C>>;
   const Lowered square(queue, "A", a);
-  const Lowered other(queue, role<B>("B", "x"), b);
-  const Lowered result(queue, role<C>("C", "y"), c);
+  const Lowered other(queue, detail::role<B>("B", "x"), b);
+  const Lowered result(queue, detail::role<C>("C", "y"), c);
   require.square(square);
   require.fit(square, other, square.rows == (side == Side::left ? other.rows : other.columns));
   require.same_shape(other, result);
@@ -73,7 +73,7 @@ void checked_triangular(const Require& require, bool solves, const Queue& queue,
   HEDDLE_RECORDABLE(queue, detail::checked_triangular(require, solves, queue, side, triangle, diagonal, alpha, a, b));
   using Call = Triangular<element_of<A>, element_of<B>>;
   const Lowered square(queue, "A", a);
-  const Lowered result(queue, role<B>("B", "x"), b);
+  const Lowered result(queue, detail::role<B>("B", "x"), b);
   require.square(square);
   require.fit(square, result, square.rows == (side == Side::left ? result.rows : result.columns));
   require.apart(result, square);

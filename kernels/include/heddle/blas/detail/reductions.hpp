@@ -37,7 +37,9 @@ HEDDLE_FUNCTION Real rescue_scale(Real sum, Index count) {
   constexpr int exponent = Limits::max_exponent * 3 / 4;
   // Below this, what underflow took from the terms could add up to a rounding error of the sum.
   const Real least_trusted = Limits::min() * static_cast<Real>(count);
-  return sum > Limits::max() ? ldexp(Real(1), -exponent) : sum < least_trusted ? ldexp(Real(1), exponent) : 1;
+  return sum > Limits::max()   ? heddle::ldexp(Real(1), -exponent)
+         : sum < least_trusted ? heddle::ldexp(Real(1), exponent)
+                               : 1;
 }
 
 /// A second pass, which is given the `plain` sums of the first, reads only the vectors that need rescuing.

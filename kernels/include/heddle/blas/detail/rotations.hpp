@@ -21,12 +21,12 @@ HEDDLE_FUNCTION Rotation<T> rotg(const T& a, const T& b) {
   if (b == T()) return {1, T(), a};
   const auto size_of_a = abs(a);
   const auto size_of_b = abs(b);
-  const auto length = hypot(size_of_a, size_of_b);
+  const auto length = heddle::hypot(size_of_a, size_of_b);
   if constexpr (detail::Complex<T>) {
     const T phase = a == T() ? T(1) : a / size_of_a;
-    return {size_of_a / length, phase * (conj(b) / length), phase * length};
+    return {size_of_a / length, phase * (heddle::conj(b) / length), phase * length};
   } else {
-    const T r = copysign(length, size_of_a > size_of_b ? a : b);
+    const T r = heddle::copysign(length, size_of_a > size_of_b ? a : b);
     return {a / r, b / r, r};
   }
 }

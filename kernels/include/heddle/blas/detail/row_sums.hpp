@@ -75,10 +75,10 @@ struct TeamPerRow {
     const heddle::detail::Interval columns = slabs.columns_of(slab, row, row);
     widened<Y> sum{};
     heddle::parallel_reduce(
-        TeamThreadRange(team, static_cast<int>(heddle::max<Index>(columns.end - columns.begin, 0))),
+        heddle::TeamThreadRange(team, static_cast<int>(heddle::max<Index>(columns.end - columns.begin, 0))),
         [&](int k, widened<Y>& partial) { partial += slabs.term.template at<Unit::none>(row, columns.begin + k); },
         sum);
-    heddle::single(PerTeam(team), [&] { slabs.sums.store(team.league_rank(), sum); });
+    heddle::single(heddle::PerTeam(team), [&] { slabs.sums.store(team.league_rank(), sum); });
   }
 };
 
@@ -226,7 +226,7 @@ void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term
   const TableShape table{rows, columns, term.runs_down(),
                          !Rare<Term> && term.has(term.runs_down() ? Unit::down : Unit::along)};
   const RowSumPlan plan =
-      on_cpu ? plan_row_sums_on_cpu(table, ThreadPerBlock<Term, Y>::most_rows) : plan_row_sums_on_gpu(table);
+      on_cpu ? detail::plan_row_sums_on_cpu(table, ThreadPerBlock<Term, Y>::most_rows) : plan_row_sums_on_gpu(table);
 
   const Workspace<Queue, T> slab_sums(queue, plan.slabs == 1 ? 0 : plan.slabs * rows);
   const auto run = [&]<class Out>(const SumsInto<Out>& out) {

@@ -85,9 +85,9 @@ void apply_small_triangle(const Queue& queue, Triangular<A, T> t) {
     // Any narrower, and g++ unrolls the loops along a row instead of vectorising them.
     constexpr int group = 32;
     if (t.b.columns == 1) return TriangleByThread<A, T, 1>{t}(0);
-    heddle::parallel_for(label,
-                         RangePolicy<Queue>(detail::sized_for(queue, 4 * t.b.size()), 0, ceil_div(t.b.columns, group)),
-                         TriangleByThread<A, T, group>{t});
+    heddle::parallel_for(
+        label, RangePolicy<Queue>(detail::sized_for(queue, 4 * t.b.size()), 0, operands::ceil_div(t.b.columns, group)),
+        TriangleByThread<A, T, group>{t});
   } else {
     heddle::parallel_for(label, TeamPolicy<Queue, IndexType<Index>>(queue, t.b.columns, t.a.rows),
                          TriangleByTeam<A, T>{t});
