@@ -197,6 +197,20 @@ void sparse(const char* path) {
   expect(report.converged());
 }
 
+#ifdef HEDDLE_GPU_NAME
+void several_gpus() {
+  std::vector<heddle::View<double*>> parts;
+  for (int index = 0; index < heddle::device_count(); ++index) {
+    const auto queue = heddle::Gpu::on_device(index);
+    const heddle::View<double*> part(heddle::view_alloc("part", queue), n);
+    heddle::parallel_for(heddle::RangePolicy<>(queue, 0, n), HEDDLE_LAMBDA(int i) { part(i) = index; });
+    parts.push_back(part);
+  }
+  heddle::deep_copy(parts.front(), parts.back());
+  expect(total_of(parts.front()) == n * (heddle::device_count() - 1));
+}
+#endif
+
 int main(int argc, char** argv) try {
   expect(argc == 2);
   const heddle::ScopedRegion region("manual");
@@ -221,6 +235,9 @@ int main(int argc, char** argv) try {
   dense({});
   batches(5);
   sparse(argv[1]);
+#ifdef HEDDLE_GPU_NAME
+  several_gpus();
+#endif
 } catch (const heddle::Error& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
