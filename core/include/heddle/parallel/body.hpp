@@ -50,37 +50,16 @@ template <class Tag, class Body, class... Before, class T, class After>
 inline constexpr bool takes_braced<Tag, Body, List<Before...>, T, After> =
     takes_braced<void, Body, List<Tag, Before...>, T, After>;
 
-template <class Result, class Class, class... Parameters>
-List<Parameters...> parameters_of(Result (Class::*)(Parameters...) const);
-
-template <std::size_t Position, class... Parameters>
-constexpr bool is_value_at(List<Parameters...> /*parameters*/) {
-  constexpr bool is_value[] = {!std::is_reference_v<Parameters>..., false};
-  return Position < sizeof...(Parameters) && is_value[heddle::min(Position, sizeof...(Parameters))];
-}
-
-template <class Body, class... Arguments>
-concept Specialises = requires { detail::parameters_of(&Body::template operator()<Arguments...>); };
-
-/// Whether a generic lambda, given these template arguments, takes the parameter at `Position` by value.
-template <std::size_t Position, class Body, class... Arguments>
-inline constexpr bool copies_at =
-    detail::is_value_at<Position>(decltype(detail::parameters_of(&Body::template operator()<Arguments...>))());
-
-/// A generic lambda accepts a temporary with `auto&&` as well as with `auto`, so its signature has to tell.
-template <class Body, class... Before, class T, class... After>
-constexpr bool is_deduced_by_value(List<Before...> /*before*/, std::type_identity<T> /*type*/,
-                                   List<After...> /*after*/) {
-  if constexpr (Takes<void, Body, Before..., T, After...>) {
-    if constexpr (Specialises<Body, std::decay_t<Before>..., T, After...>)
-      return copies_at<sizeof...(Before), Body, std::decay_t<Before>..., T, After...>;
-    else if constexpr (Specialises<Body, std::decay_t<Before>..., T>)
-      return copies_at<sizeof...(Before), Body, std::decay_t<Before>..., T>;
-    else if constexpr (Specialises<Body, T>)
-      return copies_at<sizeof...(Before), Body, T>;
-  }
-  return false;
-}
+/// Whether a generic lambda takes its T as `auto`, in the template parameter after `Leading`. The first call shows that
+/// this is the one. No reference binds in the second, so a correct body is never compiled for what it will not get.
+template <class Body, class Leading, class Before, class T, class After>
+inline constexpr bool copies_generic = false;
+template <class Body, class... Leading, class... Before, class T, class... After>
+inline constexpr bool copies_generic<Body, List<Leading...>, List<Before...>, T, List<After...>> = requires(
+    const Body& body, T& variable, const T& constant) {
+  body.template operator()<std::decay_t<Leading>..., T&>(std::declval<Before>()..., variable, std::declval<After>()...);
+  body.template operator()<std::decay_t<Leading>..., T>(std::declval<Before>()..., constant, std::declval<After>()...);
+};
 
 /// Whether the parameter between `Before` and `After` is a copy of its T.
 template <class Tag, class Body, class Before, class T, class After>
@@ -88,7 +67,7 @@ inline constexpr bool takes_by_value = takes_braced<Tag, Body, Before, T, After>
 template <class Body, class Before, class T, class After>
   requires(!takes_braced<void, Body, Before, T, After>)
 inline constexpr bool takes_by_value<void, Body, Before, T, After> =
-    detail::is_deduced_by_value<Body>(Before(), std::type_identity<T>(), After());
+    copies_generic<Body, Before, Before, T, After> || copies_generic<Body, List<>, Before, T, After>;
 
 /// The type of the index that has `Before` indices ahead of it and `After` behind, or `Given` if the body is generic.
 template <class Tag, class Body, class Given, class Before, class After, class... Extra>
