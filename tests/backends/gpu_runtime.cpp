@@ -205,6 +205,25 @@ KERNEL_TEST(GpuRuntime, AUsersCaptureTakesLoopsAndRefusesWhatNeedsMemory) {
   runtime::destroy_graph(graph);
 }
 
+TEST(GpuRuntime, APinnedMirrorCanBeFreedWhileAnotherThreadCaptures) {
+  const Space queue = Space().split(1);
+  const Vector<int> from("from", 1 << 16), to("to", 1 << 16);
+  auto host = create_mirror(from);
+  host(0) = 7;
+  for (int round = 0; round < 8; ++round) deep_copy(from, host);
+  ASSERT_FALSE(runtime::is_pageable(host.data()));
+  std::jthread freeing;
+  const runtime::Graph graph = runtime::capture(queue.stream(), detail::Callback([&] {
+                                                  freeing = std::jthread([&] { host = {}; });
+                                                  std::this_thread::sleep_for(std::chrono::milliseconds(10));
+                                                  deep_copy(queue, to, from);
+                                                }));
+  freeing.join();
+  runtime::launch_graph(queue.stream(), graph);
+  EXPECT_EQ(elements(to)[0], 7);
+  runtime::destroy_graph(graph);
+}
+
 int use_a_little_of_everything(const Space& queue) {
   const Space other = queue.split(1);
   const Vector<int> values(view_alloc("values", other), 5000);

@@ -32,12 +32,14 @@ Ledger& ledger() {
 std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
 void forget(void* data, std::size_t bytes) {
-  const std::scoped_lock lock(detail::fork_safe_mutex<Ledger>());
+  std::unique_lock lock(detail::fork_safe_mutex<Ledger>());
   const Ledger::Entry entry = ledger().entries.extract(number_of(data)).mapped();
   if (entry.bytes_pinned == 0 || runtime::is_inherited()) return;
+  ledger().room += bytes;
+  // Unpinning waits for a thread that is capturing a graph, whose copies need the ledger.
+  lock.unlock();
   const DeviceGuard guard(entry.context);
   runtime::unpin(data);
-  ledger().room += bytes;
 }
 
 bool is_pinned(const void* address) {
