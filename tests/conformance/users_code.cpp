@@ -26,6 +26,18 @@ TEST(UsersCode, ReallocLeavesOtherHandlesTheirValues) {
   EXPECT_EQ(elements(alone), std::vector(4, 0));
 }
 
+TEST(UsersCode, ResizeTakesAQueueThatCannotReachTheView) {
+  View<int**, Space> here("here", 3, 2);
+  View<int**, HostSpace> there("there", 3, 2);
+  deep_copy(here, 7);
+  there(2, 1) = 7;
+  resize(Serial(), here, 4, 3);
+  resize(Space(), there, 4, 3);
+  fence();
+  EXPECT_EQ(on_host(here)(2, 1), 7);
+  EXPECT_EQ(there(2, 1), 7);
+}
+
 TEST(UsersCode, NewExtentsAreCheckedInTheViewsName) {
   View<int**, LayoutStride, Space> strided("strided", LayoutStride(2, 1, 3, 2));
   resize(strided, LayoutStride(2, 3, 3, 1));
@@ -113,6 +125,22 @@ TEST(UsersCode, AnArraysStepsAreUsedWithOrWithoutTheTag) {
   }));
 }
 
+struct DoubleEachTime {
+  HEDDLE_FUNCTION void operator()(int /*i*/, double& product) const { product *= 2; }
+  HEDDLE_FUNCTION void join(double& into, const double& other) const { into *= other; }
+  HEDDLE_FUNCTION void init(double& product) const { product = 1; }
+  HEDDLE_FUNCTION void final(double& product) const { product += 1; }
+  void init(int size) const;
+  void join(int vertex, int other) const;
+  void final(int size);
+};
+
+TEST(UsersCode, StepsAreFoundBesideOtherFunctionsOfTheirNames) {
+  double product = -1;
+  parallel_reduce(Range<>(0, 4), DoubleEachTime(), product);
+  EXPECT_EQ(product, 17);
+}
+
 struct CountThenFinish {
   HEDDLE_FUNCTION void operator()(int /*i*/, int& count, bool /*final*/) const { ++count; }
   HEDDLE_FUNCTION static void final(int& count) { count += 100; }
@@ -141,7 +169,9 @@ KERNEL_TEST(UsersCode, NestedBoundsKeepTheirValues) {
         checks.expect(sum == 0);
         parallel_reduce(TeamThreadRange(team, 4), [](auto i, auto&& partial) { partial += i; }, sum);
         checks.expect(sum == 6);
-        parallel_reduce(TeamThreadRange(team, 5), [&](auto&&... arguments) { add(arguments...); }, sum);
+        parallel_reduce(
+            TeamThreadRange(team, 5), [&](auto&&... arguments) { add(static_cast<decltype(arguments)>(arguments)...); },
+            sum);
         checks.expect(sum == 10);
       });
   EXPECT_TRUE(checks.all_held());

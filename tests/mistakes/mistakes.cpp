@@ -48,6 +48,12 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
   parallel_reduce(4, NonConstJoin(), count);
 #elif defined(JOIN_OF_A_COPY)        // must be const members
   parallel_reduce(4, JoinsACopy(), count);
+#elif defined(JOIN_OF_OTHER_COPY)    // must be const members
+  struct UnionFind {
+    void operator()(int, double&) const {}
+    void join(int, int) const {}
+  };
+  parallel_reduce(4, UnionFind(), sum);
 #elif defined(NON_CONST_ARRAY_INIT)  // must be const members
   int values[1];
   parallel_reduce(4, ArrayWithNonConstInit(), values);

@@ -10,15 +10,30 @@ template <class Value>
 using read_only = std::conditional_t<std::is_pointer_v<Value>, std::add_pointer_t<const std::remove_pointer_t<Value>>,
                                      const std::remove_reference_t<Value>&>;
 
-/// An `init` or a `final` that cannot write to its argument is some other function of that name.
+template <class Source, class... Parameters>
+using ConstMember = void (std::remove_const_t<Source>::*)(Parameters...) const;
+
+template <class Source, class... Parameters>
+concept DeclaresInit = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::init); };
+template <class Source, class... Parameters>
+concept DeclaresJoin = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::join); };
+template <class Source, class... Parameters>
+concept DeclaresFinal = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::final); };
+
+/// An `init` or a `final` that takes a temporary is some other function of that name. Beside such a one, the step is
+/// known by its signature.
 template <class Source, class Value, class... Tags>
-concept HasInit = requires(Source& source, Value value) {
-  source.init(Tags()..., value);
-} && (std::is_pointer_v<Value> || !requires(Source& source, Value value) { source.init(Tags()..., std::move(value)); });
+concept HasInit = (requires(Source& source, Value value) {
+                    source.init(Tags()..., value);
+                  } && (std::is_pointer_v<Value> || !requires(Source& source, Value value) {
+                     source.init(Tags()..., std::move(value));
+                   })) || DeclaresInit<Source, Tags..., Value> || DeclaresInit<Source, const Tags&..., Value>;
 template <class Source, class Value, class... Tags>
-concept HasFinal =
-    requires(Source& source, Value value) { source.final(Tags()..., value); } &&
-    (std::is_pointer_v<Value> || !requires(Source& source, Value value) { source.final(Tags()..., std::move(value)); });
+concept HasFinal = (requires(Source& source, Value value) {
+                     source.final(Tags()..., value);
+                   } && (std::is_pointer_v<Value> || !requires(Source& source, Value value) {
+                      source.final(Tags()..., std::move(value));
+                    })) || DeclaresFinal<Source, Tags..., Value> || DeclaresFinal<Source, const Tags&..., Value>;
 template <class Source, class Value, class... Tags>
 concept HasJoin = requires(Source& source, Value into, read_only<Value> other) { source.join(Tags()..., into, other); };
 
@@ -31,10 +46,12 @@ template <class Source, class Value, class... Tags>
 concept NamesJoin = requires(Source& source, Value value) { source.join(Tags()..., value, value); } ||
                     (sizeof...(Tags) == 0 && requires { detail::takes_two(&Source::join); });
 
-/// Braces do not bind to a reference that can be written through.
+/// Braces do not bind to a reference that can be written through. Empty ones also find a copy of a narrower type.
 template <class Source, class Value, class... Tags>
-concept JoinsACopy = !std::is_pointer_v<Value> &&
-                     requires(Source& source, Value value) { source.join(Tags()..., {std::move(value)}, value); };
+concept JoinsACopy = !std::is_pointer_v<Value> && HasJoin<Source, Value, Tags...> &&
+                     (requires(Source& source, Value value) { source.join(Tags()..., {std::move(value)}, value); } ||
+                      requires(Source& source, Value value) { source.join(Tags()..., {}, value); }) &&
+                     !DeclaresJoin<Source, Tags..., Value, read_only<Value>> && !DeclaresJoin<Source, const Tags&..., Value, read_only<Value>>;
 
 template <class Source, class Value, class... Tags>
 concept HasAnyStep =
@@ -50,7 +67,9 @@ struct UserSteps {
   template <class... Given>
   static constexpr bool are_const = HasInit<Source, Value, Given...> == HasInit<const Source, Value, Given...> &&
                                     HasFinal<Source, Value, Given...> == HasFinal<const Source, Value, Given...>;
-  static constexpr bool joins_in_place = !JoinsACopy<const Source, Value, Tags...> && !JoinsACopy<const Source, Value>;
+  static constexpr bool joins_in_place = HasJoin<const Source, Value, Tags...>
+                                             ? !JoinsACopy<const Source, Value, Tags...>
+                                             : !JoinsACopy<const Source, Value>;
   // Another tag's reduction, of another type, may be what an untagged join is for.
   static constexpr bool join_fits =
       NamesJoin<Source, Value, Tags...>
