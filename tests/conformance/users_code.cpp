@@ -173,6 +173,10 @@ KERNEL_TEST(UsersCode, NestedBoundsKeepTheirValues) {
             TeamThreadRange(team, 5), [&](auto&&... arguments) { add(static_cast<decltype(arguments)>(arguments)...); },
             sum);
         checks.expect(sum == 10);
+        int count = -1;
+        parallel_reduce(
+            TeamThreadRange(team, 3), [](int i, auto&& total, auto&& terms) { total += i, ++terms; }, sum, count);
+        checks.expect(sum == 3 && count == 3);
       });
   EXPECT_TRUE(checks.all_held());
 }

@@ -57,10 +57,26 @@ HEDDLE_FUNCTION auto combine_each(const Results&... results) {
       {{detail::combiner_for<void, Keep>(AnyBody(), results)}...}};
 }
 
+/// Whether a generic lambda, given the template arguments `Leading` and then `Given`, can be called with `Arguments`.
+template <class Body, class Leading, class Given, class... Arguments>
+inline constexpr bool takes_given = false;
+template <class Body, class... Leading, class... Given, class... Arguments>
+inline constexpr bool takes_given<Body, List<Leading...>, List<Given...>, Arguments...> = requires(const Body& body) {
+  body.template operator()<std::decay_t<Leading>..., Given...>(std::declval<Arguments>()...);
+};
+
+/// An `auto&&` accepts a temporary too, but refuses a variable once its template argument is no reference.
+template <class Body, class Leading, class References, class OneValue, class... Arguments>
+concept Forwards =
+    (takes_given<Body, Leading, References, Arguments...> && !takes_given<Body, Leading, OneValue, Arguments...>) ||
+    (takes_given<Body, List<>, References, Arguments...> && !takes_given<Body, List<>, OneValue, Arguments...>);
+
 /// Whether the body still accepts its arguments when the accumulator at `Position` is a temporary.
 template <class Tag, class Body, class Leading, std::size_t Position, class Positions, class... Types>
 inline constexpr bool takes_one_by_value = false;
 template <class Tag, class Body, class... Leading, std::size_t Position, std::size_t... P, class... Types>
+  requires(!Forwards<Body, List<Leading...>, List<Types&...>, List<std::conditional_t<P == Position, Types, Types&>...>,
+                     Leading..., Types&...>)
 inline constexpr bool takes_one_by_value<Tag, Body, List<Leading...>, Position, std::index_sequence<P...>, Types...> =
     Takes<Tag, Body, Leading..., std::conditional_t<P == Position, Types, Types&>...>;
 
