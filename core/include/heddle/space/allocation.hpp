@@ -52,7 +52,7 @@ class Allocation {
   int use_count() const;
   /// Whether the compiler knows this for a variable of the calling function whose address nothing else has. That spares
   /// a test of its address, which would keep its view out of registers. Other compilers also prove it of heap memory.
-  [[gnu::always_inline]] bool is_provably_local() const {
+  [[gnu::always_inline]] bool is_provably_local() const {  // NOLINT(readability-convert-member-functions-to-static)
 #if !defined(__clang__) && __GNUC__ < 15
     return __builtin_constant_p(this == any_other_handle) != 0;
 #else
