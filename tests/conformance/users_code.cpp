@@ -126,10 +126,12 @@ TEST(UsersCode, AnArraysStepsAreUsedWithOrWithoutTheTag) {
 }
 
 struct DoubleEachTime {
+  double one = 1;
+
   HEDDLE_FUNCTION void operator()(int /*i*/, double& product) const { product *= 2; }
-  HEDDLE_FUNCTION void join(double& into, const double& other) const { into *= other; }
-  HEDDLE_FUNCTION void init(double& product) const { product = 1; }
-  HEDDLE_FUNCTION void final(double& product) const { product += 1; }
+  HEDDLE_FUNCTION static void join(double& into, const double& other) { into *= other; }
+  HEDDLE_FUNCTION void init(double& product) const { product = one; }
+  HEDDLE_FUNCTION static void final(double& product) { product += 1; }
   void init(int size) const;
   void join(int vertex, int other) const;
   void final(int size);

@@ -14,11 +14,14 @@ template <class Source, class... Parameters>
 using ConstMember = void (std::remove_const_t<Source>::*)(Parameters...) const;
 
 template <class Source, class... Parameters>
-concept DeclaresInit = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::init); };
+concept DeclaresInit = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::init); } ||
+                       requires { static_cast<void (*)(Parameters...)>(&Source::init); };
 template <class Source, class... Parameters>
-concept DeclaresJoin = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::join); };
+concept DeclaresJoin = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::join); } ||
+                       requires { static_cast<void (*)(Parameters...)>(&Source::join); };
 template <class Source, class... Parameters>
-concept DeclaresFinal = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::final); };
+concept DeclaresFinal = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::final); } ||
+                        requires { static_cast<void (*)(Parameters...)>(&Source::final); };
 
 /// An `init` or a `final` that takes a temporary is some other function of that name. Beside such a one, the step is
 /// known by its signature.
