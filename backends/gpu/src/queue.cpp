@@ -25,9 +25,10 @@ struct Current {
 
 void destroy_queue(void* data, std::size_t /*bytes*/) {
   const std::unique_ptr<Queue::State> state(static_cast<Queue::State*>(data));
-  if (runtime::is_inherited()) return;
-  const DeviceGuard guard(state->device.context());
-  if (state->owns_stream) runtime::destroy_stream(state->stream);
+  if (state->owns_stream && !runtime::is_inherited()) {
+    const DeviceGuard guard(state->device.context());
+    runtime::destroy_stream(state->stream);
+  }
   gpu::deallocate(state->counter);
 }
 

@@ -52,7 +52,7 @@ class BinSort {
   void create_permute_vector(const exec_space& queue) {
     detail::refuse_recording("BinSort");
     detail::require_on_device(queue, keys_, order_);
-    has_order_() = false;
+    has_order_() = 0;
     const Bins bins(heddle::view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
     heddle::deep_copy(queue, counts_, 0);
     heddle::parallel_for("heddle::BinSort", RangePolicy(queue, 0, order_.extent(0)), FindBins{*this, bins});
@@ -62,7 +62,7 @@ class BinSort {
     heddle::sort_by_key(queue, bins, order_);
     if constexpr (requires(int i) { op_(keys_, i, i); })
       if (sorts_within_bins_) sort_each_bin(queue, bins);
-    has_order_() = true;
+    has_order_() = 1;
   }
   void create_permute_vector() {
     heddle::fence();
@@ -77,7 +77,7 @@ class BinSort {
       detail::fail("BinSort has ordered %zu keys, and cannot apply that to the rows [%ld, %ld) of view \"%s\".",
                    order_.extent(0), static_cast<long>(begin), static_cast<long>(end), values.allocation().label());
     detail::refuse_recording("BinSort");
-    if (!has_order_())
+    if (has_order_() == 0)
       detail::fail("BinSort has no order yet for view \"%s\". Call create_permute_vector first.",
                    values.allocation().label());
     detail::require_on_device(queue, values, order_);
@@ -221,7 +221,7 @@ class BinSort {
   View<int*, Space> counts_;
   offset_type offsets_;
   offset_type order_;
-  View<bool, HostSpace> has_order_{""};
+  View<int, HostSpace> has_order_{""};  // nvcc may spell bool by a deprecated alias of std::vector<bool>'s.
 };
 
 template <class K, class O, class S, class Size>
