@@ -11,32 +11,34 @@ namespace {
 using Device = heddle::DefaultExecutionSpace;
 using Host = heddle::DefaultHostExecutionSpace;
 
+const pid_t parent = getpid();
+
 /// Made before the runtime, and so destroyed after a GPU's driver has shut down.
 const struct First {
   ~First() { run_workload<Host>("last of all"); }
 } first;
 
-const struct Global {
-  Global() { run_workload<Device>("before main"); }
-  ~Global() { run_workload<Device>("after main"); }
-  heddle::View<int*> view{"global", 10};
-} global;
-
 /// A GPU cannot be used in a child, which must be told so.
-void use_device_in_child() {
+void use_device_if_allowed(const char* label) {
   try {
-    run_workload<Device>("in child");
+    run_workload<Device>(label);
   } catch (const heddle::Error& error) {
-    if (!std::string_view(error.what()).ends_with("before the first use of the GPU.")) throw;
+    if (getpid() == parent || !std::string_view(error.what()).ends_with("before the first use of the GPU.")) throw;
   }
 }
+
+const struct Global {
+  Global() { run_workload<Device>("before main"); }
+  ~Global() { use_device_if_allowed("after main"); }
+  heddle::View<int*> view{"global", 10};
+} global;
 
 bool child_succeeds(int generations) {
   std::fflush(stdout);
   if (fork() == 0) {
     alarm(30);
     run_workload<Host>("in child");
-    use_device_in_child();
+    use_device_if_allowed("in child");
     std::exit(generations == 1 || child_succeeds(generations - 1) ? EXIT_SUCCESS : EXIT_FAILURE);
   }
   int status = -1;

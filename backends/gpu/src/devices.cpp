@@ -72,8 +72,9 @@ void join_the_runtime() {
   register_backend(hooks);
   // This runs before the vendor's runtime shuts down, as that has started by now.
   std::atexit([] {
-    if (Capture::in_progress == nullptr && detail::recording == nullptr && !detail::running_kernel.is_on_device)
-      detail::aborting_on_news(detail::Callback([] { fence_all_devices(); }));
+    if (runtime::is_inherited() || Capture::in_progress != nullptr || detail::running_kernel.is_on_device) return;
+    DeviceClock::drain();
+    detail::aborting_on_news(detail::Callback([] { throw_if_a_kernel_failed(); }));
   });
 }
 

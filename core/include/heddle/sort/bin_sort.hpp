@@ -56,10 +56,14 @@ class BinSort {
     const Bins bins(heddle::view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
     heddle::deep_copy(queue, counts_, 0);
     heddle::parallel_for("heddle::BinSort", RangePolicy(queue, 0, order_.extent(0)), FindBins{*this, bins});
-    Size binned = 0;
-    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_}, binned);
-    if (static_cast<std::size_t>(binned) != order_.extent(0)) fail_outside(bins);
+    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_});
     heddle::sort_by_key(queue, bins, order_);
+    // Asked last, so that a GPU is not left idle while the host waits.
+    Index binned = 0;
+    const Index count = counts_.extent_int(0);
+    heddle::parallel_reduce("heddle::BinSort", RangePolicy(queue, heddle::max<Index>(count - 1, 0), count),
+                            EndOfBin{counts_, offsets_}, binned);
+    if (binned != order_.extent_int(0)) fail_outside(binned);
     if constexpr (requires(int i) { op_(keys_, i, i); })
       if (sorts_within_bins_) sort_each_bin(queue, bins);
     has_order_() = 1;
@@ -122,6 +126,15 @@ class BinSort {
     HEDDLE_FUNCTION void operator()(int bin, Size& running, bool final) const {
       if (final) offsets(bin) = running;
       running += counts(bin);
+    }
+  };
+
+  struct EndOfBin {
+    bin_count_type counts;
+    offset_type offsets;
+
+    HEDDLE_FUNCTION void operator()(int bin, Index& end) const {
+      end += static_cast<Index>(offsets(bin)) + counts(bin);
     }
   };
 
@@ -206,12 +219,13 @@ class BinSort {
     heddle::parallel_for("heddle::BinSort", all_keys, PackOrUnpack{bins, order_, entries, false});
   }
 
-  [[noreturn]] void fail_outside(const Bins& bins) const {
-    const auto on_host = heddle::create_mirror_view_and_copy(HostSpace(), bins);
-    Index first = 0;
-    while (on_host(first) < counts_.extent(0)) ++first;
+  /// The keys that are in no bin come last in the order.
+  [[noreturn]] void fail_outside(Index binned) const {
+    const auto order = heddle::create_mirror_view_and_copy(HostSpace(), order_);
+    Size first = order(binned);
+    for (Index k = binned; k < order.extent_int(0); ++k) first = heddle::min(first, order(k));
     detail::fail("BinSort: key %ld of view \"%s\" is NaN, or falls outside the %zu bins. Widen their bounds.",
-                 static_cast<long>(begin_ + first), keys_.allocation().label(), counts_.extent(0));
+                 static_cast<long>(first), keys_.allocation().label(), counts_.extent(0));
   }
 
   const_key_view_type keys_;
