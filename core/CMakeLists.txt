@@ -15,7 +15,7 @@ set(sources src/base/error.cpp src/base/regions.cpp src/base/runtime.cpp src/bas
 heddle_add_host_sources(heddle ${sources})
 target_link_libraries(heddle PRIVATE ${CMAKE_DL_LIBS})
 # The runtime and its threads last as long as the process, so a plug-in that holds them must outlast dlclose.
-target_link_options(heddle PUBLIC $<HOST_LINK:LINKER:-z,nodelete>)
+target_link_options(heddle PUBLIC $<HOST_LINK:LINKER:-znodelete>)
 
 add_library(heddle_kokkos INTERFACE)
 add_library(Kokkos::kokkos ALIAS heddle_kokkos)

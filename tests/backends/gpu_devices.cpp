@@ -40,6 +40,17 @@ TEST(GpuDevices, AViewLivesOnItsQueuesDevice) {
   EXPECT_TRUE(refuses({"numbered", "is on GPU"}, [&] { resize(Space(), view, 2, 2); }));
 }
 
+TEST(GpuDevices, AMirrorLivesOnItsQueuesDevice) {
+  if (!has_two()) GTEST_SKIP() << "there is one GPU";
+  const Space far = Space::on_device(1);
+  const auto host = on_host(numbered<int>(Space(), 3));
+  const auto copied = create_mirror_view_and_copy(far, host);
+  EXPECT_EQ(differences(copied, 3), 0);
+  for (const auto& mirror : {copied, create_mirror(far, host), create_mirror_view(WithoutInitializing, far, host),
+                             create_mirror_view_and_copy(view_alloc(far, Space::memory_space()), host)})
+    EXPECT_EQ(Space::device_of(mirror.data()), far.device_id());
+}
+
 TEST(GpuDevices, CopiesCrossInAnyLayoutAndTypeOnAnyQueue) {
   if (!has_two()) GTEST_SKIP() << "there is one GPU";
   const Space queues[] = {Space(), Space::on_device(1)};

@@ -143,6 +143,19 @@ TEST(UsersCode, StepsAreFoundBesideOtherFunctionsOfTheirNames) {
   EXPECT_EQ(product, 17);
 }
 
+struct KeepsItsSum {
+  Vector<int> kept;
+
+  HEDDLE_FUNCTION void operator()(int i, int& sum) const { sum += i; }
+  HEDDLE_FUNCTION void final(const int& sum) const { kept(0) = sum; }
+};
+
+TEST(UsersCode, AFinalStepMayOnlyRead) {
+  const KeepsItsSum body{poisoned<int>(1)};
+  parallel_reduce(Range<>(0, 100), body);
+  EXPECT_EQ(elements(body.kept)[0], 4950);
+}
+
 struct CountThenFinish {
   HEDDLE_FUNCTION void operator()(int /*i*/, int& count, bool /*final*/) const { ++count; }
   HEDDLE_FUNCTION static void final(int& count) { count += 100; }

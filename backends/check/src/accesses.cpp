@@ -118,7 +118,8 @@ void check_cell(const Access& access, Block& block, Cell& cell, const Ordering& 
       if (is_second_store || ordering.follows(earlier)) return;
       is_second_store = access.kind == Access::write && kind == Access::write && ordering.is_own_launch(earlier);
       if (!is_second_store) report_race(access, block, ordering.actor(), earlier, kind);
-      if (!doubtful) doubtful = {access, &block, earlier, ordering.actor(), new std::string(access.address, access.bytes)};
+      if (!doubtful)
+        doubtful = {access, &block, earlier, ordering.actor(), new std::string(access.address, access.bytes)};
     });
   }
   remember(access, block, cell, ordering);

@@ -65,8 +65,7 @@ HEDDLE_FUNCTION auto to_mdspan(const V& view) {
         HEDDLE_ON_HOST(
             detail::fail("the view \"%s\" does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.",
                          view.allocation().label());)
-        HEDDLE_ON_DEVICE(
-            abort("a view does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.");)
+        HEDDLE_ON_DEVICE(abort("a view does not lie as this mdspan would. Ask for to_mdspan<md::layout_stride>.");)
       }
     }
     return result;

@@ -93,6 +93,8 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
 #define X(T, size) vector<T>(size, x, incx).view
 #define Y(T, size) vector<T>(size, y, incy).view
 #define TWO_VECTORS void *x, Int incx, void *y, Int incy
+// Fortran may copy one element to one place many times, but Heddle refuses an output whose elements coincide.
+#define COPIED (*incx == 0 && *incy == 0 ? std::min(*n, 1) : *n)
 
 #define SCAL(name, T, Alpha) \
   ROUTINE(void, name, (Int n, void* alpha, void* x, Int incx), blas::scal(value<Alpha>(alpha), X(T, *n)))
@@ -135,7 +137,7 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
 #define FOR_EVERY_PRECISION(p, T, norm_prefix, Real)                                                                 \
   SCAL(p##scal, T, T)                                                                                                \
   ROUTINE(void, p##axpy, (Int n, void* alpha, TWO_VECTORS), blas::axpy(value<T>(alpha), X(T, *n), Y(T, *n)))         \
-  ROUTINE(void, p##copy, (Int n, TWO_VECTORS), blas::copy(X(T, *n), Y(T, *n)))                                       \
+  ROUTINE(void, p##copy, (Int n, TWO_VECTORS), blas::copy(X(T, COPIED), Y(T, COPIED)))                               \
   ROUTINE(void, p##swap, (Int n, TWO_VECTORS), blas::swap(X(T, *n), Y(T, *n)))                                       \
   ROUTINE(Real, norm_prefix##nrm2, (Int n, void* x, Int incx), blas::nrm2(X(T, *n)))                                 \
   ROUTINE(Real, norm_prefix##asum, (Int n, void* x, Int incx), blas::asum(X(T, *n)))                                 \

@@ -23,8 +23,7 @@ template <class Source, class... Parameters>
 concept DeclaresFinal = requires { static_cast<ConstMember<Source, Parameters...>>(&Source::final); } ||
                         requires { static_cast<void (*)(Parameters...)>(&Source::final); };
 
-/// An `init` or a `final` that takes a temporary is some other function of that name. Beside such a one, the step is
-/// known by its signature.
+/// An `init` or a `final` that takes a temporary is some other function of that name, unless it has a step's signature.
 template <class Source, class Value, class... Tags>
 concept HasInit = (requires(Source& source, Value value) {
                     source.init(Tags()..., value);
@@ -32,11 +31,12 @@ concept HasInit = (requires(Source& source, Value value) {
                      source.init(Tags()..., std::move(value));
                    })) || DeclaresInit<Source, Tags..., Value> || DeclaresInit<Source, const Tags&..., Value>;
 template <class Source, class Value, class... Tags>
-concept HasFinal = (requires(Source& source, Value value) {
-                     source.final(Tags()..., value);
-                   } && (std::is_pointer_v<Value> || !requires(Source& source, Value value) {
-                      source.final(Tags()..., std::move(value));
-                    })) || DeclaresFinal<Source, Tags..., Value> || DeclaresFinal<Source, const Tags&..., Value>;
+concept HasFinal =
+    (requires(Source& source, Value value) { source.final(Tags()..., value); } &&
+     (std::is_pointer_v<Value> ||
+      !requires(Source& source, Value value) { source.final(Tags()..., std::move(value)); })) ||
+    DeclaresFinal<Source, Tags..., Value> || DeclaresFinal<Source, const Tags&..., Value> ||
+    DeclaresFinal<Source, Tags..., read_only<Value>> || DeclaresFinal<Source, const Tags&..., read_only<Value>>;
 template <class Source, class Value, class... Tags>
 concept HasJoin = requires(Source& source, Value into, read_only<Value> other) { source.join(Tags()..., into, other); };
 

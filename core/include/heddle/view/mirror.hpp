@@ -5,13 +5,21 @@
 namespace heddle {
 namespace detail {
 
+/// A space that is not in a view_alloc says where the mirror lives, but no work is queued on it.
+template <class Space, class... More>
+auto alloc_in(const Space& space, const More&... more) {
+  auto options = heddle::view_alloc(typename Space::memory_space(), more...);
+  options.device = detail::device_of_queue(space);
+  return options;
+}
+
 /// Turns the first argument of a mirror function into view_alloc options.
 template <class Where>
 auto mirror_options(const Where& where) {
   if constexpr (is_view_alloc<Where>)
     return where;
   else if constexpr (ExecutionSpace<Where>)
-    return heddle::view_alloc(typename Where::memory_space());
+    return detail::alloc_in(where);
   else
     return heddle::view_alloc(where);
 }
@@ -77,12 +85,12 @@ auto create_mirror_view(const View<Properties...>& view) {
   return heddle::create_mirror_view(view_alloc(), view);
 }
 template <class Space, class... Properties>
-auto create_mirror(WithoutInitializing_t bare, const Space& /*space*/, const View<Properties...>& view) {
-  return heddle::create_mirror(heddle::view_alloc(bare, typename Space::memory_space()), view);
+auto create_mirror(WithoutInitializing_t bare, const Space& space, const View<Properties...>& view) {
+  return heddle::create_mirror(detail::alloc_in(space, bare), view);
 }
 template <class Space, class... Properties>
-auto create_mirror_view(WithoutInitializing_t bare, const Space& /*space*/, const View<Properties...>& view) {
-  return heddle::create_mirror_view(heddle::view_alloc(bare, typename Space::memory_space()), view);
+auto create_mirror_view(WithoutInitializing_t bare, const Space& space, const View<Properties...>& view) {
+  return heddle::create_mirror_view(detail::alloc_in(space, bare), view);
 }
 
 /// The view's values in another space, ready to read unless a view_alloc names a queue.
@@ -96,7 +104,7 @@ auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& 
     // A copy within one space assigns, and so needs elements that have been constructed.
     constexpr bool constructs = !std::is_trivially_copyable_v<typename Source::value_type>;
     detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs, Options::is_sequential>
-        bare{label.empty() ? options.label : std::string(label), options.queue};
+        bare{label.empty() ? options.label : std::string(label), options.queue, options.device};
     auto mirror = heddle::create_mirror(bare, view);
     if constexpr (is_queued)
       heddle::deep_copy(options.queue, mirror, view);
