@@ -52,9 +52,11 @@ class MemberStacks::Mapping {
     least_bytes = std::max(std::bit_ceil(least_bytes), mebibyte);
     bytes_ = std::max(std::bit_ceil(std::clamp(current_stack().size, 8 * mebibyte, 256 * mebibyte)), least_bytes);
     // `ulimit -v` counts addresses, whether they are used or not.
-    while (!try_to_map())
-      if ((bytes_ /= 2) < least_bytes)
+    while (!try_to_map()) {
+      bytes_ /= 2;
+      if (bytes_ < least_bytes)
         detail::fail("the system has no room for %d team members' stacks. Use a smaller team, or AUTO.", count);
+    }
     madvise(memory_, count_ * pitch(), MADV_NOHUGEPAGE);
     guards_ = take_guards(count);
     for (int member = 0; member < guards_; ++member) mprotect(memory_ + member * pitch(), guard_bytes, PROT_NONE);

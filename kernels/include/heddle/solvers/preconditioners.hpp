@@ -87,7 +87,7 @@ class Jacobi {
   template <sparse::AnyCsrMatrix M>
   explicit Jacobi(const M& a) {
     detail::require_square("Jacobi", a.rows(), a.columns());
-    const Space queue = detail::queue_beside<Space>(a);
+    const auto queue = detail::queue_beside<Space>(a);
     inverses_ = View<T*, Space>(heddle::view_alloc(queue, "inverse of the diagonal"), a.rows());
     heddle::fence();
     Index bad = 0;
@@ -118,7 +118,7 @@ class BlockJacobi {
       heddle::detail::fail("solvers::BlockJacobi: the block size is %d, and must be at least 1.", block_size);
     const Index size = heddle::clamp<Index>(rows_, 1, block_size);
     const Index count = heddle::detail::ceil_div(rows_, size);
-    const Space queue = detail::queue_beside<Space>(a);
+    const auto queue = detail::queue_beside<Space>(a);
     const Blocks blocks(heddle::view_alloc(queue, "blocks"), count, size, size);
     const View<batched::Status*, Space> statuses(heddle::view_alloc(queue, "statuses"), count);
     inverses_ = Blocks(heddle::view_alloc(queue, "inverses of the blocks"), count, size, size);
