@@ -2,6 +2,7 @@
 // fails these as it would on a GPU.
 #include "support.hpp"
 
+#include <algorithm>
 #include <thread>
 
 namespace heddle::test::gpu_runtime {
@@ -28,7 +29,7 @@ TEST(GpuRuntime, AFenceCoversWorkFromBeforeOtherStreamsExisted) {
   const Pinned done("done", 1);
   const Space queue;
   fill_late(queue, done.data(), 1, 7);
-  const auto stream = queue.cuda_stream();
+  auto* const stream = queue.cuda_stream();
   const Space other = queue.split(1), wrapper(other.cuda_stream());
   queue.fence();
   EXPECT_EQ(done(0), 7);
@@ -102,7 +103,7 @@ TEST(GpuRuntime, StagedCopiesWaitForTheirBuffers) {
   const std::vector<int> expected = sent;
   delay(first);
   first.copy(transfer(a.data(), sent.data(), false));
-  std::fill(sent.begin(), sent.end(), 5);
+  std::ranges::fill(sent, 5);
   second.copy(transfer(b.data(), sent.data(), false));
   delay(first);
   first.copy(transfer(received.data(), a.data(), true));
@@ -191,7 +192,7 @@ KERNEL_TEST(GpuRuntime, AUsersCaptureTakesLoopsAndRefusesWhatNeedsMemory) {
   const auto add = HEDDLE_LAMBDA(int) { total() += 1; };
   const auto count = HEDDLE_LAMBDA(int, double& sum) { sum += 1; };
   parallel_for(Range<>(queue, 0, 1), add);
-  const runtime::Graph graph = runtime::capture(
+  runtime::Graph graph = runtime::capture(
       queue.stream(), detail::Callback([&] {
         parallel_for(Range<>(queue, 0, 1), add);
         double on_host = 0;
@@ -213,11 +214,11 @@ TEST(GpuRuntime, APinnedMirrorCanBeFreedWhileAnotherThreadCaptures) {
   for (int round = 0; round < 8; ++round) deep_copy(from, host);
   ASSERT_FALSE(runtime::is_pageable(host.data()));
   std::jthread freeing;
-  const runtime::Graph graph = runtime::capture(queue.stream(), detail::Callback([&] {
-                                                  freeing = std::jthread([&] { host = {}; });
-                                                  std::this_thread::sleep_for(std::chrono::milliseconds(10));
-                                                  deep_copy(queue, to, from);
-                                                }));
+  runtime::Graph graph = runtime::capture(queue.stream(), detail::Callback([&] {
+                                            freeing = std::jthread([&] { host = {}; });
+                                            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+                                            deep_copy(queue, to, from);
+                                          }));
   freeing.join();
   runtime::launch_graph(queue.stream(), graph);
   EXPECT_EQ(elements(to)[0], 7);

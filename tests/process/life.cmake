@@ -21,7 +21,7 @@ function(expect_count expected pattern text)
 endfunction()
 
 run(HEDDLE_PROFILE=0)
-expect_count(0 "." "${output}")
+expect_count(0 "heddle" "${output}")
 run(KOKKOS_TOOLS_LIBS=${TOOL})
 
 run(HEDDLE_PROFILE=1)

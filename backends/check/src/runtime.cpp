@@ -181,13 +181,13 @@ void unpin(void* data) noexcept {
   pinned().erase(static_cast<char*>(data));
 }
 
-void copy(Stream handle, void* to, const void* from, std::size_t bytes) {
+void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   const DeviceTurn turn;
   refuse_inside_kernel("copy");
-  check::Stream& stream = stream_of(handle);
+  check::Stream& simulated = stream_of(stream);
   // Ordinary host memory has been read, or written, when the call returns.
   const auto kept = check::streams_lag() && is_pageable(from) ? copy_of(from, bytes) : nullptr;
-  stream.submit(
+  simulated.submit(
       [to, source = static_cast<const char*>(kept ? kept.get() : from), bytes, kept](const check::Stream& on) {
         Timeline::get().begin_launch(on.number, on.device, "", true);
         if (Arena::holds(source)) check::check_copy_access({source, bytes, Access::read});
@@ -195,7 +195,7 @@ void copy(Stream handle, void* to, const void* from, std::size_t bytes) {
         std::memcpy(to, source, bytes);
         Arena::get().close_all();
       });
-  if (is_pageable(to)) stream.fence();
+  if (is_pageable(to)) simulated.fence();
 }
 
 void zero(Stream stream, void* data, std::size_t bytes) {
@@ -240,9 +240,9 @@ void launch(Stream stream, const void* kernel, const Grid& grid, const LaunchTag
   });
 }
 
-Event mark(Stream handle) {
+Event mark(Stream stream) {
   const DeviceTurn turn;
-  auto* const moment = new Moment{stream_of(handle), std::make_shared<double>(-1)};
+  auto* const moment = new Moment{stream_of(stream), std::make_shared<double>(-1)};
   moment->stream.submit([time = moment->time](const check::Stream& /*on*/) { *time = Timer::now(); });
   return moment;
 }

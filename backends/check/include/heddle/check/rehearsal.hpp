@@ -42,8 +42,8 @@ class Rehearsal {
     if constexpr (std::is_arithmetic_v<T>) {
       // Far beyond any term, so that a rounded sum hides the term and a minimum or a maximum does not. A float holds
       // both exactly, in case the body computes in one.
-      const T far =
-          static_cast<T>(std::is_floating_point_v<T> ? 0x1p90 : std::fmin(std::numeric_limits<T>::max() / 4.0, 0x1p22));
+      const auto most = static_cast<double>(std::numeric_limits<T>::max());
+      const T far = static_cast<T>(std::is_floating_point_v<T> ? 0x1p90 : std::fmin(most / 4, 0x1p22));
       T doubled = far;
       reducer_.join(doubled, far);
       const bool is_exact = !std::is_floating_point_v<T> || doubled == far;
