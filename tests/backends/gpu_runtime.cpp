@@ -46,6 +46,7 @@ TEST(GpuRuntime, AFenceCoversWorkFromBeforeOtherStreamsExisted) {
 TEST(GpuRuntime, FreedMemoryWaitsForEveryQueue) {
   const Space busy = Space().split(1);
   std::vector<Vector<int>> later;
+  later.reserve(8);
   for (int round = 0; round < 8; ++round) {
     const Vector<int> freed("freed", 5000);
     fill_late(busy, freed.data(), 5000, -1);
