@@ -55,15 +55,13 @@ class BinSort {
     has_order_() = 0;
     const Bins bins(heddle::view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
     heddle::deep_copy(queue, counts_, 0);
-    heddle::parallel_for("heddle::BinSort", RangePolicy(queue, 0, order_.extent(0)), FindBins{*this, bins});
-    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_});
+    const RangePolicy all_keys(queue, 0, order_.extent(0));
+    heddle::parallel_for("heddle::BinSort", all_keys, FindBins{keys_, op_, static_cast<int>(begin_), bins, order_});
     heddle::sort_by_key(queue, bins, order_);
-    // Asked last, so that a GPU is not left idle while the host waits.
-    Index binned = 0;
-    const Index count = counts_.extent_int(0);
-    heddle::parallel_reduce("heddle::BinSort", RangePolicy(queue, heddle::max<Index>(count - 1, 0), count),
-                            EndOfBin{counts_, offsets_}, binned);
+    int binned = 0;
+    heddle::parallel_reduce("heddle::BinSort", all_keys, CountRuns{bins, counts_}, binned);
     if (binned != order_.extent_int(0)) fail_outside(binned);
+    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_});
     if constexpr (requires(int i) { op_(keys_, i, i); })
       if (sorts_within_bins_) sort_each_bin(queue, bins);
     has_order_() = 1;
@@ -111,7 +109,32 @@ class BinSort {
   HEDDLE_FUNCTION offset_type get_bin_offsets() const { return offsets_; }
   HEDDLE_FUNCTION bin_count_type get_bin_count() const { return counts_; }
 
-  struct FindBins;
+  struct FindBins {
+    const_key_view_type keys;
+    Op op;
+    int begin;
+    View<unsigned*, Space> bins;
+    offset_type order;
+
+    HEDDLE_FUNCTION void operator()(int i) const {
+      bins(i) = op.bin(keys, begin + i);
+      order(i) = begin + i;
+    }
+  };
+
+  /// Only the ends of a run of sorted bins touch its count, so threads hardly contend.
+  struct CountRuns {
+    View<const unsigned*, Space> bins;
+    View<int*, Space> counts;
+
+    HEDDLE_FUNCTION void operator()(int i, int& binned) const {
+      const unsigned bin = bins(i);
+      if (bin >= counts.extent(0)) return;
+      ++binned;
+      const bool is_first = i == 0 || bins(i - 1) != bin, is_last = i + 1 == bins.extent_int(0) || bins(i + 1) != bin;
+      if (is_first || is_last) heddle::atomic_add(&counts(bin), (is_last ? i + 1 : 0) - (is_first ? i : 0));
+    }
+  };
 
   struct FindFullest {
     bin_count_type counts;
@@ -126,15 +149,6 @@ class BinSort {
     HEDDLE_FUNCTION void operator()(int bin, Size& running, bool final) const {
       if (final) offsets(bin) = running;
       running += counts(bin);
-    }
-  };
-
-  struct EndOfBin {
-    bin_count_type counts;
-    offset_type offsets;
-
-    HEDDLE_FUNCTION void operator()(int bin, Index& end) const {
-      end += static_cast<Index>(offsets(bin)) + counts(bin);
     }
   };
 
@@ -236,20 +250,6 @@ class BinSort {
   offset_type offsets_;
   offset_type order_;
   View<int, HostSpace> has_order_{""};  // nvcc may spell bool by a deprecated alias of std::vector<bool>'s.
-};
-
-template <class K, class O, class S, class Size>
-struct BinSort<K, O, S, Size>::FindBins {
-  BinSort sorter;
-  Bins bins;
-
-  HEDDLE_FUNCTION void operator()(int i) const {
-    const int key = static_cast<int>(sorter.begin_) + i;
-    const int bin = sorter.op_.bin(sorter.keys_, key);
-    if (0 <= bin && bin < sorter.counts_.extent_int(0)) heddle::atomic_inc(&sorter.counts_(bin));
-    bins(i) = bin;
-    sorter.order_(i) = key;
-  }
 };
 
 }  // namespace heddle
