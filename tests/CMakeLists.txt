@@ -35,8 +35,13 @@ if("default" IN_LIST spaces)
   heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance})
 endif()
 
+# Kokkos's names. These take far longer to optimise than to run.
+file(GLOB kokkos_names CONFIGURE_DEPENDS kokkos/*.cpp)
+heddle_add_suite(kokkos_${heddle_backend} heddle::DefaultExecutionSpace ${kokkos_names})
+target_compile_options(kokkos_${heddle_backend} PRIVATE $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-Og>)
+
 # What only this build's back end can be asked.
-set(own core/kokkos_names.cpp)
+set(own "")
 if(HEDDLE_GPU_NAME)
   list(APPEND own backends/gpu.cpp backends/gpu_devices.cpp backends/gpu_runtime.cpp)
 else()
