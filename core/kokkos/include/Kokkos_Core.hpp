@@ -1,6 +1,9 @@
 // Kokkos's core names. Most are Heddle's own already.
 #pragma once
+#include <Kokkos_BitManipulation.hpp>
+#include <Kokkos_DetectionIdiom.hpp>
 #include <Kokkos_Macros.hpp>
+#include <Kokkos_TypeInfo.hpp>
 #include <heddle/core.hpp>
 #include <heddle_kokkos/atomics.hpp>
 #include <heddle_kokkos/policies.hpp>

@@ -7,23 +7,48 @@
 
 namespace heddle {
 
+namespace detail {
+
+template <class T, std::size_t N>
+struct ArrayStorage {
+  using type = T[N];
+};
+template <class T>
+struct ArrayStorage<T, 0> {
+  struct type {
+    HEDDLE_FUNCTION constexpr operator T*() const noexcept { return nullptr; }
+  };
+};
+
+}  // namespace detail
+
 template <class T, std::size_t N>
 struct Array {
   using value_type = T;
   using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using reference = T&;
+  using const_reference = const T&;
+  using pointer = T*;
+  using const_pointer = const T*;
+  using iterator = T*;
+  using const_iterator = const T*;
 
-  T elements[N == 0 ? 1 : N];
+  typename detail::ArrayStorage<T, N>::type elements;
 
-  HEDDLE_FUNCTION static constexpr std::size_t size() { return N; }
-  HEDDLE_FUNCTION static constexpr bool empty() { return N == 0; }
+  HEDDLE_FUNCTION static constexpr std::size_t size() noexcept { return N; }
+  HEDDLE_FUNCTION static constexpr std::size_t max_size() noexcept { return N; }
+  HEDDLE_FUNCTION static constexpr bool empty() noexcept { return N == 0; }
   HEDDLE_FUNCTION constexpr T& operator[](std::size_t i) { return elements[i]; }
   HEDDLE_FUNCTION constexpr const T& operator[](std::size_t i) const { return elements[i]; }
-  HEDDLE_FUNCTION constexpr T* data() { return elements; }
-  HEDDLE_FUNCTION constexpr const T* data() const { return elements; }
-  HEDDLE_FUNCTION constexpr T* begin() { return elements; }
-  HEDDLE_FUNCTION constexpr const T* begin() const { return elements; }
-  HEDDLE_FUNCTION constexpr T* end() { return elements + N; }
-  HEDDLE_FUNCTION constexpr const T* end() const { return elements + N; }
+  HEDDLE_FUNCTION constexpr T* data() noexcept { return elements; }
+  HEDDLE_FUNCTION constexpr const T* data() const noexcept { return elements; }
+  HEDDLE_FUNCTION constexpr T* begin() noexcept { return data(); }
+  HEDDLE_FUNCTION constexpr const T* begin() const noexcept { return data(); }
+  HEDDLE_FUNCTION constexpr const T* cbegin() const noexcept { return data(); }
+  HEDDLE_FUNCTION constexpr T* end() noexcept { return data() + N; }
+  HEDDLE_FUNCTION constexpr const T* end() const noexcept { return data() + N; }
+  HEDDLE_FUNCTION constexpr const T* cend() const noexcept { return data() + N; }
 
   HEDDLE_FUNCTION friend constexpr bool operator==(const Array& a, const Array& b) {
     for (std::size_t i = 0; i != N; ++i)
@@ -33,7 +58,39 @@ struct Array {
 };
 
 template <class T, class... More>
-Array(T, More...) -> Array<T, 1 + sizeof...(More)>;
+HEDDLE_DEDUCTION_GUIDE Array(T, More...) -> Array<T, 1 + sizeof...(More)>;
+
+#define HEDDLE_ARRAY_GET(qualifier, reference)                                                          \
+  template <std::size_t I, class T, std::size_t N>                                                      \
+  HEDDLE_FUNCTION constexpr qualifier T reference get(qualifier Array<T, N> reference array) noexcept { \
+    static_assert(I < N, "The index is past the end of the Array.");                                    \
+    return static_cast<qualifier T reference>(array[I]);                                                \
+  }
+
+HEDDLE_ARRAY_GET(, &)
+HEDDLE_ARRAY_GET(, &&)
+HEDDLE_ARRAY_GET(const, &)
+HEDDLE_ARRAY_GET(const, &&)
+
+#undef HEDDLE_ARRAY_GET
+
+namespace detail {
+
+template <class Element, class T, std::size_t... I>
+HEDDLE_FUNCTION constexpr auto array_of(T* values, std::index_sequence<I...>) {
+  return Array<std::remove_cv_t<T>, sizeof...(I)>{{static_cast<Element>(values[I])...}};
+}
+
+}  // namespace detail
+
+template <class T, std::size_t N>
+HEDDLE_FUNCTION constexpr auto to_array(T (&values)[N]) {
+  return detail::array_of<T&>(values, std::make_index_sequence<N>());
+}
+template <class T, std::size_t N>
+HEDDLE_FUNCTION constexpr auto to_array(T (&&values)[N]) {
+  return detail::array_of<T&&>(values, std::make_index_sequence<N>());
+}
 
 template <class First, class Second>
 struct pair {
@@ -45,10 +102,28 @@ struct pair {
 
   pair() = default;
   HEDDLE_FUNCTION constexpr pair(const First& a, const Second& b) : first(a), second(b) {}
+  pair(const pair&) = default;
+  pair(pair&&) = default;
   template <class A, class B>
+    requires std::is_constructible_v<First, const A&> && std::is_constructible_v<Second, const B&>
   HEDDLE_FUNCTION constexpr pair(const pair<A, B>& other) : first(other.first), second(other.second) {}
   template <class A, class B>
+    requires std::is_constructible_v<First, const A&> && std::is_constructible_v<Second, const B&>
   HEDDLE_FUNCTION constexpr pair(const std::pair<A, B>& other) : first(other.first), second(other.second) {}
+
+  // With a reference among the members, the move is ignored and the copy is not viable, which leaves the template.
+  pair& operator=(pair&&) = default;
+  pair& operator=(const pair&)
+    requires(!std::is_reference_v<First> && !std::is_reference_v<Second>)
+  = default;
+  /// Assigns through references, as in `tie(a, b) = f()`.
+  template <class A, class B>
+    requires std::is_assignable_v<First&, const A&> && std::is_assignable_v<Second&, const B&>
+  HEDDLE_FUNCTION constexpr pair& operator=(const pair<A, B>& other) {
+    first = other.first;
+    second = other.second;
+    return *this;
+  }
 
   std::pair<First, Second> to_std_pair() const { return {first, second}; }
 
@@ -70,4 +145,14 @@ HEDDLE_FUNCTION constexpr pair<First, Second> make_pair(First first, Second seco
   return {first, second};
 }
 
+template <class First, class Second>
+HEDDLE_FUNCTION constexpr pair<First&, Second&> tie(First& first, Second& second) {
+  return {first, second};
+}
+
 }  // namespace heddle
+
+template <class T, std::size_t N>
+struct std::tuple_size<heddle::Array<T, N>> : std::integral_constant<std::size_t, N> {};
+template <std::size_t I, class T, std::size_t N>
+struct std::tuple_element<I, heddle::Array<T, N>> : std::type_identity<T> {};

@@ -40,7 +40,7 @@ class CanonicalBytes {
       constexpr std::size_t bytes = std::numeric_limits<T>::digits == 64 ? 10 : sizeof(T);
       const T canonical = part == 0 ? T(0) : detail::is_nan(part) ? T(__builtin_nanf("")) : part;
       append_bytes(&canonical, bytes);
-    } else if constexpr (std::is_array_v<T>) {
+    } else if constexpr (std::is_array_v<T> || (is_array_key<T> && requires { part.begin(); })) {
       for (const auto& element : part) append(element);
     } else if constexpr (PairKey<T>) {
       append_all(part.first, part.second);

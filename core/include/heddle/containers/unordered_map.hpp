@@ -350,7 +350,7 @@ class UnorderedMap {
     Word skipped = bit_of(home) - 1;
     for (size_type visited = 0; visited <= words;) {
       if (const Word used = heddle::atomic_load(&used_(word)) | skipped; used != ~Word{0}) {
-        const size_type node = word * word_bits + detail::count_bits(used & ~(used + 1));
+        const size_type node = word * word_bits + heddle::popcount(used & ~(used + 1));
         if (try_to_take(node)) return node;
       } else {
         // Once one insert has searched the whole map in vain, the others need not.
@@ -376,7 +376,7 @@ class UnorderedMap {
 template <class K, class V, class S, class H, class E>
 struct UnorderedMap<K, V, S, H, E>::CountUsed {
   View<Word*, device_type> used;
-  HEDDLE_FUNCTION void operator()(size_type word, size_type& count) const { count += detail::count_bits(used(word)); }
+  HEDDLE_FUNCTION void operator()(size_type word, size_type& count) const { count += heddle::popcount(used(word)); }
 };
 
 template <class K, class V, class S, class H, class E>

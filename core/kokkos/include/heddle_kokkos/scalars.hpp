@@ -6,8 +6,39 @@
 namespace heddle {
 
 template <class T>
-HEDDLE_FUNCTION constexpr void kokkos_swap(T& a, T& b) {
+  requires std::is_move_constructible_v<T> && std::is_move_assignable_v<T>
+HEDDLE_FUNCTION constexpr void kokkos_swap(T& a, T& b) noexcept(std::is_nothrow_move_constructible_v<T> &&
+                                                                std::is_nothrow_move_assignable_v<T>) {
   heddle::swap_values(a, b);
+}
+// The calls on elements are unqualified, so that a user's type finds its own.
+template <class T, std::size_t N>
+  requires std::is_swappable_v<T>
+HEDDLE_FUNCTION constexpr void kokkos_swap(T (&a)[N], T (&b)[N]) noexcept(std::is_nothrow_swappable_v<T>) {
+  for (std::size_t i = 0; i != N; ++i) kokkos_swap(a[i], b[i]);
+}
+template <class T, std::size_t N>
+  requires(N == 0 || std::is_swappable_v<T>)
+HEDDLE_FUNCTION constexpr void kokkos_swap(Array<T, N>& a,
+                                           Array<T, N>& b) noexcept(N == 0 || std::is_nothrow_swappable_v<T>) {
+  if constexpr (N != 0) kokkos_swap(a.elements, b.elements);
+}
+
+template <class T, std::size_t N>
+HEDDLE_FUNCTION constexpr T* begin(Array<T, N>& array) noexcept {
+  return array.begin();
+}
+template <class T, std::size_t N>
+HEDDLE_FUNCTION constexpr const T* begin(const Array<T, N>& array) noexcept {
+  return array.begin();
+}
+template <class T, std::size_t N>
+HEDDLE_FUNCTION constexpr T* end(Array<T, N>& array) noexcept {
+  return array.end();
+}
+template <class T, std::size_t N>
+HEDDLE_FUNCTION constexpr const T* end(const Array<T, N>& array) noexcept {
+  return array.end();
 }
 
 namespace Experimental {

@@ -9,7 +9,6 @@ namespace heddle::algorithms::detail {
 inline constexpr int word_bits = 32;
 inline constexpr int tile_length = word_bits * word_bits;
 using Word = std::uint32_t;
-using heddle::detail::count_bits;
 
 /// A GPU gives each of a tile's words a thread.
 template <class Queue>
@@ -32,7 +31,7 @@ struct MarkedTiles {
     auto* const places = static_cast<std::uint16_t*>(team.team_scratch(0).get_shmem(list_bytes));
     const Word* const own = words + team.league_rank() * word_bits;
     const int count = ListsOthers ? count_of(team.league_rank()) : 0;
-    int marked = Threads == 1 ? 0 : team.team_scan(detail::count_bits(own[team.team_rank()]));
+    int marked = Threads == 1 ? 0 : team.team_scan(heddle::popcount(own[team.team_rank()]));
     for (int w = team.team_rank(); w < word_bits; w += Threads) {
       const Word word = own[w];
       HEDDLE_UNROLL(word_bits)
@@ -78,7 +77,7 @@ struct MarkTile {
     Word* const words = tiles.words + team.league_rank() * word_bits;
     int count = 0;
     if constexpr (Threads == 1) {
-      for (int w = 0; w < word_bits; ++w) count += detail::count_bits(words[w] = mark<1>(first + w * word_bits));
+      for (int w = 0; w < word_bits; ++w) count += heddle::popcount(words[w] = mark<1>(first + w * word_bits));
     } else {
       // Neighbouring threads read neighbouring elements, which leaves the square of bits transposed.
       auto* const square = static_cast<Word*>(team.team_scratch(0).get_shmem_aligned(word_bits * sizeof(Word), 16));
@@ -89,7 +88,7 @@ struct MarkTile {
       HEDDLE_UNROLL(word_bits)
       for (int bit = 0; bit < word_bits; ++bit) word |= (square[bit] >> thread & 1) << bit;
       words[thread] = word;
-      count = count_bits(word);
+      count = heddle::popcount(word);
       team.team_reduce(Sum<int>(count));
     }
     if (team.team_rank() == 0) tiles.before[team.league_rank() + 1] = count;

@@ -26,6 +26,15 @@ HEDDLE_INTRINSIC int block_index() { HEDDLE_DEVICE_ONLY(return static_cast<int>(
 HEDDLE_INTRINSIC unsigned thread_in_grid() { HEDDLE_DEVICE_ONLY(return blockIdx.x * blockDim.x + threadIdx.x); }
 HEDDLE_INTRINSIC int block_count() { HEDDLE_DEVICE_ONLY(return static_cast<int>(gridDim.x)); }
 
+template <class Word>
+HEDDLE_INTRINSIC int popcount([[maybe_unused]] Word word) {
+  HEDDLE_DEVICE_ONLY(if constexpr (sizeof(Word) == 4) return __popc(word); else return __popcll(word));
+}
+template <class Word>
+HEDDLE_INTRINSIC int countl_zero([[maybe_unused]] Word word) {
+  HEDDLE_DEVICE_ONLY(if constexpr (sizeof(Word) == 4) return __clz(word); else return __clzll(word));
+}
+
 HEDDLE_INTRINSIC void sync_block() { HEDDLE_DEVICE_ONLY(__syncthreads()); }
 /// A barrier that tells every thread whether any passed true.
 HEDDLE_INTRINSIC bool sync_block_any([[maybe_unused]] bool vote) {
