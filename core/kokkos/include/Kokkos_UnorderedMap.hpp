@@ -1,3 +1,4 @@
 #pragma once
 #include <Kokkos_Core.hpp>
+#include <Kokkos_Functional.hpp>
 #include <heddle/containers/unordered_map.hpp>

@@ -1,4 +1,5 @@
 #pragma once
+#include <heddle/containers/instance_of.hpp>
 #include <heddle/view/mirror.hpp>
 #include <heddle/view/resize.hpp>
 #include <heddle/view/subview.hpp>
@@ -7,6 +8,29 @@ namespace heddle {
 namespace detail {
 
 enum class NewerSide : char { neither, host, device };
+
+/// Which side of a DualView was changed last, shared among its copies. An empty note says neither.
+class SyncNote {
+ public:
+  static SyncNote make() {
+    SyncNote note;
+    note.side_ = new NewerSide();
+    note.owner_ = Allocation("", note.side_, sizeof(NewerSide),
+                             [](void* side, std::size_t) { delete static_cast<NewerSide*>(side); });
+    return note;
+  }
+
+  NewerSide get() const { return side_ != nullptr ? *side_ : NewerSide::neither; }
+  void set(NewerSide side) {
+    if (side == get()) return;
+    if (side_ == nullptr) *this = make();
+    *side_ = side;
+  }
+
+ private:
+  Allocation owner_;
+  NewerSide* side_ = nullptr;
+};
 
 /// The DualView that a slice was cut from, with its type erased. Empty in one that is whole.
 class WholeDualView {
@@ -50,21 +74,28 @@ class DualView : public ViewTraits<DataType, Properties...> {
   using t_dev_const_randomread_um = t_dev_const_um;
   using t_host_const_randomread_um = t_host_const_um;
 
-  using Newer = detail::NewerSide;
-  using Note = View<Newer, HostSpace>;
+  /// Whether the two sides have the same type of device.
+  static constexpr bool impl_dualview_is_single_device =
+      std::is_same_v<typename t_dev::device_type, typename t_host::device_type>;
 
   t_dev d_view;
   t_host h_view;
 
   DualView() = default;
 
+  /// With SequentialHostInit the host's elements are constructed, and the device's are copies of their bytes.
   template <class Label, class... Sizes>
-    requires(!AnyView<Label> && !requires { typename Label::Note; })
-  explicit DualView(const Label& label, Sizes... sizes)
-      : d_view(device_option(label), sizes...), h_view(heddle::create_mirror_view(host_option<true>(label), d_view)) {}
+    requires(std::is_convertible_v<Label, std::string_view> || detail::is_view_alloc<Label>)
+  explicit DualView(const Label& label, Sizes... sizes) : newer_(detail::SyncNote::make()) {
+    const auto options = as_options(label);
+    d_view = t_dev(device_option(options), sizes...);
+    h_view = heddle::create_mirror_view(host_option(options), d_view);
+    if constexpr (is_made_on_host<decltype(options)>) heddle::deep_copy(d_view, h_view);
+  }
 
   /// Takes the two to hold the same values.
-  DualView(const t_dev& on_device, const t_host& on_host) : d_view(on_device), h_view(on_host) {
+  DualView(const t_dev& on_device, const t_host& on_host)
+      : d_view(on_device), h_view(on_host), newer_(detail::SyncNote::make()) {
     detail::require_same_shape("DualView", d_view, h_view);
   }
 
@@ -81,18 +112,24 @@ class DualView : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION const t_dev& view_device() const { return d_view; }
   HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
   template <class Space>
-  HEDDLE_FUNCTION const auto& view() const {
+  HEDDLE_FUNCTION const auto view() const {  // NOLINT(readability-const-return-type): so that `auto&` binds to it.
     if constexpr (is_device<Space>)
       return d_view;
     else
       return h_view;
   }
 
+  /// 1 for the device's side, and 0 for the host's.
+  template <class Space>
+  static constexpr int get_device_side() {
+    return is_device<Space> ? 1 : 0;
+  }
+
   void modify_host() const { modify(Newer::host); }
   void modify_device() const { modify(Newer::device); }
-  void clear_sync_state() const { newer_() = Newer::neither; }
-  bool need_sync_host() const { return newer_() == Newer::device; }
-  bool need_sync_device() const { return newer_() == Newer::host; }
+  void clear_sync_state() const { newer_.set(Newer::neither); }
+  bool need_sync_host() const { return newer_.get() == Newer::device; }
+  bool need_sync_device() const { return newer_.get() == Newer::host; }
 
   /// Each takes an optional queue. The note covers the whole DualView, so a slice syncs all of it, and waits.
   template <class... Queue>
@@ -122,23 +159,24 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   // Each of these takes an optional option first, as a view's does. Other copies and slices keep the old memory.
 
-  /// Keeps the newer side's values, and marks the other side as needing them.
+  /// Keeps the newer side's values, and marks the other side as needing them. With SequentialHostInit both have them.
   template <detail::AllocOption Option, class... Sizes>
   void resize(const Option& option, Sizes... sizes) {
-    const bool host_is_newer = need_sync_device();
-    if (host_is_newer) {
+    if (detail::has_shape(d_view, sizes...)) return;
+    if constexpr (is_made_on_host<Option>) sync_host();
+    if (is_made_on_host<Option> || need_sync_device()) {
       t_host resized = h_view;
       heddle::resize(host_option(option), resized, sizes...);
-      if (resized == h_view) return;
       heddle::realloc(device_option(option), d_view, sizes...);
       *this = DualView(d_view, resized);
+      modify_host();
+      if constexpr (is_made_on_host<Option>) sync_device();
     } else {
       t_dev resized = d_view;
       heddle::resize(device_option(option), resized, sizes...);
-      if (resized == d_view) return;
       *this = DualView(resized, heddle::create_mirror_view(host_option(option), resized));
+      modify_device();
     }
-    modify(host_is_newer ? Newer::host : Newer::device);
   }
   template <class... Sizes>
     requires(!(detail::AllocOption<Sizes> || ...))
@@ -154,10 +192,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
     try {
       heddle::realloc(device_option(option), d_view, sizes...);
     } catch (...) {
-      if (had_one_side) h_view = heddle::create_mirror_view(d_view);
+      if (had_one_side) h_view = heddle::create_mirror_view(host_option(option), d_view);
       throw;
     }
     *this = DualView(d_view, heddle::create_mirror_view(host_option(option), d_view));
+    if constexpr (is_made_on_host<Option>) heddle::deep_copy(d_view, h_view);
   }
   template <class... Sizes>
     requires(!(detail::AllocOption<Sizes> || ...))
@@ -174,7 +213,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
       heddle::deep_copy(queue..., h_view, from.h_view);
     else
       heddle::deep_copy(queue..., d_view, from.d_view);
-    if (!whole_ || newer_() == Newer::neither || newer_() == side) {
+    if (!whole_ || newer_.get() == Newer::neither || newer_.get() == side) {
       clear_sync_state();
       modify(side);
     } else if (side == Newer::host) {
@@ -188,6 +227,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION std::size_t extent(int r) const { return d_view.extent(r); }
   HEDDLE_FUNCTION int extent_int(int r) const { return d_view.extent_int(r); }
   HEDDLE_FUNCTION std::size_t span() const { return d_view.span(); }
+  template <class Integer>
+  HEDDLE_FUNCTION void stride(Integer* strides) const {
+    d_view.stride(strides);
+  }
   HEDDLE_FUNCTION bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
   HEDDLE_FUNCTION bool is_allocated() const { return d_view.is_allocated() && h_view.is_allocated(); }
 
@@ -195,42 +238,55 @@ class DualView : public ViewTraits<DataType, Properties...> {
   template <class, class...>
   friend class DualView;
 
+  using Newer = detail::NewerSide;
+
   static constexpr bool is_one_view = traits::memory_space::host_accessible;
+  /// Memory that both sides reach is the host's when it is named with the host's execution space.
   template <class Space>
-  static constexpr bool is_device = std::is_same_v<typename Space::memory_space, typename traits::memory_space> ||
-                                    !detail::runs_on_host<typename Space::execution_space>;
+  static constexpr bool is_device = !detail::runs_on_host<typename Space::execution_space> ||
+                                    (std::is_same_v<typename Space::memory_space, typename traits::memory_space> &&
+                                     (MemorySpace<Space> || detail::runs_on_host<typename traits::execution_space>));
 
   bool has_one_side() const { return d_view.data() == h_view.data(); }
 
+  template <class Option>
+  static auto as_options(const Option& option) {
+    if constexpr (detail::is_view_alloc<Option>)
+      return option;
+    else
+      return heddle::view_alloc(option);
+  }
+  template <class Option>
+  using Options = decltype(as_options(std::declval<Option>()));
+
+  /// Elements such as views belong to the host's side, and the device's side only borrows their bytes.
+  template <class Option>
+  static constexpr bool is_made_on_host = Options<Option>::is_sequential && !is_one_view;
+
   /// A queue or a memory space is for the device's side only.
-  template <bool AlwaysInitializes = false, class Option>
+  template <class Option>
   static auto host_option(const Option& /*option*/) {
-    using Given = decltype(detail::as_view_alloc(
-        std::declval<std::conditional_t<detail::AllocOption<Option>, Option, AllowPadding_t>>()));
-    constexpr bool initializes = AlwaysInitializes || Given::initializes;
-    return detail::ViewAlloc<detail::NoQueue, void, initializes, Given::is_sequential>();
+    return detail::ViewAlloc<detail::NoQueue, void, Options<Option>::initializes, Options<Option>::is_sequential>();
   }
 
-  /// SequentialHostInit is for the host's side only.
   template <class Option>
-  static decltype(auto) device_option(const Option& option) {
-    if constexpr (!detail::AllocOption<Option> || is_one_view) {
-      return option;
-    } else {
-      const auto given = detail::as_view_alloc(option);
-      using Given = decltype(given);
-      return detail::ViewAlloc<typename Given::queue_type, typename Given::memory_space, Given::initializes>{
-          given.label, given.queue};
-    }
+  static auto device_option(const Option& option) {
+    using Given = Options<Option>;
+    Given given = as_options(option);
+    if constexpr (is_made_on_host<Option>)
+      return detail::ViewAlloc<typename Given::queue_type, typename Given::memory_space, false>{
+          given.label, given.queue, given.device};
+    else
+      return given;
   }
 
   void modify(Newer side) const {
     detail::refuse_recording("marking a DualView");
     if (has_one_side()) return;
-    if (newer_() != Newer::neither && newer_() != side)
+    if (newer_.get() != Newer::neither && newer_.get() != side)
       detail::fail("DualView \"%s\" was modified on both sides, and one change would be lost. Sync it between the two.",
                    d_view.allocation().label());
-    newer_() = side;
+    newer_.set(side);
   }
 
   template <class To, class From, class... Queue>
@@ -248,9 +304,14 @@ class DualView : public ViewTraits<DataType, Properties...> {
     clear_sync_state();
   }
 
-  Note newer_{""};
+  mutable detail::SyncNote newer_;
   detail::WholeDualView whole_;
 };
+
+template <class T>
+inline constexpr bool is_dual_view_v = detail::is_instance_of<DualView, T>;
+template <class T>
+struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
 
 template <class... Properties, class... Slices>
 auto subview(const DualView<Properties...>& parent, Slices... slices) {

@@ -1,5 +1,6 @@
 // Many iterations adding to the same elements: by atomics on a GPU, and into a copy for each thread on a CPU.
 #pragma once
+#include <heddle/containers/instance_of.hpp>
 #include <heddle/parallel/for.hpp>
 #include <heddle/parallel/reducers.hpp>
 #include <heddle/view/resize.hpp>
@@ -75,17 +76,9 @@ template <class Device>
 using default_duplication =
     std::conditional_t<runs_on_host<typename Device::execution_space>, ScatterDuplicated, ScatterNonDuplicated>;
 
-template <class V, class Op>
-struct ScatterAccess {
-  V view;
-  bool is_atomic;
-
-  template <class... Indices>
-  HEDDLE_FUNCTION ScatterValue<typename V::value_type, Op> operator()(Indices... indices) const {
-    return {view(indices...), is_atomic};
-  }
-  HEDDLE_FUNCTION auto operator[](Index i) const { return (*this)(i); }
-};
+template <class Duplication>
+using default_contribution =
+    std::conditional_t<std::is_same_v<Duplication, ScatterDuplicated>, ScatterNonAtomic, ScatterAtomic>;
 
 template <class To, class From, class Op>
 struct JoinCopies {
@@ -108,8 +101,35 @@ struct JoinCopies {
 template <class DataType, class Layout = typename detail::DefaultSpace<DataType>::type::array_layout,
           class Space = DefaultExecutionSpace, class Op = ScatterSum,
           class Duplication = detail::default_duplication<Space>,
-          class Contribution =
-              std::conditional_t<std::is_same_v<Duplication, ScatterDuplicated>, ScatterNonAtomic, ScatterAtomic>>
+          class Contribution = detail::default_contribution<Duplication>>
+class ScatterView;
+
+/// One thread's way into a ScatterView. `Override` says whether its contributions are atomic.
+template <class DataType, class Op, class Space, class Layout, class Duplication, class Contribution, class Override>
+class ScatterAccess {
+ public:
+  using view_type = ScatterView<DataType, Layout, Space, Op, Duplication, Contribution>;
+  using original_value_type = typename view_type::original_value_type;
+  using value_type = ScatterValue<original_value_type, Op>;
+
+  HEDDLE_FUNCTION ScatterAccess(const view_type& view) : ScatterAccess(view, view.own_copy()) {}
+
+  template <class... Indices>
+  HEDDLE_FORCEINLINE_FUNCTION value_type operator()(Indices... indices) const {
+    return {copy_(indices...), std::is_same_v<Override, ScatterAtomic> || (view_type::asks_for_copies && is_shared_)};
+  }
+  HEDDLE_FORCEINLINE_FUNCTION value_type operator[](Index i) const { return (*this)(i); }
+
+ private:
+  HEDDLE_FUNCTION ScatterAccess(const view_type& view, Index copy)
+      : copy_({}, view.first_.data() + copy * view.pitch_, view.first_.mapping()),
+        is_shared_(!view_type::is_duplicated || copy == view.copies_ - 1) {}
+
+  View<DataType, Layout, Space, MemoryUnmanaged> copy_;
+  bool is_shared_;
+};
+
+template <class DataType, class Layout, class Space, class Op, class Duplication, class Contribution>
 class ScatterView {
   static constexpr bool asks_for_copies = std::is_same_v<Duplication, ScatterDuplicated>;
   /// A GPU has too many threads for a copy each, so they all share one.
@@ -119,7 +139,9 @@ class ScatterView {
   using original_view_type = View<DataType, Layout, Space>;
   using execution_space = typename original_view_type::execution_space;
   using memory_space = typename original_view_type::memory_space;
+  using device_type = typename original_view_type::device_type;
   using original_value_type = typename original_view_type::value_type;
+  using original_reference_type = typename original_view_type::reference_type;
 
   ScatterView() = default;
 
@@ -134,7 +156,7 @@ class ScatterView {
   }
   template <class D, class S>
     requires std::is_convertible_v<View<D, Layout, S>, original_view_type>
-  ScatterView(const ScatterView<D, Layout, S, Op, Duplication, Contribution>& other)
+  HEDDLE_FUNCTION ScatterView(const ScatterView<D, Layout, S, Op, Duplication, Contribution>& other)
       : first_(other.first_), copies_(other.copies_), pitch_(other.pitch_) {}
   template <class... Sizes>
   explicit ScatterView(std::string_view label, Sizes... sizes) : ScatterView(view_alloc(label), sizes...) {}
@@ -147,12 +169,8 @@ class ScatterView {
 
   /// For the calling thread, inside a kernel.
   template <class Override = Contribution>
-  HEDDLE_FUNCTION auto access() const {
-    using Own = View<DataType, Layout, Space, MemoryUnmanaged>;
-    // Threads beyond those that have a copy of their own share the last.
-    const Index copy = is_duplicated ? heddle::min<Index>(detail::thread_hint(), copies_ - 1) : 0;
-    const bool is_atomic = std::is_same_v<Override, ScatterAtomic> || (asks_for_copies && copy == copies_ - 1);
-    return detail::ScatterAccess<Own, Op>{Own({}, first_.data() + copy * pitch_, first_.mapping()), is_atomic};
+  HEDDLE_FUNCTION ScatterAccess<DataType, Op, Space, Layout, Duplication, Contribution, Override> access() const {
+    return *this;
   }
 
   template <class... Properties>
@@ -211,7 +229,12 @@ class ScatterView {
   /// Drops what has been contributed.
   template <class... Sizes>
   void realloc(Sizes... sizes) {
-    *this = ScatterView(own_options(), sizes...);
+    if (!detail::has_shape(first_, sizes...) || first_.use_count() != 1) {
+      *this = ScatterView(own_options(), sizes...);
+    } else {
+      const execution_space queue = own_queue();
+      detail::run_alone(queue, [&] { reset(queue); });
+    }
   }
   template <detail::AllocOption Option, class... Sizes>
   void resize(Option /*option*/, Sizes... sizes) {
@@ -228,8 +251,15 @@ class ScatterView {
  private:
   template <class, class, class, class, class, class>
   friend class ScatterView;
+  template <class, class, class, class, class, class, class>
+  friend class ScatterAccess;
 
   using Mapping = typename original_view_type::mapping_type;
+
+  /// Threads beyond those that have a copy of their own share the last.
+  HEDDLE_FUNCTION Index own_copy() const {
+    return is_duplicated ? heddle::min<Index>(detail::thread_hint(), copies_ - 1) : 0;
+  }
 
   execution_space own_queue() const { return detail::queue_for(first_); }
   auto own_options() const {
@@ -261,6 +291,11 @@ class ScatterView {
   int copies_ = 1;
   Index pitch_ = 0;
 };
+
+template <class T>
+inline constexpr bool is_scatter_view_v = detail::is_instance_of<ScatterView, T>;
+template <class T>
+struct is_scatter_view : std::bool_constant<is_scatter_view_v<T>> {};
 
 template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class... Properties>
 auto create_scatter_view(const View<Properties...>& original) {

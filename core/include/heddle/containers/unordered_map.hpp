@@ -47,8 +47,17 @@ template <class Key, class Value, class Space = DefaultExecutionSpace,
 class UnorderedMap {
  public:
   static constexpr bool is_set = std::is_void_v<Value>;
+  static constexpr bool has_const_key = std::is_const_v<Key>;
+  static constexpr bool has_const_value = is_set || std::is_const_v<Value>;
+  static constexpr bool is_insertable_map = !has_const_key && (is_set || !has_const_value);
+  static constexpr bool is_modifiable_map = has_const_key && !has_const_value;
+  static constexpr bool is_const_map = has_const_key && has_const_value;
+  using declared_key_type = Key;
+  using declared_value_type = Value;
   using key_type = std::remove_const_t<Key>;
   using value_type = std::remove_const_t<Value>;
+  using const_key_type = const key_type;
+  using const_value_type = const value_type;
   using size_type = std::uint32_t;
   using device_type = typename Space::device_type;
   using execution_space = typename Space::execution_space;
@@ -56,6 +65,8 @@ class UnorderedMap {
   using equal_to_type = EqualTo;
   using insert_result = UnorderedMapInsertResult;
   using insertable_map_type = UnorderedMap<key_type, value_type, Space, Hasher, EqualTo>;
+  using declared_map_type = UnorderedMap;
+  using modifiable_map_type = UnorderedMap<const key_type, value_type, Space, Hasher, EqualTo>;
   using const_map_type = UnorderedMap<const key_type, const value_type, Space, Hasher, EqualTo>;
   using host_mirror_type = UnorderedMap<Key, Value, HostSpace, Hasher, EqualTo>;
   using HostMirror = host_mirror_type;
@@ -68,6 +79,8 @@ class UnorderedMap {
   friend class UnorderedMap;
 
  public:
+  using default_op_type = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp;
+
   UnorderedMap(Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
       : UnorderedMap(view_alloc(), capacity_hint, hasher, equal_to) {}
 
@@ -88,7 +101,7 @@ class UnorderedMap {
   template <class K, class V>
     requires std::is_same_v<typename UnorderedMap<K, V, Space, Hasher, EqualTo>::insertable_map_type,
                             insertable_map_type>
-  UnorderedMap(const UnorderedMap<K, V, Space, Hasher, EqualTo>& other)
+  HEDDLE_FUNCTION UnorderedMap(const UnorderedMap<K, V, Space, Hasher, EqualTo>& other)
       : hasher_(other.hasher_),
         equal_to_(other.equal_to_),
         keys_(other.keys_),
@@ -112,7 +125,7 @@ class UnorderedMap {
   }
 
   /// A new key fails when the map is full, and between `begin_erase` and `end_erase`: `rehash` and insert again.
-  template <class OnExisting = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp>
+  template <class OnExisting = default_op_type>
   HEDDLE_FUNCTION insert_result insert(const key_type& key, const Stored& value = {},
                                        const OnExisting& on_existing = {}) const {
     insert_result result;
@@ -188,7 +201,8 @@ class UnorderedMap {
   }
 
   /// Moves to new memory with room for at least `capacity_hint`. Indices change, and other copies keep the old map.
-  bool rehash(Index capacity_hint = 0) {
+  /// An insert searches as far as it must, whatever the second argument says.
+  bool rehash(Index capacity_hint = 0, bool /*bounded_insert*/ = true) {
     const insertable_map_type larger(detail::alloc_on(own_device(), keys_.label()),
                                      heddle::max<Index>(capacity_hint, size()), hasher_, equal_to_);
     insert_all_into(larger);
@@ -196,13 +210,21 @@ class UnorderedMap {
     return true;
   }
 
+  /// Becomes, in new memory, an empty map with the capacity, the hasher and the equality of a map in any space.
+  template <class... Other>
+  void allocate_view(const UnorderedMap<Other...>& other) {
+    UnorderedMap empty_map = *this;
+    empty_map.hasher_ = other.hasher_;
+    empty_map.equal_to_ = other.equal_to_;
+    empty_map.allocate(own_device(), keys_.label(), other.capacity());
+    *this = empty_map;
+  }
+
   /// Becomes, in new memory, a copy of a map in any space.
   template <class... Other>
   void create_copy_view(const UnorderedMap<Other...>& other) {
     UnorderedMap copy = *this;
-    copy.hasher_ = other.hasher_;
-    copy.equal_to_ = other.equal_to_;
-    copy.allocate(own_device(), keys_.label(), other.capacity());
+    copy.allocate_view(other);
     copy.copy_table(other);
     *this = copy;
   }
