@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+if(TARGET heddle)
+  return()  # A project may have one checkout in Kokkos's place, and another in Kokkos Kernels'.
+endif()
 project(Heddle VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Lambda kernels and BLAS at native speed on OpenMP, CUDA and HIP")
 
@@ -14,7 +17,14 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
 
+include(CMakeDependentOption)
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(core/kokkos/cmake/Options.cmake)
+include(core/kokkos/cmake/Packages.cmake)
+cmake_dependent_option(HEDDLE_INSTALL_KERNELS "Build and install Heddle::kernels even if nothing links it" OFF
+                       "HEDDLE_AS_KOKKOS;NOT PROJECT_IS_TOP_LEVEL" ON)
+
 include(cmake/Language.cmake)
 include(cmake/Backends.cmake)
 include(cmake/Targets.cmake)
@@ -22,8 +32,12 @@ option(HEDDLE_VENDOR_BLAS "Call cuBLAS, or on the host a CBLAS, where it is fast
 
 add_subdirectory(core)
 add_subdirectory(backends)
+add_subdirectory(core/kokkos)
 add_subdirectory(kernels)
 include(cmake/Install.cmake)
+if(HEDDLE_AS_KOKKOS)
+  heddle_describe_kokkos_to_parent()
+endif()
 
 if(HEDDLE_BUILD_TESTS)
   enable_testing()

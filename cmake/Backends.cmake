@@ -1,4 +1,5 @@
 # Turns HEDDLE_BACKEND into the list of back ends to build, and enables the GPU's language.
+# The host's back end is `heddle_host_backend` if that is set, and else OpenMP wherever it is found.
 include(CheckLanguage)
 
 # Sets `result` if the language has a compiler and a program built with it finds a GPU.
@@ -45,13 +46,13 @@ endif()
 
 set(heddle_backends serial)
 set(heddle_spaces Serial)
-if(NOT heddle_backend STREQUAL "serial")
+if(NOT heddle_backend STREQUAL "serial" AND NOT heddle_host_backend STREQUAL "serial")
   find_package(OpenMP QUIET COMPONENTS CXX)
   if(OpenMP_CXX_FOUND)
     set(HEDDLE_ENABLE_OPENMP ON)
     list(APPEND heddle_backends openmp)
     list(APPEND heddle_spaces OpenMP)
-  elseif(heddle_backend STREQUAL "openmp")
+  elseif(heddle_backend STREQUAL "openmp" OR heddle_host_backend STREQUAL "openmp")
     message(FATAL_ERROR "${CMAKE_CXX_COMPILER} has no OpenMP. Install its runtime, or set HEDDLE_BACKEND=serial.")
   endif()
 endif()
@@ -81,6 +82,7 @@ if(heddle_backend MATCHES "^(cuda|hip)$")
     endif()
   endif()
   heddle_enable_language(${heddle_language})
+  set(heddle_architectures "${CMAKE_${heddle_language}_ARCHITECTURES}")
 elseif(heddle_backend STREQUAL "check")
   set(HEDDLE_ENABLE_CHECK ON)
   set(HEDDLE_GPU_NAME Check)

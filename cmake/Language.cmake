@@ -4,6 +4,15 @@ cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/DeviceSources.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/DeviceFlags.cmake")
 
+# Kokkos's nvcc_wrapper passes for GCC, and may hide behind mpicxx.
+function(_heddle_refuse_nvcc_as_host_compiler)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --version OUTPUT_VARIABLE version ERROR_QUIET)
+  if(version MATCHES "nvcc: " OR (CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$" AND NOT version))
+    message(FATAL_ERROR "The C++ compiler is ${CMAKE_CXX_COMPILER}, a wrapper of nvcc. Heddle calls nvcc by itself, and needs "
+                        "the host's compiler: configure a fresh build folder with -DCMAKE_CXX_COMPILER=g++, or the like.")
+  endif()
+endfunction()
+
 # A macro, because a language can only be enabled at file scope.
 macro(heddle_enable_language language)
   get_property(_heddle_cached CACHE HEDDLE_SHARED_VARIABLES PROPERTY VALUE)
@@ -14,6 +23,9 @@ macro(heddle_enable_language language)
     endforeach()
   endif()
 
+  if("${language}" STREQUAL "CUDA")
+    _heddle_refuse_nvcc_as_host_compiler()
+  endif()
   if("${language}" STREQUAL "CUDA" AND NOT CMAKE_CUDA_COMPILER_LOADED)
     _heddle_unchosen_host_compiler(_heddle_host_compiler "${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS}")
     if(_heddle_host_compiler AND NOT DEFINED ENV{CUDAHOSTCXX})

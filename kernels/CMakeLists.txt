@@ -3,7 +3,6 @@ heddle_add_library(operands heddle_operands)
 heddle_add_headers(heddle_operands include)
 heddle_add_host_sources(heddle_operands src/operands/checks.cpp src/operands/footprint.cpp)
 target_link_libraries(heddle_operands PUBLIC heddle)
-target_link_libraries(heddle_kokkos INTERFACE heddle_operands)
 target_link_libraries(heddle_kernels PUBLIC heddle_operands)
 
 heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
@@ -54,13 +53,16 @@ endif()
 add_library(heddle_kokkos_kernels INTERFACE)
 add_library(Kokkos::kokkoskernels ALIAS heddle_kokkos_kernels)
 set_target_properties(heddle_kokkos_kernels PROPERTIES EXPORT_NAME kokkoskernels)
-target_link_libraries(heddle_kokkos_kernels INTERFACE heddle_kernels heddle_kokkos)
-target_include_directories(heddle_kokkos_kernels INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kokkos/include;${CMAKE_CURRENT_BINARY_DIR}/include>")
+target_link_libraries(heddle_kokkos_kernels INTERFACE heddle_kernels kokkos)
+target_include_directories(heddle_kokkos_kernels INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>")
 # Each of these headers is a part of KokkosBlas.hpp.
 foreach(name 1_axpby 1_dot 1_fill 1_iamax 1_nrm1 1_nrm2 1_nrm2_squared 1_rot 1_rotg 1_scal 1_swap 2_gemv 2_ger 2_syr
              3_gemm 3_trmm 3_trsm)
   file(CONFIGURE OUTPUT include/KokkosBlas${name}.hpp CONTENT "#include <KokkosBlas.hpp>\n")
 endforeach()
 file(CONFIGURE OUTPUT include/KokkosSparse_spmv.hpp CONTENT "#include <KokkosSparse_CrsMatrix.hpp>\n")
-install(DIRECTORY kokkos/include "${CMAKE_CURRENT_BINARY_DIR}/include" DESTINATION ${heddle_kokkos_prefix})
+install(DIRECTORY kokkos/include/ "${CMAKE_CURRENT_BINARY_DIR}/include/" DESTINATION ${heddle_kokkos_includes})
+if(HEDDLE_INSTALL_KERNELS)
+  install(TARGETS heddle_kokkos_kernels EXPORT KokkosKernelsTargets)
+  heddle_install_kokkos_package(KokkosKernels kokkos/KokkosKernelsConfig.cmake)
+endif()

@@ -31,6 +31,33 @@ add_consumer(moved ${consumer} "${programs}" -DCMAKE_PREFIX_PATH=${work}/moved)
 add_consumer(archive ${consumer} "${programs}" -DCMAKE_PREFIX_PATH=${work}/unpacked)
 add_consumer(kokkos ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_consumer consumer -DCMAKE_PREFIX_PATH=${work}/moved/lib/heddle/kokkos)
 
+# Heddle in the place of a submodule of Kokkos. The configure must print something that matches `expected`.
+set(parent -S ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_parent --fresh -G ${CMAKE_GENERATOR} -DKOKKOS_SOURCE=${PROJECT_SOURCE_DIR}
+           -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_UNITY_BUILD=ON -DCMAKE_INSTALL_LIBDIR=lib)
+function(add_parent name expected)
+  add_test(NAME package.${name} COMMAND ${CMAKE_COMMAND} ${parent} -B ${work}/${name} ${ARGN})
+  set_tests_properties(package.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}" FIXTURES_SETUP ${name})
+endfunction()
+function(add_parent_build name)
+  add_test(NAME package.${name}.build COMMAND ${CMAKE_COMMAND} --build ${work}/${name} --target ${ARGN})
+  set_tests_properties(package.${name}.build PROPERTIES FIXTURES_REQUIRED ${name} FIXTURES_SETUP ${name}.build)
+endfunction()
+
+if(heddle_backend STREQUAL "openmp")
+  add_parent(parent_openmp "Devices: OPENMP. Architectures: NATIVE.*written" -DKokkos_ENABLE_OPENMP=ON -DKokkos_ARCH_NATIVE=ON)
+  add_parent(parent_sycl "cannot honour.*Kokkos_ENABLE_SYCL=ON" -DKokkos_ENABLE_SYCL=ON)
+  add_parent(parent_pascal "cannot honour.*PASCAL60" -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_PASCAL60=ON)
+  add_parent(parent "Devices: SERIAL[.].*written" -DCMAKE_INSTALL_PREFIX=${work}/parent/prefix)
+  add_parent_build(parent install)
+  add_consumer(parents_user ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_parent/user user -DCMAKE_PREFIX_PATH=${work}/parent/prefix)
+  set_tests_properties(package.parents_user.build PROPERTIES FIXTURES_REQUIRED parent.build)
+elseif(heddle_backend STREQUAL "cuda" AND CMAKE_GENERATOR STREQUAL "Ninja")
+  add_parent(parent "Devices: SERIAL.CUDA. Architectures: AMPERE80.*written" -DLANGUAGES=CUDA -DKokkos_ENABLE_CUDA=ON
+             -DKokkos_ARCH_AMPERE80=ON -DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON -DCMAKE_UNITY_BUILD=OFF
+             -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER})
+  add_parent_build(parent CMakeFiles/solver.dir/solver.cpp.o)
+endif()
+
 # Each source checks the flags that it is compiled with. The library itself is not built.
 set(flags ${CMAKE_CURRENT_SOURCE_DIR}/flags)
 add_consumer(flags ${flags} "" -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_BUILD_TYPE=Custom)

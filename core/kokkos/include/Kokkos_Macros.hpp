@@ -1,18 +1,15 @@
 // Kokkos's macros, as Heddle's.
 #pragma once
+#include <KokkosCore_config.h>
+
 #include <heddle/base/macros.hpp>
 
 // A macro, because programs reopen namespace Kokkos to specialise and overload, which an alias would not allow.
 #define Kokkos heddle
 
-// The level of Kokkos's API that Heddle matches.
 #define KOKKOS_HALF_T_IS_FLOAT false
 #define KOKKOS_BHALF_T_IS_FLOAT false
 
-#define KOKKOS_VERSION 50000
-#define KOKKOS_VERSION_MAJOR 5
-#define KOKKOS_VERSION_MINOR 0
-#define KOKKOS_VERSION_PATCH 0
 #define KOKKOS_VERSION_LESS(major, minor, patch) (KOKKOS_VERSION < (major) * 10000 + (minor) * 100 + (patch))
 #define KOKKOS_VERSION_LESS_EQUAL(major, minor, patch) KOKKOS_VERSION_LESS(major, minor, (patch) + 1)
 #define KOKKOS_VERSION_GREATER(major, minor, patch) (!KOKKOS_VERSION_LESS_EQUAL(major, minor, patch))
@@ -47,20 +44,4 @@
 #define KOKKOS_COMPILER_CLANG (__clang_major__ * 100 + __clang_minor__ * 10 + __clang_patchlevel__)
 #else
 #define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
-#endif
-
-#define KOKKOS_ENABLE_CXX17
-#define KOKKOS_ENABLE_CXX20
-#define KOKKOS_ENABLE_SERIAL
-#ifdef HEDDLE_ENABLE_OPENMP
-#define KOKKOS_ENABLE_OPENMP
-#endif
-// Programs keep their GPU code behind this macro, so the check back end stands in for CUDA.
-#if defined(HEDDLE_ENABLE_CUDA) || (defined(HEDDLE_ENABLE_CHECK) && !defined(HEDDLE_CHECK_IS_NOT_CUDA))
-#define KOKKOS_ENABLE_CUDA
-#define KOKKOS_ENABLE_CUDA_LAMBDA
-#define KOKKOS_ENABLE_CUDA_CONSTEXPR
-#endif
-#ifdef HEDDLE_ENABLE_HIP
-#define KOKKOS_ENABLE_HIP
 #endif
