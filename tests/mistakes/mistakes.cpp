@@ -75,8 +75,6 @@ void mistake([[maybe_unused]] const View<double**>& grid, [[maybe_unused]] doubl
     double hidden = 0;
   };
   pod_hash<Key>()({});
-#elif defined(MISSING_EXTENT)        // one extent for each
-  View<double**>("short", 4);
 #elif defined(TOO_FEW_SLICES)        // one slice for each dimension
   subview(grid, 1);
 #elif defined(SCAN_WITHOUT_FLAG)     // and in a scan a bool

@@ -103,6 +103,8 @@ int OpenMP::thread_count() const {
   return settings.has_num_threads() ? settings.get_num_threads() : omp_get_max_threads();
 }
 
+int OpenMP::thread_rank() { return omp_get_thread_num(); }
+
 OpenMP OpenMP::split(double share) const { return OpenMP(heddle::max(1, static_cast<int>(share * thread_count()))); }
 
 void OpenMP::fork(int workers, const host::Task& task) const {

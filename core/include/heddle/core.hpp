@@ -13,6 +13,7 @@
 #include <heddle/base/timer.hpp>
 #include <heddle/containers/unique_token.hpp>
 #include <heddle/parallel/for.hpp>
+#include <heddle/parallel/local_copy.hpp>
 #include <heddle/parallel/nested.hpp>
 #include <heddle/parallel/nested_box.hpp>
 #include <heddle/parallel/reduce.hpp>

@@ -7,11 +7,15 @@
 #include <heddle/core.hpp>
 #include <heddle_kokkos/atomics.hpp>
 #include <heddle_kokkos/crs.hpp>
+#include <heddle_kokkos/impl.hpp>
 #include <heddle_kokkos/policies.hpp>
+#include <heddle_kokkos/reducers.hpp>
 #include <heddle_kokkos/runtime.hpp>
 #include <heddle_kokkos/scalars.hpp>
 #include <heddle_kokkos/spaces.hpp>
 #include <heddle_kokkos/tools.hpp>
+#include <heddle_kokkos/view_offset.hpp>
+#include <heddle_kokkos/views.hpp>
 #include <heddle_kokkos/work_graph.hpp>
 
 // Programs count on Kokkos to have included these.

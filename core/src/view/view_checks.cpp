@@ -1,6 +1,5 @@
 #include <heddle/space/devices.hpp>
 #include <heddle/view/checks.hpp>
-#include <heddle/view/layouts.hpp>
 
 #include <algorithm>
 #include <cinttypes>
@@ -23,8 +22,6 @@ std::string extents_of(const NamedShape& view) {
 void check_shape(const NamedShape& view, const Index* strides, std::size_t element_bytes) {
   const std::string name = name_of(view.label);
   for (int r = 0; r < view.rank; ++r) {
-    if (view.extents[r] == static_cast<Index>(ListedExtents::unspecified))
-      fail("the layout given to %s has no extent for dimension %d.", name.c_str(), r);
     if (view.extents[r] < 0)
       fail("%s has the negative extent %" PRId64 " in dimension %d.", name.c_str(), view.extents[r], r);
     if (strides != nullptr && strides[r] < 0)
@@ -50,6 +47,15 @@ void check_same_shape(const char* operation, const NamedShape& a, const NamedSha
   if (std::equal(a.extents, a.extents + a.rank, b.extents, b.extents + b.rank)) return;
   fail("%s needs equal extents, but %s has %s and %s has %s.", operation, name_of(a.label).c_str(),
        extents_of(a).c_str(), name_of(b.label).c_str(), extents_of(b).c_str());
+}
+
+void fail_extent_count(const char* label, int given, int needed) {
+  fail("%s takes one extent for each * in its data type, which is %d, and was given %d.", name_of(label).c_str(),
+       needed, given);
+}
+
+void fail_layout_extent(const char* label, int dimension) {
+  fail("the layout given to %s has no extent for dimension %d.", name_of(label).c_str(), dimension);
 }
 
 void fail_static_extent(const char* label, int dimension, Index given, Index fixed) {

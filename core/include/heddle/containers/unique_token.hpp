@@ -1,5 +1,6 @@
 #pragma once
 #include <heddle/containers/lock_step.hpp>
+#include <heddle/launch/team_member.hpp>
 #include <heddle/view/view.hpp>
 
 namespace heddle {
@@ -126,6 +127,39 @@ class AcquireUniqueToken {
  private:
   UniqueToken<Space, Scope> tokens_;
   int value_;
+};
+
+/// Holds one token for a whole team of `Policy`. Every thread of the team makes it, and destroys it.
+template <class Policy>
+class AcquireTeamUniqueToken {
+ public:
+  using exec_space = typename Policy::execution_space;
+  using token_type = UniqueToken<exec_space>;
+  using size_type = typename token_type::size_type;
+  using team_member_type = typename Policy::member_type;
+
+  HEDDLE_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const team_member_type& team)
+      : tokens_(tokens), team_(team) {
+    if (is_leader()) value_ = tokens.acquire();
+    team.template broadcast<Across::team>(value_, 0);
+  }
+  AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
+  AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;
+  HEDDLE_FUNCTION ~AcquireTeamUniqueToken() {
+    team_.team_barrier();
+    if (is_leader()) tokens_.release(value_);
+  }
+
+  HEDDLE_FUNCTION int value() const { return value_; }
+  /// It takes no scratch.
+  static constexpr std::size_t shmem_size() { return 0; }
+
+ private:
+  HEDDLE_FUNCTION bool is_leader() const { return team_.template rank<Across::team>() == 0; }
+
+  token_type tokens_;
+  team_member_type team_;
+  int value_ = 0;
 };
 
 }  // namespace heddle

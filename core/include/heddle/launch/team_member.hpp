@@ -39,9 +39,11 @@ class TeamMemberBase {
   HEDDLE_FUNCTION Index wide_league_rank() const { return league_rank_; }
   HEDDLE_FUNCTION Index wide_league_size() const { return league_size_; }
 
-  HEDDLE_FUNCTION const scratch_memory_space& team_scratch(int level) const { return team_[checked(level)]; }
-  HEDDLE_FUNCTION const scratch_memory_space& thread_scratch(int level) const { return thread_[checked(level)]; }
-  HEDDLE_FUNCTION const scratch_memory_space& team_shmem() const { return team_[0]; }
+  HEDDLE_FUNCTION const scratch_memory_space& team_scratch(int level) const { return scratch_.of_team(checked(level)); }
+  HEDDLE_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
+    return scratch_.of_thread(checked(level));
+  }
+  HEDDLE_FUNCTION const scratch_memory_space& team_shmem() const { return scratch_.of_team(0); }
 
   /// Joins the threads' values; every thread gets the result.
   template <class R>
@@ -86,8 +88,7 @@ class TeamMemberBase {
       : league_rank_(league_rank), league_size_(league_size) {}
 
   HEDDLE_FUNCTION void assign_scratch(int level, const ScratchLayout& layout, char* memory, int team_rank) {
-    team_[level] = {memory, layout.request.per_team, layout.team_bytes};
-    thread_[level] = {memory + layout.bytes(team_rank), layout.request.per_thread, layout.thread_bytes};
+    scratch_.assign(level, layout, memory, team_rank, self().template size<Across::threads>());
   }
 
  private:
@@ -100,8 +101,7 @@ class TeamMemberBase {
 
   Index league_rank_;
   Index league_size_;
-  scratch_memory_space team_[scratch_levels];
-  scratch_memory_space thread_[scratch_levels];
+  detail::TeamScratch<Space> scratch_;
 };
 
 /// The handle of a TeamPolicy with a 64-bit IndexType, whose league may outgrow an int.

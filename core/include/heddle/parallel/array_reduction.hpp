@@ -42,7 +42,21 @@ struct ArraySlots {
   }
 };
 
+template <class Policy, class Body, class Tag = typename Policy::work_tag>
+using ArraySlotsFor = std::conditional_t<std::is_void_v<Tag>, ArraySlots<Body>, ArraySlots<Body, Tag>>;
+
 inline constexpr Index array_fan_in = 16;
+
+constexpr Index most_array_slots(Index bytes) {
+  return heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);
+}
+
+template <class Body>
+Index array_length(const Body& body) {
+  const auto length = static_cast<Index>(body.value_count);
+  if (length < 0) fail("value_count is negative.");
+  return length;
+}
 
 /// How a box is cut into blocks. A short array is kept in 32 lanes that take a block's points in turn, so that a GPU's
 /// loads coalesce, and are then joined by halving.
@@ -215,20 +229,24 @@ Destination<T> array_destination(const Queue& /*queue*/, Index /*length*/) {
   return {nullptr, false};
 }
 
+template <class Queue, class T>
+void deliver_array(const Queue& queue, Destination<T> destination, const T* values, Index bytes) {
+  if (bytes != 0 && destination.data != nullptr) queue.copy(destination.data, values, bytes);
+  if (destination.on_host) queue.fence();
+}
+
 template <class Policy, class Body, class... Result>
 void reduce_array(const Policy& policy, const Body& body, Result&... result) {
-  using Tag = typename Policy::work_tag;
   using Queue = typename Policy::execution_space;
-  using Slots = std::conditional_t<std::is_void_v<Tag>, ArraySlots<Body>, ArraySlots<Body, Tag>>;
+  using Slots = ArraySlotsFor<Policy, Body>;
   using T = typename Slots::T;
   using Checked = Signature<Policy, Body, T*>;
   const Queue& queue = policy.space();
-  const auto length = static_cast<Index>(body.value_count);
-  if (length < 0) fail("value_count is negative.");
+  const Index length = detail::array_length(body);
   const Destination<T> destination = detail::array_destination<Queue, T>(queue, result..., length);
   const Index bytes = length * static_cast<Index>(sizeof(T));
 
-  Index count = heddle::clamp<Index>((Index{64} << 20) / heddle::max<Index>(bytes, 1), 1, Index{1} << 16);
+  Index count = most_array_slots(bytes);
   [[maybe_unused]] ArrayBlocks blocks(0, length, bytes, count);
   if constexpr (BoxPolicy<Policy>) {
     blocks = ArrayBlocks(Checked::checked_box(policy).size(), length, bytes, count);
@@ -264,8 +282,7 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
     dispatch::for_each(queue, heddle::range_of(fold.threads()), fold);
   }
   if (Slots::has_final || count == 0) dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
-  if (bytes != 0 && destination.data != nullptr) queue.copy(destination.data, storage.data(), bytes);
-  if (destination.on_host) queue.fence();
+  detail::deliver_array(queue, destination, storage.data(), bytes);
 }
 
 }  // namespace heddle::detail

@@ -166,10 +166,11 @@ concept WithinTeam = requires(const T& range) { range.team.team_barrier(); };
 template <class Fold>
 struct FoldInto {
   using reducer = FoldInto;
-  using combiner_type = Fold;
+  using built_in = FoldInto;
   using value_type = typename Fold::value_type;
 
   value_type& result;
+  HEDDLE_FUNCTION static Fold combiner() { return {}; }
   HEDDLE_FUNCTION value_type& reference() const { return result; }
 };
 

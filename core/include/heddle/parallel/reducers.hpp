@@ -121,6 +121,11 @@ struct Extreme {
 };
 
 template <class T, class Location>
+using MinLoc = Extreme<T, Location, true>;
+template <class T, class Location>
+using MaxLoc = Extreme<T, Location, false>;
+
+template <class T, class Location>
 struct MinMaxLoc {
   using value_type = MinMaxLocScalar<T, Location>;
   static constexpr bool any_order = true;
@@ -137,33 +142,25 @@ struct MinMaxLoc {
 
 }  // namespace combine
 
-namespace detail {
-
-/// The arguments of a reducer whose result is a T.
-template <class T>
-struct ReducerOf {
-  using value_type = T;
-  using memory_space = HostSpace;
-};
-template <AnyView V>
-struct ReducerOf<V> : V::traits {};
-
-}  // namespace detail
-
 /// A way to combine values, and the scalar or the view in `Space` that receives the result.
 template <class Combiner, class Space>
 class BuiltInReducer : public Combiner {
  public:
   using reducer = BuiltInReducer;
-  using combiner_type = Combiner;
+  using built_in = BuiltInReducer;
   using typename Combiner::value_type;
   using result_view_type = View<value_type, Space>;
 
-  HEDDLE_FUNCTION BuiltInReducer(value_type& result) : result_(&result) {}
+  HEDDLE_FUNCTION BuiltInReducer(value_type& result, const Combiner& combiner = {})
+      : Combiner(combiner), result_(&result) {}
   template <class... Properties>
-  HEDDLE_FUNCTION BuiltInReducer(const View<Properties...>& result)
-      : result_(result_view_type(result).data()), allocation_(result.allocation()), is_scalar_(false) {}
+  HEDDLE_FUNCTION BuiltInReducer(const View<Properties...>& result, const Combiner& combiner = {})
+      : Combiner(combiner),
+        result_(result_view_type(result).data()),
+        allocation_(result.allocation()),
+        is_scalar_(false) {}
 
+  HEDDLE_FUNCTION Combiner combiner() const { return *this; }
   HEDDLE_FUNCTION value_type& reference() const { return *result_; }
   HEDDLE_FUNCTION result_view_type view() const { return {allocation_, result_, {}}; }
   HEDDLE_FUNCTION bool references_scalar() const { return is_scalar_; }
@@ -174,34 +171,47 @@ class BuiltInReducer : public Combiner {
   bool is_scalar_ = true;
 };
 
-#define HEDDLE_REDUCER(Name)                                                \
-  template <class T, class Space = HostSpace>                               \
-  struct Name : BuiltInReducer<combine::Name<std::remove_cv_t<T>>, Space> { \
-    using reducer = Name;                                                   \
-    using Name::BuiltInReducer::BuiltInReducer;                             \
-  };                                                                        \
-  template <class T>                                                        \
-  HEDDLE_DEDUCTION_GUIDE Name(T&)                                           \
-      -> Name<typename detail::ReducerOf<T>::value_type, typename detail::ReducerOf<T>::memory_space>
+// Defines the reducer `Name` of `Combiner`, and has its arguments deduced from a `Value` or a view of one.
+#define HEDDLE_REDUCER(Name, Value, Combiner)                          \
+  template <class T, class Space = HostSpace>                          \
+  struct Name : BuiltInReducer<Combiner<std::remove_cv_t<T>>, Space> { \
+    using reducer = Name;                                              \
+    using built_in = Name;                                             \
+    using Name::BuiltInReducer::BuiltInReducer;                        \
+  };                                                                   \
+  template <class T>                                                   \
+    requires(!is_view_v<T>)                                            \
+  HEDDLE_DEDUCTION_GUIDE Name(Value&) -> Name<T>;                      \
+  template <class T, class... Properties>                              \
+  HEDDLE_DEDUCTION_GUIDE Name(const View<Value, Properties...>&)       \
+      -> Name<T, typename ViewTraits<T, Properties...>::memory_space>
 
-HEDDLE_REDUCER(Sum);
-HEDDLE_REDUCER(Prod);
-HEDDLE_REDUCER(Min);
-HEDDLE_REDUCER(Max);
-HEDDLE_REDUCER(MinMax);
-HEDDLE_REDUCER(LAnd);
-HEDDLE_REDUCER(LOr);
-HEDDLE_REDUCER(BAnd);
-HEDDLE_REDUCER(BOr);
+// The same for a reducer of a value and its location.
+#define HEDDLE_LOCATION_REDUCER(Name, Value, Combiner)                                             \
+  template <class T, class Location, class Space = HostSpace>                                      \
+  struct Name : BuiltInReducer<Combiner<std::remove_cv_t<T>, std::remove_cv_t<Location>>, Space> { \
+    using reducer = Name;                                                                          \
+    using built_in = Name;                                                                         \
+    using Name::BuiltInReducer::BuiltInReducer;                                                    \
+  };                                                                                               \
+  template <class T, class Location>                                                               \
+  HEDDLE_DEDUCTION_GUIDE Name(Value<T, Location>&) -> Name<T, Location>;                           \
+  template <class T, class Location, class... Properties>                                          \
+  HEDDLE_DEDUCTION_GUIDE Name(const View<Value<T, Location>, Properties...>&)                      \
+      -> Name<T, Location, typename ViewTraits<T, Properties...>::memory_space>
 
-#undef HEDDLE_REDUCER
-
-template <class T, class Location, class Space = HostSpace>
-using MinLoc = BuiltInReducer<combine::Extreme<std::remove_cv_t<T>, std::remove_cv_t<Location>, true>, Space>;
-template <class T, class Location, class Space = HostSpace>
-using MaxLoc = BuiltInReducer<combine::Extreme<std::remove_cv_t<T>, std::remove_cv_t<Location>, false>, Space>;
-template <class T, class Location, class Space = HostSpace>
-using MinMaxLoc = BuiltInReducer<combine::MinMaxLoc<std::remove_cv_t<T>, std::remove_cv_t<Location>>, Space>;
+HEDDLE_REDUCER(Sum, T, combine::Sum);
+HEDDLE_REDUCER(Prod, T, combine::Prod);
+HEDDLE_REDUCER(Min, T, combine::Min);
+HEDDLE_REDUCER(Max, T, combine::Max);
+HEDDLE_REDUCER(LAnd, T, combine::LAnd);
+HEDDLE_REDUCER(LOr, T, combine::LOr);
+HEDDLE_REDUCER(BAnd, T, combine::BAnd);
+HEDDLE_REDUCER(BOr, T, combine::BOr);
+HEDDLE_REDUCER(MinMax, MinMaxScalar<T>, combine::MinMax);
+HEDDLE_LOCATION_REDUCER(MinLoc, ValLocScalar, combine::MinLoc);
+HEDDLE_LOCATION_REDUCER(MaxLoc, ValLocScalar, combine::MaxLoc);
+HEDDLE_LOCATION_REDUCER(MinMaxLoc, MinMaxLocScalar, combine::MinMaxLoc);
 
 /// A reducer names itself, as `reducer`, and has a `value_type`, `join`, and `reference` or `view` for the result.
 template <class R>

@@ -19,11 +19,9 @@ using result_value = typename ResultValue<std::remove_cvref_t<Result>>::type;
 template <class Tag, template <class> class Keep, class Body, class Result>
 HEDDLE_FUNCTION auto combiner_for([[maybe_unused]] const Body& body, [[maybe_unused]] const Result& result) {
   using T = result_value<Result>;
-  if constexpr (requires {
-                  requires std::is_same_v<typename Result::reducer, Result>;
-                  typename Result::combiner_type;
-                })
-    return typename Result::combiner_type();
+  // A class that is derived from a built-in reducer may have steps of its own.
+  if constexpr (requires { requires std::is_same_v<typename Result::built_in, Result>; })
+    return result.combiner();
   else if constexpr (Reducer<Result>)
     return UserCombiner<Keep<Result>, T>{result};
   else if constexpr (!CombinesItself<Body, T, Tag>)

@@ -1,5 +1,5 @@
 #pragma once
-#include <heddle/parallel/result.hpp>
+#include <heddle/parallel/array_scan.hpp>
 
 namespace heddle {
 namespace detail {
@@ -26,11 +26,15 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body) {
     HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_scan(kept_label, work, body));
   }
   const detail::Operation operation(detail::Activity::scan, label, policy.space());
-  using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
-  using T = detail::accumulator_of<Tag, Body>;
-  static_assert(!std::is_void_v<T>, "parallel_scan's body must be const and take (index, T& running, bool final).");
-  if constexpr (!std::is_void_v<T>)
-    detail::launch_scan(policy, body, detail::combiner_for<Tag, detail::ByValue>(body, T()), NoTotal());
+  if constexpr (detail::ReducesArray<Body>) {
+    detail::scan_array(policy, body);
+  } else {
+    using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
+    using T = detail::accumulator_of<Tag, Body>;
+    static_assert(!std::is_void_v<T>, "parallel_scan's body must be const and take (index, T& running, bool final).");
+    if constexpr (!std::is_void_v<T>)
+      detail::launch_scan(policy, body, detail::combiner_for<Tag, detail::ByValue>(body, T()), NoTotal());
+  }
 }
 
 /// Also gives the join of all the terms, to a variable, a view or a reducer.
@@ -45,7 +49,9 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body, R
   detail::refuse_recording_a_result(label);
   const detail::Operation operation(detail::Activity::scan, label, policy.space());
   using Policy = std::remove_cvref_t<decltype(policy)>;
-  if constexpr (detail::check_result_is_writable<Result>())
+  if constexpr (detail::ReducesArray<Body>)
+    detail::scan_array(policy, body, total);
+  else if constexpr (detail::check_result_is_writable<Result>())
     detail::launch_scan(policy, body, detail::combiner_for<typename Policy::work_tag, detail::ByValue>(body, total),
                         detail::destination_of(policy.space(), total));
 }

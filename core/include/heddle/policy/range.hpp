@@ -53,7 +53,9 @@ class RangePolicy : public detail::PolicyBase<Index, Properties...> {
 
 template <detail::Number Begin, detail::Number End, class... Chunk>
 RangePolicy(Begin, End, Chunk...) -> RangePolicy<>;
-template <ExecutionSpace Space, detail::Number Begin, detail::Number End, class... Chunk>
+template <detail::Number Begin, detail::Number End, class... Chunk>
+RangePolicy(const DefaultExecutionSpace&, Begin, End, Chunk...) -> RangePolicy<>;
+template <detail::OtherSpace Space, detail::Number Begin, detail::Number End, class... Chunk>
 RangePolicy(const Space&, Begin, End, Chunk...) -> RangePolicy<Space>;
 
 namespace detail {
@@ -64,6 +66,14 @@ struct AnyBound {
   template <Number T>
   AnyBound(T number) : value(static_cast<Index>(number)) {}
 };
+
+/// The length of an array, a std::array or an Array.
+template <class Numbers>
+inline constexpr int length_of = INT32_MAX;
+template <class Numbers>
+  requires(!std::is_pointer_v<Numbers> && std::is_trivially_copyable_v<Numbers> && requires(Numbers& all) { all[0]; })
+inline constexpr int length_of<Numbers> =
+    sizeof(Numbers) / sizeof(std::remove_reference_t<decltype(std::declval<Numbers&>()[0])>);
 
 /// One number for each dimension, from a list of any mix of integer types in single or double braces, or from an
 /// array. A tile's list may stop short.
@@ -79,59 +89,104 @@ struct Corner : Array<Index, N> {
   Corner(const AnyBound (&numbers)[N]) : Array<Index, N>{} {
     for (int d = 0; d < N; ++d) (*this)[d] = numbers[d].value;
   }
-  template <class Numbers>
-    requires(sizeof(Numbers) == N * sizeof(std::declval<Numbers>()[0]) && !std::is_pointer_v<Numbers>)
+  template <class Numbers, int Length = length_of<Numbers>>
+    requires(Length == N || (MayStopShort && Length < N))
   Corner(const Numbers& numbers) : Array<Index, N>{} {
-    for (int d = 0; d < N; ++d) (*this)[d] = static_cast<Index>(numbers[d]);
+    for (int d = 0; d < Length; ++d) (*this)[d] = static_cast<Index>(numbers[d]);
   }
 };
+
+/// A parameter from which nothing is deduced.
+template <std::size_t N, bool MayStopShort = false>
+using CornerOf = const Corner<int{N}, MayStopShort>&;
 
 }  // namespace detail
 
 template <class... Properties>
 class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   using Base = detail::PolicyBase<Index, Properties...>;
-  static_assert((detail::IsRank<Properties>::value || ...), "An MDRangePolicy needs a Rank<N>.");
 
  public:
   using typename Base::execution_space;
   using execution_policy = MDRangePolicy;
   using iteration_pattern = detail::find_first<detail::IsRank, Rank<1>, Properties...>;
+  using member_type = typename Base::index_type;
+  using array_index_type = Index;
   static constexpr int rank = iteration_pattern::rank;
   static constexpr Iterate order = detail::order_in<iteration_pattern, execution_space>;
+  static constexpr Iterate inner_direction = order;
+  static constexpr Iterate outer_direction =
+      iteration_pattern::outer_direction == Iterate::Default ? order : iteration_pattern::outer_direction;
   using point_type = detail::Corner<rank>;
   using tile_type = detail::Corner<rank, true>;
 
+  // Public, and so named, because programs for Kokkos read them.
+  point_type m_lower;
+  point_type m_upper;
+  tile_type m_tile;
+
   MDRangePolicy() = default;
   /// A tile extent of zero spans the whole dimension, unless all are zero.
-  template <std::same_as<execution_space> Space>
+  template <std::convertible_to<execution_space> Space>
   MDRangePolicy(const Space& space, const point_type& begin, const point_type& end, const tile_type& tile = {})
-      : Base(space) {
-    const bool has_tiles = !(tile == tile_type());
-    for (int d = 0; d < rank; ++d) {
-      const int given = detail::index_at_speed<order, rank>(d);
-      box_.begin[d] = begin[given];
-      box_.end[d] = end[given];
-      box_.tile[d] = has_tiles && tile[given] == 0 ? whole_dimension : tile[given];
-    }
-    box_.dynamic = Base::is_dynamic;
+      : Base(space), m_lower(begin), m_upper(end), m_tile(tile) {
+    static_assert((detail::IsRank<Properties>::value || ...), "An MDRangePolicy needs a Rank<N>.");
   }
   MDRangePolicy(const point_type& begin, const point_type& end, const tile_type& tile = {})
       : MDRangePolicy(execution_space(), begin, end, tile) {}
 
-  const IndexBox<rank>& box() const { return box_; }
+  template <class... Other>
+    requires(std::is_same_v<typename MDRangePolicy<Other...>::execution_space, execution_space> &&
+             MDRangePolicy<Other...>::rank == rank)
+  MDRangePolicy(const MDRangePolicy<Other...>& other)
+      : MDRangePolicy(other.space(), other.m_lower, other.m_upper, other.m_tile) {}
+
+  /// A tile that suits the back end, for a program that must name one. Naming none is at least as fast.
+  tile_type tile_size_recommended() const {
+    tile_type tile;
+    for (int d = 0; d < rank; ++d) {
+      const int given = detail::index_at_speed<order, rank>(d);
+      const Index longest = d > 1 ? 1 : d == 1 ? 4 : max_total_tile_size() / 16;
+      tile[given] = heddle::clamp<Index>(m_upper[given] - m_lower[given], 1, longest);
+    }
+    return tile;
+  }
+  /// The most points in a tile that run together.
+  static constexpr int max_total_tile_size() { return detail::runs_on_host<execution_space> ? INT32_MAX : 1024; }
+
+  IndexBox<rank> box() const {
+    IndexBox<rank> box{.dynamic = Base::is_dynamic};
+    const bool has_tiles = !(m_tile == tile_type());
+    for (int d = 0; d < rank; ++d) {
+      const int given = detail::index_at_speed<order, rank>(d);
+      box.begin[d] = m_lower[given];
+      box.end[d] = m_upper[given];
+      box.tile[d] = has_tiles && m_tile[given] == 0 ? whole_dimension : m_tile[given];
+    }
+    return box;
+  }
 
  private:
   static constexpr Index whole_dimension = INT64_MAX;
-  IndexBox<rank> box_;
 };
 
-template <class Begin, class End, std::size_t N>
-MDRangePolicy(const Begin (&)[N], const End (&)[N]) -> MDRangePolicy<Rank<N>>;
-template <class Begin, class End, class Tile, std::size_t N>
-MDRangePolicy(const Begin (&)[N], const End (&)[N], const Tile (&)[N]) -> MDRangePolicy<Rank<N>>;
-template <ExecutionSpace Space, class Begin, class End, std::size_t N>
-MDRangePolicy(const Space&, const Begin (&)[N], const End (&)[N]) -> MDRangePolicy<Space, Rank<N>>;
+// The rank is the length of the lower bound, which is a list in braces or an array.
+template <class T, std::size_t N>
+MDRangePolicy(const T (&)[N], detail::CornerOf<N>, detail::CornerOf<N, true> = {}) -> MDRangePolicy<Rank<N>>;
+template <class T, std::size_t N>
+MDRangePolicy(const Array<T, N>&, detail::CornerOf<N>, detail::CornerOf<N, true> = {}) -> MDRangePolicy<Rank<N>>;
+template <std::convertible_to<DefaultExecutionSpace> Space, class T, std::size_t N>
+MDRangePolicy(const Space&, const T (&)[N], detail::CornerOf<N>, detail::CornerOf<N, true> = {})
+    -> MDRangePolicy<Rank<N>>;
+template <std::convertible_to<DefaultExecutionSpace> Space, class T, std::size_t N>
+MDRangePolicy(const Space&, const Array<T, N>&, detail::CornerOf<N>, detail::CornerOf<N, true> = {})
+    -> MDRangePolicy<Rank<N>>;
+template <detail::OtherSpace Space, class T, std::size_t N>
+MDRangePolicy(const Space&, const T (&)[N], detail::CornerOf<N>, detail::CornerOf<N, true> = {})
+    -> MDRangePolicy<Space, Rank<N>>;
+template <detail::OtherSpace Space, class T, std::size_t N>
+MDRangePolicy(const Space&, const Array<T, N>&, detail::CornerOf<N>, detail::CornerOf<N, true> = {})
+    -> MDRangePolicy<Space, Rank<N>>;
 
 namespace detail {
 

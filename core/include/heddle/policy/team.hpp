@@ -13,6 +13,7 @@ inline constexpr AUTO_t AUTO{};
 
 struct ParallelForTag {};
 struct ParallelReduceTag {};
+struct ParallelScanTag {};
 
 namespace detail {
 
@@ -76,7 +77,8 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
 
   template <class... Other>
     requires std::is_same_v<typename TeamPolicy<Other...>::execution_space, execution_space>
-  TeamPolicy(const TeamPolicy<Other...>& other) : Base(other.space()), shape_(other.shape()) {
+  TeamPolicy(const TeamPolicy<Other...>& other)
+      : Base(other.space()), shape_(other.shape()), chunk_size_(other.chunk_size()) {
     shape_.dynamic = Base::is_dynamic;
   }
 
@@ -84,6 +86,9 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   /// -1 for AUTO.
   int team_size() const { return shape_.team_size == TeamShape::automatic ? -1 : shape_.team_size; }
   int vector_length() const { return shape_.vector_length; }
+  // Kokkos's names.
+  int impl_vector_length() const { return vector_length(); }
+  bool impl_auto_team_size() const { return shape_.team_size == TeamShape::automatic; }
   static int vector_length_max() { return execution_space().limits().max_vector_length; }
 
   /// Takes a PerTeam, a PerThread or both.
@@ -98,15 +103,21 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   std::size_t thread_scratch_size(int level) const {
     return shape_.scratch[detail::checked_scratch_level(level)].per_thread;
   }
-  std::size_t scratch_size(int level) const {
-    return team_scratch_size(level) + thread_scratch_size(level) * heddle::max(shape_.team_size, 1);
+  /// For teams of `threads`, or by default of the policy's own size.
+  std::size_t scratch_size(int level, int threads = -1) const {
+    if (threads < 0) threads = heddle::max(shape_.team_size, 1);
+    return team_scratch_size(level) + thread_scratch_size(level) * threads;
   }
   static int scratch_size_max(int level) {
     return static_cast<int>(execution_space().limits().max_scratch[detail::checked_scratch_level(level)]);
   }
 
   /// Accepted as a hint.
-  TeamPolicy& set_chunk_size(Index /*teams*/) { return *this; }
+  TeamPolicy& set_chunk_size(int teams) {
+    chunk_size_ = teams;
+    return *this;
+  }
+  int chunk_size() const { return chunk_size_; }
 
   /// What AUTO would choose for this body.
   template <class Body, class Pattern>
@@ -147,11 +158,14 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   }
 
   TeamShape shape_;
+  int chunk_size_ = 1;
 };
 
 template <detail::Number League, class... Sizes>
 TeamPolicy(League, Sizes...) -> TeamPolicy<>;
-template <ExecutionSpace Space, class... Sizes>
+template <class... Sizes>
+TeamPolicy(const DefaultExecutionSpace&, Sizes...) -> TeamPolicy<>;
+template <detail::OtherSpace Space, class... Sizes>
 TeamPolicy(const Space&, Sizes...) -> TeamPolicy<Space>;
 
 namespace detail {

@@ -36,6 +36,8 @@ struct Rank {
   static_assert(1 <= N && N <= max_rank, "An MDRangePolicy has 1 to 8 dimensions.");
   using iteration_pattern = Rank;
   static constexpr int rank = N;
+  static constexpr Iterate outer_direction = Outer;
+  static constexpr Iterate inner_direction = Inner;
   static constexpr Iterate order = Inner == Iterate::Default ? Outer : Inner;
 };
 
@@ -49,9 +51,13 @@ template <class T>
 using IsRank = std::bool_constant<requires { typename T::iteration_pattern; }>;
 template <class T>
 using IsIndexType = std::bool_constant<std::is_integral_v<T> || requires { typename T::index_type; }>;
+/// Advice on how to launch, which back ends are free to ignore.
 template <class T>
-using IsWorkTag = std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || IsSchedule<T>::value ||
-                                       IsRank<T>::value || IsIndexType<T>::value || IsLaunchBounds<T>::value)>;
+concept LaunchHint = requires { typename T::launch_hint; };
+template <class T>
+using IsWorkTag =
+    std::bool_constant<!(std::is_void_v<T> || ExecutionSpace<T> || LaunchHint<T> || IsSchedule<T>::value ||
+                         IsRank<T>::value || IsIndexType<T>::value || IsLaunchBounds<T>::value)>;
 
 template <class T>
 struct IndexOf : std::type_identity<typename T::index_type> {};
@@ -68,6 +74,7 @@ class PolicyBase {
   using work_tag = find_first<IsWorkTag, void, Properties...>;
   using launch_bounds = find_first<IsLaunchBounds, LaunchBounds<>, Properties...>;
   using schedule_type = find_first<IsSchedule, Schedule<Static>, Properties...>;
+  using iteration_pattern = find_first<IsRank, void, Properties...>;
   using index_type = typename IndexOf<find_first<IsIndexType, DefaultIndex, Properties...>>::type;
 
   using traits = PolicyBase;
@@ -75,7 +82,7 @@ class PolicyBase {
   PolicyBase() = default;
   explicit PolicyBase(const execution_space& space) : space_(space) {}
 
-  const execution_space& space() const { return space_; }
+  HEDDLE_FUNCTION const execution_space& space() const { return space_; }
 
  protected:
   static constexpr bool is_dynamic = std::is_same_v<typename schedule_type::type, Dynamic>;
@@ -89,6 +96,9 @@ template <class Pattern, class Space>
 inline constexpr Iterate order_in = Pattern::order != Iterate::Default                         ? Pattern::order
                                     : std::is_same_v<typename Space::array_layout, LayoutLeft> ? Iterate::Left
                                                                                                : Iterate::Right;
+
+template <class T>
+concept OtherSpace = ExecutionSpace<T> && !std::is_same_v<T, DefaultExecutionSpace>;
 
 /// A count or a bound: an integer, or whatever converts to one.
 template <class T>

@@ -1,5 +1,6 @@
 // What a memory space is, host memory, and which spaces reach which.
 #pragma once
+#include <heddle/base/error.hpp>
 #include <heddle/base/utility.hpp>
 
 namespace heddle {
@@ -30,7 +31,34 @@ struct Device {
   using device_type = Device;
 };
 
-struct HostSpace {
+namespace detail {
+
+/// The forms of `allocate` and `deallocate` that take a label, and perhaps a queue. They throw when memory runs out.
+template <class Space>
+struct LabelledAllocation {
+  static void* allocate(const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) {
+    void* const data = Space::allocate(bytes);
+    if (data == nullptr && bytes != 0)
+      fail("%s memory has no room for \"%s\": %zu bytes.", Space::name(), label, bytes);
+    return data;
+  }
+  template <ExecutionSpace Queue>
+  static void* allocate(const Queue& /*queue*/, const char* label, std::size_t bytes,
+                        std::size_t /*logical_bytes*/ = 0) {
+    return allocate(label, bytes);
+  }
+  template <ExecutionSpace Queue>
+  static void* allocate(const Queue& /*queue*/, std::size_t bytes) {
+    return allocate("", bytes);
+  }
+  static void deallocate(const char* /*label*/, void* data, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) {
+    Space::deallocate(data, bytes);
+  }
+};
+
+}  // namespace detail
+
+struct HostSpace : detail::LabelledAllocation<HostSpace> {
   using memory_space = HostSpace;
   using device_space = HostSpace;
   using execution_space = DefaultHostExecutionSpace;
@@ -41,6 +69,7 @@ struct HostSpace {
   static constexpr std::size_t whole_pages_from = std::size_t{1} << 16;
 
   static constexpr const char* name() { return "Host"; }
+  using LabelledAllocation::allocate, LabelledAllocation::deallocate;
   static void* allocate(std::size_t bytes);
   static void deallocate(void* data, std::size_t bytes) noexcept;
 };
@@ -59,6 +88,9 @@ struct SpaceAccessibility {
       std::is_same_v<typename Space::memory_space, Other> ||
       std::is_same_v<typename Space::memory_space, typename Other::execution_space::memory_space>;
   static constexpr bool deepcopy = true;
+  /// Where to copy `Memory`'s data for `Space` to use.
+  using space = std::conditional_t<std::is_same_v<typename Space::memory_space, Other> || !accessible, Space,
+                                   Device<typename Space::execution_space, Other>>;
 };
 
 namespace detail {
@@ -78,12 +110,13 @@ inline constexpr bool runs_on_host = std::is_same_v<typename Space::memory_space
 }  // namespace detail
 
 template <class T>
-inline constexpr bool is_execution_space_v = ExecutionSpace<T>;
+inline constexpr bool is_execution_space_v = ExecutionSpace<std::remove_cv_t<T>>;
 template <class T>
-inline constexpr bool is_memory_space_v = MemorySpace<T>;
+inline constexpr bool is_memory_space_v =
+    requires { requires std::same_as<typename T::memory_space, std::remove_cv_t<T>>; };
 template <class T>
-struct is_execution_space : std::bool_constant<ExecutionSpace<T>> {};
+struct is_execution_space : std::bool_constant<is_execution_space_v<T>> {};
 template <class T>
-struct is_memory_space : std::bool_constant<MemorySpace<T>> {};
+struct is_memory_space : std::bool_constant<is_memory_space_v<T>> {};
 
 }  // namespace heddle

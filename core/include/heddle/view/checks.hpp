@@ -10,10 +10,12 @@ struct NamedShape {
   const Index* extents;
 };
 
-/// Refuses negative or missing extents, negative strides, and sizes that overflow. `strides` may be null.
+/// Refuses negative extents, negative strides, and sizes that overflow. `strides` may be null.
 void check_shape(const NamedShape& view, const Index* strides, std::size_t element_bytes);
 void check_same_shape(const char* operation, const NamedShape& a, const NamedShape& b);
 
+[[noreturn]] void fail_extent_count(const char* label, int given, int needed);
+[[noreturn]] void fail_layout_extent(const char* label, int dimension);
 [[noreturn]] void fail_static_extent(const char* label, int dimension, Index given, Index fixed);
 [[noreturn]] void fail_stride(const char* label, int dimension, Index given, Index needed);
 [[noreturn]] void fail_index(const char* label, int dimension, Index index, Index extent);

@@ -118,7 +118,7 @@ void copy_across(const Queue& queue, const Strided& to, const Strided& from, boo
 
 /// A view's indices as a box, in the order that suits its layout.
 template <class V>
-auto box_of(const V& view) {
+HEDDLE_FUNCTION auto box_of(const V& view) {
   constexpr int rank = V::extents_type::rank;
   constexpr bool left = std::is_same_v<typename V::array_layout, LayoutLeft>;
   IndexBox<heddle::max(rank, 1), Index, left ? Iterate::Left : Iterate::Right> box{.end = {1}};

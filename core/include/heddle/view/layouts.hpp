@@ -8,11 +8,16 @@ namespace detail {
 template <template <class> class>
 struct IsTemplate;
 
+/// The class that has a layout's `mapping`. An adaptor specialises it for layouts that were written to another
+/// interface.
+template <class L>
+struct MappingsOf : std::type_identity<L> {};
+
 }  // namespace detail
 
 /// A layout is a type with a member template `mapping<Extents>` that is a LayoutMapping.
 template <class L>
-concept LayoutKind = requires { typename detail::IsTemplate<L::template mapping>; };
+concept LayoutKind = requires { typename detail::IsTemplate<detail::MappingsOf<L>::type::template mapping>; };
 
 /// Sends each index within the extents to its own offset in [0, required_span_size()), by `mapping(i, j, ...)`.
 template <class M>
@@ -142,7 +147,7 @@ class StrideMapping : public StridedBase<StrideMapping<Shape>, Shape> {
 
 /// An object of a built-in layout lists extents, from which a view can be made.
 struct ListedExtents {
-  static constexpr std::size_t unspecified = ~std::size_t{0} >> 1;
+  static constexpr std::size_t unspecified = ~std::size_t{0};
   std::size_t dimension[max_rank] = {unspecified, unspecified, unspecified, unspecified,
                                      unspecified, unspecified, unspecified, unspecified};
   friend bool operator==(const ListedExtents&, const ListedExtents&) = default;
@@ -153,6 +158,7 @@ struct DenseLayout : ListedExtents {
   using array_layout = Self;
   template <class Shape>
   using mapping = DenseMapping<Shape, Left>;
+  static constexpr bool is_extent_constructible = true;
 
   std::size_t stride = unspecified;  // The pitch, where it exceeds the fastest extent.
 
@@ -181,6 +187,7 @@ struct LayoutStride : detail::ListedExtents {
   using array_layout = LayoutStride;
   template <class Shape>
   using mapping = detail::StrideMapping<Shape>;
+  static constexpr bool is_extent_constructible = false;
 
   std::size_t stride[max_rank] = {};
 

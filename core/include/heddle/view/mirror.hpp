@@ -104,7 +104,7 @@ auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& 
     // A copy within one space assigns, and so needs elements that have been constructed.
     constexpr bool constructs = !std::is_trivially_copyable_v<typename Source::value_type>;
     detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs, Options::is_sequential>
-        bare{label.empty() ? options.label : std::string(label), options.queue, options.device};
+        bare{label.empty() ? std::string_view(options.label) : label, options.queue, options.device};
     auto mirror = heddle::create_mirror(bare, view);
     if constexpr (is_queued)
       heddle::deep_copy(options.queue, mirror, view);

@@ -19,6 +19,6 @@ int device_named_by(const Options& options) {
 }
 
 /// For a view that is initialised, and ready for any queue, when its constructor returns.
-inline ViewAlloc<> alloc_on(int device, std::string_view label) { return {std::string(label), {}, device}; }
+inline ViewAlloc<> alloc_on(int device, std::string_view label) { return {label, {}, device}; }
 
 }  // namespace heddle::detail

@@ -15,11 +15,14 @@ struct MemoryTraits {
   static constexpr bool is_unmanaged = (Flags & Unmanaged) != 0;
   static constexpr bool is_random_access = (Flags & RandomAccess) != 0;
   static constexpr bool is_atomic = (Flags & Atomic) != 0;
+  static constexpr bool is_restrict = (Flags & Restrict) != 0;
+  static constexpr bool is_aligned = (Flags & Aligned) != 0;
+  static constexpr unsigned impl_value = Flags;
 };
 
 using MemoryManaged = MemoryTraits<>;
 using MemoryUnmanaged = MemoryTraits<Unmanaged>;
-using MemoryRandomAccess = MemoryTraits<Unmanaged | RandomAccess>;
+using MemoryRandomAccess = MemoryTraits<RandomAccess>;
 
 namespace detail {
 
@@ -29,6 +32,10 @@ template <class T>
 using IsSpace = std::bool_constant<requires { typename T::device_type; }>;
 template <class T>
 using IsMemoryTraits = std::bool_constant<requires { typename T::memory_traits; }>;
+
+/// The extents as members with Kokkos's names, which its headers define.
+template <class Shape>
+struct NamedExtents;
 
 }  // namespace detail
 
@@ -60,18 +67,32 @@ struct ViewTraits {
   using host_mirror_space = std::conditional_t<memory_space::host_accessible, memory_space, HostSpace>;
   using array_layout = detail::find_first<detail::IsLayout, typename execution_space::array_layout, Properties...>;
   using memory_traits = detail::find_first<detail::IsMemoryTraits, MemoryTraits<>, Properties...>;
-  using mapping_type = typename array_layout::template mapping<extents_type>;
+  using mapping_type = typename detail::MappingsOf<array_layout>::type::template mapping<extents_type>;
   static_assert(LayoutMapping<mapping_type>,
                 "A layout's mapping needs a default constructor, a constructor from its extents, extents() and "
                 "required_span_size().");
 
-  using scalar_array_type = DataType;
-  using const_scalar_array_type = const_data_type;
-  using non_const_scalar_array_type = non_const_data_type;
-
   using size_type = std::size_t;
   using pointer_type = value_type*;
   using reference_type = std::conditional_t<memory_traits::is_atomic, AtomicReference<value_type>, value_type&>;
+
+  // The same under the names of std::mdspan.
+  using element_type = value_type;
+  using index_type = size_type;
+  using rank_type = std::size_t;
+  using data_handle_type = pointer_type;
+  using reference = reference_type;
+
+  // What generic code that was written for Kokkos asks of a view.
+  using scalar_array_type = DataType;
+  using const_scalar_array_type = const_data_type;
+  using non_const_scalar_array_type = non_const_data_type;
+  using specialize = void;
+  using dimension = detail::NamedExtents<extents_type>;
+  static constexpr bool reference_type_is_lvalue_reference = !memory_traits::is_atomic;
+  static constexpr bool is_hostspace = std::is_same_v<memory_space, HostSpace>;
+  static constexpr bool is_managed = !memory_traits::is_unmanaged;
+  static constexpr bool is_random_access = memory_traits::is_random_access;
 };
 
 }  // namespace heddle

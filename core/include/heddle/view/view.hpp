@@ -8,6 +8,7 @@ namespace heddle {
 
 template <class DataType, class... Properties>
 class View;
+struct AnonymousSpace;
 
 template <class... Properties, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Properties...>& parent, Slices... slices);
@@ -65,8 +66,16 @@ concept WrappedPointer = std::is_convertible_v<P, Pointer> && !std::is_class_v<s
 
 template <class DataType, class... Properties>
 class View : public ViewTraits<DataType, Properties...> {
+  using Traits = ViewTraits<DataType, Properties...>;
+  template <class Data, class Memory = typename Traits::memory_space>
+  using Uniform =
+      View<Data, std::conditional_t<Traits::extents_type::rank == 0, LayoutLeft, typename Traits::array_layout>,
+           Device<typename Traits::execution_space, Memory>, MemoryTraits<>>;
+  template <class Value>
+  using Runtime = detail::data_type_of<Value, Extents<Traits::extents_type::rank>>;
+
  public:
-  using traits = ViewTraits<DataType, Properties...>;
+  using traits = Traits;
   using typename traits::array_layout;
   using typename traits::device_type;
   using typename traits::extents_type;
@@ -82,8 +91,18 @@ class View : public ViewTraits<DataType, Properties...> {
   using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
                                 Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
   using HostMirror = host_mirror_type;
-  using uniform_type = View<DataType, array_layout, device_type, memory_traits>;
-  using uniform_const_type = const_type;
+  using type = View<DataType, array_layout, device_type, memory_traits>;
+  using array_type = type;
+
+  // Types that depend less on how this one was spelt, so that a template of them is instantiated less often.
+  using uniform_type = Uniform<DataType>;
+  using uniform_const_type = Uniform<typename traits::const_data_type>;
+  using uniform_runtime_type = Uniform<Runtime<value_type>>;
+  using uniform_runtime_const_type = Uniform<Runtime<const value_type>>;
+  using uniform_nomemspace_type = Uniform<DataType, AnonymousSpace>;
+  using uniform_const_nomemspace_type = Uniform<typename traits::const_data_type, AnonymousSpace>;
+  using uniform_runtime_nomemspace_type = Uniform<Runtime<value_type>, AnonymousSpace>;
+  using uniform_runtime_const_nomemspace_type = Uniform<Runtime<const value_type>, AnonymousSpace>;
 
   View() = default;
   HEDDLE_FUNCTION View(const View& other) noexcept
@@ -100,8 +119,7 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class Label, class... Sizes>
     requires(std::is_convertible_v<Label, std::string_view> && !detail::WrappedPointer<Label, pointer_type> &&
              detail::ShapeArguments<array_layout, Sizes...>)
-  explicit View(Label&& label, Sizes... sizes)
-      : View(detail::ViewAlloc<>{std::string(std::string_view(label)), {}}, sizes...) {}
+  explicit View(Label&& label, Sizes... sizes) : View(detail::ViewAlloc<>(std::string_view(label)), sizes...) {}
 
   template <class Options, class... Sizes>
     requires(detail::is_view_alloc<Options> && detail::ShapeArguments<array_layout, Sizes...>)
@@ -118,13 +136,16 @@ class View : public ViewTraits<DataType, Properties...> {
   template <detail::WrappedPointer<pointer_type> Pointer, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   HEDDLE_FUNCTION explicit View(Pointer&& data, Sizes... sizes) : data_(data), mapping_(map("", sizes...)) {}
+  template <class... Sizes>
+    requires detail::ShapeArguments<array_layout, Sizes...>
+  HEDDLE_FUNCTION explicit View(std::nullptr_t /*data*/, Sizes... sizes) : mapping_(map("", sizes...)) {}
 
   /// Takes the next piece of a team's or a thread's scratch.
   template <class Space, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   HEDDLE_FUNCTION explicit View(const ScratchMemorySpace<Space>& scratch, Sizes... sizes)
       : mapping_(map("", sizes...)) {
-    data_ = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), alignof(value_type)));
+    data_ = scratch.template take<value_type>(span());
   }
 
   /// Shares `allocation` under another pointer and mapping.
@@ -167,6 +188,7 @@ class View : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION constexpr int extent_int(int r) const { return static_cast<int>(extents().extent(r)); }
   HEDDLE_FUNCTION static constexpr std::size_t static_extent(int r) { return extents_type::static_extent(r); }
   HEDDLE_FUNCTION constexpr std::size_t size() const { return static_cast<std::size_t>(extents().size()); }
+  HEDDLE_FUNCTION constexpr bool empty() const { return size() == 0; }
   /// The distance from the first element to just past the last.
   HEDDLE_FUNCTION constexpr std::size_t span() const { return static_cast<std::size_t>(mapping_.required_span_size()); }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
@@ -182,6 +204,23 @@ class View : public ViewTraits<DataType, Properties...> {
     for (int r = 0; r <= dimensions; ++r) strides[r] = static_cast<Integer>(stride(r));
   }
 
+#define HEDDLE_NUMBERED_STRIDE(r) \
+  HEDDLE_FUNCTION constexpr std::size_t stride_##r() const { return stride(r); }
+  HEDDLE_NUMBERED_STRIDE(0)
+  HEDDLE_NUMBERED_STRIDE(1)
+  HEDDLE_NUMBERED_STRIDE(2)
+  HEDDLE_NUMBERED_STRIDE(3)
+  HEDDLE_NUMBERED_STRIDE(4)
+  HEDDLE_NUMBERED_STRIDE(5)
+  HEDDLE_NUMBERED_STRIDE(6)
+  HEDDLE_NUMBERED_STRIDE(7)
+#undef HEDDLE_NUMBERED_STRIDE
+
+  HEDDLE_FUNCTION constexpr array_layout layout() const
+    requires requires(const mapping_type& own) { own.layout(); }
+  {
+    return mapping_.layout();
+  }
   HEDDLE_FUNCTION constexpr array_layout layout() const
     requires detail::BuiltInLayout<array_layout>
   {
@@ -196,6 +235,7 @@ class View : public ViewTraits<DataType, Properties...> {
   }
 
   HEDDLE_FUNCTION constexpr pointer_type data() const { return data_; }
+  HEDDLE_FUNCTION constexpr pointer_type data_handle() const { return data_; }
   HEDDLE_FUNCTION constexpr const mapping_type& mapping() const { return mapping_; }
   HEDDLE_FUNCTION constexpr const extents_type& extents() const { return mapping_.extents(); }
   HEDDLE_FUNCTION constexpr const detail::Allocation& allocation() const { return allocation_; }
@@ -273,22 +313,48 @@ class View : public ViewTraits<DataType, Properties...> {
   static const char* label_of(const char* label) { return label; }
   static const char* label_of(const detail::Allocation& allocation) { return allocation.label(); }
 
+  /// Fills in the static extents that are not among the first `count`, or are `unspecified` there.
+  HEDDLE_FUNCTION static void add_static_extents(Index* given, int count) {
+    for (int r = extents_type::rank_dynamic; r < dimensions; ++r)
+      if (r >= count || given[r] == static_cast<Index>(detail::ListedExtents::unspecified))
+        given[r] = extents_type::static_extent(r);
+  }
+
+  /// An empty view may leave extents out. Generic code may give more than the rank, if they stand for nothing.
+  HEDDLE_FUNCTION static void check_extent_count([[maybe_unused]] const char* label, const Index* given, int count) {
+    bool is_empty = count == 0;
+    for (int r = 0; r < count; ++r) is_empty = is_empty || given[r] == 0;
+    bool fits = count >= extents_type::rank_dynamic || is_empty;
+    for (int r = dimensions; r < count; ++r) fits = fits && -1 <= given[r] && given[r] <= 1;
+    HEDDLE_REQUIRE(fits, "a view takes one extent for each * in its data type.",
+                   detail::fail_extent_count(label, count, extents_type::rank_dynamic));
+  }
+
   template <class... Sizes>
   HEDDLE_FUNCTION static mapping_type map(const char* label, Sizes... sizes) {
-    static_assert(sizeof...(Sizes) == extents_type::rank_dynamic || sizeof...(Sizes) == dimensions,
-                  "A view takes one extent for each * in its data type.");
-    Index given[max_rank + sizeof...(Sizes)] = {static_cast<Index>(sizes)...};
-    for (int r = sizeof...(Sizes); r < dimensions; ++r) given[r] = extents_type::static_extent(r);
+    constexpr int count = sizeof...(Sizes);
+    Index given[max_rank + count] = {static_cast<Index>(sizes)...};
+    if constexpr (count < extents_type::rank_dynamic || count > dimensions) check_extent_count(label, given, count);
+    add_static_extents(given, count);
     HEDDLE_ON_HOST(check_shape(label, given, nullptr);)
     return mapping_type(checked_extents(label, given));
   }
 
-  HEDDLE_FUNCTION static mapping_type map(const char* label, const array_layout& layout) {
+  HEDDLE_FUNCTION static mapping_type map(const char* /*label*/, const array_layout& layout)
+    requires(!detail::BuiltInLayout<array_layout>)
+  {
+    return mapping_type(layout);
+  }
+
+  HEDDLE_FUNCTION static mapping_type map(const char* label, const array_layout& layout)
+    requires detail::BuiltInLayout<array_layout>
+  {
     Index given[max_rank] = {};
-    for (int r = 0; r < dimensions; ++r) {
-      const bool implied = r >= extents_type::rank_dynamic && layout.dimension[r] == array_layout::unspecified;
-      given[r] = implied ? extents_type::static_extent(r) : static_cast<Index>(layout.dimension[r]);
-    }
+    for (int r = 0; r < dimensions; ++r) given[r] = static_cast<Index>(layout.dimension[r]);
+    for (int r = 0; r < extents_type::rank_dynamic; ++r)
+      HEDDLE_EXPECT(layout.dimension[r] != array_layout::unspecified, "a view's layout lacks an extent.",
+                    detail::fail_layout_extent(label, r));
+    add_static_extents(given, dimensions);
     if constexpr (std::is_same_v<array_layout, LayoutStride>) {
       Index strides[max_rank] = {};
       for (int r = 0; r < dimensions; ++r) strides[r] = static_cast<Index>(layout.stride[r]);
@@ -299,8 +365,7 @@ class View : public ViewTraits<DataType, Properties...> {
       if constexpr (has_pitch) {
         Index strides[max_rank] = {};
         strides[second_fastest] = static_cast<Index>(layout.stride);
-        if (layout.stride != array_layout::unspecified && strides[second_fastest] > given[fastest])
-          return mapping_type(checked_extents(label, given), strides);
+        if (strides[second_fastest] > given[fastest]) return mapping_type(checked_extents(label, given), strides);
       }
       return mapping_type(checked_extents(label, given));
     }

@@ -31,7 +31,10 @@ struct ViewAlloc {
 
   std::string label;
   Queue queue;
-  int device = -1;  // Where there are several.
+  int device;  // Where there are several.
+
+  ViewAlloc(std::string_view name = {}, const Queue& on = {}, int device_id = -1)
+      : label(name), queue(on), device(device_id) {}
 
   void take(std::string_view text) { label = text; }
   void take(const Queue& given) { queue = given; }
@@ -40,6 +43,9 @@ struct ViewAlloc {
   void take(SequentialHostInit_t /*unused*/) {}
   template <MemorySpace Space>
   void take(const Space& /*unused*/) {}
+  template <class Hint>
+    requires requires { typename Hint::allocation_hint; }
+  void take(const Hint& /*unused*/) {}
 };
 
 template <class T>
@@ -61,6 +67,7 @@ auto view_alloc(const Options&... options) {
   return all;
 }
 
-inline auto ViewAllocateWithoutInitializing(std::string_view label) { return view_alloc(label, WithoutInitializing); }
+/// Made from a label.
+using ViewAllocateWithoutInitializing = detail::ViewAlloc<detail::NoQueue, void, false>;
 
 }  // namespace heddle

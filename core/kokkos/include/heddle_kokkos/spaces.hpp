@@ -31,18 +31,55 @@ int num_devices() {
   return detail::runs_on_host<Space> ? -1 : heddle::device_count<Space>();
 }
 
+/// Any view converts to one in this space, and back.
+struct AnonymousSpace {
+  using memory_space = AnonymousSpace;
+  using execution_space = DefaultExecutionSpace;
+  using device_space = execution_space::memory_space;
+  using device_type = Device<execution_space, AnonymousSpace>;
+  using size_type = std::size_t;
+  static constexpr bool host_accessible = true;
+
+  static constexpr const char* name() { return "Anonymous"; }
+};
+
+template <class Space, class Memory>
+  requires(std::is_same_v<typename Space::memory_space, AnonymousSpace> ||
+           std::is_same_v<typename Memory::memory_space, AnonymousSpace>)
+struct SpaceAccessibility<Space, Memory> {
+  static constexpr bool accessible = true;
+  static constexpr bool assignable = true;
+  static constexpr bool deepcopy = true;
+  using space = Space;
+};
+
 template <class T>
-struct is_space : detail::IsSpace<T> {};
+inline constexpr bool is_device_v = requires { requires std::is_same_v<typename T::device_type, std::remove_cv_t<T>>; };
 template <class T>
-struct is_array_layout : detail::IsLayout<T> {};
+struct is_device : std::bool_constant<is_device_v<T>> {};
+template <class T>
+inline constexpr bool is_space_v = is_execution_space_v<T> || is_memory_space_v<T> || is_device_v<T>;
+template <class T>
+struct is_space : std::false_type {
+  using execution_space = void;
+  using memory_space = void;
+};
+template <class T>
+  requires is_space_v<T>
+struct is_space<T> : std::true_type {
+  using execution_space = typename T::execution_space;
+  using memory_space = typename T::memory_space;
+};
+
 inline constexpr bool has_shared_space = true;
 inline constexpr bool has_shared_host_pinned_space = true;
 
 namespace Experimental {
 
-using heddle::AcquireUniqueToken, heddle::partition_space, heddle::UniqueToken, heddle::UniqueTokenScope;
+using heddle::AcquireTeamUniqueToken, heddle::AcquireUniqueToken, heddle::partition_space, heddle::UniqueToken,
+    heddle::UniqueTokenScope;
 #ifdef HEDDLE_ENABLE_HIP
-using heddle::HIP, heddle::HIPHostPinnedSpace, heddle::HIPSpace;
+using heddle::HIP, heddle::HIPHostPinnedSpace, heddle::HIPManagedSpace, heddle::HIPSpace;
 #endif
 
 }  // namespace Experimental

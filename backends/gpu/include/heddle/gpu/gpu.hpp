@@ -21,7 +21,7 @@ class Gpu;
 namespace gpu {
 
 template <Memory Kind>
-struct Space {
+struct Space : detail::LabelledAllocation<Space<Kind>> {
   using memory_space = Space;
   using device_space = Space<Memory::device>;
   using pinned_space = Space<Memory::pinned>;
@@ -35,6 +35,7 @@ struct Space {
            : Kind == Memory::pinned ? HEDDLE_GPU_NAME "HostPinned"
                                     : HEDDLE_GPU_NAME "Shared";
   }
+  using detail::LabelledAllocation<Space>::allocate, detail::LabelledAllocation<Space>::deallocate;
   static void* allocate(std::size_t bytes, int device = any_device) { return gpu::allocate(Kind, bytes, device); }
   static void deallocate(void* data, std::size_t /*bytes*/) noexcept { gpu::deallocate(data); }
 };

@@ -21,9 +21,19 @@ class OpenMP : public host::BackendBase<OpenMP> {
   void fork(int workers, const host::Task& task) const;
   void fence(std::string_view label = {}) const;
 
+  // Kokkos's names, which programs use to index a buffer for each thread.
+  HEDDLE_FUNCTION static int impl_hardware_thread_id() {
+    HEDDLE_ON_HOST(return thread_rank();)
+    HEDDLE_ON_DEVICE(return 0;)
+  }
+  static int impl_max_hardware_threads() { return concurrency(); }
+  static int impl_thread_pool_size(int depth = 0) { return depth < 2 ? concurrency() : 1; }
+
   friend bool operator==(const OpenMP& a, const OpenMP& b) { return a.id_ == b.id_; }
 
  private:
+  static int thread_rank();
+
   int threads_ = 0;
   host::QueueId id_ = host::QueueId::threaded();
 };
