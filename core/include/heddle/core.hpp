@@ -2,6 +2,7 @@
 #pragma once
 #include <heddle/atomic/atomic.hpp>
 #include <heddle/backends.hpp>
+#include <heddle/base/bessel.hpp>
 #include <heddle/base/bits.hpp>
 #include <heddle/base/complex_math.hpp>
 #include <heddle/base/half.hpp>

@@ -3,6 +3,7 @@
 #include <Kokkos_BitManipulation.hpp>
 #include <Kokkos_DetectionIdiom.hpp>
 #include <Kokkos_Macros.hpp>
+#include <Kokkos_MathematicalSpecialFunctions.hpp>
 #include <Kokkos_TypeInfo.hpp>
 #include <heddle/core.hpp>
 #include <heddle_kokkos/atomics.hpp>
