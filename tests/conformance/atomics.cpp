@@ -49,6 +49,48 @@ KERNEL_TEST(Atomics, BitwiseAndSigned) {
   EXPECT_EQ(elements(cells), (std::vector{bits, ~bits, bits, -4140L}));
 }
 
+KERNEL_TEST(Atomics, ShiftsAndNand) {
+  const Vector<std::uint64_t> cells("cells", 3);
+  const View<std::uint64_t*, Space, MemoryTraits<Atomic>> shared = cells;
+  deep_copy(cells, std::uint64_t{5} << 20);
+  parallel_for(
+      Range<>(0, 11), HEDDLE_LAMBDA(int) {
+        atomic_lshift(&cells(0), 2);
+        shared(0) <<= 1;
+        atomic_fetch_rshift(&cells(1), 1U);
+        atomic_nand_fetch(&cells(2), ~std::uint64_t{0});
+      });
+  EXPECT_EQ(elements(cells), (std::vector<std::uint64_t>{5ULL << 53, 5 << 9, ~(5ULL << 20)}));
+}
+
+/// Has neither `+=` nor `<`.
+struct FewOperators {
+  int value;
+
+  HEDDLE_FUNCTION FewOperators operator+(FewOperators other) const { return {value + other.value}; }
+  HEDDLE_FUNCTION bool operator>(FewOperators other) const { return value > other.value; }
+};
+
+KERNEL_TEST(Atomics, VolatileObjectsAndClasses) {
+  const Checks checks;
+  const Vector<FewOperators> few("few", 2);
+  const Vector<double> reals("reals", 50);
+  const View<complex<float>*, Space, MemoryTraits<Atomic>> numbers("numbers", 50);
+  parallel_for(
+      Range<>(0, 50), HEDDLE_LAMBDA(int i) {
+        atomic_add(&few(0), {i});
+        atomic_max(&few(1), {i});
+        volatile double* const own = &reals(i);
+        atomic_store(own, i);
+        checks.expect(atomic_inc_fetch(own) == i + 1 && atomic_exchange(own, 0.5F) == i + 1);
+        checks.expect(atomic_compare_exchange(own, 0.5, 7) == 0.5 && atomic_load(own) == 7);
+        numbers(i) = {0, 1};
+        checks.expect(numbers(i) * numbers(i) == -1 && numbers(i).exchange(2).imag() == 1);
+      });
+  EXPECT_TRUE(checks.all_held());
+  EXPECT_TRUE(elements(few)[0].value == 49 * 25 && elements(few)[1].value == 49);
+}
+
 KERNEL_TEST(Atomics, ReturnEachValueOnce) {
   const Vector<int> cells("cells", 4);
   const View<int* [4], LayoutLeft, Space> seen("seen", contenders);

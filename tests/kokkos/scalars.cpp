@@ -96,6 +96,34 @@ static_assert(Kokkos::is_detected_exact_v<int, value_type_in, Array<int, 2>> &&
               !Kokkos::is_detected_v<value_type_in, int> &&
               std::is_same_v<Kokkos::detected_or_t<char, value_type_in, int>, char>);
 
+KERNEL_TEST(KokkosScalars, OlderAtomicsAndAssertions) {
+  using Odd = Array<short, 3>;
+  const Checks checks;
+  const Vector<Odd> odd("odd", 2);
+  const Vector<double> real("real", 1);
+  parallel_for(
+      Range<>(1, 2), HEDDLE_LAMBDA(short one) {
+        KOKKOS_ASSERT(one == 1)
+        KOKKOS_EXPECTS(one > 0);
+        Kokkos::volatile_store(&odd(0), Odd{one, 2, 3});
+        Kokkos::volatile_store(&odd(1), &odd(0));
+        checks.expect(Kokkos::volatile_load(&odd(1)) == Odd{1, 2, 3} && Kokkos::safe_load(&odd(1))[2] == 3);
+        Kokkos::atomic_assign(&real(0), -0.0);
+        checks.expect(!Kokkos::atomic_compare_exchange_strong(&real(0), 0, 1) &&
+                      Kokkos::atomic_compare_exchange_strong(&real(0), -0.0, 2) && real(0) == 2);
+      });
+  EXPECT_TRUE(checks.all_held());
+}
+
+TEST(KokkosScalars, SpecialFunctionsAndComplexNumbers) {
+  using Z = Kokkos::complex<double>;
+  const Z z(2, 1);
+  EXPECT_EQ((Kokkos::Experimental::cyl_bessel_y1<Z, double, int>(z, 25, 70)), bessel_y<1>(z));
+  EXPECT_EQ(Kokkos::Experimental::cyl_bessel_h20(z), hankel2<0>(z));
+  EXPECT_EQ(Kokkos::exp(std::complex<double>(2, 1)), Kokkos::exp(z));
+  static_assert(std::is_same_v<decltype(Kokkos::get<1>(std::declval<const Z>())), const double&&>);
+}
+
 TEST(KokkosScalars, TypesHaveNames) {
   EXPECT_EQ(Kokkos::Impl::TypeInfo<SwapsItself>::name(), "heddle::test::SwapsItself");
   EXPECT_EQ(Kokkos::Impl::TypeInfo<double>::name(), "double");

@@ -1,5 +1,6 @@
 // Kokkos's core names. Most are Heddle's own already.
 #pragma once
+#include <Kokkos_Assert.hpp>
 #include <Kokkos_BitManipulation.hpp>
 #include <Kokkos_DetectionIdiom.hpp>
 #include <Kokkos_Macros.hpp>

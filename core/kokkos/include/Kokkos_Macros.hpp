@@ -34,7 +34,6 @@
 #define KOKKOS_ATTRIBUTE_NODISCARD [[nodiscard]]
 #define KOKKOS_DEPRECATED [[deprecated]]
 #define KOKKOS_DEPRECATED_WITH_COMMENT(comment) [[deprecated(comment)]]
-#define KOKKOS_ASSERT HEDDLE_ASSERT
 
 // Nothing in Heddle gives these warnings.
 #define KOKKOS_IMPL_DISABLE_DEPRECATED_WARNINGS_PUSH()

@@ -8,10 +8,10 @@ namespace heddle::Experimental {
 using heddle::erf, heddle::erfcx, heddle::expint1;
 
 // The last two arguments tune Kokkos's method. Heddle's has full accuracy without them.
-#define HEDDLE_KOKKOS_BESSEL(name, function)                                                          \
-  template <class Complex, class Real = typename Complex::value_type, class Integer = int>            \
+#define HEDDLE_KOKKOS_BESSEL(name, function)                                                                 \
+  template <class Complex, class Real = typename Complex::value_type, class Integer = int>                   \
   HEDDLE_FUNCTION Complex cyl_bessel_##name(const Complex& z, Real /*joint*/ = {}, Integer /*start*/ = {}) { \
-    return heddle::function(complex<typename Complex::value_type>(z));                                \
+    return heddle::function(complex<typename Complex::value_type>(z));                                       \
   }
 
 HEDDLE_KOKKOS_BESSEL(i0, bessel_i<0>)

@@ -23,12 +23,22 @@ HEDDLE_FUNCTION To from_bits(const From& from) {
   return to;
 }
 
+template <class T>
+HEDDLE_FUNCTION Word<T> bits_of(const T& value) {
+  return atomics::from_bits<Word<T>>(value);
+}
+
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION Word<T>* word_at(volatile T* target) {
+  return reinterpret_cast<Word<T>*>(const_cast<T*>(target));
+}
+
 /// Replaces the object by `change(object)` and returns what it was.
 HEDDLE_CALLS_USER_CODE
 template <class T, class Change>
 HEDDLE_FUNCTION T update(T* target, const Change& change) {
   if constexpr (FitsWord<T>) {
-    auto* const word = reinterpret_cast<Word<T>*>(target);
+    Word<T>* const word = atomics::word_at(target);
     Word<T> seen = native::load(word);
     while (true) {
       const Word<T> expected = seen;
@@ -52,21 +62,30 @@ HEDDLE_FORCEINLINE_FUNCTION T fetch(T* target, const T& value) {
     return atomics::update(target, [&](const T& before) { return Operation::apply(before, value); });
 }
 
+/// The value of an object that may be volatile. As a parameter it is not deduced, so an argument converts to it.
+template <class T>
+using Value = std::remove_volatile_t<T>;
+
+template <class T>
+HEDDLE_FORCEINLINE_FUNCTION T* plain(volatile T* target) {
+  return const_cast<T*>(target);
+}
+
 }  // namespace atomics
 
 // For each operation: atomic_add, atomic_fetch_add (the value before) and atomic_add_fetch (the value after).
-#define HEDDLE_ATOMIC_FUNCTIONS(name, Operation)                                                \
-  template <class T>                                                                            \
-  HEDDLE_FUNCTION T atomic_fetch_##name(T* target, std::type_identity_t<T> value) {             \
-    return atomics::fetch<atomics::Operation>(target, value);                                   \
-  }                                                                                             \
-  template <class T>                                                                            \
-  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target, std::type_identity_t<T> value) {           \
-    return atomics::Operation::apply(atomics::fetch<atomics::Operation>(target, value), value); \
-  }                                                                                             \
-  template <class T>                                                                            \
-  HEDDLE_FUNCTION void atomic_##name(T* target, std::type_identity_t<T> value) {                \
-    atomics::fetch<atomics::Operation>(target, value);                                          \
+#define HEDDLE_ATOMIC_FUNCTIONS(name, Operation)                                                                \
+  template <class T>                                                                                            \
+  HEDDLE_FUNCTION atomics::Value<T> atomic_fetch_##name(T* target, atomics::Value<T> value) {                   \
+    return atomics::fetch<atomics::Operation>(atomics::plain(target), value);                                   \
+  }                                                                                                             \
+  template <class T>                                                                                            \
+  HEDDLE_FUNCTION atomics::Value<T> atomic_##name##_fetch(T* target, atomics::Value<T> value) {                 \
+    return atomics::Operation::apply(atomics::fetch<atomics::Operation>(atomics::plain(target), value), value); \
+  }                                                                                                             \
+  template <class T>                                                                                            \
+  HEDDLE_FUNCTION void atomic_##name(T* target, atomics::Value<T> value) {                                      \
+    atomics::fetch<atomics::Operation>(atomics::plain(target), value);                                          \
   }
 
 HEDDLE_ATOMIC_FUNCTIONS(add, Add)
@@ -77,23 +96,26 @@ HEDDLE_ATOMIC_FUNCTIONS(mod, Mod)
 HEDDLE_ATOMIC_FUNCTIONS(and, And)
 HEDDLE_ATOMIC_FUNCTIONS(or, Or)
 HEDDLE_ATOMIC_FUNCTIONS(xor, Xor)
+HEDDLE_ATOMIC_FUNCTIONS(nand, Nand)
+HEDDLE_ATOMIC_FUNCTIONS(lshift, LeftShift)
+HEDDLE_ATOMIC_FUNCTIONS(rshift, RightShift)
 HEDDLE_ATOMIC_FUNCTIONS(min, Min)
 HEDDLE_ATOMIC_FUNCTIONS(max, Max)
 
 #undef HEDDLE_ATOMIC_FUNCTIONS
 
-#define HEDDLE_ATOMIC_STEPS(name, by)                  \
-  template <class T>                                   \
-  HEDDLE_FUNCTION T atomic_fetch_##name(T* target) {   \
-    return heddle::atomic_fetch_##by(target, T(1));    \
-  }                                                    \
-  template <class T>                                   \
-  HEDDLE_FUNCTION T atomic_##name##_fetch(T* target) { \
-    return heddle::atomic_##by##_fetch(target, T(1));  \
-  }                                                    \
-  template <class T>                                   \
-  HEDDLE_FUNCTION void atomic_##name(T* target) {      \
-    heddle::atomic_##by(target, T(1));                 \
+#define HEDDLE_ATOMIC_STEPS(name, by)                                  \
+  template <class T>                                                   \
+  HEDDLE_FUNCTION atomics::Value<T> atomic_fetch_##name(T* target) {   \
+    return heddle::atomic_fetch_##by(target, atomics::Value<T>(1));    \
+  }                                                                    \
+  template <class T>                                                   \
+  HEDDLE_FUNCTION atomics::Value<T> atomic_##name##_fetch(T* target) { \
+    return heddle::atomic_##by##_fetch(target, atomics::Value<T>(1));  \
+  }                                                                    \
+  template <class T>                                                   \
+  HEDDLE_FUNCTION void atomic_##name(T* target) {                      \
+    heddle::atomic_##by(target, atomics::Value<T>(1));                 \
   }
 
 HEDDLE_ATOMIC_STEPS(inc, add)
@@ -102,35 +124,44 @@ HEDDLE_ATOMIC_STEPS(dec, sub)
 #undef HEDDLE_ATOMIC_STEPS
 
 template <class T>
-HEDDLE_FUNCTION T atomic_exchange(T* target, std::type_identity_t<T> value) {
-  return atomics::fetch<atomics::Exchange>(target, value);
+HEDDLE_FUNCTION atomics::Value<T> atomic_exchange(T* target, atomics::Value<T> value) {
+  if constexpr (atomics::FitsWord<T>)
+    return atomics::from_bits<atomics::Value<T>>(
+        atomics::fetch<atomics::Exchange>(atomics::word_at(target), atomics::bits_of(value)));
+  else
+    return atomics::fetch<atomics::Exchange>(atomics::plain(target), value);
 }
 
 /// Stores `desired` if the object equals `expected`. Returns what it held either way.
 template <class T>
-HEDDLE_FUNCTION T atomic_compare_exchange(T* target, std::type_identity_t<T> expected,
-                                          std::type_identity_t<T> desired) {
-  if constexpr (atomics::FitsWord<T> && std::is_scalar_v<T>) {
-    using Word = atomics::Word<T>;
-    return atomics::from_bits<T>(atomics::native::compare_exchange(
-        reinterpret_cast<Word*>(target), atomics::from_bits<Word>(expected), atomics::from_bits<Word>(desired)));
-  } else {
-    return atomics::update(target, [&](const T& held) { return held == expected ? desired : held; });
-  }
-}
-
-template <class T>
-HEDDLE_FUNCTION T atomic_load(const T* source) {
-  if constexpr (atomics::FitsWord<T>)
-    return atomics::from_bits<T>(atomics::native::load(reinterpret_cast<const atomics::Word<T>*>(source)));
+HEDDLE_FUNCTION atomics::Value<T> atomic_compare_exchange(T* target, atomics::Value<T> expected,
+                                                          atomics::Value<T> desired) {
+  using Value = atomics::Value<T>;
+  if constexpr (atomics::FitsWord<T> && (std::is_scalar_v<T> || !requires { expected == desired; }))
+    return atomics::from_bits<Value>(atomics::native::compare_exchange(
+        atomics::word_at(target), atomics::bits_of(expected), atomics::bits_of(desired)));
   else
-    return atomics::update(const_cast<T*>(source), [](const T& held) { return held; });
+    return atomics::update(atomics::plain(target),
+                           [&](const Value& held) { return held == expected ? desired : held; });
 }
 
 template <class T>
-HEDDLE_FUNCTION void atomic_store(T* target, std::type_identity_t<T> value) {
-  HEDDLE_OBSERVE(will_overwrite(target, sizeof(T)));
-  heddle::atomic_exchange(target, value);
+HEDDLE_FUNCTION atomics::Value<T> atomic_load(const T* source) {
+  using Value = atomics::Value<T>;
+  auto* const object = const_cast<Value*>(source);
+  if constexpr (atomics::FitsWord<T>)
+    return atomics::from_bits<Value>(atomics::native::load(atomics::word_at(object)));
+  else
+    return atomics::update(object, [](const Value& held) { return held; });
+}
+
+template <class T>
+HEDDLE_FUNCTION void atomic_store(T* target, atomics::Value<T> value) {
+  HEDDLE_OBSERVE(will_overwrite(atomics::plain(target), sizeof(T)));
+  if constexpr (atomics::FitsWord<T>)
+    atomics::native::store(atomics::word_at(target), atomics::bits_of(value));
+  else
+    heddle::atomic_exchange(target, value);
 }
 
 /// Other threads see this thread's earlier accesses before its later ones.

@@ -9,6 +9,11 @@ W load(const W* word) {
   return __atomic_load_n(word, __ATOMIC_RELAXED);
 }
 
+template <class W>
+void store(W* word, W value) {
+  __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+
 /// Returns what the word held.
 template <class W>
 W compare_exchange(W* word, W expected, W desired) {

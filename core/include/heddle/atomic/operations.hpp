@@ -6,28 +6,44 @@
 
 namespace heddle::atomics {
 
-#define HEDDLE_ATOMIC_OPERATION(Name, result)                          \
+// A user's type may have either spelling of an operation.
+#define HEDDLE_ATOMIC_OPERATION(Name, result, otherwise)               \
   struct Name {                                                        \
     HEDDLE_CALLS_USER_CODE                                             \
     template <class T>                                                 \
     HEDDLE_FUNCTION static T apply([[maybe_unused]] T a, const T& b) { \
-      return static_cast<T>(result);                                   \
+      if constexpr (requires { result; })                              \
+        return static_cast<T>(result);                                 \
+      else                                                             \
+        return static_cast<T>(otherwise);                              \
     }                                                                  \
   }
+#define HEDDLE_ATOMIC_OPERATOR(Name, op) HEDDLE_ATOMIC_OPERATION(Name, (a op## = b, a), a op b)
 
-HEDDLE_ATOMIC_OPERATION(Add, a += b);
-HEDDLE_ATOMIC_OPERATION(Sub, a -= b);
-HEDDLE_ATOMIC_OPERATION(Mul, a *= b);
-HEDDLE_ATOMIC_OPERATION(Div, a /= b);
-HEDDLE_ATOMIC_OPERATION(Mod, a %= b);
-HEDDLE_ATOMIC_OPERATION(And, a &= b);
-HEDDLE_ATOMIC_OPERATION(Or, a |= b);
-HEDDLE_ATOMIC_OPERATION(Xor, a ^= b);
-HEDDLE_ATOMIC_OPERATION(Min, b < a ? b : a);
-HEDDLE_ATOMIC_OPERATION(Max, a < b ? b : a);
-HEDDLE_ATOMIC_OPERATION(Exchange, b);
+HEDDLE_ATOMIC_OPERATOR(Add, +);
+HEDDLE_ATOMIC_OPERATOR(Sub, -);
+HEDDLE_ATOMIC_OPERATOR(Mul, *);
+HEDDLE_ATOMIC_OPERATOR(Div, /);
+HEDDLE_ATOMIC_OPERATOR(Mod, %);
+HEDDLE_ATOMIC_OPERATOR(And, &);
+HEDDLE_ATOMIC_OPERATOR(Or, |);
+HEDDLE_ATOMIC_OPERATOR(Xor, ^);
+HEDDLE_ATOMIC_OPERATOR(LeftShift, <<);
+HEDDLE_ATOMIC_OPERATOR(RightShift, >>);
+HEDDLE_ATOMIC_OPERATION(Nand, ~(a& b), ~(a &= b));
+HEDDLE_ATOMIC_OPERATION(Min, b<a ? b : a, a> b ? b : a);
+HEDDLE_ATOMIC_OPERATION(Max, a<b ? b : a, b> a ? b : a);
 
+#undef HEDDLE_ATOMIC_OPERATOR
 #undef HEDDLE_ATOMIC_OPERATION
+
+struct Exchange {
+  HEDDLE_CALLS_USER_CODE
+  template <class T>
+  HEDDLE_FUNCTION static T apply(const T& /*held*/, const T& given) {
+    return given;
+  }
+};
 
 /// Objects that one compare-and-swap covers. Others take a lock.
 template <class T>

@@ -22,14 +22,38 @@ class AtomicReference {
   HEDDLE_FUNCTION value_type operator=(const AtomicReference& other) const { return *this = value_type(other); }
   // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 
-  HEDDLE_FUNCTION value_type operator+=(value_type value) const { return heddle::atomic_add_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator-=(value_type value) const { return heddle::atomic_sub_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator*=(value_type value) const { return heddle::atomic_mul_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator/=(value_type value) const { return heddle::atomic_div_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator%=(value_type value) const { return heddle::atomic_mod_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator&=(value_type value) const { return heddle::atomic_and_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator|=(value_type value) const { return heddle::atomic_or_fetch(target_, value); }
-  HEDDLE_FUNCTION value_type operator^=(value_type value) const { return heddle::atomic_xor_fetch(target_, value); }
+  HEDDLE_FUNCTION value_type load() const { return *this; }
+  HEDDLE_FUNCTION void store(value_type value) const { *this = value; }
+  HEDDLE_FUNCTION value_type exchange(value_type value) const { return heddle::atomic_exchange(target_, value); }
+
+  // A built-in type's arithmetic needs only the conversion. A class's operators may be templates, which would not try
+  // it.
+#define HEDDLE_ATOMIC_OPERATORS(op, name)                               \
+  HEDDLE_FUNCTION value_type operator op##=(value_type value) const {   \
+    return heddle::atomic_##name##_fetch(target_, value);               \
+  }                                                                     \
+  HEDDLE_FUNCTION value_type fetch_##name(value_type value) const {     \
+    return heddle::atomic_fetch_##name(target_, value);                 \
+  }                                                                     \
+  HEDDLE_FUNCTION value_type operator op(const value_type& value) const \
+    requires std::is_class_v<T>                                         \
+  {                                                                     \
+    return load() op value;                                             \
+  }
+
+  HEDDLE_ATOMIC_OPERATORS(+, add)
+  HEDDLE_ATOMIC_OPERATORS(-, sub)
+  HEDDLE_ATOMIC_OPERATORS(*, mul)
+  HEDDLE_ATOMIC_OPERATORS(/, div)
+  HEDDLE_ATOMIC_OPERATORS(%, mod)
+  HEDDLE_ATOMIC_OPERATORS(&, and)
+  HEDDLE_ATOMIC_OPERATORS(|, or)
+  HEDDLE_ATOMIC_OPERATORS(^, xor)
+  HEDDLE_ATOMIC_OPERATORS(<<, lshift)
+  HEDDLE_ATOMIC_OPERATORS(>>, rshift)
+
+#undef HEDDLE_ATOMIC_OPERATORS
+
   HEDDLE_FUNCTION value_type operator++() const { return heddle::atomic_inc_fetch(target_); }
   HEDDLE_FUNCTION value_type operator--() const { return heddle::atomic_dec_fetch(target_); }
   HEDDLE_FUNCTION value_type operator++(int) const { return heddle::atomic_fetch_inc(target_); }

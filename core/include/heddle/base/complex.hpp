@@ -56,6 +56,10 @@ class alignas(2 * sizeof(T)) complex {
   HEDDLE_FUNCTION constexpr T&& get() && {
     return static_cast<T&&>(get<Part>());
   }
+  template <std::size_t Part>
+  HEDDLE_FUNCTION constexpr const T&& get() const&& {
+    return static_cast<const T&&>(get<Part>());
+  }
 
   HEDDLE_FUNCTION constexpr complex& operator+=(const complex& z) { return *this = {real_ + z.real_, imag_ + z.imag_}; }
   HEDDLE_FUNCTION constexpr complex& operator-=(const complex& z) { return *this = {real_ - z.real_, imag_ - z.imag_}; }
@@ -203,7 +207,7 @@ HEDDLE_FUNCTION auto arg(T x) {
 /// The real part or the imaginary one, as in a tuple.
 template <std::size_t Part, class Z>
   requires(Part < 2 && requires { typename std::remove_cvref_t<Z>::is_heddle_complex; })
-HEDDLE_FUNCTION constexpr decltype(auto) get(Z&& z) {
+HEDDLE_FUNCTION constexpr decltype(auto) get(Z&& z) noexcept {
   return static_cast<Z&&>(z).template get<Part>();
 }
 

@@ -22,11 +22,13 @@ HEDDLE_FUNCTION void printf(const char* format, Arguments... arguments) {
 #define HEDDLE_TEXT_OF(token) #token
 #define HEDDLE_LINE_TEXT(line) HEDDLE_TEXT_OF(line)
 
+#define HEDDLE_ABORT_UNLESS(text, ...)  \
+  ((__VA_ARGS__) ? static_cast<void>(0) \
+                 : ::heddle::abort(__FILE__ ":" HEDDLE_LINE_TEXT(__LINE__) ": assertion failed: " text))
+
 /// Like assert, on any device.
 #ifdef NDEBUG
 #define HEDDLE_ASSERT(...) static_cast<void>(0)
 #else
-#define HEDDLE_ASSERT(...)              \
-  ((__VA_ARGS__) ? static_cast<void>(0) \
-                 : ::heddle::abort(__FILE__ ":" HEDDLE_LINE_TEXT(__LINE__) ": assertion failed: " #__VA_ARGS__))
+#define HEDDLE_ASSERT(...) HEDDLE_ABORT_UNLESS(#__VA_ARGS__, __VA_ARGS__)
 #endif

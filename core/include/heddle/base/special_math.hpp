@@ -25,8 +25,8 @@ HEDDLE_FUNCTION complex<T> squared(complex<T> z) {
   return {(x - y) * (x + y), x == 0 || y == 0 ? 0 : 2 * x * y};
 }
 
-/// In the right half-plane, erfcx(z) is z / pi times the integral of exp(-t^2) / (z^2 + t^2) over all t. The trapezoidal
-/// rule is exact for that to within exp(-(pi / step)^2), once the residue at the pole is added.
+/// In the right half-plane, erfcx(z) is z / pi times the integral of exp(-t^2) / (z^2 + t^2) over all t. The
+/// trapezoidal rule is exact for that to within exp(-(pi / step)^2), once the residue at the pole is added.
 template <class T>
 HEDDLE_FUNCTION complex<T> erfcx_on_right(complex<T> z) {
   constexpr T pi = numbers::pi_v<T>, step = digits_v<T> <= 24 ? 0.75 : digits_v<T> <= 53 ? 0.5 : 0.25;

@@ -41,6 +41,11 @@ HEDDLE_FUNCTION constexpr const T* end(const Array<T, N>& array) noexcept {
   return array.end();
 }
 
+template <detail::ForeignComplex Z>
+auto exp(const Z& z) {
+  return heddle::exp(complex<typename Z::value_type>(z));
+}
+
 namespace Experimental {
 
 using heddle::bhalf_t, heddle::half_t;

@@ -14,6 +14,11 @@ HEDDLE_DEVICE W load(const W* word) {
   return *static_cast<const volatile W*>(word);
 }
 
+template <class W>
+HEDDLE_DEVICE void store(W* word, W value) {
+  *static_cast<volatile W*>(word) = value;
+}
+
 /// Returns what the word held. A narrow word is swapped within the four aligned bytes around it.
 template <class W>
 HEDDLE_DEVICE W compare_exchange(W* word, W expected, W desired) {
