@@ -10,6 +10,7 @@ set(sources src/base/error.cpp src/base/regions.cpp src/base/runtime.cpp src/bas
             src/host/fibres.cpp src/host/host_tasks.cpp src/host/queue_lock.cpp src/host/radix_sort.cpp src/host/stacks.cpp
             src/policy/policy_checks.cpp
             src/parallel/body_checks.cpp src/parallel/graph.cpp src/parallel/layout_survey.cpp
+            src/containers/memory_pool.cpp
             src/sort/sort_checks.cpp
             src/random/random_checks.cpp)
 heddle_add_host_sources(heddle ${sources})

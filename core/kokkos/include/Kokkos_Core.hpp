@@ -6,6 +6,7 @@
 #include <Kokkos_Macros.hpp>
 #include <Kokkos_MathematicalSpecialFunctions.hpp>
 #include <Kokkos_TypeInfo.hpp>
+#include <heddle/containers/memory_pool.hpp>
 #include <heddle/core.hpp>
 #include <heddle_kokkos/atomics.hpp>
 #include <heddle_kokkos/crs.hpp>

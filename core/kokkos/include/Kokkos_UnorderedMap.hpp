@@ -1,4 +1,3 @@
 #pragma once
-#include <Kokkos_Core.hpp>
-#include <Kokkos_Functional.hpp>
+#include <Kokkos_Bitset.hpp>
 #include <heddle/containers/unordered_map.hpp>

@@ -8,6 +8,7 @@ namespace heddle {
 template <class Entry, class A = void, class B = void, class C = void, class Offset = std::size_t>
 class StaticCrsGraph {
   using Traits = ViewTraits<Entry*, A, B, C>;
+  using Scalar = typename Traits::value_type;
 
  public:
   using data_type = Entry;
@@ -19,20 +20,22 @@ class StaticCrsGraph {
   using staticcrsgraph_type = StaticCrsGraph;
   using entries_type = View<Entry*, array_layout, device_type, memory_traits>;
   using row_map_type = View<const Offset*, array_layout, device_type, memory_traits>;
+  using row_block_type = View<const Offset*, array_layout, device_type>;
   using host_mirror_type = StaticCrsGraph<Entry, array_layout, typename Traits::host_mirror_space, void, Offset>;
   using HostMirror = host_mirror_type;
 
   struct Row {
-    const Entry* first;
-    decltype(Entry() + 0) length;
+    const Scalar* first;
+    decltype(Scalar() + 0) length;
     Index stride = 1;
 
-    HEDDLE_FUNCTION const Entry& colidx(Index k) const { return first[k * stride]; }
-    HEDDLE_FUNCTION const Entry& operator()(Index k) const { return first[k * stride]; }
+    HEDDLE_FUNCTION const Scalar& colidx(Index k) const { return first[k * stride]; }
+    HEDDLE_FUNCTION const Scalar& operator()(Index k) const { return first[k * stride]; }
   };
 
   entries_type entries;
   row_map_type row_map;
+  row_block_type row_block_offsets;
 
   StaticCrsGraph() = default;
   template <class Entries, class Offsets>
@@ -47,6 +50,28 @@ class StaticCrsGraph {
     const Index stride = entries.mapping().stride(0);
     return {entries.data() + row_map(row) * stride, static_cast<decltype(Row::length)>(row_map(row + 1) - row_map(row)),
             stride};
+  }
+
+  /// Cuts the rows into `blocks` runs of about equal cost, where a row costs its length plus `cost_per_row`. Block b is
+  /// the rows [row_block_offsets(b), row_block_offsets(b + 1)). Only a block of one row costs over twice the mean.
+  void create_block_partitioning(Index blocks, Index cost_per_row = 4) {
+    if (blocks < 1 || cost_per_row < 0)
+      detail::fail("a graph cannot be cut into %ld blocks at a cost of %ld a row.", static_cast<long>(blocks),
+                   static_cast<long>(cost_per_row));
+    const auto offsets = heddle::create_mirror_view_and_copy(HostSpace(), row_map);
+    const auto rows = static_cast<Index>(numRows());
+    const auto cost_before = [&](Index row) { return static_cast<Index>(offsets(row)) + cost_per_row * row; };
+    const Index total = rows == 0 ? 0 : cost_before(rows);
+    const View<Offset*, array_layout, device_type> cuts("row_block_offsets", blocks + 1);
+    const auto host_cuts = heddle::create_mirror_view(cuts);
+    for (Index block = 1, row = 0; block <= blocks; ++block) {
+      // A block takes the rows that end within its share, or else one row that starts there.
+      const Index first = row, limit = detail::share_of(total, block - 1, blocks).end;
+      while (row < rows && (cost_before(row + 1) <= limit || (row == first && cost_before(row) < limit))) ++row;
+      host_cuts(block) = static_cast<Offset>(row);
+    }
+    heddle::deep_copy(cuts, host_cuts);
+    row_block_offsets = cuts;
   }
 };
 
@@ -95,11 +120,14 @@ Graph create_staticcrsgraph(const std::string& label, const Rows& rows) {
 /// Unlike a view's, a graph's mirror holds its values.
 template <class... Properties>
 auto create_mirror(const StaticCrsGraph<Properties...>& graph) {
-  const auto entries = heddle::create_mirror(graph.entries);
-  const auto offsets = heddle::create_mirror(graph.row_map);
-  heddle::deep_copy(entries, graph.entries);
-  heddle::deep_copy(offsets, graph.row_map);
-  return typename StaticCrsGraph<Properties...>::host_mirror_type(entries, offsets);
+  const auto copy_of = [](const auto& view) {
+    auto copy = heddle::create_mirror(view);
+    heddle::deep_copy(copy, view);
+    return copy;
+  };
+  typename StaticCrsGraph<Properties...>::host_mirror_type mirror(copy_of(graph.entries), copy_of(graph.row_map));
+  mirror.row_block_offsets = copy_of(graph.row_block_offsets);
+  return mirror;
 }
 
 }  // namespace heddle

@@ -57,8 +57,8 @@ struct ParseDataType {
 };
 template <class T, int Dynamic, std::size_t... Static>
 struct ParseDataType<T*, Dynamic, Static...> : ParseDataType<T, Dynamic + 1, Static...> {};
-template <class T, std::size_t N, std::size_t... Static>
-struct ParseDataType<T[N], 0, Static...> : ParseDataType<T, 0, Static..., N> {};
+template <class T, std::size_t N, int Dynamic, std::size_t... Static>
+struct ParseDataType<T[N], Dynamic, Static...> : ParseDataType<T, Dynamic, Static..., N> {};
 
 template <class T, class Shape>
 struct MakeDataType : std::type_identity<T> {};

@@ -22,10 +22,10 @@ inline constexpr bool is_view_v<const T> = is_view_v<T>;
 template <class T>
 struct is_view : std::bool_constant<is_view_v<T>> {};
 
-/// A View, or a class derived from one.
+/// A View, or a class derived from one whose indices still begin at zero.
 template <class T>
 concept AnyView = requires { typename T::view_type; } && is_view_v<typename T::view_type> &&
-                  std::is_base_of_v<typename T::view_type, T>;
+                  std::is_base_of_v<typename T::view_type, T> && !requires { typename T::begins_type; };
 
 namespace detail {
 
