@@ -86,7 +86,7 @@ endforeach()
 
 # Kokkos's names may use any module, but only as a program could.
 list(JOIN modules "|" any_module)
-file(GLOB faces "${ROOT}/kernels/kokkos/include/*")
+file(GLOB_RECURSE faces "${ROOT}/kernels/kokkos/include/*")
 foreach(file IN LISTS faces)
   file(STRINGS "${file}" offences REGEX "(${any_module}|own)(::detail|/detail/)|[^:]detail::")
   if(offences)

@@ -19,6 +19,16 @@ foreach(name ${parts} KokkosExp_MDRangePolicy impl/Kokkos_Error impl/Kokkos_Prof
     file(CONFIGURE OUTPUT include/${name}.hpp CONTENT "#include <Kokkos_Core.hpp>\n")
   endif()
 endforeach()
+# Each of these is a part of Kokkos_StdAlgorithms.hpp.
+foreach(name AdjacentDifference AdjacentFind AllOf AnyOf Copy CopyBackward CopyIf CopyN Count CountIf Distance Equal
+             ExclusiveScan Fill FillN Find FindEnd FindFirstOf FindIf FindIfNot ForEach ForEachN Generate GenerateN
+             InclusiveScan IsPartitioned IsSorted IsSortedUntil IterSwap LexicographicalCompare MaxElement MinElement
+             MinMaxElement Mismatch Move MoveBackward NoneOf PartitionCopy PartitionPoint Reduce Remove RemoveCopy
+             RemoveCopyIf RemoveIf Replace ReplaceCopy ReplaceCopyIf ReplaceIf Reverse ReverseCopy Rotate RotateCopy
+             Search SearchN ShiftLeft ShiftRight SwapRanges Transform TransformExclusiveScan TransformInclusiveScan
+             TransformReduce Unique UniqueCopy)
+  file(CONFIGURE OUTPUT include/std_algorithms/Kokkos_${name}.hpp CONTENT "#include <Kokkos_StdAlgorithms.hpp>\n")
+endforeach()
 
 # Projects copy a target's include directories to targets that do not link it, so each target lists them all.
 # Kokkos's standard algorithms are among Heddle's kernels.

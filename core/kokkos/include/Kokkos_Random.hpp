@@ -7,7 +7,10 @@ namespace heddle {
 
 #define HEDDLE_KOKKOS_RANDOM(Name)                                                                                \
   template <class Space>                                                                                          \
+  struct Name##_Pool;                                                                                             \
+  template <class Space>                                                                                          \
   struct Name : RandomGenerator {                                                                                 \
+    using pool_type = Name##_Pool<Space>;                                                                         \
     using device_type = Space;                                                                                    \
     HEDDLE_FUNCTION Name(std::uint64_t seed, int index = 0) : RandomGenerator(seed, index) {}                     \
     HEDDLE_FUNCTION Name(const RandomGenerator& generator) : RandomGenerator(generator) {}                        \

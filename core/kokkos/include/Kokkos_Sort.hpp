@@ -1,6 +1,8 @@
 #pragma once
 #include <Kokkos_Core.hpp>
+#include <Kokkos_NestedSort.hpp>
 #include <heddle/sort.hpp>
+#include <std_algorithms/Kokkos_BeginEnd.hpp>
 
 namespace heddle::Experimental {
 

@@ -18,10 +18,16 @@ class BinSort {
   using value_type = Size;
   using offset_type = View<Size*, Space>;
   using bin_count_type = View<const int*, Space>;
+  using bin_op_type = Op;
   using const_key_view_type = typename Keys::const_type;
+  using const_rnd_key_view_type = const_key_view_type;
+  using const_key_scalar = typename Keys::const_value_type;
+  using non_const_key_scalar = typename Keys::non_const_value_type;
+  using bin_count_atomic_type = View<int*, Space, MemoryTraits<Atomic>>;
 
   BinSort() = default;
-  BinSort(const exec_space& queue, const const_key_view_type& keys, Index begin, Index end, Op op,
+  template <ExecutionSpace Queue>
+  BinSort(const Queue& queue, const const_key_view_type& keys, Index begin, Index end, Op op,
           bool sort_within_bins = false)
       : keys_(keys), op_(op), begin_(begin), sorts_within_bins_(sort_within_bins) {
     detail::require_on_device(queue, keys);
@@ -41,7 +47,8 @@ class BinSort {
     offsets_ = offset_type(heddle::view_alloc(queue, "BinSort offsets"), op.max_bins());
     order_ = offset_type(heddle::view_alloc(queue, "BinSort order"), end - begin);
   }
-  BinSort(const exec_space& queue, const const_key_view_type& keys, Op op, bool sort_within_bins = false)
+  template <ExecutionSpace Queue>
+  BinSort(const Queue& queue, const const_key_view_type& keys, Op op, bool sort_within_bins = false)
       : BinSort(queue, keys, 0, static_cast<Index>(keys.extent(0)), op, sort_within_bins) {}
   BinSort(const const_key_view_type& keys, Index begin, Index end, Op op, bool sort_within_bins = false)
       : BinSort(detail::queue_at<exec_space>(keys.data()), keys, begin, end, op, sort_within_bins) {}
@@ -49,7 +56,10 @@ class BinSort {
       : BinSort(detail::queue_at<exec_space>(keys.data()), keys, op, sort_within_bins) {}
 
   /// Finds the order. It waits to learn that every key is in a bin, and throws if one is not.
-  void create_permute_vector(const exec_space& queue) {
+  template <ExecutionSpace Queue>
+  void create_permute_vector(const Queue& queue) {
+    static_assert(detail::reaches<Queue, typename Space::memory_space>,
+                  "BinSort's queue must be able to reach its views.");
     detail::refuse_recording("BinSort");
     detail::require_on_device(queue, keys_, order_);
     has_order_() = 0;
@@ -73,8 +83,8 @@ class BinSort {
   }
 
   /// Puts the rows [begin, end) of a view of any rank in that order.
-  template <AnyView V>
-  void sort(const exec_space& queue, const V& values, Index begin, Index end) const {
+  template <ExecutionSpace Queue, AnyView V>
+  void sort(const Queue& queue, const V& values, Index begin, Index end) const {
     if (begin < 0 || end - begin != static_cast<Index>(order_.extent(0)) || end > static_cast<Index>(values.extent(0)))
       detail::fail("BinSort has ordered %zu keys, and cannot apply that to the rows [%ld, %ld) of view \"%s\".",
                    order_.extent(0), static_cast<long>(begin), static_cast<long>(end), values.allocation().label());
@@ -94,8 +104,8 @@ class BinSort {
     dispatch::for_each(queue, box,
                        Permute<V, std::remove_const_t<decltype(before)>>{values, before, order_, begin, begin_});
   }
-  template <AnyView V>
-  void sort(const exec_space& queue, const V& values) const {
+  template <ExecutionSpace Queue, AnyView V>
+  void sort(const Queue& queue, const V& values) const {
     sort(queue, values, 0, static_cast<Index>(order_.extent(0)));
   }
   template <AnyView V, class... Bounds>
@@ -215,9 +225,13 @@ class BinSort {
   using Bins = View<unsigned*, Space>;
 
   exec_space own_queue() const { return detail::queue_for(order_); }
-  RangePolicy<exec_space> all_bins(const exec_space& queue) const { return {queue, 0, counts_.extent(0)}; }
+  template <class Queue>
+  RangePolicy<Queue> all_bins(const Queue& queue) const {
+    return {queue, 0, counts_.extent(0)};
+  }
 
-  void sort_each_bin(const exec_space& queue, const Bins& bins) const {
+  template <class Queue>
+  void sort_each_bin(const Queue& queue, const Bins& bins) const {
     // Beyond this, a bin's insertion sort is slower than merging all the keys.
     constexpr int most_for_insertion = 128;
     int fullest = 0;

@@ -6,66 +6,88 @@
 
 namespace heddle::algorithms {
 
-template <class T, class Space>
+template <class T, class Space, class Layout>
 struct Stretch;
 
-/// It does not keep its view alive.
-template <class T, class Space>
+/// It does not keep its view alive. `Layout` is LayoutRight if the elements are known to be neighbours.
+template <class T, class Space, class Layout = LayoutStride>
 class Iterator {
+  static constexpr bool is_strided = std::is_same_v<Layout, LayoutStride>;
+
  public:
   using iterator_category = std::random_access_iterator_tag;
   using value_type = std::remove_const_t<T>;
   using difference_type = Index;
   using pointer = T*;
   using reference = T&;
+  using view_type = View<T*, Layout, Space>;
 
   Iterator() = default;
   HEDDLE_FUNCTION Iterator(T* data, Index stride, Index length, Index index = 0)
-      : data_(data), stride_(stride), length_(length), index_(index) {}
-  template <class Mutable>
-    requires(!std::is_same_v<Mutable, T> && std::is_same_v<const Mutable, T>)
-  HEDDLE_FUNCTION Iterator(const Iterator<Mutable, Space>& other)
-      : Iterator(other.data_, other.stride_, other.length_, other.index_) {}
+      : data_(data), stride_(stride), length_(length), index_(index) {
+    HEDDLE_EXPECT(
+        is_strided || stride == 1 || length <= 1, "a strided iterator cannot become a contiguous one.",
+        heddle::detail::fail("an iterator of stride %ld cannot become a contiguous one.", static_cast<long>(stride)));
+  }
+  template <AnyView V>
+  HEDDLE_FUNCTION explicit Iterator(const V& view, Index index = 0)
+      : Iterator(view.data(), static_cast<Index>(view.stride(0)), static_cast<Index>(view.extent(0)), index) {}
+  template <class Other, class OtherLayout>
+    requires(std::is_same_v<Other, T> || std::is_same_v<const Other, T>)
+  HEDDLE_FUNCTION Iterator(const Iterator<Other, Space, OtherLayout>& other)
+      : Iterator(other.data_, other.stride(), other.length_, other.index_) {}
 
-  HEDDLE_FUNCTION T& operator[](Index n) const { return data_[(index_ + n) * stride_]; }
+  HEDDLE_FUNCTION T* data() const { return data_ + index_ * stride(); }
+  HEDDLE_FUNCTION Index stride() const { return is_strided ? stride_ : 1; }
+
+  HEDDLE_FUNCTION T& operator[](Index n) const { return data_[(index_ + n) * stride()]; }
   HEDDLE_FUNCTION T& operator*() const { return (*this)[0]; }
-  HEDDLE_FUNCTION T* operator->() const { return &**this; }
+  HEDDLE_FUNCTION T* operator->() const { return data(); }
 
-  HEDDLE_FUNCTION Iterator operator+(Index n) const { return {data_, stride_, length_, index_ + n}; }
+  HEDDLE_FUNCTION Iterator& operator+=(Index n) {
+    index_ += n;
+    return *this;
+  }
+  HEDDLE_FUNCTION Iterator& operator-=(Index n) { return *this += -n; }
+  HEDDLE_FUNCTION Iterator operator+(Index n) const { return Iterator(*this) += n; }
   HEDDLE_FUNCTION Iterator operator-(Index n) const { return *this + -n; }
   HEDDLE_FUNCTION friend Iterator operator+(Index n, const Iterator& it) { return it + n; }
-  HEDDLE_FUNCTION Iterator& operator+=(Index n) { return *this = *this + n; }
-  HEDDLE_FUNCTION Iterator& operator-=(Index n) { return *this = *this - n; }
   HEDDLE_FUNCTION Iterator& operator++() { return *this += 1; }
   HEDDLE_FUNCTION Iterator& operator--() { return *this -= 1; }
   HEDDLE_FUNCTION Iterator operator++(int) { return ++*this - 1; }
   HEDDLE_FUNCTION Iterator operator--(int) { return --*this + 1; }
 
   /// Also between iterators of different stretches of one view.
-  template <class Other>
-  HEDDLE_FUNCTION Index operator-(const Iterator<Other, Space>& other) const {
-    return index_ - other.index_ + (data_ == other.data_ ? 0 : (data_ - other.data_) / stride_);
+  template <class Other, class OtherLayout>
+  HEDDLE_FUNCTION Index operator-(const Iterator<Other, Space, OtherLayout>& other) const {
+    return index_ - other.index_ + (data_ == other.data_ ? 0 : (data_ - other.data_) / stride());
   }
-  template <class Other>
-  HEDDLE_FUNCTION bool operator==(const Iterator<Other, Space>& other) const {
-    return *this - other == 0;
+  template <class Other, class OtherLayout>
+  HEDDLE_FUNCTION bool operator==(const Iterator<Other, Space, OtherLayout>& other) const {
+    return data_ == other.data_ ? index_ == other.index_ : data() == other.data();
   }
-  template <class Other>
-  HEDDLE_FUNCTION auto operator<=>(const Iterator<Other, Space>& other) const {
+  template <class Other, class OtherLayout>
+  HEDDLE_FUNCTION auto operator<=>(const Iterator<Other, Space, OtherLayout>& other) const {
     return *this - other <=> Index{0};
   }
 
-  Stretch<T, Space> until(const Iterator& last) const {
+  /// The elements from here to `last`. It is an error if they are not all in the view.
+  HEDDLE_FUNCTION Stretch<T, Space, Layout> until(const Iterator& last) const {
     const Index count = last - *this;
-    if (index_ < 0 || count < 0 || count > length_ - index_)
-      heddle::detail::fail("the iterators span [%ld, %ld), and their view has length %ld.", static_cast<long>(index_),
-                           static_cast<long>(index_ + count), static_cast<long>(length_));
-    return {View<T*, LayoutStride, Space>(data_ + index_ * stride_, LayoutStride(count, stride_)), *this};
+    HEDDLE_REQUIRE(
+        index_ >= 0 && count >= 0 && count <= length_ - index_, "a pair of iterators is reversed, or leaves its view.",
+        heddle::detail::fail("the iterators span [%ld, %ld), and their view has length %ld.", static_cast<long>(index_),
+                             static_cast<long>(index_ + count), static_cast<long>(length_)));
+    const Index step = stride();
+    const typename view_type::mapping_type mapping(typename view_type::extents_type(&count), &step);
+    return {view_type(heddle::detail::Allocation(), data(), mapping), *this};
   }
-  Stretch<T, Space> until_end() const { return until(*this + (length_ - index_)); }
+  HEDDLE_FUNCTION Stretch<T, Space, Layout> until_end() const { return until(*this + (length_ - index_)); }
+  /// The elements from the view's first to here.
+  HEDDLE_FUNCTION Stretch<T, Space, Layout> since_begin() const { return (*this - index_).until(*this); }
 
  private:
-  template <class, class>
+  template <class, class, class>
   friend class Iterator;
 
   T* data_ = nullptr;
@@ -74,35 +96,49 @@ class Iterator {
   Index index_ = 0;
 };
 
+template <class T>
+inline constexpr bool is_iterator = false;
+template <class T, class Space, class Layout>
+inline constexpr bool is_iterator<Iterator<T, Space, Layout>> = true;
+template <class T>
+concept AnyIterator = is_iterator<T>;
+
 /// The elements between two iterators. Its own iterators still know the bounds of the whole view.
-template <class T, class Space>
-struct Stretch : View<T*, LayoutStride, Space> {
-  Iterator<T, Space> first;
+template <class T, class Space, class Layout>
+struct Stretch : View<T*, Layout, Space> {
+  Iterator<T, Space, Layout> first;
 };
 
-template <class T, class Space>
-HEDDLE_FUNCTION Iterator<T, Space> begin(const Stretch<T, Space>& stretch) {
+/// The iterator over a view's elements, as T.
+template <class V, class T = typename V::value_type>
+using iterator_of = Iterator<T, typename V::memory_space,
+                             std::conditional_t<std::is_same_v<typename V::array_layout, LayoutLeft> ||
+                                                    std::is_same_v<typename V::array_layout, LayoutRight>,
+                                                LayoutRight, LayoutStride>>;
+
+template <class T, class Space, class Layout>
+HEDDLE_FUNCTION Iterator<T, Space, Layout> begin(const Stretch<T, Space, Layout>& stretch) {
   return stretch.first;
 }
 template <AnyView V>
   requires(V::extents_type::rank == 1)
-HEDDLE_FUNCTION Iterator<typename V::value_type, typename V::memory_space> begin(const V& view) {
-  return {view.data(), view.mapping().stride(0), view.extents().extent(0)};
+HEDDLE_FUNCTION iterator_of<V> begin(const V& view) {
+  return iterator_of<V>(view);
 }
 template <AnyView V>
-HEDDLE_FUNCTION auto end(const V& view) {
-  return algorithms::begin(view) + view.extents().extent(0);
+HEDDLE_FUNCTION iterator_of<V> end(const V& view) {
+  return algorithms::begin(view) + static_cast<Index>(view.extent(0));
 }
 template <AnyView V>
-HEDDLE_FUNCTION Iterator<typename V::const_value_type, typename V::memory_space> cbegin(const V& view) {
+HEDDLE_FUNCTION iterator_of<V, typename V::const_value_type> cbegin(const V& view) {
   return algorithms::begin(view);
 }
 template <AnyView V>
-HEDDLE_FUNCTION auto cend(const V& view) {
-  return algorithms::cbegin(view) + view.extents().extent(0);
+HEDDLE_FUNCTION iterator_of<V, typename V::const_value_type> cend(const V& view) {
+  return algorithms::end(view);
 }
-template <class A, class B, class Space>
-HEDDLE_FUNCTION Index distance(const Iterator<A, Space>& first, const Iterator<B, Space>& last) {
+template <AnyIterator First, AnyIterator Last>
+HEDDLE_FUNCTION Index distance(const First& first, const Last& last) {
   return last - first;
 }
 

@@ -6,10 +6,14 @@
 namespace heddle::algorithms {
 namespace detail {
 
-template <class Queue, class F, class Out, class... In>
-void transform(const Queue& queue, const F& f, const Out& out, const In&... in) {
-  operands::indices_of(queue, out, in...);
-  heddle::detail::transform_elements("heddle::algorithms::transform", queue, out, f, in...);
+HEDDLE_CALLS_USER_CODE
+template <class Exec, class F, class Out, class... In>
+HEDDLE_FUNCTION void transform(const char* label, const Exec& exec, const F& f, const Out& out, const In&... in) {
+  [[maybe_unused]] const Index length = detail::checked_length(exec, out, in...);
+  if constexpr (TeamHandle<Exec>)
+    detail::for_indices(label, exec, length, heddle::detail::TransformPoints<F, Out, In...>{f, out, {{in}...}});
+  else
+    heddle::detail::transform_elements(label, exec, out, f, in...);
 }
 
 template <class T>
@@ -19,56 +23,125 @@ struct Constant {
   HEDDLE_FUNCTION const T& operator()() const { return value; }
 };
 
-template <class V>
-struct SwapEnds {
+template <class F, class V>
+struct Visit {
+  F f;
   V view;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i) const { heddle::swap_values(view(i), view(view.extent(0) - 1 - i)); }
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i) const { f(view(i)); }
+};
+
+template <class Predicate, class T>
+struct Replace {
+  Predicate predicate;
+  T value;
+
+  HEDDLE_CALLS_USER_CODE
+  template <class Element>
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Element&& element) const {
+    if (predicate(element)) element = value;
+  }
+};
+
+template <class Predicate, class T>
+struct Replaced {
+  Predicate predicate;
+  T value;
+
+  HEDDLE_CALLS_USER_CODE
+  template <class Element>
+  HEDDLE_FORCEINLINE_FUNCTION T operator()(Element&& element) const {
+    return predicate(element) ? value : static_cast<T>(element);
+  }
 };
 
 }  // namespace detail
 
-template <ExecutionSpace Queue, detail::Sequence V>
-void fill(const Queue& queue, const V& view, const typename V::value_type& value) {
-  detail::transform(queue, detail::Constant<detail::value_of<V>>{value}, view);
+/// Calls `f(view(i))`, which may change the element, once for each i and in no order.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class F>
+HEDDLE_FUNCTION void for_each(const Exec& exec, const V& view, const F& f) {
+  detail::for_indices("heddle::algorithms::for_each", exec, detail::checked_length(exec, view),
+                      detail::Visit<F, V>{f, view});
+}
+
+/// view(i) = generator(), in no order.
+template <Executor Exec, detail::Sequence V, class Generator>
+HEDDLE_FUNCTION void generate(const Exec& exec, const V& view, const Generator& generator) {
+  detail::transform("heddle::algorithms::generate", exec, generator, view);
+}
+
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V>
+HEDDLE_FUNCTION void fill(const Exec& exec, const V& view, const typename V::value_type& value) {
+  detail::transform("heddle::algorithms::fill", exec, detail::Constant<detail::value_of<V>>{value}, view);
 }
 
 /// out(i) = f(in(i)). Here and in the scans, `out` may be an input.
-template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class F>
-void transform(const Queue& queue, const In& in, const Out& out, const F& f) {
-  detail::require_matching("transform", in, out);
-  detail::transform(queue, f, out, in);
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class F>
+HEDDLE_FUNCTION void transform(const Exec& exec, const In& in, const Out& out, const F& f) {
+  detail::require_matching<Exec>("transform", in, out);
+  detail::transform("heddle::algorithms::transform", exec, f, out, in);
 }
 
 /// out(i) = f(first(i), second(i)).
-template <ExecutionSpace Queue, detail::Sequence First, detail::Sequence Second, detail::Sequence Out, class F>
-void transform(const Queue& queue, const First& first, const Second& second, const Out& out, const F& f) {
-  detail::require_matching("transform", first, out);
-  detail::require_matching("transform", second, out);
-  detail::transform(queue, f, out, first, second);
+template <Executor Exec, detail::Sequence First, detail::Sequence Second, detail::Sequence Out, class F>
+HEDDLE_FUNCTION void transform(const Exec& exec, const First& first, const Second& second, const Out& out, const F& f) {
+  detail::require_matching<Exec>("transform", first, out);
+  detail::require_matching<Exec>("transform", second, out);
+  detail::transform("heddle::algorithms::transform", exec, f, out, first, second);
 }
 
-template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out>
-void copy(const Queue& queue, const In& in, const Out& out) {
-  detail::require_matching("copy", in, out);
-  heddle::detail::require_on_device(queue, in, out);
-  if constexpr (std::is_same_v<detail::value_of<In>, detail::value_of<Out>>)
-    heddle::deep_copy(queue, out, in);
-  else
-    detail::transform(queue, Identity(), out, in);
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence In, detail::Sequence Out>
+HEDDLE_FUNCTION void copy(const Exec& exec, const In& in, const Out& out) {
+  detail::require_matching<Exec>("copy", in, out);
+  if constexpr (ExecutionSpace<Exec> && std::is_same_v<detail::value_of<In>, detail::value_of<Out>>) {
+    heddle::detail::require_on_device(exec, in, out);
+    heddle::deep_copy(exec, out, in);
+  } else {
+    detail::transform("heddle::algorithms::copy", exec, Identity(), out, in);
+  }
 }
 
-template <ExecutionSpace Queue, detail::Sequence V>
-void reverse(const Queue& queue, const V& view) {
-  heddle::parallel_for("heddle::algorithms::reverse",
-                       RangePolicy<Queue>(queue, 0, operands::indices_of(queue, view).end() / 2),
-                       detail::SwapEnds<V>{view});
+/// Sets the elements that satisfy the predicate to `value`.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION void replace_if(const Exec& exec, const V& view, const Predicate& predicate,
+                                const detail::value_of<V>& value) {
+  algorithms::for_each(exec, view, detail::Replace<Predicate, detail::value_of<V>>{predicate, value});
 }
 
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class T>
+HEDDLE_FUNCTION void replace(const Exec& exec, const V& view, const T& old, const detail::value_of<V>& value) {
+  algorithms::replace_if(exec, view, detail::ComparedWith<T>{old, {}}, value);
+}
+
+/// out(i) = predicate(in(i)) ? value : in(i).
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Predicate>
+HEDDLE_FUNCTION void replace_copy_if(const Exec& exec, const In& in, const Out& out, const Predicate& predicate,
+                                     const detail::value_of<Out>& value) {
+  algorithms::transform(exec, in, out, detail::Replaced<Predicate, detail::value_of<Out>>{predicate, value});
+}
+
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class T>
+HEDDLE_FUNCTION void replace_copy(const Exec& exec, const In& in, const Out& out, const T& old,
+                                  const detail::value_of<Out>& value) {
+  algorithms::replace_copy_if(exec, in, out, detail::ComparedWith<T>{old, {}}, value);
+}
+
+HEDDLE_ON_DEFAULT_QUEUE(for_each)
+HEDDLE_ON_DEFAULT_QUEUE(generate)
 HEDDLE_ON_DEFAULT_QUEUE(fill)
 HEDDLE_ON_DEFAULT_QUEUE(transform)
 HEDDLE_ON_DEFAULT_QUEUE(copy)
-HEDDLE_ON_DEFAULT_QUEUE(reverse)
+HEDDLE_ON_DEFAULT_QUEUE(replace_if)
+HEDDLE_ON_DEFAULT_QUEUE(replace)
+HEDDLE_ON_DEFAULT_QUEUE(replace_copy_if)
+HEDDLE_ON_DEFAULT_QUEUE(replace_copy)
 
 }  // namespace heddle::algorithms

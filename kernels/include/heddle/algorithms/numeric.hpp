@@ -42,12 +42,12 @@ struct Fold {
   }
 };
 
-template <class T, class Op, class In, class Out, bool IsInclusive>
+template <class T, class Op, class Term, class Out, bool IsInclusive>
 struct Scan {
   using value_type = Folded<T, Op>;
 
   Op op;
-  In in;
+  Term term;
   Out out;
   value_type start;
 
@@ -55,7 +55,7 @@ struct Scan {
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i, value_type& running, bool is_final) const {
     const value_type before = running;
-    running.add(op, value_type::of(static_cast<T>(in(i))));
+    running.add(op, value_type::of(static_cast<T>(term(i))));
     if (!is_final) return;
     value_type result = start;
     result.add(op, IsInclusive ? running : before);
@@ -79,25 +79,6 @@ struct ShiftedSum {
   }
 };
 
-template <class F, class V>
-struct Applied {
-  F f;
-  V view;
-
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION auto operator()(Index i) const { return f(view(i)); }
-};
-
-template <class F, class First, class Second>
-struct AppliedToPair {
-  F f;
-  First first;
-  Second second;
-
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION auto operator()(Index i) const { return f(first(i), second(i)); }
-};
-
 template <class T, class Term>
 struct AddTerms {
   Term term;
@@ -105,89 +86,143 @@ struct AddTerms {
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i, T& sum) const { sum += static_cast<T>(term(i)); }
 };
 
-template <class Queue, class T, class Op, class Term>
-T fold(const RangePolicy<Queue>& range, const T& start, const Op& op, const Term& term) {
-  constexpr std::string_view label = "heddle::algorithms::reduce";
+template <class In, class Out, class Op>
+struct Difference {
+  In in;
+  Out out;
+  Op op;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i) const {
+    if (i == 0)
+      out(i) = in(i);
+    else
+      out(i) = op(in(i), in(i - 1));
+  }
+};
+
+HEDDLE_CALLS_USER_CODE
+template <class Exec, class T, class Op, class Term>
+HEDDLE_FUNCTION T fold(const Exec& exec, Index count, const T& start, const Op& op, const Term& term) {
+  constexpr const char* label = "heddle::algorithms::reduce";
   Folded<T, Op> total{};
   if constexpr (std::is_arithmetic_v<T> && std::is_same_v<Op, Plus>)
-    heddle::parallel_reduce(label, range, AddTerms<T, Term>{term}, total.value);
+    detail::reduce_indices(label, exec, 0, count, AddTerms<T, Term>{term}, total.value);
   else
-    heddle::parallel_reduce(label, range, Fold<T, Op, Term>{op, term}, total);
+    detail::reduce_indices(label, exec, 0, count, Fold<T, Op, Term>{op, term}, total);
   auto result = Folded<T, Op>::of(start);
   result.add(op, total);
   return result.value;
 }
 
-template <class Predicate>
-struct Truth {
-  Predicate predicate;
-
-  HEDDLE_CALLS_USER_CODE
-  template <class T>
-  HEDDLE_FORCEINLINE_FUNCTION bool operator()(const T& value) const {
-    return static_cast<bool>(predicate(value));
-  }
-};
+/// Scans the terms, which read `in`, after a `start` if there is one.
+HEDDLE_CALLS_USER_CODE
+template <bool IsInclusive, class Exec, class In, class Term, class Out, class Op, class... Start>
+HEDDLE_FUNCTION void scan(const Exec& exec, const In& in, const Term& term, const Out& out, const Op& op,
+                          const Start&... start) {
+  using T = value_of<Out>;
+  constexpr const char* label =
+      IsInclusive ? "heddle::algorithms::inclusive_scan" : "heddle::algorithms::exclusive_scan";
+  detail::require_matching<Exec>(IsInclusive ? "inclusive_scan" : "exclusive_scan", in, out);
+  const Index length = detail::checked_length(exec, in, out);
+  Scan<T, Op, Term, Out, IsInclusive> body{op, term, out, {}};
+  ((body.start = Folded<T, Op>::of(static_cast<T>(start))), ...);
+  if constexpr (IsInclusive && ExecutionSpace<Exec> && AnyView<Term> && std::is_integral_v<T> &&
+                !std::is_same_v<T, bool> && std::is_same_v<Op, Plus>)
+    if (length != 0 && static_cast<const void*>(in.data()) != out.data())
+      return detail::scan_indices(label, exec, length + 1, ShiftedSum<In, Out>{in, out, body.start.value});
+  detail::scan_indices(label, exec, length, body);
+}
 
 }  // namespace detail
 
-/// Folds f(view(i)) into `start`, whose type is that of the result. The host must be able to call `op` too.
-template <ExecutionSpace Queue, detail::Sequence V, class T, class Op, class F>
+/// Folds f(view(i)) into `start`, whose type is that of the result. On a queue, the host calls `op` too.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class T, class Op, class F>
   requires(!AnyView<T>)
-T transform_reduce(const Queue& queue, const V& view, const T& start, const Op& op, const F& f) {
-  return detail::fold(operands::indices_of(queue, view), start, op, detail::Applied<F, V>{f, view});
+HEDDLE_FUNCTION T transform_reduce(const Exec& exec, const V& view, const T& start, const Op& op, const F& f) {
+  return detail::fold(exec, detail::checked_length(exec, view), start, op, detail::Applied<F, V>{f, view});
 }
 
 /// Folds f(first(i), second(i)), by default as an inner product.
-template <ExecutionSpace Queue, detail::Sequence First, detail::Sequence Second, class T, class Op = Plus,
-          class F = Times>
-T transform_reduce(const Queue& queue, const First& first, const Second& second, const T& start, const Op& op = {},
-                   const F& f = {}) {
-  operands::Require("transform_reduce", "algorithms").same_shape({"the first input", first}, {"the second", second});
-  return detail::fold(operands::indices_of(queue, first, second), start, op,
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence First, detail::Sequence Second, class T, class Op = Plus, class F = Times>
+HEDDLE_FUNCTION T transform_reduce(const Exec& exec, const First& first, const Second& second, const T& start,
+                                   const Op& op = {}, const F& f = {}) {
+  detail::require_same_length("transform_reduce", first, second, "the second input");
+  return detail::fold(exec, detail::checked_length(exec, first, second), start, op,
                       detail::AppliedToPair<F, First, Second>{f, first, second});
 }
 
-template <ExecutionSpace Queue, detail::Sequence V, class T = detail::value_of<V>, class Op = Plus>
-T reduce(const Queue& queue, const V& view, const T& start = {}, const Op& op = {}) {
-  return algorithms::transform_reduce(queue, view, start, op, Identity());
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class T = detail::value_of<V>, class Op = Plus>
+HEDDLE_FUNCTION T reduce(const Exec& exec, const V& view, const T& start = {}, const Op& op = {}) {
+  return detail::fold(exec, detail::checked_length(exec, view), start, op, view);
 }
 
-template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
-Index count_if(const Queue& queue, const V& view, const Predicate& predicate) {
-  return algorithms::transform_reduce(queue, view, Index{0}, Plus(), detail::Truth<Predicate>{predicate});
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION Index count_if(const Exec& exec, const V& view, const Predicate& predicate) {
+  return detail::fold(exec, detail::checked_length(exec, view), Index{0}, Plus(),
+                      detail::Satisfies<Predicate, V>{predicate, view});
+}
+
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class T>
+HEDDLE_FUNCTION Index count(const Exec& exec, const V& view, const T& value) {
+  return algorithms::count_if(exec, view, detail::ComparedWith<T>{value, {}});
 }
 
 /// out(i) folds in(0) to in(i), after any `start`, in the type of out's elements.
-template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class Op = Plus, class... Start>
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Plus, class... Start>
   requires(sizeof...(Start) <= 1)
-void inclusive_scan(const Queue& queue, const In& in, const Out& out, const Op& op = {}, const Start&... start) {
-  using T = detail::value_of<Out>;
-  detail::require_matching("inclusive_scan", in, out);
-  const auto range = operands::indices_of(queue, in, out);
-  detail::Scan<T, Op, In, Out, true> scan{op, in, out, {}};
-  ((scan.start = detail::Folded<T, Op>::of(static_cast<T>(start))), ...);
-  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && std::is_same_v<Op, Plus>)
-    if (in.size() != 0 && static_cast<const void*>(in.data()) != out.data())
-      return heddle::parallel_scan("heddle::algorithms::inclusive_scan", RangePolicy<Queue>(queue, 0, in.size() + 1),
-                                   detail::ShiftedSum<In, Out>{in, out, scan.start.value});
-  heddle::parallel_scan("heddle::algorithms::inclusive_scan", range, scan);
+HEDDLE_FUNCTION void inclusive_scan(const Exec& exec, const In& in, const Out& out, const Op& op = {},
+                                    const Start&... start) {
+  detail::scan<true>(exec, in, in, out, op, start...);
 }
 
 /// out(i) folds `start` and in(0) to in(i - 1).
-template <ExecutionSpace Queue, detail::Sequence In, detail::Sequence Out, class Op = Plus>
-void exclusive_scan(const Queue& queue, const In& in, const Out& out, const detail::value_of<Out>& start = {},
-                    const Op& op = {}) {
-  using T = detail::value_of<Out>;
-  detail::require_matching("exclusive_scan", in, out);
-  heddle::parallel_scan("heddle::algorithms::exclusive_scan", operands::indices_of(queue, in, out),
-                        detail::Scan<T, Op, In, Out, false>{op, in, out, detail::Folded<T, Op>::of(start)});
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Plus>
+HEDDLE_FUNCTION void exclusive_scan(const Exec& exec, const In& in, const Out& out,
+                                    const detail::value_of<Out>& start = {}, const Op& op = {}) {
+  detail::scan<false>(exec, in, in, out, op, start);
+}
+
+/// An inclusive scan of f(in(i)).
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op, class F, class... Start>
+  requires(sizeof...(Start) <= 1)
+HEDDLE_FUNCTION void transform_inclusive_scan(const Exec& exec, const In& in, const Out& out, const Op& op, const F& f,
+                                              const Start&... start) {
+  detail::scan<true>(exec, in, detail::Applied<F, In>{f, in}, out, op, start...);
+}
+
+/// An exclusive scan of f(in(i)).
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op, class F>
+HEDDLE_FUNCTION void transform_exclusive_scan(const Exec& exec, const In& in, const Out& out,
+                                              const detail::value_of<Out>& start, const Op& op, const F& f) {
+  detail::scan<false>(exec, in, detail::Applied<F, In>{f, in}, out, op, start);
+}
+
+/// out(0) = in(0), and out(i) = op(in(i), in(i - 1)).
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Minus>
+HEDDLE_FUNCTION void adjacent_difference(const Exec& exec, const In& in, const Out& out, const Op& op = {}) {
+  detail::require_same_length("adjacent_difference", in, out);
+  detail::require_apart<Exec>("adjacent_difference", in, out);
+  detail::for_indices("heddle::algorithms::adjacent_difference", exec, detail::checked_length(exec, in, out),
+                      detail::Difference<In, Out, Op>{in, out, op});
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(transform_reduce)
 HEDDLE_ON_DEFAULT_QUEUE(reduce)
 HEDDLE_ON_DEFAULT_QUEUE(count_if)
+HEDDLE_ON_DEFAULT_QUEUE(count)
 HEDDLE_ON_DEFAULT_QUEUE(inclusive_scan)
 HEDDLE_ON_DEFAULT_QUEUE(exclusive_scan)
+HEDDLE_ON_DEFAULT_QUEUE(transform_inclusive_scan)
+HEDDLE_ON_DEFAULT_QUEUE(transform_exclusive_scan)
+HEDDLE_ON_DEFAULT_QUEUE(adjacent_difference)
 
 }  // namespace heddle::algorithms

@@ -1,146 +1,153 @@
-// The algorithms that find a position.
+// The algorithms that find an element or a run of them. Each gives the view's length if there is none.
 #pragma once
-#include <heddle/algorithms/modifying.hpp>
-#include <heddle/base/bisect.hpp>
-#include <heddle/base/nan.hpp>
+#include <heddle/algorithms/sequence.hpp>
 
 namespace heddle::algorithms {
 namespace detail {
 
-template <class Sorted, class Compare>
-struct LowerBound {
-  Sorted sorted;
-  Compare less;
+template <class V, class Pattern, class Same>
+struct PatternStarts {
+  V view;
+  Pattern pattern;
+  Same same;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION bool operator()(Index i) const {
+    for (Index k = 0; k < static_cast<Index>(pattern.extent(0)); ++k)
+      if (!same(view(i + k), pattern(k))) return false;
+    return true;
+  }
+};
+
+/// Only a run's first element looks along it, so the work does not grow with `count`.
+template <class Test>
+struct LongRunStarts {
+  Test test;
+  Index count;
+
+  HEDDLE_FUNCTION bool operator()(Index i) const {
+    if (!test(i) || (i > 0 && test(i - 1))) return false;
+    for (Index k = 1; k < count; ++k)
+      if (!test(i + k)) return false;
+    return true;
+  }
+};
+
+template <class Choices, class Same>
+struct IsAmong {
+  Choices choices;
+  Same same;
 
   HEDDLE_CALLS_USER_CODE
   template <class T>
-  HEDDLE_FUNCTION Index operator()(const T& value) const {
-    return heddle::detail::bisect(0, static_cast<Index>(sorted.extent(0)),
-                                  [&](Index i) { return less(sorted(i), value); });
+  HEDDLE_FUNCTION bool operator()(T&& value) const {
+    for (Index k = 0; k < static_cast<Index>(choices.extent(0)); ++k)
+      if (same(value, choices(k))) return true;
+    return false;
   }
 };
-
-template <class Sorted, class Compare, class T>
-struct OneLowerBound {
-  LowerBound<Sorted, Compare> search;
-  T value;
-
-  HEDDLE_FUNCTION void operator()(Index /*only*/, Index& position) const { position += search(value); }
-};
-
-template <class V, class Predicate>
-struct FirstMatch {
-  V view;
-  Predicate predicate;
-
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i, Index& first) const {
-    if (predicate(view(i)) && i < first) first = i;
-  }
-};
-
-template <class V, class Compare, bool FindsLeast>
-struct Extreme {
-  struct value_type {
-    value_of<V> value;
-    Index position = -1;
-  };
-
-  V view;
-  Compare less;
-
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION bool beats(const value_of<V>& a, const value_of<V>& b) const {
-    return FindsLeast ? less(a, b) : less(b, a);
-  }
-  /// Nothing would beat such a NaN, so one that became the best would hide the elements after it.
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION bool is_unordered([[maybe_unused]] const value_of<V>& value) const {
-    if constexpr (heddle::detail::Floating<value_of<V>>)
-      return heddle::detail::is_nan(value) && !beats(value, 0) && !beats(0, value);
-    else
-      return false;
-  }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void join(value_type& best, const value_type& other) const {
-    if (other.position < 0) return;
-    if (best.position < 0 ||
-        (other.position < best.position ? !beats(best.value, other.value) : beats(other.value, best.value)))
-      best = other;
-  }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i, value_type& best) const {
-    const value_of<V> value = view(i);
-    if (best.position < 0 ? !is_unordered(value) : beats(value, best.value)) best = {value, i};
-  }
-};
-
-template <bool FindsLeast, class Queue, class V, class Compare>
-Index find_extreme(std::string_view label, const Queue& queue, const V& view, const Compare& less) {
-  typename Extreme<V, Compare, FindsLeast>::value_type best{};
-  heddle::parallel_reduce(label, operands::indices_of(queue, view), Extreme<V, Compare, FindsLeast>{view, less}, best);
-  return heddle::max<Index>(best.position, 0);
-}
 
 }  // namespace detail
 
-/// Looks at growing stretches in turn, so that an early match is cheap.
-template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
-Index find_if(const Queue& queue, const V& view, const Predicate& predicate) {
-  const Index length = operands::indices_of(queue, view).end();
-  for (Index begin = 0; begin < length;) {
-    const Index end = heddle::min(length, 4 * begin + (operands::runs_on_host<Queue> ? 1 << 14 : 1 << 22));
-    Index first = length;
-    heddle::parallel_reduce("heddle::algorithms::find_if", RangePolicy<Queue>(queue, begin, end),
-                            detail::FirstMatch<V, Predicate>{view, predicate}, Min<Index>(first));
-    if (first < length) return first;
-    begin = end;
-  }
-  return length;
+/// The first element that satisfies the predicate. The time taken grows with its position, not with the length.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION Index find_if(const Exec& exec, const V& view, const Predicate& predicate) {
+  return detail::first_match("heddle::algorithms::find_if", exec, 0, detail::checked_length(exec, view),
+                             detail::Satisfies<Predicate, V>{predicate, view});
 }
 
-/// The first of the least elements.
-template <ExecutionSpace Queue, detail::Sequence V, class Compare = Less>
-Index min_element(const Queue& queue, const V& view, const Compare& less = {}) {
-  return detail::find_extreme<true>("heddle::algorithms::min_element", queue, view, less);
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION Index find_if_not(const Exec& exec, const V& view, const Predicate& predicate) {
+  return algorithms::find_if(exec, view, detail::Not<Predicate>{predicate});
 }
 
-/// The first of the greatest elements.
-template <ExecutionSpace Queue, detail::Sequence V, class Compare = Less>
-Index max_element(const Queue& queue, const V& view, const Compare& less = {}) {
-  return detail::find_extreme<false>("heddle::algorithms::max_element", queue, view, less);
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class T>
+HEDDLE_FUNCTION Index find(const Exec& exec, const V& view, const T& value) {
+  return algorithms::find_if(exec, view, detail::ComparedWith<T>{value, {}});
 }
 
-/// The first element of a sorted view that is not less than `value`.
-template <ExecutionSpace Queue, detail::Sequence Sorted, class T, class Compare = Less>
-  requires(!AnyView<T>)
-Index lower_bound(const Queue& queue, const Sorted& sorted, const T& value, const Compare& less = {}) {
-  Index position = 0;
-  heddle::parallel_reduce("heddle::algorithms::lower_bound",
-                          RangePolicy<Queue>(operands::indices_of(queue, sorted).space(), 0, 1),
-                          detail::OneLowerBound<Sorted, Compare, T>{{sorted, less}, value}, position);
-  return position;
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION bool any_of(const Exec& exec, const V& view, const Predicate& predicate) {
+  return algorithms::find_if(exec, view, predicate) < static_cast<Index>(view.extent(0));
 }
 
-/// The same for each of many values.
-template <ExecutionSpace Queue, detail::Sequence Sorted, detail::Sequence Values, detail::Sequence Out,
-          class Compare = Less>
-void lower_bound(const Queue& queue, const Sorted& sorted, const Values& values, const Out& positions,
-                 const Compare& less = {}) {
-  detail::require_matching("lower_bound", values, positions);
-  detail::require_apart("lower_bound", sorted, positions);
-  if constexpr (std::is_integral_v<detail::value_of<Out>>)
-    if (sorted.extent(0) > static_cast<std::size_t>(std::numeric_limits<detail::value_of<Out>>::max()))
-      heddle::detail::fail("algorithms::lower_bound: the elements of \"%s\" are too narrow for positions up to %zu.",
-                           positions.allocation().label(), sorted.extent(0));
-  heddle::parallel_for("heddle::algorithms::lower_bound", operands::indices_of(queue, values, sorted, positions),
-                       heddle::detail::TransformPoints<detail::LowerBound<Sorted, Compare>, Out, Values>{
-                           {sorted, less}, positions, {{values}}});
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION bool none_of(const Exec& exec, const V& view, const Predicate& predicate) {
+  return !algorithms::any_of(exec, view, predicate);
+}
+
+template <Executor Exec, detail::Sequence V, class Predicate>
+HEDDLE_FUNCTION bool all_of(const Exec& exec, const V& view, const Predicate& predicate) {
+  return algorithms::find_if_not(exec, view, predicate) == static_cast<Index>(view.extent(0));
+}
+
+/// The first element that is the same as one of the choices.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, detail::Sequence Choices, class Same = Equal>
+HEDDLE_FUNCTION Index find_first_of(const Exec& exec, const V& view, const Choices& choices, const Same& same = {}) {
+  detail::checked_length(exec, choices);
+  return algorithms::find_if(exec, view, detail::IsAmong<Choices, Same>{choices, same});
+}
+
+/// The first i for which same(view(i), view(i + 1)).
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class Same = Equal>
+HEDDLE_FUNCTION Index adjacent_find(const Exec& exec, const V& view, const Same& same = {}) {
+  const Index pairs = detail::checked_length(exec, view) - 1;
+  const Index first = detail::first_match("heddle::algorithms::adjacent_find", exec, 0, pairs,
+                                          detail::AppliedToPair<Same, V, detail::From<V>>{same, view, {view, 1}});
+  return first < pairs ? first : pairs + 1;
+}
+
+/// Where the pattern first occurs. An empty one occurs at 0.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, detail::Sequence Pattern, class Same = Equal>
+HEDDLE_FUNCTION Index search(const Exec& exec, const V& view, const Pattern& pattern, const Same& same = {}) {
+  const Index length = detail::checked_length(exec, view);
+  const Index starts = length - detail::checked_length(exec, pattern) + 1;
+  const Index first = detail::first_match("heddle::algorithms::search", exec, 0, starts,
+                                          detail::PatternStarts<V, Pattern, Same>{view, pattern, same});
+  return first < starts ? first : length;
+}
+
+/// Where the pattern last occurs. An empty one occurs at the view's end.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, detail::Sequence Pattern, class Same = Equal>
+HEDDLE_FUNCTION Index find_end(const Exec& exec, const V& view, const Pattern& pattern, const Same& same = {}) {
+  const Index length = detail::checked_length(exec, view);
+  const Index starts = length - detail::checked_length(exec, pattern) + 1;
+  const Index from_last =
+      detail::first_match("heddle::algorithms::find_end", exec, 0, starts,
+                          detail::Backwards<detail::PatternStarts<V, Pattern, Same>>{{view, pattern, same}, starts});
+  return from_last < starts ? starts - 1 - from_last : length;
+}
+
+/// The first of `count` neighbours that are all the same as `value`.
+HEDDLE_CALLS_USER_CODE
+template <Executor Exec, detail::Sequence V, class T, class Same = Equal>
+HEDDLE_FUNCTION Index search_n(const Exec& exec, const V& view, Index count, const T& value, const Same& same = {}) {
+  using Test = detail::Satisfies<detail::ComparedWith<T, Same>, V>;
+  const Index length = detail::checked_length(exec, view);
+  if (count <= 0) return 0;
+  const Index starts = length - count + 1;
+  const Index first = detail::first_match("heddle::algorithms::search_n", exec, 0, starts,
+                                          detail::LongRunStarts<Test>{{{value, same}, view}, count});
+  return first < starts ? first : length;
 }
 
 HEDDLE_ON_DEFAULT_QUEUE(find_if)
-HEDDLE_ON_DEFAULT_QUEUE(min_element)
-HEDDLE_ON_DEFAULT_QUEUE(max_element)
-HEDDLE_ON_DEFAULT_QUEUE(lower_bound)
+HEDDLE_ON_DEFAULT_QUEUE(find_if_not)
+HEDDLE_ON_DEFAULT_QUEUE(find)
+HEDDLE_ON_DEFAULT_QUEUE(any_of)
+HEDDLE_ON_DEFAULT_QUEUE(none_of)
+HEDDLE_ON_DEFAULT_QUEUE(all_of)
+HEDDLE_ON_DEFAULT_QUEUE(find_first_of)
+HEDDLE_ON_DEFAULT_QUEUE(adjacent_find)
+HEDDLE_ON_DEFAULT_QUEUE(search)
+HEDDLE_ON_DEFAULT_QUEUE(find_end)
+HEDDLE_ON_DEFAULT_QUEUE(search_n)
 
 }  // namespace heddle::algorithms

@@ -61,7 +61,7 @@ Queue queue_among([[maybe_unused]] const Arguments&... arguments) {
 /// Lets a routine that takes a queue first be called without one.
 #define HEDDLE_ON_DEFAULT_QUEUE(routine)                                                                 \
   template <class First, class... Rest, class Queue = ::heddle::operands::default_queue<First, Rest...>> \
-    requires(!::heddle::ExecutionSpace<First>)                                                           \
+    requires(!::heddle::ExecutionSpace<First> && !::heddle::detail::TeamHandle<First>)                   \
   auto routine(const First& first, const Rest&... rest) {                                                \
     return (routine)(::heddle::operands::queue_among<Queue>(first, rest...), first, rest...);            \
   }

@@ -1,0 +1,82 @@
+// The patterns that the algorithms are written over, on a queue or in a team. Every lane of a team takes a share. The
+// team meets before a pattern reads, and again before any member returns from it.
+#pragma once
+#include <heddle/operands/default_queue.hpp>
+
+namespace heddle::algorithms {
+
+/// What runs an algorithm: a queue, from the host, or a team, all of whose members make the same call.
+template <class T>
+concept Executor = ExecutionSpace<T> || heddle::detail::TeamHandle<T>;
+
+namespace detail {
+
+using heddle::detail::TeamHandle, operands::value_of;
+
+HEDDLE_CALLS_USER_CODE
+template <class Exec, class Body>
+HEDDLE_FUNCTION void for_indices([[maybe_unused]] const char* label, const Exec& exec, Index count, const Body& body) {
+  if constexpr (TeamHandle<Exec>) {
+    exec.team_barrier();
+    heddle::parallel_for(heddle::TeamVectorRange(exec, count), body);
+    exec.team_barrier();
+  } else {
+    heddle::parallel_for(label, RangePolicy<Exec>(exec, 0, count), body);
+  }
+}
+
+HEDDLE_CALLS_USER_CODE
+template <class Exec, class Body, class Result>
+HEDDLE_FUNCTION void reduce_indices([[maybe_unused]] const char* label, const Exec& exec, Index begin, Index end,
+                                    const Body& body, Result&& result) {
+  if constexpr (TeamHandle<Exec>) {
+    exec.team_barrier();
+    heddle::parallel_reduce(heddle::TeamVectorRange(exec, begin, end), body, result);
+  } else {
+    heddle::parallel_reduce(label, RangePolicy<Exec>(exec, begin, end), body, result);
+  }
+}
+
+HEDDLE_CALLS_USER_CODE
+template <class Exec, class Body>
+HEDDLE_FUNCTION void scan_indices([[maybe_unused]] const char* label, const Exec& exec, Index count, const Body& body) {
+  if constexpr (TeamHandle<Exec>) {
+    exec.team_barrier();
+    heddle::parallel_scan(heddle::TeamVectorRange(exec, count), body);
+    exec.team_barrier();
+  } else {
+    heddle::parallel_scan(label, RangePolicy<Exec>(exec, 0, count), body);
+  }
+}
+
+template <class Test>
+struct FirstMatch {
+  Test test;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index i, Index& first) const {
+    if (test(i) && i < first) first = i;
+  }
+};
+
+/// The first index in [begin, end) that passes the test, or else `end`. It looks at growing stretches in turn, so that
+/// an early match is cheap.
+HEDDLE_CALLS_USER_CODE
+template <class Exec, class Test>
+HEDDLE_FUNCTION Index first_match(const char* label, const Exec& exec, Index begin, Index end, const Test& test) {
+  Index stretch = 0;
+  if constexpr (TeamHandle<Exec>)
+    stretch = 32 * exec.template size<Across::team>();
+  else
+    stretch = operands::runs_on_host<Exec> ? 1 << 14 : 1 << 22;
+  for (; begin < end; begin += stretch, stretch *= 4) {
+    Index first = end;
+    detail::reduce_indices(label, exec, begin, heddle::min(end, begin + stretch), FirstMatch<Test>{test},
+                           Min<Index, HostSpace>(first));
+    if (first < end) return first;
+  }
+  return end;
+}
+
+}  // namespace detail
+}  // namespace heddle::algorithms
