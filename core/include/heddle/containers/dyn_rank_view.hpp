@@ -27,12 +27,6 @@ class DynRankView : public ViewTraits<T*******, Properties...> {
   using scalar_array_type = data_type;
   using const_scalar_array_type = const_data_type;
   using non_const_scalar_array_type = non_const_data_type;
-  using element_type = T;
-  using index_type = std::size_t;
-  using rank_type = std::size_t;
-  using data_handle_type = pointer_type;
-  using reference = reference_type;
-  static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference_type>;
 
   using view_type = View<T*******, Properties...>;
   using type = DynRankView<T, array_layout, device_type, memory_traits>;
@@ -138,7 +132,8 @@ class DynRankView : public ViewTraits<T*******, Properties...> {
 #define HEDDLE_STRIDE(r) \
   HEDDLE_FUNCTION constexpr std::size_t stride_##r() const { return stride(r); }
   HEDDLE_STRIDE(0)
-  HEDDLE_STRIDE(1) HEDDLE_STRIDE(2) HEDDLE_STRIDE(3) HEDDLE_STRIDE(4) HEDDLE_STRIDE(5) HEDDLE_STRIDE(6) HEDDLE_STRIDE(7)
+  HEDDLE_STRIDE(1)
+  HEDDLE_STRIDE(2) HEDDLE_STRIDE(3) HEDDLE_STRIDE(4) HEDDLE_STRIDE(5) HEDDLE_STRIDE(6) HEDDLE_STRIDE(7)
 #undef HEDDLE_STRIDE
       HEDDLE_FUNCTION constexpr std::size_t size() const {
     return all_.size();

@@ -91,7 +91,6 @@ class DynamicView : public ViewTraits<DataType, Properties...> {
   using host_mirror_type = DynamicView<typename traits::non_const_data_type, typename traits::host_mirror_space>;
   using HostMirror = host_mirror_type;
   using mirrored_by = detail::MirrorParts;
-  static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference_type>;
 
   DynamicView() = default;
 

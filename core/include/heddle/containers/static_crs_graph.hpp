@@ -21,7 +21,8 @@ class StaticCrsGraph {
   using entries_type = View<Entry*, array_layout, device_type, memory_traits>;
   using row_map_type = View<const Offset*, array_layout, device_type, memory_traits>;
   using row_block_type = View<const Offset*, array_layout, device_type>;
-  using host_mirror_type = StaticCrsGraph<Entry, array_layout, typename Traits::host_mirror_space, void, Offset>;
+  using host_mirror_type = StaticCrsGraph<Entry, array_layout, typename Traits::host_mirror_space,
+                                          std::conditional_t<memory_traits::is_unmanaged, memory_traits, void>, Offset>;
   using HostMirror = host_mirror_type;
 
   struct Row {
@@ -117,7 +118,7 @@ Graph create_staticcrsgraph(const std::string& label, const Rows& rows) {
   return Graph(entries, offsets);
 }
 
-/// Unlike a view's, a graph's mirror holds its values.
+/// Unlike a view's, a graph's mirror holds its values. It always owns them.
 template <class... Properties>
 auto create_mirror(const StaticCrsGraph<Properties...>& graph) {
   const auto copy_of = [](const auto& view) {
@@ -125,7 +126,10 @@ auto create_mirror(const StaticCrsGraph<Properties...>& graph) {
     heddle::deep_copy(copy, view);
     return copy;
   };
-  typename StaticCrsGraph<Properties...>::host_mirror_type mirror(copy_of(graph.entries), copy_of(graph.row_map));
+  using Graph = StaticCrsGraph<Properties...>;
+  StaticCrsGraph<typename Graph::data_type, typename Graph::array_layout,
+                 typename Graph::entries_type::host_mirror_space, void, typename Graph::size_type>
+      mirror(copy_of(graph.entries), copy_of(graph.row_map));
   mirror.row_block_offsets = copy_of(graph.row_block_offsets);
   return mirror;
 }
