@@ -93,6 +93,7 @@ elseif(heddle_backend STREQUAL "check")
   set(heddle_device_atomics heddle/atomic/host.hpp)
 endif()
 list(GET heddle_spaces -1 heddle_default_space)
+string(REPLACE Gpu "${HEDDLE_GPU_NAME}" heddle_default_name ${heddle_default_space})
 list(GET heddle_backends -1 heddle_backend)
 message(STATUS "Heddle's back end: ${heddle_backend}")
 

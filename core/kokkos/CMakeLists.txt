@@ -9,10 +9,13 @@ include(cmake/Configuration.cmake)
 # Each of these headers is a part of Kokkos_Core.hpp, unless include/ has a file of that name.
 set(parts Abort AnonymousSpace Array Assert Atomic CheckUsage Clamp Complex Concepts CopyViews Core_fwd Cuda CudaSpace
           ExecPolicy Extents Half HIP HostSpace hwloc Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
-          NumericTraits OpenMP Pair Parallel Parallel_Reduce PointerOwnership Printf Profiling_ScopedRegion Rank
+          NumericTraits OpenMP Pair Parallel Parallel_Reduce PointerOwnership Printf Profiling_ProfileSection
+          Profiling_ScopedRegion Rank
           ReductionIdentity ScratchSpace Serial Swap Timer UniqueToken Vector Vectorization View)
 list(TRANSFORM parts PREPEND Kokkos_)
-foreach(name ${parts} KokkosExp_MDRangePolicy impl/Kokkos_Error impl/Kokkos_Profiling impl/Kokkos_Timer)
+set(internal_parts Error InitializationSettings Profiling Profiling_Interface Timer Tools)
+list(TRANSFORM internal_parts PREPEND impl/Kokkos_)
+foreach(name ${parts} ${internal_parts} KokkosExp_MDRangePolicy)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include/${name}.hpp")
     file(REMOVE "${CMAKE_CURRENT_BINARY_DIR}/include/${name}.hpp")
   else()
@@ -29,6 +32,10 @@ foreach(name AdjacentDifference AdjacentFind AllOf AnyOf Copy CopyBackward CopyI
              TransformReduce Unique UniqueCopy)
   file(CONFIGURE OUTPUT include/std_algorithms/Kokkos_${name}.hpp CONTENT "#include <Kokkos_StdAlgorithms.hpp>\n")
 endforeach()
+file(CONFIGURE OUTPUT include/impl/Kokkos_Profiling_C_Interface.h CONTENT "#include <heddle/base/kokkos_tool.h>\n")
+
+heddle_add_host_sources(heddle src/tools.cpp)
+target_include_directories(heddle PRIVATE include)
 
 # Projects copy a target's include directories to targets that do not link it, so each target lists them all.
 # Kokkos's standard algorithms are among Heddle's kernels.

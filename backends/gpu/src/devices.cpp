@@ -2,6 +2,8 @@
 
 #include <heddle/base/runtime.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -46,7 +48,8 @@ const std::vector<int>& visible_ids() {
 /// By default the processes that an MPI launcher starts on a machine take its GPUs in turn.
 int wanted_index() {
   const InitializationSettings& settings = detail::settings();
-  return settings.has_device_id() ? settings.get_device_id() : detail::local_rank() % std::max(device_count(), 1);
+  if (settings.has_device_id()) return settings.get_device_id();
+  return (settings.get_map_device_id_by() == "random" ? getpid() : detail::local_rank()) % std::max(device_count(), 1);
 }
 
 int default_index() {

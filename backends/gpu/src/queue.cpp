@@ -79,6 +79,7 @@ Queue::State& Queue::state() const {
 }
 
 int Queue::device_id() const { return state().device.id(); }
+unsigned Queue::impl_instance_id() const { return owner_ ? 2 + static_cast<unsigned>(state_->id) : 1; }
 const Properties& Queue::properties() const { return state().device.properties(); }
 
 Limits Queue::limits() const {
@@ -148,8 +149,9 @@ void Queue::zero(void* data, std::size_t bytes) const {
   runtime::zero(current.state.stream, data, bytes);
 }
 
-void Queue::fence(std::string_view /*label*/) const {
+void Queue::fence(std::string_view label) const {
   refuse_capturing_a_wait();
+  const detail::FenceScope scope(label, [&] { return detail::QueueTag{HEDDLE_GPU_NAME, device_id(), impl_instance_id()}; });
   const Current current(*this);
   runtime::synchronize(current.state.stream);
 }

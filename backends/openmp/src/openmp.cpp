@@ -1,3 +1,4 @@
+#include <heddle/base/operation.hpp>
 #include <heddle/base/runtime.hpp>
 #include <heddle/openmp/openmp.hpp>
 
@@ -116,8 +117,9 @@ void OpenMP::fork(int workers, const host::Task& task) const {
   run_in_parallel(threads, workers, task);
 }
 
-void OpenMP::fence(std::string_view /*label*/) const {
+void OpenMP::fence(std::string_view label) const {
   detail::refuse_recording_a_wait();
+  const detail::FenceScope scope(label, [&] { return detail::QueueTag::of(*this); });
   id_.wait();
 }
 

@@ -1,3 +1,4 @@
+#include <heddle/base/operation.hpp>
 #include <heddle/serial/serial.hpp>
 
 namespace heddle {
@@ -9,8 +10,9 @@ void Serial::fork(int /*workers*/, const host::Task& task) const {
   task({.rank = 0, .count = 1});
 }
 
-void Serial::fence(std::string_view /*label*/) const {
+void Serial::fence(std::string_view label) const {
   detail::refuse_recording_a_wait();
+  const detail::FenceScope scope(label, [&] { return detail::QueueTag::of(*this); });
   id_.wait();
 }
 

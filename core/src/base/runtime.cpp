@@ -1,4 +1,5 @@
 #include <heddle/base/device_failure.hpp>
+#include <heddle/base/operation.hpp>
 #include <heddle/base/runtime.hpp>
 
 #include <array>
@@ -42,13 +43,18 @@ void register_backend(const BackendHooks& hooks) {
 
 void detail::start(const InitializationSettings& given) {
   override_settings(given);
-  tools::start();
+  tools::start(settings());
   phase = Phase::initialized;
 }
 
-void fence(std::string_view /*label*/) {
+void tools::fence_quietly() {
   detail::refuse_recording_a_wait();
   for_each_backend([](const BackendHooks& hooks) { hooks.fence_all_queues(); });
+}
+
+void fence(std::string_view label) {
+  const detail::FenceScope scope(label, [] { return detail::QueueTag{.backend = HEDDLE_DEFAULT_BACKEND, .instance = 0}; });
+  tools::fence_quietly();
 }
 
 void push_finalize_hook(void (*hook)(void*), void* context) {
@@ -59,7 +65,7 @@ void push_finalize_hook(void (*hook)(void*), void* context) {
 void finalize() {
   while (const std::unique_ptr<FinalizeHook> hook{latest_hook.load()}) {
     latest_hook = hook->earlier;
-    hook->run(hook->context);
+    [&]() noexcept { hook->run(hook->context); }();
   }
   phase = Phase::finalized;
   fence();

@@ -1,64 +1,128 @@
 // Settings from the environment, the command line and `initialize`, in rising order of precedence.
 #include <heddle/base/runtime.hpp>
 
+#include <strings.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 
 namespace heddle {
 
-InitializationSettings& InitializationSettings::set_num_threads(int count) {
+namespace {
+
+using Settings = InitializationSettings;
+
+void check_num_threads(int count) {
   if (count < 1) detail::fail("the number of threads must be at least 1, not %d.", count);
-  num_threads_ = count;
-  return *this;
 }
 
-InitializationSettings& InitializationSettings::set_device_id(int id) {
+void check_device_id(int id) {
   if (id < 0) detail::fail("a device id cannot be negative, as %d is.", id);
-  device_id_ = id;
-  return *this;
 }
+
+void check_mapping(const std::string& way) {
+  if (way != "mpi_rank" && way != "random")
+    detail::fail(R"(devices are mapped by "mpi_rank" or "random", not "%s".)", way.c_str());
+}
+
+}  // namespace
+
+#define HEDDLE_SETTER(Type, name, check)                                          \
+  InitializationSettings& InitializationSettings::set_##name(const Type& value) { \
+    check(value);                                                                 \
+    name##_ = value;                                                              \
+    has_##name##_ = true;                                                         \
+    return *this;                                                                 \
+  }
+HEDDLE_SETTER(int, num_threads, check_num_threads)
+HEDDLE_SETTER(int, device_id, check_device_id)
+HEDDLE_SETTER(std::string, map_device_id_by, check_mapping)
+HEDDLE_SETTER(bool, print_configuration, static_cast<void>)
+HEDDLE_SETTER(std::string, tools_libs, static_cast<void>)
+HEDDLE_SETTER(std::string, tools_args, static_cast<void>)
+HEDDLE_SETTER(bool, tools_help, static_cast<void>)
+HEDDLE_SETTER(bool, disable_warnings, static_cast<void>)
+HEDDLE_SETTER(bool, tune_internals, static_cast<void>)
+#undef HEDDLE_SETTER
 
 namespace detail {
 namespace {
 
+void read_value(int& number, const char* source, const std::string& text) {
+  const char* const last = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), last, number);
+  if (error != std::errc() || stop != last) fail("%s takes a whole number, not \"%s\".", source, text.c_str());
+}
+
+/// A flag with no value is on.
+void read_value(bool& is_on, const char* source, const std::string& text) {
+  const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
+  is_on = is("") || is("1") || is("true") || is("yes");
+  if (!is_on && !is("0") && !is("false") && !is("no")) fail("%s is true or false, not \"%s\".", source, text.c_str());
+}
+
+void read_value(std::string& words, const char* /*source*/, const std::string& text) {
+  const bool is_quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
+  words = is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+template <class T>
 struct Option {
   const char* flag;
   const char* variable;
-  InitializationSettings& (InitializationSettings::*set)(int);
+  Settings& (Settings::*set)(const T&);
+  bool (Settings::*has)() const;
+  T (Settings::*get)() const;
 
-  void apply(InitializationSettings& settings, const char* source, std::string_view text) const {
-    int number = 0;
-    const char* const last = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), last, number);
-    if (error != std::errc() || stop != last)
-      fail("%s takes a whole number, not \"%s\".", source, std::string(text).c_str());
-    (settings.*set)(number);
+  void read(Settings& settings, const char* source, const std::string& text) const {
+    T value{};
+    read_value(value, source, text);
+    (settings.*set)(value);
   }
 };
 
-// Heddle's own spellings come last, and so win in the environment.
-constexpr Option options[] = {
-    {"--kokkos-num-threads", "KOKKOS_NUM_THREADS", &InitializationSettings::set_num_threads},
-    {"--kokkos-device-id", "KOKKOS_DEVICE_ID", &InitializationSettings::set_device_id},
-    {"--heddle-num-threads", "HEDDLE_NUM_THREADS", &InitializationSettings::set_num_threads},
-    {"--heddle-device-id", "HEDDLE_DEVICE_ID", &InitializationSettings::set_device_id},
-};
+template <class Visit>
+void for_each_option(const Visit& visit) {
+#define HEDDLE_OPTION(Type, name, flag, variable) \
+  visit(Option<Type>{flag, variable, &Settings::set_##name, &Settings::has_##name, &Settings::get_##name})
+  HEDDLE_OPTION(int, num_threads, "--kokkos-num-threads", "KOKKOS_NUM_THREADS");
+  HEDDLE_OPTION(int, device_id, "--kokkos-device-id", "KOKKOS_DEVICE_ID");
+  HEDDLE_OPTION(std::string, map_device_id_by, "--kokkos-map-device-id-by", "KOKKOS_MAP_DEVICE_ID_BY");
+  HEDDLE_OPTION(bool, print_configuration, "--kokkos-print-configuration", "KOKKOS_PRINT_CONFIGURATION");
+  HEDDLE_OPTION(std::string, tools_libs, "--kokkos-tools-libs", "KOKKOS_TOOLS_LIBS");
+  HEDDLE_OPTION(std::string, tools_args, "--kokkos-tools-args", "KOKKOS_TOOLS_ARGS");
+  HEDDLE_OPTION(bool, tools_help, "--kokkos-tools-help", "KOKKOS_TOOLS_HELP");
+  HEDDLE_OPTION(bool, disable_warnings, "--kokkos-disable-warnings", "KOKKOS_DISABLE_WARNINGS");
+  HEDDLE_OPTION(bool, tune_internals, "--kokkos-tune-internals", "KOKKOS_TUNE_INTERNALS");
+  // Heddle's own spellings come last, and so win in the environment.
+  HEDDLE_OPTION(int, num_threads, "--heddle-num-threads", "HEDDLE_NUM_THREADS");
+  HEDDLE_OPTION(int, device_id, "--heddle-device-id", "HEDDLE_DEVICE_ID");
+#undef HEDDLE_OPTION
+}
+
+[[noreturn]] void exit_with_help() {
+  std::puts("Heddle takes these flags, each as --flag=value, and these environment variables:");
+  for_each_option([](const auto& option) { std::printf("  %-32s%s\n", option.flag, option.variable); });
+  std::exit(EXIT_SUCCESS);
+}
 
 constinit int default_threads = 0;
 
-InitializationSettings from_environment() {
-  InitializationSettings found;
+Settings from_environment() {
+  Settings found;
   if (default_threads != 0) found.set_num_threads(default_threads);
-  for (const Option& option : options)
+  for_each_option([&](const auto& option) {
     if (const char* text = std::getenv(option.variable); text != nullptr && *text != '\0')
-      option.apply(found, option.variable, text);
+      option.read(found, option.variable, text);
+  });
   return found;
 }
 
-InitializationSettings& current() {
-  static InitializationSettings settings = from_environment();
-  return settings;
+Settings& current() {
+  static auto* const never_destroyed = new Settings(from_environment());
+  return *never_destroyed;
 }
 
 int first_set(std::initializer_list<const char*> variables) {
@@ -73,8 +137,9 @@ const InitializationSettings& settings() { return current(); }
 
 void override_settings(const InitializationSettings& given) {
   InitializationSettings merged = from_environment();
-  if (given.has_num_threads()) merged.set_num_threads(given.get_num_threads());
-  if (given.has_device_id()) merged.set_device_id(given.get_device_id());
+  for_each_option([&](const auto& option) {
+    if ((given.*option.has)()) (merged.*option.set)((given.*option.get)());
+  });
   current() = merged;
 }
 
@@ -102,18 +167,25 @@ InitializationSettings take_flags(int& argc, char** argv) {
   const auto take = [&](std::string_view argument) {
     const std::string_view name = argument.substr(0, argument.find('='));
     const std::string value(argument.substr(std::min(name.size() + 1, argument.size())));
-    // A tool that loads another looks for it in the environment.
-    if (name == "--kokkos-tools-libs") setenv("KOKKOS_TOOLS_LIBS", value.c_str(), 1);
-    const auto* const option = std::ranges::find(options, name, &Option::flag);
+    if (name == "--kokkos-help") exit_with_help();
     // Kokkos's other flags have no meaning here, and a program does not expect to see them again.
-    if (option == std::end(options)) return name.starts_with("--kokkos-");
-    option->apply(found, option->flag, value);
-    return true;
+    bool is_taken = name.starts_with("--kokkos-");
+    for_each_option([&](const auto& option) {
+      if (name != option.flag) return;
+      option.read(found, option.flag, value);
+      is_taken = true;
+    });
+    return is_taken;
   };
   const int kept = static_cast<int>(std::remove_if(argv, argv + argc, take) - argv);
   if (kept < argc) argv[kept] = nullptr;
   argc = kept;
   return found;
+}
+
+StandardOutput& StandardOutput::operator<<(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  return *this;
 }
 
 }  // namespace detail

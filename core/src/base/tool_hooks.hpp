@@ -1,6 +1,6 @@
 // What the runtime tells the tools, beside operations. Each call first starts those that the environment asks for.
 #pragma once
-#include <string>
+#include <heddle/base/runtime.hpp>
 
 namespace heddle::tools {
 
@@ -11,11 +11,15 @@ struct Block {
   std::size_t bytes;
 };
 
-void start();
+/// Also acts on the settings that concern a Kokkos tool.
+void start(const InitializationSettings& settings);
 void push_region(const std::string& name);
 void pop_region(const std::string& name);
 void allocated(const Block& block);
 void freed(const Block& block) noexcept;
 void runtime_ends();
+
+/// The global fence, of which tools are not told.
+void fence_quietly();
 
 }  // namespace heddle::tools

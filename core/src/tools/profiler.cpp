@@ -9,7 +9,7 @@ namespace {
 
 Timing describe(const Work& work) {
   const Lane lane =
-      work.stopwatch.queue == nullptr ? Lane::of_this_thread() : Lane{work.backend, work.stopwatch.queue_number};
+      work.stopwatch.queue == nullptr ? Lane::of_this_thread() : Lane{work.queue.backend, work.stopwatch.queue_number};
   const detail::Transfer* const copy = work.transfer;
   if (copy == nullptr) return {work.name(), "", 0, lane, {}};
   if (copy->from.space == nullptr) return {work.name(), copy->to.space, copy->bytes, lane, {}};

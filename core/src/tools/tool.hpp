@@ -11,7 +11,7 @@ namespace heddle::tools {
 struct Work {
   detail::Activity activity;
   std::string label;
-  const char* backend;
+  detail::QueueTag queue;
   Stopwatch stopwatch;               // With no queue, the work is over when its call returns.
   const detail::Transfer* transfer;  // Null for a kernel.
 
@@ -38,10 +38,11 @@ class Tool {
   virtual void allocated(const Block& /*block*/) {}
   virtual void freed(const Block& /*block*/) {}
 
-  /// Whether the tool times work on the host, and so needs a fence on either side of it.
-  virtual bool needs_fences() const { return false; }
-  /// Whether `heddle::finalize` finishes the tool. Otherwise the end of the program does.
-  virtual bool ends_with_runtime() const { return false; }
+  /// What it wants to hear of. It may be told of more.
+  virtual unsigned topics() const {
+    using namespace detail::topic;
+    return kernels | copies | regions | memory;
+  }
   /// From here on the tool is in a child process, and the work so far is its parent's to report.
   virtual void enter_child() {}
   /// The last call.
@@ -50,7 +51,9 @@ class Tool {
 
 /// `trace_path` is empty for no trace.
 std::unique_ptr<Tool> make_profiler(bool prints_summary, const std::string& trace_path);
-std::unique_ptr<Tool> load_kokkos_tool(const std::string& libraries);
+
+/// To be called when a tool's topics have changed.
+void update_topics();
 
 /// Has the tools finish before whatever has registered its own clean-up so far, such as a device's runtime.
 void finish_at_exit();

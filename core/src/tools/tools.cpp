@@ -6,11 +6,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 
-#include "tool.hpp"
+#include "kokkos_tool.hpp"
 
 #ifdef HEDDLE_VENDOR_TOOL
 #include HEDDLE_VENDOR_TOOL
@@ -18,7 +19,7 @@
 
 namespace heddle {
 
-constinit bool detail::may_have_tools = true;
+constinit unsigned detail::watched_topics = topic::kernels | topic::copies | topic::regions | topic::memory;
 
 namespace tools {
 namespace {
@@ -45,36 +46,56 @@ class Toolbox {
       if (const std::size_t slot = in_reverse ? most_tools - 1 - k : k; tools_[slot]) tell(*tools_[slot], slot);
   }
 
-  void fence_if_needed() {
-    bool is_needed = false;
-    tell_each([&](Tool& tool, std::size_t /*slot*/) { is_needed = is_needed || tool.needs_fences(); });
-    if (is_needed && detail::recording == nullptr) fence();
-  }
+  KokkosTool& kokkos() { return static_cast<KokkosTool&>(*tools_[0]); }
 
   /// The command line may name a tool after a view has been made.
-  void start() {
-    if (load_kokkos_tool_once() && update_flag()) finish_at_exit();
+  void start(const InitializationSettings& settings) {
+    const std::scoped_lock lock(mutex_);
+    // A tool that loads another looks for it in the environment.
+    if (settings.has_tools_libs()) setenv("KOKKOS_TOOLS_LIBS", settings.get_tools_libs().c_str(), 1);
+    kokkos().load(variable("KOKKOS_TOOLS_LIBS"));
+    kokkos().greet();
+    update_topics();
+    if (settings.has_tools_args()) kokkos().parse_arguments(program_invocation_name + (' ' + settings.get_tools_args()));
   }
 
-  void finish(bool is_exiting) {
-    tell_each([&](Tool& tool, std::size_t slot) {
-      if (!is_exiting && !tool.ends_with_runtime()) return;
-      const std::unique_ptr<Tool> last_use = std::move(tools_[slot]);
-      last_use->finish();
+  /// The Kokkos tool may be given new callbacks afterwards.
+  void finish_kokkos_tool() {
+    const std::scoped_lock lock(mutex_);
+    kokkos().finish();
+    update_topics();
+  }
+
+  void finish_all() {
+    finish_kokkos_tool();
+    tell_each([&](Tool& /*tool*/, std::size_t slot) {
+      if (slot != 0) std::unique_ptr(std::move(tools_[slot]))->finish();
     });
-    update_flag();
+    update_topics();
+  }
+
+  void update_topics() {
+    const std::scoped_lock lock(mutex_);
+    unsigned topics = 0;
+    tell_each([&](Tool& tool, std::size_t /*slot*/) { topics |= tool.topics(); });
+    __atomic_store_n(&detail::watched_topics, topics, __ATOMIC_RELAXED);
+    if (kokkos().has_callbacks() && !std::exchange(has_had_callbacks_, true)) finish_at_exit();
   }
 
  private:
   Toolbox() {
     const bool prints_summary = detail::is_switched_on("HEDDLE_PROFILE");
     const std::string trace = variable("HEDDLE_TRACE");
-    load_kokkos_tool_once();
+    tools_[0] = std::make_unique<KokkosTool>();
+    kokkos().load(variable("KOKKOS_TOOLS_LIBS"));
 #ifdef HEDDLE_VENDOR_TOOL
     tools_[1] = make_vendor_tool();
 #endif
-    if (prints_summary || !trace.empty()) tools_[2] = make_profiler(prints_summary, trace);
-    if (update_flag()) finish_at_exit();
+    if (prints_summary || !trace.empty()) {
+      tools_[2] = make_profiler(prints_summary, trace);
+      finish_at_exit();
+    }
+    update_topics();
     pthread_atfork([] { get().mutex_.lock(); }, [] { get().mutex_.unlock(); }, [] { get().enter_child(); });
   }
 
@@ -83,33 +104,35 @@ class Toolbox {
     tell_each([](Tool& tool, std::size_t /*slot*/) { tool.enter_child(); });
   }
 
-  bool load_kokkos_tool_once() {
-    const std::scoped_lock lock(mutex_);
-    const std::string libraries = variable("KOKKOS_TOOLS_LIBS");
-    if (libraries.empty() || has_loaded_kokkos_tool_) return false;
-    tools_[0] = load_kokkos_tool(libraries);
-    return has_loaded_kokkos_tool_ = true;
-  }
-
-  bool update_flag() {
-    const std::scoped_lock lock(mutex_);
-    const bool has_any = std::ranges::any_of(tools_, [](const auto& tool) { return tool != nullptr; });
-    __atomic_store_n(&detail::may_have_tools, has_any, __ATOMIC_RELAXED);
-    return has_any;
-  }
-
   std::recursive_mutex mutex_;
   std::array<std::unique_ptr<Tool>, most_tools> tools_;
-  bool has_loaded_kokkos_tool_ = false;
+  bool has_had_callbacks_ = false;
 };
 
 template <class... Arguments>
-void tell_all(void (Tool::*event)(const Arguments&...), const Arguments&... arguments) {
-  if (detail::is_watched())
+void tell_all(unsigned topic, void (Tool::*event)(const Arguments&...), const Arguments&... arguments) {
+  if (detail::is_watched(topic))
     Toolbox::get().tell_each([&](Tool& tool, std::size_t /*slot*/) { (tool.*event)(arguments...); });
 }
 
+/// For the events that only a Kokkos tool hears of.
+template <class Event, class... Arguments>
+void tell_kokkos_tool(Event event, Arguments... arguments) {
+  Toolbox::get().tell_each([&](Tool& /*tool*/, std::size_t slot) {
+    if (slot == 0) KokkosTool::get().call(event, arguments...);
+  });
+}
+
+unsigned topic_of(const Work& work) { return work.transfer != nullptr ? detail::topic::copies : detail::topic::kernels; }
+
 }  // namespace
+
+KokkosTool& KokkosTool::get() { return Toolbox::get().kokkos(); }
+void update_topics() { Toolbox::get().update_topics(); }
+
+void fence_for(unsigned topic) {
+  if (KokkosTool::get().needs_fences(topic) && detail::recording == nullptr) fence_quietly();
+}
 
 std::string Work::name() const {
   const auto shown = [](const std::string& text) { return text.empty() ? "(unnamed)" : text; };
@@ -118,30 +141,34 @@ std::string Work::name() const {
   return shown(transfer->from.label) + " -> " + shown(transfer->to.label);
 }
 
-void start() { Toolbox::get().start(); }
+void start(const InitializationSettings& settings) {
+  Toolbox::get().start(settings);
+  if (!settings.get_tools_help()) return;
+  if (!KokkosTool::get().print_help(program_invocation_name)) std::puts("No tool that has help is loaded.");
+  std::exit(EXIT_SUCCESS);
+}
 
 void push_region(const std::string& name) {
-  if (detail::is_watched() && detail::current_kernel.data() == nullptr) Toolbox::get().fence_if_needed();
-  tell_all(&Tool::push_region, name);
+  using detail::topic::regions;
+  if (detail::is_watched(regions) && detail::current_kernel.data() == nullptr) fence_for(regions);
+  tell_all(regions, &Tool::push_region, name);
 }
 
 void pop_region(const std::string& name) {
-  if (detail::is_watched() && detail::current_kernel.data() == nullptr)
-    detail::postponing_errors(detail::Callback([] { Toolbox::get().fence_if_needed(); }));
-  tell_all(&Tool::pop_region, name);
+  using detail::topic::regions;
+  if (detail::is_watched(regions) && detail::current_kernel.data() == nullptr)
+    detail::postponing_errors(detail::Callback([] { fence_for(regions); }));
+  tell_all(regions, &Tool::pop_region, name);
 }
 
-void allocated(const Block& block) { tell_all(&Tool::allocated, block); }
-void freed(const Block& block) noexcept { tell_all(&Tool::freed, block); }
-
-void runtime_ends() {
-  if (detail::is_watched()) Toolbox::get().finish(false);
-}
+void allocated(const Block& block) { tell_all(detail::topic::memory, &Tool::allocated, block); }
+void freed(const Block& block) noexcept { tell_all(detail::topic::memory, &Tool::freed, block); }
+void runtime_ends() { Toolbox::get().finish_kokkos_tool(); }
 
 void finish_at_exit() {
   std::atexit([] {
     try {
-      Toolbox::get().finish(true);
+      Toolbox::get().finish_all();
     } catch (const Error& error) {
       std::fprintf(stderr, "%s\n", error.what());
     }
@@ -155,11 +182,11 @@ struct detail::Operation::Watched {
   std::array<tools::Tool::Ticket, tools::most_tools> tickets{};
 };
 
-detail::Operation::Watched* detail::Operation::begin(Activity activity, const char* backend, Stopwatch stopwatch,
+detail::Operation::Watched* detail::Operation::begin(Activity activity, QueueTag queue, Stopwatch stopwatch,
                                                      const Transfer* transfer) {
   tools::Toolbox& toolbox = tools::Toolbox::get();
-  std::unique_ptr<Watched> watched(new Watched{{activity, std::string(current_kernel), backend, stopwatch, transfer}});
-  toolbox.fence_if_needed();
+  std::unique_ptr<Watched> watched(new Watched{{activity, std::string(current_kernel), queue, stopwatch, transfer}});
+  tools::fence_for(tools::topic_of(watched->work));
   toolbox.tell_each([&](tools::Tool& tool, std::size_t slot) { watched->tickets[slot] = tool.begin(watched->work); });
   return watched.release();
 }
@@ -168,9 +195,26 @@ void detail::Operation::end(Watched* watched) noexcept {
   const std::unique_ptr<Watched> owned(watched);
   postponing_errors(Callback([&] {
     tools::Toolbox& toolbox = tools::Toolbox::get();
-    toolbox.fence_if_needed();
+    tools::fence_for(tools::topic_of(owned->work));
     toolbox.tell_each([&](tools::Tool& tool, std::size_t slot) { tool.end(owned->work, owned->tickets[slot]); }, true);
   }));
+}
+
+void detail::FenceScope::begin(std::string_view label, QueueTag queue) {
+  const std::string name(!label.empty()        ? label
+                         : queue.instance == 0 ? "heddle::fence: Unnamed Global Fence"
+                                               : "heddle::fence: Unnamed Instance Fence");
+  tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::begin_fence, name.c_str(), queue.number(), &ticket_);
+}
+
+void detail::FenceScope::end() const { tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::end_fence, ticket_); }
+
+void detail::tell_of_modify(const char* label, const void* data, bool is_on_device) {
+  tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::modify_dual_view, label, data, is_on_device);
+}
+
+void detail::tell_of_sync(const char* label, const void* data, bool is_to_device) {
+  tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::sync_dual_view, label, data, is_to_device);
 }
 
 }  // namespace heddle

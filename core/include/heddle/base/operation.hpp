@@ -37,9 +37,39 @@ struct Transfer {
   std::size_t bytes;
 };
 
-/// True until the environment has been read and found to ask for no tool.
-extern constinit bool may_have_tools;
-inline bool is_watched() { return __atomic_load_n(&may_have_tools, __ATOMIC_RELAXED); }
+/// What a tool may want to hear of.
+namespace topic {
+inline constexpr unsigned kernels = 1, copies = 2, regions = 4, memory = 8, fences = 16, sections = 32, dual_views = 64;
+}
+
+/// Until the environment has been read, this holds every topic whose news starts the tools.
+extern constinit unsigned watched_topics;
+inline bool is_watched(unsigned topics) { return (__atomic_load_n(&watched_topics, __ATOMIC_RELAXED) & topics) != 0; }
+
+/// Tells tools one queue from another.
+struct QueueTag {
+  const char* backend;
+  int device = 0;
+  unsigned instance = 1;  // 1 is a device's default queue, and 0 stands for all queues.
+
+  template <class Queue>
+  static QueueTag of([[maybe_unused]] const Queue& queue) {
+    QueueTag tag{Queue::name()};
+    if constexpr (requires { queue.device_id(); }) tag.device = queue.device_id();
+    if constexpr (requires { queue.impl_instance_id(); }) tag.instance = queue.impl_instance_id();
+    return tag;
+  }
+
+  /// Packed as Kokkos's tools want it: 8 bits for the kind of back end, 7 for the device and 17 for the queue.
+  constexpr std::uint32_t number() const {
+    const std::string_view name = backend;
+    const unsigned kind = name == "OpenMP" ? 1 : name == "Cuda" ? 2 : name == "HIP" ? 3 : 0;
+    return kind << 24 | (static_cast<unsigned>(device) & 0x7f) << 17 | (instance & 0x1ffff);
+  }
+};
+
+void tell_of_modify(const char* label, const void* data, bool is_on_device);
+void tell_of_sync(const char* label, const void* data, bool is_to_device);
 
 /// Tools hear only of the outermost operation on a thread, whose time includes that of any within it.
 class Operation {
@@ -48,8 +78,8 @@ class Operation {
   Operation(Activity activity, std::string_view label, const Queue& queue, const Transfer* transfer = nullptr)
       : is_outermost_(current_kernel.data() == nullptr), scope_(label) {
     refuse_recording("this call");
-    if (is_watched() && is_outermost_) [[unlikely]]
-      watched_ = begin(activity, Queue::name(), stopwatch_of(queue), transfer);
+    if (is_watched(topic::kernels | topic::copies) && is_outermost_) [[unlikely]]
+      watched_ = begin(activity, QueueTag::of(queue), stopwatch_of(queue), transfer);
   }
   Operation(const Operation&) = delete;
   Operation& operator=(const Operation&) = delete;
@@ -69,12 +99,36 @@ class Operation {
       return {};
   }
 
-  static Watched* begin(Activity activity, const char* backend, Stopwatch stopwatch, const Transfer* transfer);
+  static Watched* begin(Activity activity, QueueTag queue, Stopwatch stopwatch, const Transfer* transfer);
   static void end(Watched* watched) noexcept;
 
   bool is_outermost_;
   KernelScope scope_;
   Watched* watched_ = nullptr;
+};
+
+/// Tells tools of a fence, unless it is a part of an operation. `tag()` gives the QueueTag.
+class FenceScope {
+ public:
+  template <class Tag>
+  FenceScope(std::string_view label, const Tag& tag)
+      : is_watched_(is_watched(topic::fences) && current_kernel.data() == nullptr) {
+    if (is_watched_) [[unlikely]]
+      begin(label, tag());
+  }
+  FenceScope(const FenceScope&) = delete;
+  FenceScope& operator=(const FenceScope&) = delete;
+  ~FenceScope() {
+    if (is_watched_) [[unlikely]]
+      end();
+  }
+
+ private:
+  void begin(std::string_view label, QueueTag queue);
+  void end() const;
+
+  bool is_watched_;
+  std::uint64_t ticket_ = 0;
 };
 
 }  // namespace detail

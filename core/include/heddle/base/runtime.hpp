@@ -6,21 +6,32 @@
 
 namespace heddle {
 
-class InitializationSettings {
- public:
-  InitializationSettings& set_num_threads(int count);
-  InitializationSettings& set_device_id(int id);
-  /// Heddle has no warnings to turn off.
-  InitializationSettings& set_disable_warnings(bool /*disable*/) { return *this; }
-  bool has_num_threads() const { return num_threads_ > 0; }
-  bool has_device_id() const { return device_id_ >= 0; }
-  int get_num_threads() const { return num_threads_; }
-  int get_device_id() const { return device_id_; }
+// Gives a setting its `set_`, `has_` and `get_`. A setting that has not been given reads as zero, false or empty.
+#define HEDDLE_SETTING(Type, name)                       \
+ public:                                                 \
+  InitializationSettings& set_##name(const Type& value); \
+  bool has_##name() const { return has_##name##_; }      \
+  Type get_##name() const { return name##_; }            \
+                                                         \
+ private:                                                \
+  Type name##_{};                                        \
+  bool has_##name##_ = false
 
- private:
-  int num_threads_ = 0;
-  int device_id_ = -1;
+class InitializationSettings {
+  HEDDLE_SETTING(int, num_threads);
+  HEDDLE_SETTING(int, device_id);
+  /// How a process with no device id picks a GPU: "mpi_rank", which is the default, or "random".
+  HEDDLE_SETTING(std::string, map_device_id_by);
+  HEDDLE_SETTING(bool, print_configuration);
+  /// A Kokkos tool's libraries and arguments, and whether to print its help and exit.
+  HEDDLE_SETTING(std::string, tools_libs);
+  HEDDLE_SETTING(std::string, tools_args);
+  HEDDLE_SETTING(bool, tools_help);
+  /// Only for programs to read, as Heddle has no warnings and tunes nothing as it runs.
+  HEDDLE_SETTING(bool, disable_warnings);
+  HEDDLE_SETTING(bool, tune_internals);
 };
+#undef HEDDLE_SETTING
 
 namespace detail {
 
@@ -38,6 +49,13 @@ int local_rank();
 int world_rank();
 /// Reads Heddle's flags and removes them from the command line.
 InitializationSettings take_flags(int& argc, char** argv);
+
+/// As much of a stream as `print_configuration` needs, with no header.
+struct StandardOutput {
+  StandardOutput& operator<<(std::string_view text);
+  StandardOutput& operator<<(char character) { return *this << std::string_view(&character, 1); }
+  StandardOutput& operator<<(std::integral auto number) { return *this << std::to_string(number); }
+};
 
 }  // namespace detail
 
@@ -77,6 +95,13 @@ void apply_settings() {
 
 }  // namespace detail
 
+template <class Stream, class Space = DefaultExecutionSpace, class Host = DefaultHostExecutionSpace>
+void print_configuration(Stream& out, bool verbose = false) {
+  out << "Heddle " << HEDDLE_VERSION_MAJOR << '.' << HEDDLE_VERSION_MINOR << '.' << HEDDLE_VERSION_PATCH << '\n';
+  Space().print_configuration(out, verbose);
+  if constexpr (!std::is_same_v<Space, Host>) Host().print_configuration(out, verbose);
+}
+
 /// Applies the settings and starts the default back end now, so that a missing device is reported here. The default GPU
 /// becomes the calling thread's current one.
 template <class Space = DefaultExecutionSpace, class Host = DefaultHostExecutionSpace>
@@ -84,6 +109,8 @@ void initialize(const InitializationSettings& settings = {}) {
   detail::start(settings);
   detail::apply_settings<Host>();
   detail::apply_settings<Space>();
+  if (detail::StandardOutput out; detail::settings().get_print_configuration())
+    heddle::print_configuration<detail::StandardOutput, Space, Host>(out);
 }
 
 template <class Space = DefaultExecutionSpace>
@@ -96,7 +123,7 @@ void finalize();
 bool is_initialized();
 bool is_finalized();
 
-/// `finalize` runs the hooks, last first.
+/// `finalize` runs the hooks, last first. One that throws ends the program.
 void push_finalize_hook(void (*hook)(void* context), void* context);
 template <class Hook>
 void push_finalize_hook(Hook hook) {
@@ -111,13 +138,6 @@ void push_finalize_hook(Hook hook) {
 template <class Host = DefaultHostExecutionSpace>
 int num_threads() {
   return Host().concurrency();
-}
-
-template <class Stream, class Space = DefaultExecutionSpace, class Host = DefaultHostExecutionSpace>
-void print_configuration(Stream& out, bool verbose = false) {
-  out << "Heddle " << HEDDLE_VERSION_MAJOR << '.' << HEDDLE_VERSION_MINOR << '.' << HEDDLE_VERSION_PATCH << '\n';
-  Space().print_configuration(out, verbose);
-  if constexpr (!std::is_same_v<Space, Host>) Host().print_configuration(out, verbose);
 }
 
 /// Waits for the work of every queue of every back end.
@@ -139,7 +159,8 @@ void run_alone(const Queue& queue, const Call& call) {
 class ScopeGuard {
  public:
   template <class... Arguments>
-  explicit ScopeGuard(Arguments&&... arguments) {
+    requires requires(Arguments... arguments) { heddle::initialize(arguments...); }
+  [[nodiscard]] explicit ScopeGuard(Arguments&&... arguments) {
     heddle::initialize(arguments...);
   }
   ScopeGuard(const ScopeGuard&) = delete;

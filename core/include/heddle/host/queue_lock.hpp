@@ -16,6 +16,9 @@ class QueueId {
   void wait() const;
   static void wait_for_all();
 
+  /// 1 for a default queue, and more for any other.
+  unsigned instance() const { return number_ == 0 ? 1 : number_; }
+
   friend bool operator==(QueueId, QueueId) = default;
 
  private:

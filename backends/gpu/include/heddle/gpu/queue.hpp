@@ -59,6 +59,8 @@ class Queue {
   Queue with_new_stream() const;
 
   int device_id() const;
+  /// 1 for a device's default queue, and more for any other.
+  unsigned impl_instance_id() const;
   const Properties& properties() const;
   Limits limits() const;
   /// The bytes that new views on this device could take.

@@ -20,6 +20,7 @@ class OpenMP : public host::BackendBase<OpenMP> {
   OpenMP split(double share) const;
   void fork(int workers, const host::Task& task) const;
   void fence(std::string_view label = {}) const;
+  unsigned impl_instance_id() const { return id_.instance(); }
 
   // Kokkos's names, which programs use to index a buffer for each thread.
   HEDDLE_FUNCTION static int impl_hardware_thread_id() {

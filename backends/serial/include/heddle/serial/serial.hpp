@@ -19,6 +19,7 @@ class Serial : public host::BackendBase<Serial> {
   static Serial split(double /*share*/) { return Serial(NewInstance()); }
   void fork(int workers, const host::Task& task) const;
   void fence(std::string_view label = {}) const;
+  unsigned impl_instance_id() const { return id_.instance(); }
 
   // Kokkos's names, which programs use to index a buffer for each thread.
   HEDDLE_FUNCTION static constexpr int impl_hardware_thread_id() { return 0; }
