@@ -121,6 +121,31 @@ TEST(Sparse, KokkosKernelsNames) {
   EXPECT_EQ(a.nnz() + a.numRows() + a.numCols(), 32);
 }
 
+KERNEL_TEST(Sparse, KokkosKernelsMatricesAreCopiedSharedAndUpdated) {
+  using Matrix = KokkosSparse::CrsMatrix<double, int, Space, void, std::int64_t>;
+  const double values[] = {1, 2, 3, 4, 5};
+  const int offsets[] = {0, 3, 5}, indices[] = {0, 2, 3, 3, 1};
+  const Matrix a("a", 2, 4, 5, values, offsets, indices), zeros("zeros", a.graph, 4);
+  const Matrix::host_mirror_type before("before", a);
+  const Matrix::const_type shared = a;
+  const Checks checks;
+  parallel_for(
+      Range<>(0, 1), HEDDLE_LAMBDA(Index) {
+        const int columns[] = {3, 1, 0, 9};
+        const double terms[] = {10, 20, 30, 40};
+        checks.expect(a.sumIntoValues(0, columns, 4, terms, true, true) == 2);
+        checks.expect(a.replaceValues(1, columns, 4, terms) == 2);
+        checks.expect(shared.rowConst(1).value(1) == 20);
+      });
+  EXPECT_TRUE(checks.all_held());
+  EXPECT_EQ(elements(shared.values), (std::vector<double>{31, 2, 13, 10, 20}));
+  EXPECT_EQ(elements(before.values), (std::vector<double>{1, 2, 3, 4, 5}));
+  EXPECT_EQ(elements(zeros.values), std::vector<double>(5));
+  const Vector<double> x = to_view(std::vector<double>{1, 1, 1, 1}), y = poisoned<double>(2);
+  KokkosSparse::spmv("N", 1, shared, x, 0, y);
+  EXPECT_EQ(elements(y), (std::vector<double>{46, 30}));
+}
+
 using solvers::Stop;
 
 /// Diffusion on a square grid, with rows of very different sizes. `drift` makes it unsymmetric.

@@ -30,4 +30,23 @@ HEDDLE_KOKKOS_RANDOM(Random_XorShift1024);
 
 #undef HEDDLE_KOKKOS_RANDOM
 
+template <class T, class... Properties>
+class DynRankView;
+
+/// Gives the values that a View of the same shape would get.
+template <ExecutionSpace Queue, class T, class... Properties, class... Rest>
+void fill_random(const Queue& queue, const DynRankView<T, Properties...>& view, const Rest&... rest) {
+  using Given = DynRankView<T, Properties...>;
+  // In this layout the spare extents of 1 would be the innermost loops.
+  if constexpr (std::is_same_v<typename Given::array_layout, LayoutRight>)
+    if (view.span_is_contiguous())
+      return heddle::fill_random(queue, View<T*, typename Given::device_type>(view.data(), view.size()), rest...);
+  heddle::fill_random(queue, view.strided(), rest...);
+}
+template <class T, class... Properties, class... Rest>
+void fill_random(const DynRankView<T, Properties...>& view, const Rest&... rest) {
+  const auto queue = detail::queue_for(view.strided());
+  detail::run_alone(queue, [&] { heddle::fill_random(queue, view, rest...); });
+}
+
 }  // namespace heddle

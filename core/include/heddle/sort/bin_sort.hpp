@@ -82,9 +82,10 @@ class BinSort {
     own_queue().fence();
   }
 
-  /// Puts the rows [begin, end) of a view of any rank in that order.
+  /// Puts the rows [begin, end) of a view of any rank in that order. A view with no rows is left alone.
   template <ExecutionSpace Queue, AnyView V>
   void sort(const Queue& queue, const V& values, Index begin, Index end) const {
+    if (values.extent(0) == 0) return;
     if (begin < 0 || end - begin != static_cast<Index>(order_.extent(0)) || end > static_cast<Index>(values.extent(0)))
       detail::fail("BinSort has ordered %zu keys, and cannot apply that to the rows [%ld, %ld) of view \"%s\".",
                    order_.extent(0), static_cast<long>(begin), static_cast<long>(end), values.allocation().label());
