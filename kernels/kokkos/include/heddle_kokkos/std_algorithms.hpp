@@ -191,7 +191,6 @@ HEDDLE_RETURNS_PLACE(find_if_not, RANGE)
 HEDDLE_RETURNS_PLACE(is_sorted_until, RANGE)
 HEDDLE_RETURNS_PLACE(max_element, RANGE)
 HEDDLE_RETURNS_PLACE(min_element, RANGE)
-HEDDLE_RETURNS_PLACE(partition_point, RANGE)
 HEDDLE_RETURNS_PLACE(remove, RANGE)
 HEDDLE_RETURNS_PLACE(remove_if, RANGE)
 HEDDLE_RETURNS_PLACE(search_n, RANGE)
@@ -220,6 +219,11 @@ HEDDLE_RETURNS_START_OF_OUTPUT(move_backward, move)
 HEDDLE_RETURNS_END_OF_COUNT(fill)
 HEDDLE_RETURNS_END_OF_COUNT(for_each)
 HEDDLE_RETURNS_END_OF_COUNT(generate)
+
+/// No bisection, as Kokkos's also takes a view that is not partitioned.
+HEDDLE_FUNCTION auto partition_point(const auto& exec, const auto&... arguments) {
+  return adapted::find_if_not(exec, arguments...);
+}
 
 HEDDLE_FUNCTION auto copy_n(const auto& exec, const auto& in, Index count, const auto& out) {
   return adapted::copy(exec, adapted::slice(adapted::rest_of_view(in), 0, heddle::max<Index>(count, 0)),
