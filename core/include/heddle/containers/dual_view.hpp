@@ -287,6 +287,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
       detail::fail("DualView \"%s\" was modified on both sides, and one change would be lost. Sync it between the two.",
                    d_view.allocation().label());
     newer_.set(side);
+    if (detail::is_watched(detail::topic::dual_views)) [[unlikely]]
+      detail::tell_of_modify(d_view.allocation().label(), side == Newer::device ? d_view.data() : h_view.data(), side == Newer::device);
   }
 
   template <class To, class From, class... Queue>
@@ -297,6 +299,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
       heddle::fence();
     if (!is_needed) return;
     if (whole_) return whole_.sync();
+    if (detail::is_watched(detail::topic::dual_views)) [[unlikely]]
+      detail::tell_of_sync(d_view.allocation().label(), to.data(), need_sync_device());
     if constexpr (std::is_const_v<typename traits::value_type>)
       detail::fail("DualView \"%s\" is of const, and cannot be synced.", d_view.allocation().label());
     else

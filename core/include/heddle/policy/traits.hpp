@@ -83,6 +83,7 @@ class PolicyBase {
   explicit PolicyBase(const execution_space& space) : space_(space) {}
 
   HEDDLE_FUNCTION const execution_space& space() const { return space_; }
+  void set_space(const execution_space& space) { space_ = space; }
 
  protected:
   static constexpr bool is_dynamic = std::is_same_v<typename schedule_type::type, Dynamic>;
