@@ -50,8 +50,6 @@ endif()
 if(heddle_language)
   list(APPEND own backends/gpu_failures.cpp)
 endif()
-# The CUDA toolkit's mdspan serves any compiler.
-find_path(HEDDLE_MDSPAN_DIR cuda/std/mdspan PATHS /usr/local/cuda/include PATH_SUFFIXES cccl)
 if(HEDDLE_MDSPAN_DIR AND heddle_backend MATCHES "openmp|cuda")
   list(APPEND own core/mdspan.cpp)
 endif()
@@ -59,9 +57,6 @@ heddle_add_suite(core_${heddle_backend} heddle::DefaultExecutionSpace ${own})
 if(heddle_language)
   # It counts the GPU's free memory, which other programs would change.
   set_tests_properties(core_${heddle_backend} PROPERTIES RUN_SERIAL ON)
-endif()
-if(HEDDLE_MDSPAN_DIR AND heddle_backend STREQUAL "openmp")
-  target_include_directories(core_openmp SYSTEM PRIVATE ${HEDDLE_MDSPAN_DIR})
 endif()
 
 add_subdirectory(kernels)

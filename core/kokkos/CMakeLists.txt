@@ -8,7 +8,7 @@ include(cmake/Configuration.cmake)
 
 # Each of these headers is a part of Kokkos_Core.hpp, unless include/ has a file of that name.
 set(parts Abort AnonymousSpace Array Assert Atomic CheckUsage Clamp Complex Concepts CopyViews Core_fwd Cuda CudaSpace
-          ExecPolicy Extents Half HIP HostSpace hwloc Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
+          ExecPolicy Half HIP HostSpace hwloc Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
           NumericTraits OpenMP Pair Parallel Parallel_Reduce PointerOwnership Printf Profiling_ProfileSection
           Profiling_ScopedRegion Rank
           ReductionIdentity ScratchSpace Serial Swap Timer UniqueToken Vector Vectorization View)
@@ -43,6 +43,12 @@ get_property(directories TARGET heddle PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
 list(PREPEND directories "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
      "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels/kokkos/include>"
      "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels/include>" "$<INSTALL_INTERFACE:${heddle_kokkos_includes}>")
+# The CUDA toolkit's mdspan serves a host compiler that has none of its own.
+find_path(HEDDLE_MDSPAN_DIR cuda/std/mdspan PATHS /usr/local/cuda/include PATH_SUFFIXES cccl DOC "The folder that holds cuda/std/mdspan")
+if(HEDDLE_MDSPAN_DIR AND NOT heddle_language)
+  set(kokkos_mdspan_directory "${HEDDLE_MDSPAN_DIR}")
+  list(APPEND directories "$<BUILD_INTERFACE:${kokkos_mdspan_directory}>")
+endif()
 list(REMOVE_DUPLICATES directories)
 set(libraries kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
 foreach(target kokkos ${libraries})

@@ -106,4 +106,30 @@ TEST(Scans, ValuesOfAnySize) {
   check_wide_scan<23>();
 }
 
+/// Ranks each index among those of its class.
+struct RankInClass {
+  using value_type = int[];
+  int value_count;
+  Vector<int> ranks;
+
+  HEDDLE_FUNCTION void operator()(int i, int* seen, bool final) const {
+    const int own = static_cast<int>(mix(i) % value_count);
+    if (final) ranks(i - 5) = seen[own];
+    ++seen[own];
+  }
+};
+
+TEST(Scans, TakesArraysOfAnyLength) {
+  for (const int classes : {1, 3, 100}) {
+    for (const int count : {0, 1, 300, 9000}) {
+      std::vector<int> expected(count), seen(classes), totals(classes, -1);
+      for (int i = 0; i < count; ++i) expected[i] = seen[mix(i + 5) % classes]++;
+      const RankInClass body{classes, poisoned<int>(count)};
+      parallel_scan(Range<>(5, count + 5), body, totals.data());
+      EXPECT_EQ(elements(body.ranks), expected);
+      EXPECT_EQ(totals, seen);
+    }
+  }
+}
+
 }  // namespace heddle::test

@@ -89,4 +89,22 @@ HEDDLE_FUNCTION auto from_mdspan(const md::mdspan<T, MdExtents, Layout>& span) {
   return Result({}, span.data_handle(), {Extents<rank>(extents.data()), strides.data()});
 }
 
+namespace detail {
+
+template <class V>
+struct MdspanConversions {
+  /// With no layout asked for, a view that may have a pitch gets strides.
+  template <class Layout>
+  HEDDLE_FUNCTION static auto with_layout(const V& view) {
+    constexpr bool needs_strides = std::is_void_v<Layout> && V::extents_type::rank > 1;
+    return heddle::to_mdspan<std::conditional_t<needs_strides, md::layout_stride, Layout>>(view);
+  }
+  template <class M>
+  HEDDLE_FUNCTION static V from(const M& span) {
+    return heddle::from_mdspan<typename V::device_type>(span);
+  }
+};
+
+}  // namespace detail
+
 }  // namespace heddle

@@ -144,6 +144,22 @@ struct AssignElements {
   }
 };
 
+/// For elements that no constructor has made, and so cannot be assigned to.
+template <class To, class From>
+struct CopyConstructElements {
+  To to;
+  From from;
+
+  HEDDLE_CALLS_USER_CODE
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    if constexpr (To::extents_type::rank == 0)
+      new (to.data()) typename To::value_type(*from.data());
+    else
+      new (to.data() + to.mapping()(indices...)) typename To::value_type(from.data()[from.mapping()(indices...)]);
+  }
+};
+
 template <class Queue, class Box, class To, class From>
 void assign_elements(const Queue& queue, const Box& box, const To& to, const From& from) {
   const Operation operation(Activity::loop, copy_label, queue);
@@ -185,10 +201,16 @@ void copy_elements(const Queue& queue, const To& to, const From& from) {
         queue, [&](const Host& host) { detail::assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
   } else if (detail::spans_meet(to, from)) {
     const typename Near::mapping_type packed(from.extents());
-    const auto storage =
-        detail::make_storage<Value, typename Near::device_type>(heddle::view_alloc(queue), packed.required_span_size());
+    constexpr bool assigns = std::is_default_constructible_v<Value>;
+    const auto storage = detail::make_storage<Value, typename Near::device_type>(
+        ViewAlloc<Queue, void, assigns>({}, queue), packed.required_span_size());
     const Near aside({}, storage.data, packed);
-    detail::assign_elements(queue, aside, from);
+    if constexpr (assigns) {
+      detail::assign_elements(queue, aside, from);
+    } else {
+      dispatch::for_each(queue, detail::box_of(aside), CopyConstructElements<Near, From>{aside, from});
+      storage.allocation.set_destructor(&destroy_elements<Queue, Value>);
+    }
     detail::assign_elements(queue, to, aside);
     queue.fence();
   } else {

@@ -102,7 +102,8 @@ auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& 
   constexpr bool is_queued = ExecutionSpace<typename Options::queue_type>;
   if constexpr (detail::Mirror<Source, Options>::is_needed) {
     // A copy within one space assigns, and so needs elements that have been constructed.
-    constexpr bool constructs = !std::is_trivially_copyable_v<typename Source::value_type>;
+    using Value = typename Source::non_const_value_type;
+    constexpr bool constructs = !std::is_trivially_copyable_v<Value> && std::is_default_constructible_v<Value>;
     detail::ViewAlloc<typename Options::queue_type, typename Options::memory_space, constructs, Options::is_sequential>
         bare{label.empty() ? std::string_view(options.label) : label, options.queue, options.device};
     auto mirror = heddle::create_mirror(bare, view);

@@ -51,19 +51,6 @@ bool is_as_good_as_new(const V& view, Sizes... sizes) {
          detail::have_same_strides(V::mapping_for("", sizes...), view.mapping());
 }
 
-/// For elements that no constructor has made, and so cannot be assigned to.
-template <class V>
-struct CopyConstructElements {
-  V to;
-  V from;
-
-  HEDDLE_CALLS_USER_CODE
-  template <class... Indices>
-  HEDDLE_FUNCTION void operator()(Indices... indices) const {
-    new (to.data() + to.mapping()(indices...)) typename V::value_type(from.data()[from.mapping()(indices...)]);
-  }
-};
-
 template <class Options, class Queue, class V>
 void copy_common_part(const Queue& queue, const V& to, const V& from) {
   using T = typename V::value_type;
@@ -78,8 +65,7 @@ void copy_common_part(const Queue& queue, const V& to, const V& from) {
   } else {
     auto box = detail::box_of(to);
     for (int d = 0; d < box.rank; ++d) box.end[d] = heddle::min(box.end[d], detail::box_of(from).end[d]);
-    constexpr bool assigns = Options::initializes || V::extents_type::rank == 0;
-    const std::conditional_t<assigns, AssignElements<V, V>, CopyConstructElements<V>> copy{to, from};
+    const std::conditional_t<Options::initializes, AssignElements<V, V>, CopyConstructElements<V, V>> copy{to, from};
     if constexpr (is_sequential<T, Options>) {
       queue.fence();
       for (Index k = 0; k < box.size(); ++k) box.call(copy, box.point_at(k));

@@ -62,6 +62,16 @@ template <class P, class Pointer>
 concept WrappedPointer = std::is_convertible_v<P, Pointer> && !std::is_class_v<std::remove_reference_t<P>> &&
                          !(std::is_array_v<std::remove_reference_t<P>> && std::is_same_v<std::decay_t<P>, const char*>);
 
+template <class M, class Traits>
+concept MdspanOfRank = requires {
+  typename M::accessor_type;
+  requires M::rank() == Traits::extents_type::rank;
+};
+
+/// Defined by <heddle/mdspan.hpp>.
+template <class V>
+struct MdspanConversions;
+
 }  // namespace detail
 
 template <class DataType, class... Properties>
@@ -160,6 +170,19 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Other, class Slice, class... Slices>
   HEDDLE_FUNCTION View(const View<Other...>& parent, Slice slice, Slices... slices)
       : View(heddle::subview(parent, slice, slices...)) {}
+
+  // Conversions that own nothing. They need <heddle/mdspan.hpp>.
+
+  template <detail::MdspanOfRank<traits> M>
+    requires std::is_convertible_v<typename M::data_handle_type, pointer_type>
+  HEDDLE_FUNCTION explicit(!memory_traits::is_unmanaged) View(const M& span)
+      : View(detail::MdspanConversions<View>::from(span)) {}
+  template <detail::MdspanOfRank<traits> M>
+    requires std::is_convertible_v<pointer_type, typename M::data_handle_type>
+  HEDDLE_FUNCTION operator M() const {
+    return M(detail::MdspanConversions<View>::template with_layout<typename M::layout_type>(*this));
+  }
+  HEDDLE_FUNCTION auto to_mdspan() const { return detail::MdspanConversions<View>::template with_layout<void>(*this); }
 
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Indices... indices) const {

@@ -84,11 +84,8 @@ class OffsetMapping {
   OffsetMapping() = default;
   HEDDLE_FUNCTION explicit OffsetMapping(const Layout& layout)
       : offset_(std::integral_constant<unsigned, 0>(), layout) {
-    const std::size_t all[] = {offset_.dimension_0(), offset_.dimension_1(), offset_.dimension_2(),
-                               offset_.dimension_3(), offset_.dimension_4(), offset_.dimension_5(),
-                               offset_.dimension_6(), offset_.dimension_7()};
     Index given[max_rank] = {};
-    for (int r = 0; r < Shape::rank; ++r) given[r] = static_cast<Index>(all[r]);
+    for (int r = 0; r < Shape::rank; ++r) given[r] = static_cast<Index>(offset_.m_dim.extent(r));
     extents_ = Shape(given);
   }
   HEDDLE_FUNCTION explicit OffsetMapping(const Shape& extents)
