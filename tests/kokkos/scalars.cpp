@@ -105,6 +105,10 @@ KERNEL_TEST(KokkosScalars, OlderAtomicsAndAssertions) {
       Range<>(1, 2), HEDDLE_LAMBDA(short one) {
         KOKKOS_ASSERT(one == 1)
         KOKKOS_EXPECTS(one > 0);
+        int sides = 0;
+        KOKKOS_IF_ON_HOST(++sides;)
+        KOKKOS_IF_ON_DEVICE((const int a = 1, b = 0; sides += a + b;))
+        checks.expect(sides == 1);
         Kokkos::volatile_store(&odd(0), Odd{one, 2, 3});
         Kokkos::volatile_store(&odd(1), &odd(0));
         checks.expect(Kokkos::volatile_load(&odd(1)) == Odd{1, 2, 3} && Kokkos::safe_load(&odd(1))[2] == 3);

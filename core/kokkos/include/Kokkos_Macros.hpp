@@ -48,17 +48,17 @@
 #define KOKKOS_HAS_SHARED_HOST_PINNED_SPACE
 #define KOKKOS_ENABLE_CXX11_DISPATCH_LAMBDA
 
-// These take their statements in a second pair of parentheses.
+// These take their statements in a second pair of parentheses, which programs leave out where there is no comma.
 #define KOKKOS_IF_ON_HOST(statements) \
-  {                                   \
-    HEDDLE_ON_HOST                    \
-    statements                        \
-  }
+  { HEDDLE_ON_HOST(HEDDLE_UNWRAP(statements)) }
 #define KOKKOS_IF_ON_DEVICE(statements) \
-  {                                     \
-    HEDDLE_ON_DEVICE                    \
-    statements                          \
-  }
+  { HEDDLE_ON_DEVICE(HEDDLE_UNWRAP(statements)) }
+// With parentheses or without, the marker comes out in front of the bare statements, and is then pasted into nothing.
+#define HEDDLE_UNWRAP(statements) HEDDLE_DROP_MARKER(HEDDLE_MARKER statements)
+#define HEDDLE_MARKER(...) HEDDLE_MARKER __VA_ARGS__
+#define HEDDLE_DROP_MARKER(...) HEDDLE_PASTE_NO(__VA_ARGS__)
+#define HEDDLE_PASTE_NO(...) HEDDLE_NO_##__VA_ARGS__
+#define HEDDLE_NO_HEDDLE_MARKER
 
 #ifdef __NVCC__
 #define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)

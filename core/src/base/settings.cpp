@@ -160,7 +160,7 @@ int local_rank() {
                     "PALS_LOCAL_RANKID", "FLUX_TASK_LOCAL_ID", "SLURM_LOCALID"});
 }
 
-int world_rank() { return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}); }
+int rank_in_job() { return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}); }
 
 InitializationSettings take_flags(int& argc, char** argv) {
   InitializationSettings found;

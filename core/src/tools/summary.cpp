@@ -66,7 +66,7 @@ std::string Summary::text() const {
     for (const auto& [name, time] : *table) total += time.seconds;
   const auto share = [&](const Time& time) { return total > 0 ? 100 * time.seconds / total : 0; };
 
-  const int rank = detail::world_rank();
+  const int rank = detail::rank_in_job();
   std::string text = "\nheddle profile" + (rank == 0 ? "" : " of rank " + std::to_string(rank)) +
                      (is_in_child_ ? " of process " + std::to_string(getpid()) : "") + ": ";
   add_row(text, "in kernels and copies", "%.3f ms", 1e3 * total);

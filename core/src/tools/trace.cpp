@@ -53,7 +53,7 @@ std::string with_suffix(std::string path, const std::string& suffix) {
 }  // namespace
 
 Trace::Trace(const std::string& path)
-    : path_(detail::world_rank() == 0 ? path : with_suffix(path, std::to_string(detail::world_rank()))),
+    : path_(detail::rank_in_job() == 0 ? path : with_suffix(path, std::to_string(detail::rank_in_job()))),
       file_(nullptr, &std::fclose),
       process_(getpid()) {
   open();

@@ -46,7 +46,7 @@ bool is_switched_on(const char* variable);
 /// The rank among this machine's processes that an MPI launcher gave this one, else 0.
 int local_rank();
 /// The same among all the processes of the job.
-int world_rank();
+int rank_in_job();
 /// Reads Heddle's flags and removes them from the command line.
 InitializationSettings take_flags(int& argc, char** argv);
 
