@@ -66,7 +66,7 @@ struct SliceType {
   using extents_type = decltype(extents_with(std::make_index_sequence<static_count()>()));
   using type = View<data_type_of<typename Parent::value_type, extents_type>,
                     std::conditional_t<stays_dense(), ParentLayout, LayoutStride>, typename Parent::device_type,
-                    typename Parent::memory_traits>;
+                    MemoryTraits<Parent::memory_traits::impl_value & ~Aligned>>;
 };
 
 /// The offset, extents and strides of a slice, built a dimension at a time.
