@@ -20,12 +20,12 @@ endif()
 include(CMakeDependentOption)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(cmake/Language.cmake)
 include(core/kokkos/cmake/Options.cmake)
 include(core/kokkos/cmake/Packages.cmake)
 cmake_dependent_option(HEDDLE_INSTALL_KERNELS "Build and install Heddle::kernels even if nothing links it" OFF
                        "HEDDLE_AS_KOKKOS;NOT PROJECT_IS_TOP_LEVEL" ON)
 
-include(cmake/Language.cmake)
 include(cmake/Backends.cmake)
 include(cmake/Targets.cmake)
 option(HEDDLE_VENDOR_BLAS "Call cuBLAS, or on the host a CBLAS, where it is faster" ${HEDDLE_ENABLE_CUDA})

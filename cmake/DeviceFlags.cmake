@@ -15,6 +15,15 @@ function(_heddle_unchosen_host_compiler result cuda_flags)
   set(${result} "${_heddle_compiler}" PARENT_SCOPE)
 endfunction()
 
+# Removes the commonest of nvcc's own options from a variable that holds a list or a command line.
+function(_heddle_drop_nvcc_options variable)
+  set(switches "expt-[a-z-]+|extended-lambda|lineinfo|generate-line-info|use_fast_math|Wno-deprecated-gpu-targets")
+  set(with_values "arch|gencode|rdc|fmad|maxrregcount|diag[_-]suppress|Xcudafe|Xptxas|Xcompiler")
+  string(REGEX REPLACE "([ ;:])--?(${switches}|(${with_values})[= ;]+(\"[^\"]*\"|[^ ;>]+))" "\\1" kept ";${${variable}}")
+  string(SUBSTRING "${kept}" 1 -1 kept)
+  set(${variable} "${kept}" PARENT_SCOPE)
+endfunction()
+
 # A variable as a target's directory has it, fit to stand in a generator expression.
 function(_heddle_read_variable target name result)
   get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
@@ -183,6 +192,9 @@ function(_heddle_pass_flags_to_device target language sources)
   # Editors read these in compile_commands.json. The linker needs some of them, such as a sanitizer's.
   _heddle_read_flag_variables(${target} ${language} cxx_flags default_flags)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:SHELL:${cxx_flags}>")
+  if(language STREQUAL "CUDA")
+    _heddle_drop_nvcc_options(cxx_flags)
+  endif()
   target_link_options(${target} PRIVATE "$<HOST_LINK:$<$<LINK_LANGUAGE:${language}>:SHELL:${cxx_flags}>>")
 
   _heddle_describe_flags(${target} ${language} "${sources}" lines)

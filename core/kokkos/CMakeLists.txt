@@ -34,7 +34,7 @@ foreach(name AdjacentDifference AdjacentFind AllOf AnyOf Copy CopyBackward CopyI
 endforeach()
 file(CONFIGURE OUTPUT include/impl/Kokkos_Profiling_C_Interface.h CONTENT "#include <heddle/base/kokkos_tool.h>\n")
 
-heddle_add_host_sources(heddle src/tools.cpp)
+heddle_add_host_sources(heddle src/hwloc.cpp src/tools.cpp)
 target_include_directories(heddle PRIVATE include)
 
 # Projects copy a target's include directories to targets that do not link it, so each target lists them all.

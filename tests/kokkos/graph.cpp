@@ -51,7 +51,7 @@ TEST(KokkosGraph, KeepsItsViewsAndRefusesMisuse) {
   const Digits digits("digits");
   Kokkos::Experimental::GraphNodeRef<Kokkos::DefaultExecutionSpace> node;
   {
-    Kokkos::Experimental::Graph graph, empty;
+    Kokkos::Experimental::Graph<> graph, empty;
     empty.submit();
     node = graph.root_node().then_parallel_for(1, AppendDigit{digits, 1});
     EXPECT_THROW(Kokkos::Experimental::when_all(node, empty.root_node()), Error);

@@ -112,5 +112,22 @@ TEST_F(KokkosTools, StartAndEndWithTheRuntimeAndTakeItsFlags) {
   EXPECT_THROW(Kokkos::InitializationSettings().set_map_device_id_by("chance"), Error);
 }
 
+TEST(KokkosHwloc, BindsAThreadToEachCoreOfAMapping) {
+  namespace hwloc = Kokkos::hwloc;
+  ASSERT_TRUE(hwloc::available());
+  unsigned threads = 2, nodes = 0, cores_per_node = 0;
+  std::pair<unsigned, unsigned> cores[2];
+  hwloc::thread_mapping("test", false, threads, nodes, cores_per_node, cores);
+  EXPECT_EQ(cores[0] == cores[1], nodes * cores_per_node == 1);
+  for (unsigned k = 0; k < 2; ++k) {
+    const auto expected = cores[k];
+    EXPECT_EQ(hwloc::bind_this_thread(2, cores), k);
+    EXPECT_EQ(hwloc::get_this_thread_coordinate(), expected);
+  }
+  EXPECT_EQ(hwloc::bind_this_thread(2, cores), ~0U);
+  EXPECT_TRUE(hwloc::unbind_this_thread());
+  EXPECT_THROW(hwloc::thread_mapping("test", false, threads, ++nodes, cores_per_node, cores), Error);
+}
+
 }  // namespace
 }  // namespace heddle::test

@@ -55,7 +55,7 @@ elseif(heddle_backend STREQUAL "cuda" AND CMAKE_GENERATOR STREQUAL "Ninja")
   add_parent(parent "Devices: SERIAL.CUDA. Architectures: AMPERE80.*written" -DLANGUAGES=CUDA -DKokkos_ENABLE_CUDA=ON
              -DKokkos_ARCH_AMPERE80=ON -DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON -DCMAKE_UNITY_BUILD=OFF
              -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER})
-  add_parent_build(parent CMakeFiles/solver.dir/solver.cpp.o)
+  add_parent_build(parent CMakeFiles/solver.dir/solver.cpp.o kokkos/CMakeFiles/heddle.dir/core/src/trees.cpp.o)
 endif()
 
 # Each source checks the flags that it is compiled with. The library itself is not built.

@@ -4,6 +4,11 @@ project(parent LANGUAGES CXX ${LANGUAGES})
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+if(Kokkos_ENABLE_CUDA)
+  string(APPEND CMAKE_CXX_FLAGS " --expt-relaxed-constexpr -Xcudafe --diag_suppress=177")
+  add_compile_options(-lineinfo)
+endif()
+
 add_library(solver solver.cpp)
 set(Kokkos_ENABLE_DEBUG_BOUNDS_CHECK ON)
 set(Kokkos_ENABLE_MPI ON CACHE BOOL "Not one of Kokkos's options, and so ignored")
