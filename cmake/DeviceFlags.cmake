@@ -193,7 +193,11 @@ function(_heddle_pass_flags_to_device target language sources)
   _heddle_read_flag_variables(${target} ${language} cxx_flags default_flags)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:SHELL:${cxx_flags}>")
   if(language STREQUAL "CUDA")
+    set(all_flags "${cxx_flags}")
     _heddle_drop_nvcc_options(cxx_flags)
+    if(NOT cxx_flags STREQUAL all_flags)
+      _heddle_set_unless_set(${target} LINKER_LANGUAGE CUDA)  # C++'s link would be given them all.
+    endif()
   endif()
   target_link_options(${target} PRIVATE "$<HOST_LINK:$<$<LINK_LANGUAGE:${language}>:SHELL:${cxx_flags}>>")
 
