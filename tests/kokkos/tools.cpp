@@ -70,7 +70,8 @@ TEST_F(KokkosTools, HearOfWhatTheProgramAnnounces) {
   callbacks::set_stop_profile_section_callback([](std::uint32_t id) { log_end(id); });
   callbacks::set_profile_event_callback(log_event);
   callbacks::set_push_region_callback(log_event);
-  callbacks::set_declare_metadata_callback([](const char* key, const char* value) { log_event(key), log_event(value); });
+  callbacks::set_declare_metadata_callback(
+      [](const char* key, const char* value) { log_event(key), log_event(value); });
   callbacks::set_parse_args_callback([](int argc, char** argv) { log_event(argv[argc - 1]); });
   const Kokkos::Profiling::ScopedRegion region("region");
   const Kokkos::Profiling::ProfilingSection section("section");
@@ -83,7 +84,9 @@ TEST_F(KokkosTools, HearOfWhatTheProgramAnnounces) {
 }
 
 TEST_F(KokkosTools, HearOfDualViewsThatHaveTwoSides) {
-  const auto log_side = [](const char* /*label*/, const void* /*data*/, bool is_device) { log_event(is_device ? "device" : "host"); };
+  const auto log_side = [](const char* /*label*/, const void* /*data*/, bool is_device) {
+    log_event(is_device ? "device" : "host");
+  };
   callbacks::set_dual_view_modify_callback(log_side);
   callbacks::set_dual_view_sync_callback(log_side);
   const Kokkos::DualView<int*> dual("dual", 4);
@@ -94,10 +97,12 @@ TEST_F(KokkosTools, HearOfDualViewsThatHaveTwoSides) {
 }
 
 TEST_F(KokkosTools, StartAndEndWithTheRuntimeAndTakeItsFlags) {
-  callbacks::set_init_callback([](int, std::uint64_t, std::uint32_t, Kokkos::Profiling::KokkosPDeviceInfo*) { log_event("init"); });
+  callbacks::set_init_callback(
+      [](int, std::uint64_t, std::uint32_t, Kokkos::Profiling::KokkosPDeviceInfo*) { log_event("init"); });
   callbacks::set_parse_args_callback([](int argc, char** argv) { log_event(argc == 3 ? argv[2] : "wrong"); });
   callbacks::set_finalize_callback([] { log_event("finalize"); });
-  std::string words[] = {"program", "--kokkos-tools-args=\"a b\"", "--kokkos-disable-warnings", "--kokkos-tune-internals=no"};
+  std::string words[] = {"program", "--kokkos-tools-args=\"a b\"", "--kokkos-disable-warnings",
+                         "--kokkos-tune-internals=no"};
   char* argv[] = {words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
   int argc = 4;
   Kokkos::initialize(argc, argv);

@@ -151,7 +151,8 @@ void Queue::zero(void* data, std::size_t bytes) const {
 
 void Queue::fence(std::string_view label) const {
   refuse_capturing_a_wait();
-  const detail::FenceScope scope(label, [&] { return detail::QueueTag{HEDDLE_GPU_NAME, device_id(), impl_instance_id()}; });
+  const detail::FenceScope scope(label,
+                                 [&] { return detail::QueueTag{HEDDLE_GPU_NAME, device_id(), impl_instance_id()}; });
   const Current current(*this);
   runtime::synchronize(current.state.stream);
 }

@@ -55,6 +55,8 @@ if(HEDDLE_ENABLE_HIP)
 elseif(gpu MATCHES "^([A-Z]+)([0-9]+)$")
   list(APPEND macros ARCH_${CMAKE_MATCH_1} "IMPL_ARCH_NVIDIA_GPU ${CMAKE_MATCH_2}")
 endif()
+# Programs would take this one to mean that the host can read the GPU's memory.
+list(REMOVE_ITEM macros ARCH_AMD_GFX942_APU)
 list(TRANSFORM macros PREPEND "#define KOKKOS_")
 list(JOIN macros "\n" kokkos_macros)
 configure_file(cmake/KokkosCore_config.h.in include/KokkosCore_config.h @ONLY)

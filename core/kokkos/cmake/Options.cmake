@@ -27,7 +27,8 @@ function(heddle_refuse_enabled reason)
 endfunction()
 
 heddle_refuse_enabled("its back ends are SERIAL, OPENMP, CUDA and HIP" THREADS PTHREAD HPX OPENACC OPENMPTARGET SYCL)
-heddle_refuse_enabled("the default memory is the GPU's own. Name Kokkos::SharedSpace where the host needs it" CUDA_UVM)
+heddle_refuse_enabled("the default memory is the GPU's own. Name Kokkos::SharedSpace where the host needs it"
+                      CUDA_UVM IMPL_CUDA_UNIFIED_MEMORY)
 heddle_refuse_enabled("it has no such feature" TUNING LIBQUADMATH LIBNUMA MEMKIND EXPERIMENTAL_CXX20_MODULES)
 if(DEFINED Kokkos_ENABLE_COMPLEX_ALIGN AND NOT Kokkos_ENABLE_COMPLEX_ALIGN)
   heddle_refuse_option(Kokkos_ENABLE_COMPLEX_ALIGN "its complex numbers are always aligned to their size")

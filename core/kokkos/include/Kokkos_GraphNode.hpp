@@ -71,7 +71,8 @@ class GraphNodeRef {
   /// One thread of the device calls `functor()`, or `functor(Tag())`.
   template <class Tag, class Functor>
   GraphNodeRef then(std::string label, const Space& queue, ThenPolicy<Tag> /*policy*/, Functor functor) const {
-    return then_parallel_for(std::move(label), RangePolicy<Space>(queue, 0, 1), detail::CallOnce<Tag, Functor>{std::move(functor)});
+    return then_parallel_for(std::move(label), RangePolicy<Space>(queue, 0, 1),
+                             detail::CallOnce<Tag, Functor>{std::move(functor)});
   }
   template <class Functor>
   GraphNodeRef then(std::string label, const Space& queue, Functor functor) const {
@@ -97,8 +98,8 @@ class GraphNodeRef {
     return *this;
   }
 
-  /// The node is whatever `functor(queue)` puts on that queue's stream. It is called when the graph is instantiated, and
-  /// again for each other queue that the graph is submitted to.
+  /// The node is whatever `functor(queue)` puts on that queue's stream. It is called when the graph is instantiated,
+  /// and again for each other queue that the graph is submitted to.
   template <class Functor>
   GraphNodeRef cuda_capture(const Space& queue, Functor functor) const
     requires(!detail::runs_on_host<Space>)
@@ -139,7 +140,8 @@ class GraphNodeRef {
     if constexpr (detail::Number<Work>) {
       return then_launch(RangePolicy<Space>(nodes()->queue(), 0, work), std::move(launch));
     } else {
-      static_assert(std::is_same_v<typename Work::execution_space, Space>, "A node's policy must be for its graph's execution space.");
+      static_assert(std::is_same_v<typename Work::execution_space, Space>,
+                    "A node's policy must be for its graph's execution space.");
       return then_on(work.space(), [work, launch = std::move(launch)](const Space& queue) {
         Work policy = work;
         policy.set_space(queue);

@@ -85,17 +85,23 @@ void popRegion() { pop_region(); }
 void beginParallelFor(const std::string& label, std::uint32_t device, std::uint64_t* ticket) {
   fence_and_announce(detail::topic::kernels, &EventSet::begin_parallel_for, label.c_str(), device, ticket);
 }
-void endParallelFor(std::uint64_t ticket) { fence_and_announce(detail::topic::kernels, &EventSet::end_parallel_for, ticket); }
+void endParallelFor(std::uint64_t ticket) {
+  fence_and_announce(detail::topic::kernels, &EventSet::end_parallel_for, ticket);
+}
 
 void beginParallelReduce(const std::string& label, std::uint32_t device, std::uint64_t* ticket) {
   fence_and_announce(detail::topic::kernels, &EventSet::begin_parallel_reduce, label.c_str(), device, ticket);
 }
-void endParallelReduce(std::uint64_t ticket) { fence_and_announce(detail::topic::kernels, &EventSet::end_parallel_reduce, ticket); }
+void endParallelReduce(std::uint64_t ticket) {
+  fence_and_announce(detail::topic::kernels, &EventSet::end_parallel_reduce, ticket);
+}
 
 void beginParallelScan(const std::string& label, std::uint32_t device, std::uint64_t* ticket) {
   fence_and_announce(detail::topic::kernels, &EventSet::begin_parallel_scan, label.c_str(), device, ticket);
 }
-void endParallelScan(std::uint64_t ticket) { fence_and_announce(detail::topic::kernels, &EventSet::end_parallel_scan, ticket); }
+void endParallelScan(std::uint64_t ticket) {
+  fence_and_announce(detail::topic::kernels, &EventSet::end_parallel_scan, ticket);
+}
 
 void beginFence(const std::string& label, std::uint32_t device, std::uint64_t* ticket) {
   announce(&EventSet::begin_fence, label.c_str(), device, ticket);
@@ -119,8 +125,12 @@ void deallocateData(SpaceHandle space, const std::string& label, const void* dat
 void createProfileSection(const std::string& name, std::uint32_t* section) {
   announce(&EventSet::create_profile_section, name.c_str(), section);
 }
-void startSection(std::uint32_t section) { fence_and_announce(detail::topic::sections, &EventSet::start_profile_section, section); }
-void stopSection(std::uint32_t section) { fence_and_announce(detail::topic::sections, &EventSet::stop_profile_section, section); }
+void startSection(std::uint32_t section) {
+  fence_and_announce(detail::topic::sections, &EventSet::start_profile_section, section);
+}
+void stopSection(std::uint32_t section) {
+  fence_and_announce(detail::topic::sections, &EventSet::stop_profile_section, section);
+}
 void destroyProfileSection(std::uint32_t section) { announce(&EventSet::destroy_profile_section, section); }
 
 void syncDualView(const std::string& label, const void* data, bool to_device) {

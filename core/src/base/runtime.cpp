@@ -53,7 +53,8 @@ void tools::fence_quietly() {
 }
 
 void fence(std::string_view label) {
-  const detail::FenceScope scope(label, [] { return detail::QueueTag{.backend = HEDDLE_DEFAULT_BACKEND, .instance = 0}; });
+  const detail::FenceScope scope(label,
+                                 [] { return detail::QueueTag{.backend = HEDDLE_DEFAULT_BACKEND, .instance = 0}; });
   tools::fence_quietly();
 }
 

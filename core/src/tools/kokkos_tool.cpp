@@ -37,7 +37,8 @@ unsigned topics_of(const KokkosTool::Callbacks& of) {
 
 void find_callbacks(void* library, KokkosTool::Callbacks& found) {
   const auto find = [&]<class Function>(Function*& callback, const std::string& name) {
-    if (void* const symbol = dlsym(library, ("kokkosp_" + name).c_str())) callback = reinterpret_cast<Function*>(symbol);
+    if (void* const symbol = dlsym(library, ("kokkosp_" + name).c_str()))
+      callback = reinterpret_cast<Function*>(symbol);
   };
   find(found.init, "init_library");
   find(found.finalize, "finalize_library");
@@ -101,7 +102,8 @@ void KokkosTool::greet() {
     // The interface passes this by value, and tools that declare a pointer find it through the same register.
     using Actions = Kokkos_Tools_ToolProgrammingInterface;
     const Actions actions{.fence = [](std::uint32_t /*device*/) { fence_quietly(); }, .padding = {}};
-    reinterpret_cast<void (*)(std::uint32_t, const Actions*, Actions)>(reinterpret_cast<void (*)()>(provide))(1, &actions, actions);
+    reinterpret_cast<void (*)(std::uint32_t, const Actions*, Actions)>(reinterpret_cast<void (*)()>(provide))(
+        1, &actions, actions);
   }
   call(&Callbacks::request_tool_settings, 1U, &settings_);
   call(&Callbacks::declare_metadata, "Default Device", HEDDLE_DEFAULT_BACKEND);

@@ -30,7 +30,7 @@ class KokkosTool final : public Tool {
 
   /// A tool sets only the callbacks that it wants.
   template <class Function, class... Arguments>
-  void call(Function* Callbacks::*event, Arguments... arguments) const {
+  void call(Function* Callbacks::* event, Arguments... arguments) const {
     if (Function* const callback = callbacks_.*event) callback(arguments...);
   }
 

@@ -56,7 +56,8 @@ class Toolbox {
     kokkos().load(variable("KOKKOS_TOOLS_LIBS"));
     kokkos().greet();
     update_topics();
-    if (settings.has_tools_args()) kokkos().parse_arguments(program_invocation_name + (' ' + settings.get_tools_args()));
+    if (settings.has_tools_args())
+      kokkos().parse_arguments(program_invocation_name + (' ' + settings.get_tools_args()));
   }
 
   /// The Kokkos tool may be given new callbacks afterwards.
@@ -123,7 +124,9 @@ void tell_kokkos_tool(Event event, Arguments... arguments) {
   });
 }
 
-unsigned topic_of(const Work& work) { return work.transfer != nullptr ? detail::topic::copies : detail::topic::kernels; }
+unsigned topic_of(const Work& work) {
+  return work.transfer != nullptr ? detail::topic::copies : detail::topic::kernels;
+}
 
 }  // namespace
 

@@ -288,7 +288,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
                    d_view.allocation().label());
     newer_.set(side);
     if (detail::is_watched(detail::topic::dual_views)) [[unlikely]]
-      detail::tell_of_modify(d_view.allocation().label(), side == Newer::device ? d_view.data() : h_view.data(), side == Newer::device);
+      detail::tell_of_modify(d_view.allocation().label(), side == Newer::device ? d_view.data() : h_view.data(),
+                             side == Newer::device);
   }
 
   template <class To, class From, class... Queue>

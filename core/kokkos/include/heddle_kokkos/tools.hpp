@@ -6,40 +6,40 @@
 #include <heddle/base/regions.hpp>
 
 // Applies the macro to the name in each set_<name>_callback, and to its member of an EventSet.
-#define HEDDLE_FOR_EACH_KOKKOS_CALLBACK(MACRO) \
-  MACRO(init, init) \
-  MACRO(finalize, finalize) \
-  MACRO(parse_args, parse_args) \
-  MACRO(print_help, print_help) \
-  MACRO(begin_parallel_for, begin_parallel_for) \
-  MACRO(end_parallel_for, end_parallel_for) \
-  MACRO(begin_parallel_reduce, begin_parallel_reduce) \
-  MACRO(end_parallel_reduce, end_parallel_reduce) \
-  MACRO(begin_parallel_scan, begin_parallel_scan) \
-  MACRO(end_parallel_scan, end_parallel_scan) \
-  MACRO(push_region, push_region) \
-  MACRO(pop_region, pop_region) \
-  MACRO(allocate_data, allocate_data) \
-  MACRO(deallocate_data, deallocate_data) \
-  MACRO(create_profile_section, create_profile_section) \
-  MACRO(start_profile_section, start_profile_section) \
-  MACRO(stop_profile_section, stop_profile_section) \
-  MACRO(destroy_profile_section, destroy_profile_section) \
-  MACRO(profile_event, profile_event) \
-  MACRO(begin_deep_copy, begin_deep_copy) \
-  MACRO(end_deep_copy, end_deep_copy) \
-  MACRO(begin_fence, begin_fence) \
-  MACRO(end_fence, end_fence) \
-  MACRO(dual_view_sync, sync_dual_view) \
-  MACRO(dual_view_modify, modify_dual_view) \
-  MACRO(declare_metadata, declare_metadata) \
+#define HEDDLE_FOR_EACH_KOKKOS_CALLBACK(MACRO)                                  \
+  MACRO(init, init)                                                             \
+  MACRO(finalize, finalize)                                                     \
+  MACRO(parse_args, parse_args)                                                 \
+  MACRO(print_help, print_help)                                                 \
+  MACRO(begin_parallel_for, begin_parallel_for)                                 \
+  MACRO(end_parallel_for, end_parallel_for)                                     \
+  MACRO(begin_parallel_reduce, begin_parallel_reduce)                           \
+  MACRO(end_parallel_reduce, end_parallel_reduce)                               \
+  MACRO(begin_parallel_scan, begin_parallel_scan)                               \
+  MACRO(end_parallel_scan, end_parallel_scan)                                   \
+  MACRO(push_region, push_region)                                               \
+  MACRO(pop_region, pop_region)                                                 \
+  MACRO(allocate_data, allocate_data)                                           \
+  MACRO(deallocate_data, deallocate_data)                                       \
+  MACRO(create_profile_section, create_profile_section)                         \
+  MACRO(start_profile_section, start_profile_section)                           \
+  MACRO(stop_profile_section, stop_profile_section)                             \
+  MACRO(destroy_profile_section, destroy_profile_section)                       \
+  MACRO(profile_event, profile_event)                                           \
+  MACRO(begin_deep_copy, begin_deep_copy)                                       \
+  MACRO(end_deep_copy, end_deep_copy)                                           \
+  MACRO(begin_fence, begin_fence)                                               \
+  MACRO(end_fence, end_fence)                                                   \
+  MACRO(dual_view_sync, sync_dual_view)                                         \
+  MACRO(dual_view_modify, modify_dual_view)                                     \
+  MACRO(declare_metadata, declare_metadata)                                     \
   MACRO(provide_tool_programming_interface, provide_tool_programming_interface) \
-  MACRO(request_tool_settings, request_tool_settings) \
-  MACRO(declare_output_type, declare_output_type) \
-  MACRO(declare_input_type, declare_input_type) \
-  MACRO(request_output_values, request_output_values) \
-  MACRO(begin_context, begin_tuning_context) \
-  MACRO(end_context, end_tuning_context) \
+  MACRO(request_tool_settings, request_tool_settings)                           \
+  MACRO(declare_output_type, declare_output_type)                               \
+  MACRO(declare_input_type, declare_input_type)                                 \
+  MACRO(request_output_values, request_output_values)                           \
+  MACRO(begin_context, begin_tuning_context)                                    \
+  MACRO(end_context, end_tuning_context)                                        \
   MACRO(declare_optimization_goal, declare_optimization_goal)
 
 namespace heddle::Tools {
