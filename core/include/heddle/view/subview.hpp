@@ -50,18 +50,27 @@ struct SliceType {
     return true;
   }
 
+  /// The parent's dimension that is the slice's `k`-th.
+  static constexpr int parent_dimension(int k) {
+    int r = 0;
+    for (; cuts[r] == Cut::index || k-- > 0; ++r) {}
+    return r;
+  }
+
   /// Static extents survive in a trailing run of ALL, unless that would fix a pitch that has to differ.
   static constexpr int static_count() {
     int count = 0;
-    for (int r = parent_rank - 1; r >= ParentExtents::rank_dynamic && cuts[r] == Cut::all; --r) ++count;
-    if constexpr (is_right && rank > 1)
-      if (count == 1 && cuts[parent_rank - 2] == Cut::index) return 0;
+    for (int r = parent_rank - 1; r >= ParentExtents::rank_dynamic && cuts[r] != Cut::range; --r)
+      count += cuts[r] == Cut::all ? 1 : 0;
+    if constexpr (rank > 1)
+      if (stays_dense() && cuts[is_left ? 1 : parent_rank - 2] == Cut::index)
+        return is_left ? heddle::min(count, rank - 1) : 0;
     return count;
   }
 
   template <std::size_t... S>
   static auto extents_with(std::index_sequence<S...>)
-      -> Extents<rank - int{sizeof...(S)}, ParentExtents::static_extent(parent_rank - sizeof...(S) + S)...>;
+      -> Extents<rank - int{sizeof...(S)}, ParentExtents::static_extent(parent_dimension(rank - sizeof...(S) + S))...>;
 
   using extents_type = decltype(extents_with(std::make_index_sequence<static_count()>()));
   using type = View<data_type_of<typename Parent::value_type, extents_type>,
