@@ -3,6 +3,7 @@
 #include <heddle/containers/dyn_rank_shape.hpp>
 #include <heddle/containers/instance_of.hpp>
 #include <heddle/containers/mirror_parts.hpp>
+#include <heddle/containers/numbered_strides.hpp>
 #include <heddle/view/resize.hpp>
 #include <heddle/view/subview.hpp>
 
@@ -10,7 +11,8 @@ namespace heddle {
 
 /// `T` is the type of an element. The rank is the number of extents that it is given, up to 7.
 template <class T, class... Properties>
-class DynRankView : public ViewTraits<T*******, Properties...> {
+class DynRankView : public ViewTraits<T*******, Properties...>,
+                    public detail::NumberedStrides<DynRankView<T, Properties...>> {
  public:
   using traits = ViewTraits<T*******, Properties...>;
   using typename traits::array_layout;
@@ -129,15 +131,7 @@ class DynRankView : public ViewTraits<T*******, Properties...> {
   HEDDLE_FUNCTION void stride(Integer* strides) const {
     all_.stride(strides);
   }
-#define HEDDLE_STRIDE(r) \
-  HEDDLE_FUNCTION constexpr std::size_t stride_##r() const { return stride(r); }
-  HEDDLE_STRIDE(0)
-  HEDDLE_STRIDE(1)
-  HEDDLE_STRIDE(2) HEDDLE_STRIDE(3) HEDDLE_STRIDE(4) HEDDLE_STRIDE(5) HEDDLE_STRIDE(6) HEDDLE_STRIDE(7)
-#undef HEDDLE_STRIDE
-      HEDDLE_FUNCTION constexpr std::size_t size() const {
-    return all_.size();
-  }
+  HEDDLE_FUNCTION constexpr std::size_t size() const { return all_.size(); }
   HEDDLE_FUNCTION constexpr std::size_t span() const { return all_.span(); }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return all_.span_is_contiguous(); }
   HEDDLE_FUNCTION array_layout layout() const { return shape().layout(); }

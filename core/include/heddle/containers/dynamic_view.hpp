@@ -3,6 +3,7 @@
 #include <heddle/base/bits.hpp>
 #include <heddle/containers/instance_of.hpp>
 #include <heddle/containers/mirror_parts.hpp>
+#include <heddle/containers/numbered_strides.hpp>
 #include <heddle/view/subview.hpp>
 
 #include <vector>
@@ -74,7 +75,8 @@ struct GrowingBlocks {
 
 /// A view of rank 1 that the host resizes for all its copies. Elements keep their addresses.
 template <class DataType, class... Properties>
-class DynamicView : public ViewTraits<DataType, Properties...> {
+class DynamicView : public ViewTraits<DataType, Properties...>,
+                    public detail::NumberedStrides<DynamicView<DataType, Properties...>> {
  public:
   using traits = ViewTraits<DataType, Properties...>;
   using typename traits::device_type;
