@@ -60,6 +60,29 @@ TEST(Handles, AViewThatLeavesAKernelIsAnOwner) {
   EXPECT_EQ(matrix.use_count(), 1);
 }
 
+struct CountsOwners {
+  struct Tag {};
+  Row row;
+
+  void operator()(Tag /*tag*/, int /*i*/) const { row(0) = row.use_count(); }
+  void operator()(Tag /*tag*/, int /*i*/, int& sum) const { sum += row.use_count(); }
+  void operator()(Tag /*tag*/, int /*i*/, int& sum, bool /*is_final*/) const { sum += row.use_count(); }
+};
+
+#if !HEDDLE_TEST_ADDRESS_SANITIZER  // It moves local variables off the stack.
+TEST(Handles, ALaunchOnlyBorrowsItsBodysViews) {
+  const CountsOwners body{Row("row", 1)};
+  const RangePolicy<Host, CountsOwners::Tag> once(0, 1);
+  int reduced = 0, scanned = 0;
+  parallel_for(once, body);
+  parallel_reduce(once, body, reduced);
+  parallel_scan(once, body, scanned);
+  EXPECT_EQ(body.row(0), 1);
+  EXPECT_EQ(reduced, 1);
+  EXPECT_EQ(scanned, 1);
+}
+#endif
+
 struct Logged {
   static inline std::vector<std::pair<char, const Logged*>> log;
   static inline std::thread::id thread;

@@ -17,11 +17,9 @@ namespace heddle::host {
     detail::RunningKernel outer = detail::running_kernel;
     ~Restore() { detail::running_kernel = outer; }
   } const restore;
-  const void* const frame = __builtin_frame_address(0);
-  const detail::AddressRange stack = current_stack();
-  detail::running_kernel = {
-      .closure = {reinterpret_cast<std::uintptr_t>(body), body_bytes},
-      .stack = {stack.first, stack.holds(frame) ? reinterpret_cast<std::uintptr_t>(frame) - stack.first : 0}};
+  detail::running_kernel = {.closure = {reinterpret_cast<std::uintptr_t>(body), body_bytes},
+                            .stack = stack_below(__builtin_frame_address(0)),
+                            .has_begun = true};
   const detail::KernelScope scope(label);
   entry(job, body, worker);
 }

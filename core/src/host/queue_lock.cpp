@@ -43,7 +43,7 @@ QueueLock::Slot& slot_of(unsigned number) {
   return slots[number < default_queues ? number : default_queues + (number - default_queues) % other_queues];
 }
 
-bool is_in_kernel() { return detail::running_kernel.closure.size != 0; }
+bool is_in_kernel() { return detail::running_kernel.has_begun; }
 
 void wait_for(const QueueLock::Slot& slot) {
   if (!is_in_kernel()) slot.wait_until(slot.next_ticket.load(std::memory_order_relaxed));

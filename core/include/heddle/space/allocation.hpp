@@ -11,10 +11,11 @@ struct AddressRange {
   bool holds(const void* address) const { return reinterpret_cast<std::uintptr_t>(address) - first < size; }
 };
 
-/// The CPU kernel that this thread is running. Both ranges are empty outside any.
+/// The kernel that this thread is launching, or running on the CPU. Both ranges are empty outside any.
 struct RunningKernel {
   AddressRange closure;
-  AddressRange stack;         // Where its local variables lie.
+  AddressRange stack;  // Where its local variables lie.
+  bool has_begun = false;
   bool is_on_device = false;  // It stands for a GPU's thread, whose handles never count.
 };
 extern thread_local constinit RunningKernel running_kernel;
