@@ -13,7 +13,7 @@ set(parts Abort AnonymousSpace Array Assert Atomic CheckUsage Clamp Complex Conc
           Profiling_ScopedRegion Rank
           ReductionIdentity ScratchSpace Serial Swap Timer UniqueToken Vector Vectorization View)
 list(TRANSFORM parts PREPEND Kokkos_)
-set(internal_parts Error InitializationSettings Profiling Profiling_Interface Timer Tools)
+set(internal_parts Error InitializationSettings Profiling Profiling_Interface QuadPrecisionMath Timer Tools)
 list(TRANSFORM internal_parts PREPEND impl/Kokkos_)
 foreach(name ${parts} ${internal_parts} KokkosExp_MDRangePolicy)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include/${name}.hpp")

@@ -53,12 +53,12 @@
   { HEDDLE_ON_HOST(HEDDLE_UNWRAP(statements)) }
 #define KOKKOS_IF_ON_DEVICE(statements) \
   { HEDDLE_ON_DEVICE(HEDDLE_UNWRAP(statements)) }
-// With parentheses or without, the marker comes out in front of the bare statements, and is then pasted into nothing.
-#define HEDDLE_UNWRAP(statements) HEDDLE_DROP_MARKER(HEDDLE_MARKER statements)
-#define HEDDLE_MARKER(...) HEDDLE_MARKER __VA_ARGS__
-#define HEDDLE_DROP_MARKER(...) HEDDLE_PASTE_NO(__VA_ARGS__)
-#define HEDDLE_PASTE_NO(...) HEDDLE_NO_##__VA_ARGS__
-#define HEDDLE_NO_HEDDLE_MARKER
+// The probe expands only before a parenthesis, and then makes HEDDLE_BARE the second argument.
+#define HEDDLE_UNWRAP(statements) HEDDLE_SECOND(HEDDLE_PROBE statements, , ) statements
+#define HEDDLE_PROBE(...) , HEDDLE_BARE
+#define HEDDLE_BARE(...) __VA_ARGS__
+#define HEDDLE_SECOND(...) HEDDLE_SECOND_OF(__VA_ARGS__)
+#define HEDDLE_SECOND_OF(first, second, ...) second
 
 #ifdef __NVCC__
 #define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)
