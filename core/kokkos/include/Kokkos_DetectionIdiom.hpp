@@ -38,8 +38,8 @@ using is_detected_convertible = std::is_convertible<detected_t<Op, Arguments...>
 template <template <class...> class Op, class... Arguments>
 inline constexpr bool is_detected_v = is_detected<Op, Arguments...>::value;
 template <class Expected, template <class...> class Op, class... Arguments>
-inline constexpr bool is_detected_exact_v = is_detected_exact<Expected, Op, Arguments...>::value;
+inline constexpr bool is_detected_exact_v = std::is_same_v<Expected, detected_t<Op, Arguments...>>;
 template <class To, template <class...> class Op, class... Arguments>
-inline constexpr bool is_detected_convertible_v = is_detected_convertible<To, Op, Arguments...>::value;
+inline constexpr bool is_detected_convertible_v = std::is_convertible_v<detected_t<Op, Arguments...>, To>;
 
 }  // namespace heddle
