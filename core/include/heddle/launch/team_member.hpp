@@ -39,10 +39,8 @@ class TeamMemberBase {
   HEDDLE_FUNCTION Index wide_league_rank() const { return league_rank_; }
   HEDDLE_FUNCTION Index wide_league_size() const { return league_size_; }
 
-  HEDDLE_FUNCTION const scratch_memory_space& team_scratch(int level) const { return scratch_.of_team(checked(level)); }
-  HEDDLE_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
-    return scratch_.of_thread(checked(level));
-  }
+  HEDDLE_FUNCTION const scratch_memory_space& team_scratch(int level) const { return scratch_.of_team(level); }
+  HEDDLE_FUNCTION const scratch_memory_space& thread_scratch(int level) const { return scratch_.of_thread(level); }
   HEDDLE_FUNCTION const scratch_memory_space& team_shmem() const { return scratch_.of_team(0); }
 
   /// Joins the threads' values; every thread gets the result.
@@ -93,11 +91,6 @@ class TeamMemberBase {
 
  private:
   HEDDLE_FUNCTION const Self& self() const { return static_cast<const Self&>(*this); }
-  HEDDLE_FUNCTION static int checked(int level) {
-    HEDDLE_REQUIRE(level == 0 || level == 1, "the scratch level is 0 or 1.",
-                   detail::fail("the scratch level is 0 or 1, not %d.", level));
-    return level;
-  }
 
   Index league_rank_;
   Index league_size_;

@@ -36,12 +36,73 @@ struct ScratchLayout {
 
 namespace detail {
 
+/// What is left of a team's or a thread's scratch at one level.
+struct ScratchPart {
+  char* next = nullptr;
+  std::size_t unspent = 0;  // Of the request.
+  std::size_t room = 0;     // Of the memory, which also has room for padding.
+  bool is_pooled = false;   // Whether the team and its threads may draw on the same memory.
+  bool is_used = false;
+  int sharers = 0;  // The team's size, once its threads draw on the team's memory.
+  int rank = 0;
+
+  HEDDLE_FUNCTION std::size_t padding_for(std::size_t alignment) const {
+    return -reinterpret_cast<std::uintptr_t>(next) & (alignment - 1);
+  }
+
+  HEDDLE_FUNCTION void* take(std::size_t bytes, std::size_t alignment) {
+    if (bytes == 0) return next;
+    is_used = true;
+    if (sharers != 0) return take_from_end(bytes, alignment);
+    const std::size_t padding = padding_for(alignment);
+    if (bytes > unspent || padding + bytes > room) overdrawn(bytes, heddle::min(unspent, room));
+    char* const piece = next + padding;
+    next = piece + bytes;
+    unspent -= bytes;
+    room -= padding + bytes;
+    return piece;
+  }
+
+  /// Takes a piece for every thread of the team, and returns this thread's.
+  HEDDLE_FUNCTION void* take_from_end(std::size_t bytes, std::size_t alignment) {
+    const std::size_t pitch = align_up(bytes, alignment);
+    const std::size_t taken = pitch * sharers + (reinterpret_cast<std::uintptr_t>(next + room) & (alignment - 1));
+    if (bytes > unspent || bytes * sharers > unspent || taken > room) overdrawn(bytes * sharers, unspent);
+    unspent -= bytes * sharers;
+    room -= taken;
+    return next + room + pitch * rank;
+  }
+
+  /// Gives up what `other`, which draws on the same memory, has taken.
+  HEDDLE_FUNCTION void exclude(const ScratchPart& other) {
+    char* const end = next + room < other.next + other.room ? next + room : other.next + other.room;
+    if (next < other.next) next = other.next;
+    room = next < end ? static_cast<std::size_t>(end - next) : 0;
+    if (other.unspent < unspent) unspent = other.unspent;
+  }
+
+  [[noreturn]] HEDDLE_FUNCTION static void overdrawn([[maybe_unused]] std::size_t bytes,
+                                                     [[maybe_unused]] std::size_t left) {
+    HEDDLE_OBSERVE(end_body());
+    HEDDLE_ON_HOST(fail("scratch is overdrawn: %zu bytes were taken with %zu left. Give set_scratch_size the "
+                        "sum of the views' shmem_size, or list each array in with_scratch.",
+                        bytes, left);)
+    HEDDLE_ON_DEVICE(abort("scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size, "
+                           "or list each array in with_scratch.");)
+  }
+};
+
+HEDDLE_INLINE_FUNCTION void require_scratch_level(int level) {
+  HEDDLE_REQUIRE(level == 0 || level == 1, "the scratch level is 0 or 1.",
+                 fail("the scratch level is 0 or 1, not %d.", level));
+}
+
 template <class Execution>
 class TeamScratch;
 
 }  // namespace detail
 
-/// What is left of a team's or a thread's scratch at one level.
+/// A team's or a thread's scratch. It gives pieces of the level that the team's handle was last asked for.
 template <class Execution>
 class ScratchMemorySpace {
  public:
@@ -56,32 +117,16 @@ class ScratchMemorySpace {
 
   static constexpr const char* name() { return "Scratch"; }
 
-  ScratchMemorySpace() = default;
-  HEDDLE_FUNCTION ScratchMemorySpace(char* data, std::size_t requested, std::size_t capacity)
-      : next_(data), unspent_(requested), room_(capacity) {}
-
-  /// Takes the next `bytes`. Taking more than the policy asked for is an error.
-  HEDDLE_FUNCTION void* get_shmem_aligned(std::size_t bytes, std::size_t alignment) const {
-    is_used_ = is_used_ || bytes != 0;
-    if (sharers_ != 0) return take_from_end(bytes, alignment);
-    const std::size_t padding = bytes == 0 ? 0 : padding_for(alignment);
-    if (bytes > unspent_ || padding + bytes > room_) overdrawn(bytes, heddle::min(unspent_, room_));
-    char* const piece = next_ + padding;
-    next_ = piece + bytes;
-    unspent_ -= bytes;
-    room_ -= padding + bytes;
+  /// Takes the next `bytes`, at `level` if one is given. Taking more than the policy asked for is an error.
+  HEDDLE_FUNCTION void* get_shmem_aligned(std::size_t bytes, std::size_t alignment, int level = -1) const {
+    if (level == -1) return current_.take(bytes, alignment);
+    const int usual = level_;
+    turn_to(level);
+    void* const piece = current_.take(bytes, alignment);
+    turn_to(usual);
     return piece;
   }
-  HEDDLE_FUNCTION void* get_shmem(std::size_t bytes) const { return get_shmem_aligned(bytes, default_alignment); }
-
-  // The same at a given level, of which -1 is this object's own. A copy reaches no other.
-  HEDDLE_FUNCTION void* get_shmem_aligned(std::size_t bytes, std::size_t alignment, int level) const {
-    if (level == -1 || level == level_) return get_shmem_aligned(bytes, alignment);
-    HEDDLE_REQUIRE(place_.is_in_handle && level == 1 - level_, "this scratch does not reach that level.",
-                   detail::fail("this scratch does not reach level %d. Call team_scratch with the level.", level));
-    return this[level - level_].get_shmem_aligned(bytes, alignment);
-  }
-  HEDDLE_FUNCTION void* get_shmem(std::size_t bytes, int level) const {
+  HEDDLE_FUNCTION void* get_shmem(std::size_t bytes, int level = -1) const {
     return get_shmem_aligned(bytes, default_alignment, level);
   }
 
@@ -91,64 +136,30 @@ class ScratchMemorySpace {
     constexpr std::size_t natural = heddle::min(sizeof(T) & -sizeof(T), memory_alignment);
     std::size_t alignment = alignof(T);
     if constexpr (natural > alignof(T))
-      if (unspent_ + 2 * padding_for(natural) <= room_) alignment = natural;
-    return static_cast<T*>(get_shmem_aligned(count * sizeof(T), alignment));
+      if (current_.sharers == 0 && current_.unspent + 2 * current_.padding_for(natural) <= current_.room)
+        alignment = natural;
+    return static_cast<T*>(current_.take(count * sizeof(T), alignment));
   }
 
  private:
   friend class detail::TeamScratch<Execution>;
 
-  struct Place {
-    bool is_in_handle = false;
-
-    Place() = default;
-    HEDDLE_FUNCTION Place(const Place& /*original*/) {}
-    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing.
-    HEDDLE_FUNCTION Place& operator=(const Place& /*original*/) { return *this; }
-  };
-
-  HEDDLE_FUNCTION std::size_t padding_for(std::size_t alignment) const {
-    return -reinterpret_cast<std::uintptr_t>(next_) & (alignment - 1);
+  /// The levels change places, as an index that is known only at run time would keep the handle out of registers.
+  HEDDLE_FORCEINLINE_FUNCTION void turn_to(int level) const {
+    detail::require_scratch_level(level);
+    if (level != level_) heddle::swap_values(current_, other_);
+    level_ = level;
   }
-
-  /// Takes a piece for every thread of the team, and returns this thread's.
-  HEDDLE_FUNCTION void* take_from_end(std::size_t bytes, std::size_t alignment) const {
-    const std::size_t pitch = detail::align_up(bytes, alignment);
-    const std::size_t taken = pitch * sharers_ + (reinterpret_cast<std::uintptr_t>(next_ + room_) & (alignment - 1));
-    if (bytes == 0) return next_;
-    if (bytes > unspent_ || bytes * sharers_ > unspent_ || taken > room_) overdrawn(bytes, unspent_ / sharers_);
-    unspent_ -= bytes * sharers_;
-    room_ -= taken;
-    return next_ + room_ + pitch * rank_;
-  }
-
-  /// Gives up what `other`, which draws on the same memory, has taken.
-  HEDDLE_FUNCTION void exclude(const ScratchMemorySpace& other) {
-    char* const end = heddle::min(next_ + room_, other.next_ + other.room_);
-    next_ = heddle::max(next_, other.next_);
-    room_ = next_ < end ? static_cast<std::size_t>(end - next_) : 0;
-    unspent_ = heddle::min(unspent_, other.unspent_);
-  }
-
-  [[noreturn]] HEDDLE_FUNCTION static void overdrawn([[maybe_unused]] std::size_t bytes,
-                                                     [[maybe_unused]] std::size_t left) {
-    HEDDLE_OBSERVE(end_body());
-    HEDDLE_ON_HOST(detail::fail("scratch is overdrawn: %zu bytes were taken with %zu left. Give set_scratch_size the "
-                                "sum of the views' shmem_size, or list each array in with_scratch.",
-                                bytes, left);)
-    HEDDLE_ON_DEVICE(abort("scratch is overdrawn. Give set_scratch_size the sum of the views' shmem_size, "
-                           "or list each array in with_scratch.");)
+  HEDDLE_FORCEINLINE_FUNCTION detail::ScratchPart part_at(int level) const {
+    const ScratchMemorySpace copy = *this;
+    copy.turn_to(level);
+    return copy.current_;
   }
 
   // A team handle is passed as const, and taking scratch advances it.
-  mutable char* next_ = nullptr;
-  mutable std::size_t unspent_ = 0;
-  mutable std::size_t room_ = 0;
-  mutable bool is_used_ = false;
-  int sharers_ = 0;  // The team's size, if its threads draw on the team's memory.
-  int rank_ = 0;
-  int level_ = 0;
-  Place place_;
+  mutable detail::ScratchPart current_;
+  mutable detail::ScratchPart other_;
+  mutable int level_ = 0;
 };
 
 namespace detail {
@@ -160,50 +171,43 @@ class TeamScratch {
   using Memory = ScratchMemorySpace<Execution>;
 
  public:
-  HEDDLE_FUNCTION void assign(int level, const ScratchLayout& layout, char* memory, int team_rank, int team_size) {
+  HEDDLE_FORCEINLINE_FUNCTION void assign(int level, const ScratchLayout& layout, char* memory, int team_rank,
+                                          int team_size) {
     const ScratchRequest& asked = layout.request;
-    is_one_pool_[level] = asked.per_team == 0 || asked.per_thread == 0;
-    team_[level] = asked.per_team == 0 ? Memory(memory, asked.per_thread * team_size, layout.bytes(team_size))
-                                       : Memory(memory, asked.per_team, layout.team_bytes);
-    thread_[level] = Memory(memory + layout.bytes(team_rank), asked.per_thread, layout.thread_bytes);
-    team_[level].level_ = thread_[level].level_ = level;
-    thread_[level].rank_ = team_rank;
+    const bool is_pooled = asked.per_team == 0 || asked.per_thread == 0;
+    ScratchPart team{memory, asked.per_team, layout.team_bytes, is_pooled};
+    if (asked.per_team == 0) team = {memory, asked.per_thread * team_size, layout.bytes(team_size), is_pooled};
+    const ScratchPart thread{
+        memory + layout.bytes(team_rank), asked.per_thread, layout.thread_bytes, is_pooled, false, 0, team_rank};
+    (level == 0 ? team_.current_ : team_.other_) = team;
+    (level == 0 ? thread_.current_ : thread_.other_) = thread;
     team_size_ = team_size;
   }
 
-  HEDDLE_FUNCTION const Memory& of_team(int level) const {
-    for (int each = 0; each < scratch_levels; ++each) {
-      if (!is_one_pool_[each] || !thread_[each].is_used_) continue;
-      if (thread_[each].sharers_ != 0)
-        team_[each].exclude(thread_[each]);
-      else
-        team_[each].unspent_ = 0;
-    }
-    team_[level].place_.is_in_handle = true;
-    return team_[level];
+  HEDDLE_FORCEINLINE_FUNCTION const Memory& of_team(int level) const {
+    team_.turn_to(level);
+    const ScratchPart threads = thread_.part_at(level);
+    if (threads.is_used && threads.sharers != 0)
+      team_.current_.exclude(threads);
+    else if (threads.is_used && threads.is_pooled)
+      team_.current_.unspent = 0;
+    return team_;
   }
 
-  HEDDLE_FUNCTION const Memory& of_thread(int level) const {
-    for (int each = 0; each < scratch_levels; ++each) {
-      Memory& own = thread_[each];
-      const Memory& pool = team_[each];
-      if (own.sharers_ != 0) {
-        own.exclude(pool);
-      } else if (is_one_pool_[each] && !own.is_used_ && (pool.is_used_ || own.unspent_ == 0)) {
-        own.next_ = pool.next_;
-        own.unspent_ = pool.unspent_;
-        own.room_ = pool.room_;
-        own.sharers_ = team_size_;
-      }
-    }
-    thread_[level].place_.is_in_handle = true;
-    return thread_[level];
+  HEDDLE_FORCEINLINE_FUNCTION const Memory& of_thread(int level) const {
+    thread_.turn_to(level);
+    ScratchPart& own = thread_.current_;
+    const ScratchPart pool = team_.part_at(level);
+    if (own.sharers != 0)
+      own.exclude(pool);
+    else if (own.is_pooled && !own.is_used && (pool.is_used || own.unspent == 0))
+      own = {pool.next, pool.unspent, pool.room, true, false, team_size_, own.rank};
+    return thread_;
   }
 
  private:
-  mutable Memory team_[scratch_levels];
-  mutable Memory thread_[scratch_levels];
-  bool is_one_pool_[scratch_levels] = {};
+  Memory team_;
+  Memory thread_;
   int team_size_ = 1;
 };
 
