@@ -110,6 +110,7 @@ struct UserCombiner {
   using value_type = T;
   using Steps = UserSteps<std::remove_cvref_t<Source>, T&, Tags...>;
   static constexpr bool has_join = Steps::has_join;
+  static constexpr bool any_order = requires { requires std::remove_cvref_t<Source>::any_order; };
 
   Source source;
 

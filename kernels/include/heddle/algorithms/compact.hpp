@@ -127,38 +127,38 @@ HEDDLE_FUNCTION Index compact_in_team(const Team& team, const IsMarked& is_marke
   return count;
 }
 
-HEDDLE_CALLS_USER_CODE
-template <class Exec, class IsMarked, class In, class Kept, class Others = Discard>
-HEDDLE_FUNCTION Index copy_marked([[maybe_unused]] const char* label, const char* algorithm, const Exec& exec,
+template <TeamHandle Team, class IsMarked, class In, class Kept, class Others = Discard>
+HEDDLE_FUNCTION Index copy_marked(const char* /*label*/, const char* algorithm, const Team& team,
                                   const IsMarked& is_marked, const In& in, const Kept& kept,
                                   const Others& others = {}) {
-  if constexpr (TeamHandle<Exec>) {
-    const Index count = detail::compact_in_team<false>(exec, is_marked, in, kept, others);
-    detail::check_outputs<Exec>(algorithm, in, kept, others, count);
-    return count;
-  } else {
-    const Marks<Exec> marks(label, operands::indices_of(exec, in, kept), is_marked);
-    detail::check_outputs<Exec>(algorithm, in, kept, others, marks.count());
-    detail::move_marked(marks, in, kept, others);
-    return marks.count();
-  }
+  const Index count = detail::compact_in_team<false>(team, is_marked, in, kept, others);
+  detail::check_outputs<Team>(algorithm, in, kept, others, count);
+  return count;
 }
 
-/// A queue moves the marked elements to a copy, and from there back to the front of the view.
-HEDDLE_CALLS_USER_CODE
-template <class Exec, class IsMarked, class V>
-HEDDLE_FUNCTION Index keep_marked([[maybe_unused]] const char* label, const Exec& exec, const IsMarked& is_marked,
-                                  const V& view) {
-  if constexpr (TeamHandle<Exec>) {
-    return detail::compact_in_team<true>(exec, is_marked, view, view, Discard());
-  } else {
-    const Marks<Exec> marks(label, operands::indices_of(exec, view), is_marked);
-    if (marks.count() == static_cast<Index>(view.extent(0))) return marks.count();
-    const Staging<Exec, value_of<V>> staging(exec, marks.count());
-    detail::move_marked(marks, view, staging.view(), Discard());
-    detail::transform(label, exec, Identity(), detail::part_of(view, 0, marks.count()), staging.view());
-    return marks.count();
-  }
+template <ExecutionSpace Queue, class IsMarked, class In, class Kept, class Others = Discard>
+Index copy_marked(const char* label, const char* algorithm, const Queue& queue, const IsMarked& is_marked, const In& in,
+                  const Kept& kept, const Others& others = {}) {
+  const Marks marks(label, operands::indices_of(queue, in, kept), is_marked);
+  detail::check_outputs<Queue>(algorithm, in, kept, others, marks.count());
+  detail::move_marked(marks, in, kept, others);
+  return marks.count();
+}
+
+template <TeamHandle Team, class IsMarked, class V>
+HEDDLE_FUNCTION Index keep_marked(const char* /*label*/, const Team& team, const IsMarked& is_marked, const V& view) {
+  return detail::compact_in_team<true>(team, is_marked, view, view, Discard());
+}
+
+/// Moves the marked elements to a copy, and from there back to the front of the view.
+template <ExecutionSpace Queue, class IsMarked, class V>
+Index keep_marked(const char* label, const Queue& queue, const IsMarked& is_marked, const V& view) {
+  const Marks marks(label, operands::indices_of(queue, view), is_marked);
+  if (marks.count() == static_cast<Index>(view.extent(0))) return marks.count();
+  const Staging<Queue, value_of<V>> staging(queue, marks.count());
+  detail::move_marked(marks, view, staging.view(), Discard());
+  detail::transform(label, queue, Identity(), detail::part_of(view, 0, marks.count()), staging.view());
+  return marks.count();
 }
 
 }  // namespace detail

@@ -27,13 +27,13 @@ HEDDLE_FUNCTION void for_indices([[maybe_unused]] const char* label, const Exec&
 
 HEDDLE_CALLS_USER_CODE
 template <class Exec, class Body, class Result>
-HEDDLE_FUNCTION void reduce_indices([[maybe_unused]] const char* label, const Exec& exec, Index begin, Index end,
-                                    const Body& body, Result&& result) {
+HEDDLE_FUNCTION void reduce_indices([[maybe_unused]] const char* label, const Exec& exec, Index count, const Body& body,
+                                    Result&& result) {
   if constexpr (TeamHandle<Exec>) {
     exec.team_barrier();
-    heddle::parallel_reduce(heddle::TeamVectorRange(exec, begin, end), body, result);
+    heddle::parallel_reduce(heddle::TeamVectorRange(exec, count), body, result);
   } else {
-    heddle::parallel_reduce(label, RangePolicy<Exec>(exec, begin, end), body, result);
+    heddle::parallel_reduce(label, RangePolicy<Exec>(exec, 0, count), body, result);
   }
 }
 
@@ -49,13 +49,28 @@ HEDDLE_FUNCTION void scan_indices([[maybe_unused]] const char* label, const Exec
   }
 }
 
-template <class Test>
+/// Tests the indices [begin, end), `Together` to a call.
+template <class Test, int Together>
 struct FirstMatch {
   Test test;
+  Index begin;
+  Index end;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index i, Index& first) const {
-    if (test(i) && i < first) first = i;
+  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index call, Index& first) const {
+    const Index start = begin + call * Together;
+    if constexpr (Together == 1) {
+      // With no branch before them, a GPU has the loads of many calls in flight together.
+      if (test(start) && start < first) first = start;
+    } else {
+      const Index stop = heddle::min(heddle::min(start + Together, end), first);
+      HEDDLE_UNROLL_ON_CPU
+      for (Index i = start; i < stop; ++i) {
+        if (!test(i)) continue;
+        first = i;
+        return;
+      }
+    }
   }
 };
 
@@ -64,15 +79,15 @@ struct FirstMatch {
 HEDDLE_CALLS_USER_CODE
 template <class Exec, class Test>
 HEDDLE_FUNCTION Index first_match(const char* label, const Exec& exec, Index begin, Index end, const Test& test) {
-  Index stretch = 0;
-  if constexpr (TeamHandle<Exec>)
-    stretch = 32 * exec.template size<Across::team>();
-  else
-    stretch = operands::runs_on_host<Exec> ? 1 << 14 : 1 << 22;
+  constexpr bool on_host = operands::runs_on_host<typename Exec::execution_space>;
+  constexpr int together = on_host ? 64 : 1;
+  Index stretch = on_host ? 1 << 14 : 1 << 22;
+  if constexpr (TeamHandle<Exec> && !on_host) stretch = Index{32} * exec.template size<Across::team>();
   for (; begin < end; begin += stretch, stretch *= 4) {
+    const Index stop = heddle::min(end, begin + stretch);
     Index first = end;
-    detail::reduce_indices(label, exec, begin, heddle::min(end, begin + stretch), FirstMatch<Test>{test},
-                           Min<Index, HostSpace>(first));
+    detail::reduce_indices(label, exec, heddle::detail::ceil_div(stop - begin, together),
+                           FirstMatch<Test, together>{test, begin, stop}, Min<Index, HostSpace>(first));
     if (first < end) return first;
   }
   return end;

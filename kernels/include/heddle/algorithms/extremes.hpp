@@ -14,6 +14,7 @@ struct Extreme {
     value_of<V> value;
     Index position = -1;
   };
+  static constexpr bool any_order = true;
 
   V view;
   Compare less;
@@ -56,6 +57,7 @@ struct BothExtremes {
     typename Least::value_type least;
     typename Greatest::value_type greatest;
   };
+  static constexpr bool any_order = true;
 
   Least least;
   Greatest greatest;
@@ -75,7 +77,7 @@ template <Wanted wanted, class Exec, class V, class Compare>
 HEDDLE_FUNCTION Index find_extreme(const char* label, const Exec& exec, const V& view, const Compare& less) {
   using Body = Extreme<V, Compare, wanted>;
   typename Body::value_type best{};
-  detail::reduce_indices(label, exec, 0, detail::checked_length(exec, view), Body{view, less}, best);
+  detail::reduce_indices(label, exec, detail::checked_length(exec, view), Body{view, less}, best);
   return heddle::max<Index>(best.position, 0);
 }
 
@@ -99,7 +101,7 @@ template <Executor Exec, detail::Sequence V, class Compare = Less>
 HEDDLE_FUNCTION pair<Index, Index> minmax_element(const Exec& exec, const V& view, const Compare& less = {}) {
   using Body = detail::BothExtremes<V, Compare>;
   typename Body::value_type best{};
-  detail::reduce_indices("heddle::algorithms::minmax_element", exec, 0, detail::checked_length(exec, view),
+  detail::reduce_indices("heddle::algorithms::minmax_element", exec, detail::checked_length(exec, view),
                          Body{{view, less}, {view, less}}, best);
   return {heddle::max<Index>(best.least.position, 0), heddle::max<Index>(best.greatest.position, 0)};
 }

@@ -107,9 +107,9 @@ HEDDLE_FUNCTION T fold(const Exec& exec, Index count, const T& start, const Op& 
   constexpr const char* label = "heddle::algorithms::reduce";
   Folded<T, Op> total{};
   if constexpr (std::is_arithmetic_v<T> && std::is_same_v<Op, Plus>)
-    detail::reduce_indices(label, exec, 0, count, AddTerms<T, Term>{term}, total.value);
+    detail::reduce_indices(label, exec, count, AddTerms<T, Term>{term}, total.value);
   else
-    detail::reduce_indices(label, exec, 0, count, Fold<T, Op, Term>{op, term}, total);
+    detail::reduce_indices(label, exec, count, Fold<T, Op, Term>{op, term}, total);
   auto result = Folded<T, Op>::of(start);
   result.add(op, total);
   return result.value;

@@ -111,7 +111,7 @@ template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION Index partition_point(const Exec& exec, const V& view, const Predicate& predicate) {
   using Body = detail::Bisect<detail::Satisfies<Predicate, V>>;
   Index position = 0;
-  detail::reduce_indices("heddle::algorithms::partition_point", exec, 0, 1,
+  detail::reduce_indices("heddle::algorithms::partition_point", exec, 1,
                          Body{{predicate, view}, detail::checked_length(exec, view)}, position);
   return position;
 }

@@ -5,6 +5,7 @@
 namespace heddle::algorithms {
 namespace detail {
 
+/// For a pattern that is not empty. Most places fail on its first element, which a loop over them keeps at hand.
 template <class V, class Pattern, class Same>
 struct PatternStarts {
   V view;
@@ -13,7 +14,9 @@ struct PatternStarts {
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION bool operator()(Index i) const {
-    for (Index k = 0; k < static_cast<Index>(pattern.extent(0)); ++k)
+    if (!same(view(i), pattern(0))) [[likely]]
+      return false;
+    for (Index k = 1; k < static_cast<Index>(pattern.extent(0)); ++k)
       if (!same(view(i + k), pattern(k))) return false;
     return true;
   }
@@ -108,6 +111,7 @@ template <Executor Exec, detail::Sequence V, detail::Sequence Pattern, class Sam
 HEDDLE_FUNCTION Index search(const Exec& exec, const V& view, const Pattern& pattern, const Same& same = {}) {
   const Index length = detail::checked_length(exec, view);
   const Index starts = length - detail::checked_length(exec, pattern) + 1;
+  if (pattern.extent(0) == 0) return 0;
   const Index first = detail::first_match("heddle::algorithms::search", exec, 0, starts,
                                           detail::PatternStarts<V, Pattern, Same>{view, pattern, same});
   return first < starts ? first : length;
@@ -119,6 +123,7 @@ template <Executor Exec, detail::Sequence V, detail::Sequence Pattern, class Sam
 HEDDLE_FUNCTION Index find_end(const Exec& exec, const V& view, const Pattern& pattern, const Same& same = {}) {
   const Index length = detail::checked_length(exec, view);
   const Index starts = length - detail::checked_length(exec, pattern) + 1;
+  if (pattern.extent(0) == 0) return length;
   const Index from_last =
       detail::first_match("heddle::algorithms::find_end", exec, 0, starts,
                           detail::Backwards<detail::PatternStarts<V, Pattern, Same>>{{view, pattern, same}, starts});
