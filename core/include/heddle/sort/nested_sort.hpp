@@ -55,8 +55,9 @@ HEDDLE_FUNCTION void merge_exchange(const Team& team, Index length, const Exchan
 template <Across across, class Team, class Less, class Keys, class... Values>
 HEDDLE_FUNCTION void nested_sort(const Team& team, const Less& less, const Keys& keys, const Values&... values) {
   static_assert(((Keys::rank == 1) && ... && (Values::rank == 1)), "sort takes views of rank 1.");
-  HEDDLE_REQUIRE(((values.extent(0) == keys.extent(0)) && ...), "a sort's keys and values differ in length.",
-                 detail::fail("a sort has %zu keys and %zu values.", keys.extent(0), (values.extent(0) + ... + 0)));
+  HEDDLE_REQUIRE(
+      ((values.extent(0) == keys.extent(0)) && ...), "a sort's keys and values differ in length.",
+      detail::fail("a sort has %zu keys and %zu values.", keys.extent(0), (values.extent(0) + ... + std::size_t{0})));
   detail::merge_exchange<across>(team, static_cast<Index>(keys.extent(0)), [&](Index i, Index j) {
     const bool swaps = detail::precedes(less, keys(j), keys(i));
     detail::swap_if(swaps, keys(i), keys(j));
