@@ -18,6 +18,10 @@ endfunction()
 add_kokkos()
 target_link_libraries(solver PUBLIC Kokkos::kokkos)
 
+# Some codes are built in the folder of a problem, which they add as a subdirectory.
+file(WRITE ${PROJECT_BINARY_DIR}/CMakeLists.txt "target_compile_definitions(solver PRIVATE PROBLEM)\n")
+add_subdirectory(${PROJECT_BINARY_DIR} problem)
+
 kokkos_check(OPTIONS COMPLEX_ALIGN DEBUG_BOUNDS_CHECK)
 get_target_property(directories kokkoscore INTERFACE_INCLUDE_DIRECTORIES)
 if(NOT Kokkos_ENABLE_IMPL_VIEW_LEGACY OR NOT directories MATCHES "kokkos/include" OR Kokkos_VERSION VERSION_LESS 5)
