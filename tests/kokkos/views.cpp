@@ -79,7 +79,7 @@ template <class Layout>
 void expect_static_slices() {
   const View<int[2][3][4], Layout, HostSpace> all("all");
   static_assert(std::is_same_v<typename decltype(subview(all, 1, ALL, 2))::data_type, int[3]>);
-  EXPECT_EQ(&subview(all, 1, ALL, 2)(2), &all(1, 2, 2));
+  EXPECT_EQ(&subview(all, 1, ALL, 2)(2), &all.impl_map().reference(1, 2, 2));
   EXPECT_EQ(&subview(all, ALL, 1, ALL)(1, 3), &all(1, 1, 3));
   EXPECT_EQ(&subview(all, ALL, ALL, 3)(1, 2), &all(1, 2, 3));
   EXPECT_EQ(&subview(all, 1, ALL, ALL)(2, 3), &all(1, 2, 3));

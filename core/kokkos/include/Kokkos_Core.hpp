@@ -37,6 +37,7 @@
 #include <memory>
 #include <mutex>  // For the clocks: all of <chrono> would add half to the time that a small file takes.
 #include <numeric>
+#include <optional>
 #include <sstream>
 #include <tuple>
 #include <typeinfo>

@@ -68,6 +68,10 @@ concept MdspanOfRank = requires {
   requires M::rank() == Traits::extents_type::rank;
 };
 
+/// Defined by Kokkos's headers.
+template <class V>
+struct ViewMap;
+
 /// Defined by <heddle/mdspan.hpp>.
 template <class V>
 struct MdspanConversions;
@@ -260,6 +264,7 @@ class View : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION constexpr pointer_type data() const { return data_; }
   HEDDLE_FUNCTION constexpr pointer_type data_handle() const { return data_; }
   HEDDLE_FUNCTION constexpr const mapping_type& mapping() const { return mapping_; }
+  HEDDLE_FUNCTION auto impl_map() const { return detail::ViewMap<View>{*this}; }
   HEDDLE_FUNCTION constexpr const extents_type& extents() const { return mapping_.extents(); }
   HEDDLE_FUNCTION constexpr const detail::Allocation& allocation() const { return allocation_; }
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }

@@ -3,6 +3,17 @@
 #include <Kokkos_Macros.hpp>
 #include <heddle/core.hpp>
 
+/// What a view's `impl_map()` gives. Programs use it to take an address with no check of the indices.
+template <class V>
+struct heddle::detail::ViewMap {
+  const V& view;
+
+  template <class... Indices>
+  HEDDLE_FORCEINLINE_FUNCTION typename V::reference_type reference(Indices... indices) const {
+    return typename V::reference_type(view.data()[view.mapping()(static_cast<Index>(indices)...)]);
+  }
+};
+
 namespace heddle::Impl {
 
 using heddle::ALL_t, heddle::SpaceAccessibility;
