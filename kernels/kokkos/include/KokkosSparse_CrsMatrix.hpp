@@ -143,7 +143,8 @@ class CrsMatrix {
     heddle::Index place = -1;
     for (heddle::Index k = 0; k < static_cast<heddle::Index>(count); ++k) {
       // Columns often come in the row's own order, so the next entry is tried first.
-      if (++place >= length || entries.colidx(place) != columns[k]) {
+      ++place;
+      if (place >= length || entries.colidx(place) != columns[k]) {
         place = is_sorted
                     ? heddle::detail::bisect(0, length, [&](heddle::Index e) { return entries.colidx(e) < columns[k]; })
                     : 0;
