@@ -39,7 +39,7 @@ struct LabelledAllocation {
   static void* allocate(const char* label, std::size_t bytes, std::size_t /*logical_bytes*/ = 0) {
     void* const data = Space::allocate(bytes);
     if (data == nullptr && bytes != 0)
-      fail("%s memory has no room for \"%s\": %zu bytes.", Space::name(), label, bytes);
+      detail::fail("%s memory has no room for \"%s\": %zu bytes.", Space::name(), label, bytes);
     return data;
   }
   template <ExecutionSpace Queue>
