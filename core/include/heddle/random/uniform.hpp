@@ -49,6 +49,8 @@ struct Uniform<T> {
   HEDDLE_FUNCTION T operator()(std::uint64_t bits) const {
     const Wide unit = to_unit(bits), start = begin;
     const T value = is_halved ? 2 * std::fma(unit, width, start / 2) : std::fma(unit, width, start);
+    // So many halves round up to the end that sending them to the start would shift the mean.
+    if constexpr (std::is_same_v<T, half_t>) return value < end ? value : heddle::nextafter(end, begin);
     return value < end ? value : begin;
   }
 

@@ -75,10 +75,10 @@ struct ScratchPart {
 
   /// Gives up what `other`, which draws on the same memory, has taken.
   HEDDLE_FUNCTION void exclude(const ScratchPart& other) {
-    char* const end = next + room < other.next + other.room ? next + room : other.next + other.room;
-    if (next < other.next) next = other.next;
+    char* const end = heddle::min(next + room, other.next + other.room);
+    next = heddle::max(next, other.next);
     room = next < end ? static_cast<std::size_t>(end - next) : 0;
-    if (other.unspent < unspent) unspent = other.unspent;
+    unspent = heddle::min(unspent, other.unspent);
   }
 
   [[noreturn]] HEDDLE_FUNCTION static void overdrawn([[maybe_unused]] std::size_t bytes,
