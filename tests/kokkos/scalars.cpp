@@ -77,6 +77,9 @@ KERNEL_TEST(KokkosScalars, ArraysAndPairs) {
         both = Kokkos::tie(x, y);
         checks.expect(v == 5);
 
+        const int plain[2] = {one, 2};
+        checks.expect(Kokkos::bit_cast<Array<unsigned, 2>>(plain) == Array{1U, 2U});
+
         Kokkos::Array<SwapsItself[2], 3> left, right;
         Kokkos::kokkos_swap(left, right);
         const Kokkos::Array<int, 0> none{};

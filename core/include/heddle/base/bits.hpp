@@ -23,7 +23,16 @@ inline constexpr int bits_in = 8 * sizeof(T);
 template <class To, class From>
   requires(sizeof(To) == sizeof(From) && std::is_trivially_copyable_v<To> && std::is_trivially_copyable_v<From>)
 HEDDLE_FORCEINLINE_FUNCTION constexpr To bit_cast(const From& from) noexcept {
-  return __builtin_bit_cast(To, from);
+  if constexpr (std::is_array_v<From>) {
+    // nvcc fails on the built-in with a plain array.
+    struct {
+      unsigned char bytes[sizeof(From)];
+    } copy;
+    __builtin_memcpy(&copy, &from, sizeof(From));
+    return __builtin_bit_cast(To, copy);
+  } else {
+    return __builtin_bit_cast(To, from);
+  }
 }
 
 template <detail::BitWord T>
