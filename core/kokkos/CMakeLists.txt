@@ -7,11 +7,11 @@ math(EXPR kokkos_version_number "${kokkos_major} * 10000 + ${kokkos_minor} * 100
 include(cmake/Configuration.cmake)
 
 # Each of these headers is a part of Kokkos_Core.hpp, unless include/ has a file of that name.
-set(parts Abort AnonymousSpace Array Assert Atomic CheckUsage Clamp Complex Concepts CopyViews Core_fwd Cuda CudaSpace
-          ExecPolicy Half HIP HostSpace hwloc Layout MathematicalConstants MathematicalFunctions MemoryTraits MinMax
-          NumericTraits OpenMP Pair Parallel Parallel_Reduce PointerOwnership Printf Profiling_ProfileSection
-          Profiling_ScopedRegion Rank
-          ReductionIdentity ScratchSpace Serial Swap Timer UniqueToken Vector Vectorization View)
+set(parts Abort AnonymousSpace Array Assert Atomic CheckUsage Clamp Complex Concepts CopyViews Core_fwd Crs Cuda
+          CudaSpace ExecPolicy Half HIP HostSpace hwloc Layout MathematicalConstants MathematicalFunctions
+          MemoryPool MemoryTraits MinMax NumericTraits OpenMP Pair Parallel Parallel_Reduce PointerOwnership Printf
+          Profiling_ProfileSection Profiling_ScopedRegion Rank ReductionIdentity ScratchSpace Serial Swap Timer
+          UniqueToken Vector Vectorization View WorkGraphPolicy)
 list(TRANSFORM parts PREPEND Kokkos_)
 set(internal_parts Error InitializationSettings Profiling Profiling_Interface QuadPrecisionMath Timer Tools)
 list(TRANSFORM internal_parts PREPEND impl/Kokkos_)

@@ -18,6 +18,7 @@ endfunction()
 run(HEDDLE_PROFILE=0 TRUE "^$")
 run(HEDDLE_PROFILE=1 TRUE "\n +3 +[0-9.]+ +[0-9.]+% +[0-9.]+  step\n" "\n +1 +[0-9.]+ +[0-9.]+% +2.000 +[0-9.]+  x -> y"
     "\n +6 +7.000  [A-Za-z]+\n +3 +3.000    passing\n" "    global\n")
+run(KOKKOS_PRINT_CONFIGURATION=yes TRUE "^Heddle [0-9.]+\n.*concurrency [0-9]+")
 run(HEDDLE_PROFILE=yes FALSE "HEDDLE_PROFILE is 0 or 1")
 run(HEDDLE_TRACE=no/such/folder FALSE "HEDDLE_TRACE.*cannot be written")
 run(KOKKOS_TOOLS_LIBS=no_such_tool.so FALSE "KOKKOS_TOOLS_LIBS.*no_such_tool.so")

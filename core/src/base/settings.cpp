@@ -29,23 +29,24 @@ void check_mapping(const std::string& way) {
 
 }  // namespace
 
-#define HEDDLE_SETTER(Type, name, check)                                          \
+#define HEDDLE_DEFINE_SETTING(Type, name, check)                                  \
+  Type InitializationSettings::get_##name() const { return name##_; }             \
   InitializationSettings& InitializationSettings::set_##name(const Type& value) { \
     check(value);                                                                 \
     name##_ = value;                                                              \
     has_##name##_ = true;                                                         \
     return *this;                                                                 \
   }
-HEDDLE_SETTER(int, num_threads, check_num_threads)
-HEDDLE_SETTER(int, device_id, check_device_id)
-HEDDLE_SETTER(std::string, map_device_id_by, check_mapping)
-HEDDLE_SETTER(bool, print_configuration, static_cast<void>)
-HEDDLE_SETTER(std::string, tools_libs, static_cast<void>)
-HEDDLE_SETTER(std::string, tools_args, static_cast<void>)
-HEDDLE_SETTER(bool, tools_help, static_cast<void>)
-HEDDLE_SETTER(bool, disable_warnings, static_cast<void>)
-HEDDLE_SETTER(bool, tune_internals, static_cast<void>)
-#undef HEDDLE_SETTER
+HEDDLE_DEFINE_SETTING(int, num_threads, check_num_threads)
+HEDDLE_DEFINE_SETTING(int, device_id, check_device_id)
+HEDDLE_DEFINE_SETTING(std::string, map_device_id_by, check_mapping)
+HEDDLE_DEFINE_SETTING(bool, print_configuration, static_cast<void>)
+HEDDLE_DEFINE_SETTING(std::string, tools_libs, static_cast<void>)
+HEDDLE_DEFINE_SETTING(std::string, tools_args, static_cast<void>)
+HEDDLE_DEFINE_SETTING(bool, tools_help, static_cast<void>)
+HEDDLE_DEFINE_SETTING(bool, disable_warnings, static_cast<void>)
+HEDDLE_DEFINE_SETTING(bool, tune_internals, static_cast<void>)
+#undef HEDDLE_DEFINE_SETTING
 
 namespace detail {
 namespace {
@@ -183,10 +184,13 @@ InitializationSettings take_flags(int& argc, char** argv) {
   return found;
 }
 
-StandardOutput& StandardOutput::operator<<(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
+StandardOutput& StandardOutput::operator<<(const char* text) {
+  std::fputs(text, stdout);
   return *this;
 }
+StandardOutput& StandardOutput::operator<<(const std::string& text) { return *this << text.c_str(); }
+StandardOutput& StandardOutput::operator<<(char character) { return *this << std::string(1, character); }
+StandardOutput& StandardOutput::operator<<(int number) { return *this << std::to_string(number); }
 
 }  // namespace detail
 }  // namespace heddle

@@ -11,7 +11,7 @@ namespace heddle {
  public:                                                 \
   InitializationSettings& set_##name(const Type& value); \
   bool has_##name() const { return has_##name##_; }      \
-  Type get_##name() const { return name##_; }            \
+  Type get_##name() const;                               \
                                                          \
  private:                                                \
   Type name##_{};                                        \
@@ -52,9 +52,10 @@ InitializationSettings take_flags(int& argc, char** argv);
 
 /// As much of a stream as `print_configuration` needs, with no header.
 struct StandardOutput {
-  StandardOutput& operator<<(std::string_view text);
-  StandardOutput& operator<<(char character) { return *this << std::string_view(&character, 1); }
-  StandardOutput& operator<<(std::integral auto number) { return *this << std::to_string(number); }
+  StandardOutput& operator<<(const char* text);
+  StandardOutput& operator<<(const std::string& text);
+  StandardOutput& operator<<(char character);
+  StandardOutput& operator<<(int number);
 };
 
 }  // namespace detail
@@ -109,8 +110,10 @@ void initialize(const InitializationSettings& settings = {}) {
   detail::start(settings);
   detail::apply_settings<Host>();
   detail::apply_settings<Space>();
-  if (detail::StandardOutput out; detail::settings().get_print_configuration())
-    heddle::print_configuration<detail::StandardOutput, Space, Host>(out);
+  if constexpr (std::is_same_v<Space, DefaultExecutionSpace>) {
+    if (detail::StandardOutput out; detail::settings().get_print_configuration())
+      heddle::print_configuration<detail::StandardOutput, Space>(out);
+  }
 }
 
 template <class Space = DefaultExecutionSpace>
