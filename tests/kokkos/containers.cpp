@@ -163,7 +163,7 @@ KERNEL_TEST(MemoryPool, HandsOutEveryBlockOnceAndReusesSuperblocks) {
         });
     std::vector<std::uintptr_t> addresses = elements(held);
     std::erase(addresses, 0);
-    std::sort(addresses.begin(), addresses.end());
+    std::ranges::sort(addresses);
     ASSERT_EQ(std::ssize(addresses), blocks);
     for (Index k = 0; k < blocks; ++k) ASSERT_EQ(addresses[k] - addresses[0], std::size_t(k * 8192 / blocks));
     MemoryPoolUsage usage{};

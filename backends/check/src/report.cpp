@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <sstream>
+#include <utility>
 
 #include "timeline.hpp"
 
@@ -84,6 +87,12 @@ Element& next_element() { return elements[element_count++ % remembered]; }
 
 void report(const std::string& what, std::initializer_list<std::string> lines) {
   if (host_thread.is_rehearsing) _exit(EXIT_FAILURE);
+  // A program's handler of the first report's abort may call Heddle, as if from the kernel that it stopped.
+  static thread_local bool has_reported = false;
+  if (std::exchange(has_reported, true)) {
+    std::signal(SIGABRT, SIG_DFL);
+    std::abort();
+  }
   std::string text = "heddle check: " + what;
   for (const std::string& line : lines) text += "\n  " + line;
   detail::abort_process(text.c_str());
