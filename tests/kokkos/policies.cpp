@@ -30,6 +30,17 @@ KERNEL_TEST(KokkosPolicies, TakeHintsAndRecommendTiles) {
   EXPECT_EQ(Teams<>(1, AUTO).set_scratch_size(1, PerTeam(64), PerThread(8)).scratch_size(1, 3), 88U);
 }
 
+struct CountsItself {
+  static const unsigned count = 7;  // Declared only, so no reference can bind to it.
+  KOKKOS_FUNCTION void operator()(int /*i*/, int& sum) const { ++sum; }
+};
+
+TEST(KokkosPolicies, TakeACountByValue) {
+  int sum = -1;
+  parallel_reduce(CountsItself::count, CountsItself(), sum);
+  EXPECT_EQ(sum, 7);
+}
+
 /// Orders by distance from 3, so that no value of an int is an identity.
 struct NearerToThree {
   KOKKOS_FUNCTION bool operator()(int a, int b) const { return (a - 3) * (a - 3) < (b - 3) * (b - 3); }
@@ -58,8 +69,8 @@ KERNEL_TEST(KokkosReducers, FindTheFirstAndLastLocations) {
           if (2 * i + 1 >= count) d.min_loc_true = min(d.min_loc_true, i);
         },
         by_size, by_distance, StdIsPartitioned(part), FirstLoc(first));
-    const auto [least, greatest] = std::minmax_element(digits.begin(), digits.end());
-    const auto [nearest, farthest] = std::minmax_element(digits.begin(), digits.end(), NearerToThree());
+    const auto [least, greatest] = std::ranges::minmax_element(digits);
+    const auto [nearest, farthest] = std::ranges::minmax_element(digits, NearerToThree());
     EXPECT_EQ(std::pair(plain.min_loc, plain.max_loc),
               (std::pair<int, int>(least - digits.begin(), greatest - digits.begin())));
     EXPECT_EQ(std::pair(ordered.min_loc, ordered.max_loc),

@@ -23,6 +23,12 @@ Kokkos_Profiling_SpaceHandle handle_of(const char* space) {
   return handle;
 }
 
+/// Tools tell the library's own kernels from the program's by Kokkos's prefix.
+std::string in_kokkos_terms(const std::string& label) {
+  constexpr std::string_view own = "heddle::";
+  return label.starts_with(own) ? "Kokkos::" + label.substr(own.size()) : label;
+}
+
 unsigned topics_of(const KokkosTool::Callbacks& of) {
   const auto if_any = [](unsigned topic, auto... callbacks) { return ((callbacks != nullptr) || ...) ? topic : 0; };
   return if_any(detail::topic::kernels, of.begin_parallel_for, of.end_parallel_for, of.begin_parallel_reduce,
@@ -131,7 +137,7 @@ Tool::Ticket KokkosTool::begin(const Work& work) {
     call(work.activity == detail::Activity::reduction ? &Callbacks::begin_parallel_reduce
          : work.activity == detail::Activity::scan    ? &Callbacks::begin_parallel_scan
                                                       : &Callbacks::begin_parallel_for,
-         work.label.c_str(), work.queue.number(), &ticket.number);
+         in_kokkos_terms(work.label).c_str(), work.queue.number(), &ticket.number);
   return ticket;
 }
 

@@ -58,6 +58,13 @@ class WholeDualView {
 /// A view and its host mirror, and a note of which was changed last. Copies and slices share all three.
 template <class DataType, class... Properties>
 class DualView : public ViewTraits<DataType, Properties...> {
+  /// Memory that both sides reach is the host's when it is named with the host's execution space.
+  template <class Space>
+  static constexpr bool is_device =
+      !detail::runs_on_host<typename Space::execution_space> ||
+      (std::is_same_v<typename Space::memory_space, typename ViewTraits<DataType, Properties...>::memory_space> &&
+       (MemorySpace<Space> || detail::runs_on_host<typename ViewTraits<DataType, Properties...>::execution_space>));
+
  public:
   using traits = ViewTraits<DataType, Properties...>;
   using t_dev = View<DataType, Properties...>;
@@ -111,8 +118,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   HEDDLE_FUNCTION const t_dev& view_device() const { return d_view; }
   HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
+  /// Const, so that `auto&` binds to it.
   template <class Space>
-  HEDDLE_FUNCTION const auto view() const {  // NOLINT(readability-const-return-type): so that `auto&` binds to it.
+  HEDDLE_FUNCTION std::add_const_t<std::conditional_t<is_device<Space>, t_dev, t_host>> view() const {
     if constexpr (is_device<Space>)
       return d_view;
     else
@@ -241,11 +249,6 @@ class DualView : public ViewTraits<DataType, Properties...> {
   using Newer = detail::NewerSide;
 
   static constexpr bool is_one_view = traits::memory_space::host_accessible;
-  /// Memory that both sides reach is the host's when it is named with the host's execution space.
-  template <class Space>
-  static constexpr bool is_device = !detail::runs_on_host<typename Space::execution_space> ||
-                                    (std::is_same_v<typename Space::memory_space, typename traits::memory_space> &&
-                                     (MemorySpace<Space> || detail::runs_on_host<typename traits::execution_space>));
 
   bool has_one_side() const { return d_view.data() == h_view.data(); }
 

@@ -235,7 +235,7 @@ void copy_runs(const To& to, const From& from, const Queue&... queue) {
     to.for_each_run(0, to.size(), [&](const auto& run, Index /*first*/) { heddle::deep_copy(queue..., run, from); });
   } else {
     if ((to_is_dynamic && from.size() < to.size()) || (is_dynamic_view_v<From> && to.size() < from.size()))
-      detail::fail("deep_copy cannot copy all of a DynamicView: \"%s\" has %zu elements and \"%s\" has %zu.",
+      detail::fail(R"(deep_copy cannot copy all of a DynamicView: "%s" has %zu elements and "%s" has %zu.)",
                    to.label().c_str(), to.size(), from.label().c_str(), from.size());
     detail::for_each_run(to, 0, to_is_dynamic ? to.size() : from.size(), [&](const auto& target, Index start) {
       detail::for_each_run(from, start, start + target.size(), [&](const auto& source, Index first) {

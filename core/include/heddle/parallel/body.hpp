@@ -233,6 +233,10 @@ void for_each_batch(TeamShape& shape, Index teams, const Work& work) {
 template <class T>
 concept PolicyOrCount = BoxPolicy<T> || TeamsPolicy<T> || Number<T> || AnyView<T>;
 
+/// What a pattern takes by reference, which is all but a plain integer.
+template <class T>
+concept ReferencedWork = PolicyOrCount<T> && !std::is_integral_v<T>;
+
 /// A bare count runs where the body says, else in the default space. A view stands for its indices.
 template <class Body, class Work>
 decltype(auto) as_policy(const Work& work) {
@@ -252,3 +256,14 @@ decltype(auto) as_policy(const Work& work) {
 inline constexpr const char* unnamed = "";
 
 }  // namespace heddle::detail
+
+// A pattern takes an integer by value, as a class's static constant may have no definition to refer to.
+#define HEDDLE_PATTERN_OVER_A_COUNT(pattern)                                                          \
+  template <std::integral Count, class Body, class... Results>                                        \
+  void pattern(std::string_view label, Count count, const Body& body, Results&&... results) {         \
+    heddle::pattern(label, detail::as_policy<Body>(count), body, static_cast<Results&&>(results)...); \
+  }                                                                                                   \
+  template <std::integral Count, class Body, class... Results>                                        \
+  void pattern(Count count, const Body& body, Results&&... results) {                                 \
+    heddle::pattern(detail::unnamed, count, body, static_cast<Results&&>(results)...);                \
+  }

@@ -6,7 +6,7 @@
 namespace heddle {
 
 /// Calls the body once for each index, point or team member of `work`, which is a policy, a count or a view.
-template <detail::PolicyOrCount Work, class Body>
+template <detail::ReferencedWork Work, class Body>
 void parallel_for(std::string_view label, const Work& work, const Body& body) {
   const auto& policy = detail::as_policy<Body>(work);
   if constexpr (std::is_copy_constructible_v<Body>) {
@@ -29,9 +29,11 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
   }
 }
 
-template <detail::PolicyOrCount Work, class Body>
+template <detail::ReferencedWork Work, class Body>
 void parallel_for(const Work& work, const Body& body) {
   heddle::parallel_for(detail::unnamed, work, body);
 }
+
+HEDDLE_PATTERN_OVER_A_COUNT(parallel_for)
 
 }  // namespace heddle

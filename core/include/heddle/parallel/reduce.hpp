@@ -135,7 +135,7 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
 /// Combines what the body adds to its accumulators, one for each result. A result is a variable or a view, which get
 /// the sum (or the body's own `join`), or a reducer. A result on the host has arrived on return; a view on the device
 /// is ordered on the queue. With no result, only the body's `final` sees the value.
-template <detail::PolicyOrCount Work, class Body, class... Results>
+template <detail::ReferencedWork Work, class Body, class... Results>
 void parallel_reduce(std::string_view label, const Work& work, const Body& body, Results&&... results) {
   const auto& policy = detail::as_policy<Body>(work);
   if constexpr (detail::MayRecord<Body, Results...>) {
@@ -167,10 +167,12 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
   }
 }
 
-template <detail::PolicyOrCount Work, class Body, class... Results>
+template <detail::ReferencedWork Work, class Body, class... Results>
   requires(!detail::PolicyOrCount<Body>)
 void parallel_reduce(const Work& work, const Body& body, Results&&... results) {
   heddle::parallel_reduce(detail::unnamed, work, body, static_cast<Results&&>(results)...);
 }
+
+HEDDLE_PATTERN_OVER_A_COUNT(parallel_reduce)
 
 }  // namespace heddle

@@ -19,7 +19,7 @@ void launch_scan(const Policy& policy, const Body& body, const R& combiner, Tota
 
 /// Calls `body(i, running, final)`, which adds index i's term to `running`. For each index exactly one call is final,
 /// and there `running` starts as the join of all earlier terms. Other calls must have no side effects.
-template <detail::PolicyOrCount Work, class Body>
+template <detail::ReferencedWork Work, class Body>
 void parallel_scan(std::string_view label, const Work& work, const Body& body) {
   const auto& policy = detail::as_policy<Body>(work);
   if constexpr (std::is_copy_constructible_v<Body>) {
@@ -39,7 +39,7 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body) {
 }
 
 /// Also gives the join of all the terms, to a variable, a view or a reducer.
-template <detail::PolicyOrCount Work, class Body, class Result>
+template <detail::ReferencedWork Work, class Body, class Result>
 void parallel_scan(std::string_view label, const Work& work, const Body& body, Result&& total) {
   const auto& policy = detail::as_policy<Body>(work);
   if constexpr (detail::MayRecord<Body, Result>) {
@@ -58,10 +58,12 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body, R
                         detail::destination_of(policy.space(), total));
 }
 
-template <detail::PolicyOrCount Work, class Body, class... Result>
+template <detail::ReferencedWork Work, class Body, class... Result>
   requires(sizeof...(Result) <= 1 && !detail::PolicyOrCount<Body>)
 void parallel_scan(const Work& work, const Body& body, Result&&... total) {
   heddle::parallel_scan(detail::unnamed, work, body, static_cast<Result&&>(total)...);
 }
+
+HEDDLE_PATTERN_OVER_A_COUNT(parallel_scan)
 
 }  // namespace heddle

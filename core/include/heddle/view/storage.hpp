@@ -102,6 +102,7 @@ void initialise([[maybe_unused]] const Options& options, [[maybe_unused]] const 
                 [[maybe_unused]] Index count) {
   using Memory = typename Device::memory_space;
   using Given = typename Options::queue_type;
+  if (count == 0) return;
   if constexpr (!Options::initializes) {
     return;
   } else if constexpr (is_sequential<T, Options>) {

@@ -30,8 +30,7 @@ HEDDLE_FUNCTION T* view_wrap(T* data) {
 
 /// Whether `From` converts to `To` whatever its extents.
 template <class To, class From, class T = std::remove_cvref_t<To>, class F = std::remove_cvref_t<From>>
-inline constexpr bool is_always_assignable_v =
-    detail::ViewConverts<T, F> && T::extents_type::rank_dynamic >= F::extents_type::rank_dynamic;
+inline constexpr bool is_always_assignable_v = detail::ViewConverts<T, F> && T::rank_dynamic() >= F::rank_dynamic();
 template <class To, class From>
 struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
 
