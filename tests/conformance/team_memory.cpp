@@ -36,8 +36,9 @@ KERNEL_TEST(TeamMemory, AskedForByTeamOrByThreadServesBoth) {
   }
 }
 
-KERNEL_TEST(TeamMemory, IsNotSpentTwice) {
-  if (!detail::runs_on_host<Space>) GTEST_SKIP() << "a GPU that has failed cannot be used again";
+// A GPU that has failed cannot be used again.
+#ifndef HEDDLE_GPU_NAME
+TEST(TeamMemory, IsNotSpentTwice) {
   for (const bool by_team : {true, false}) {
     for (const bool team_first : {true, false}) {
       const auto teams = Teams<>(1, 2).set_scratch_size(0, PerTeam(by_team ? 32 : 0), PerThread(by_team ? 0 : 16));
@@ -50,6 +51,7 @@ KERNEL_TEST(TeamMemory, IsNotSpentTwice) {
     }
   }
 }
+#endif
 
 KERNEL_TEST(TeamMemory, IsAlignedToItsElementsAndReachesEitherLevel) {
   const Checks checks;
