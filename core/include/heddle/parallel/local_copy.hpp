@@ -21,16 +21,15 @@ struct LoneThread {
   HEDDLE_FUNCTION void team_barrier() const {}
 };
 
+template <class V>
+concept PlainlyStrided = StridedMapping<typename V::mapping_type> && !V::memory_traits::is_atomic;
+
 /// Whether element k of one span is element k of the other. A value fits any span.
 template <class To, class From>
 HEDDLE_FUNCTION bool have_alike_spans(const To& to, [[maybe_unused]] const From& from) {
-  constexpr bool is_plain = StridedMapping<typename To::mapping_type> && !To::memory_traits::is_atomic;
-  if constexpr (is_plain && std::is_same_v<From, typename To::value_type>)
+  if constexpr (PlainlyStrided<To> && std::is_same_v<From, typename To::value_type>)
     return to.span_is_contiguous();
-  else if constexpr (requires {
-                       requires is_plain && StridedMapping<typename From::mapping_type> &&
-                                    !From::memory_traits::is_atomic;
-                     })
+  else if constexpr (PlainlyStrided<To> && PlainlyStrided<From>)
     return to.span_is_contiguous() && detail::strides_of(to.mapping()) == detail::strides_of(from.mapping());
   else
     return false;

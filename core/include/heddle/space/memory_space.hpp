@@ -104,6 +104,10 @@ struct DefaultHostSpace : std::type_identity<DefaultHostExecutionSpace> {};
 template <class Space, class Memory>
 inline constexpr bool reaches = SpaceAccessibility<Space, Memory>::accessible;
 
+/// False for what is no queue.
+template <class Queue, class Memory>
+concept QueueThatReaches = ExecutionSpace<Queue> && reaches<Queue, Memory>;
+
 template <class Space>
 inline constexpr bool runs_on_host = std::is_same_v<typename Space::memory_space, HostSpace>;
 

@@ -86,8 +86,8 @@ void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
   if (detail::has_shape(view, sizes...)) return;
   const auto options = detail::options_for(option, view);
   const V resized(options, sizes...);
-  using Given = decltype(options.queue);
-  if constexpr (requires { requires ExecutionSpace<Given> && detail::reaches<Given, typename V::memory_space>; }) {
+  using Given = typename decltype(options)::queue_type;
+  if constexpr (detail::QueueThatReaches<Given, typename V::memory_space>) {
     detail::copy_common_part<decltype(options)>(options.queue, resized, view);
   } else {
     const auto queue = detail::queue_for(resized);

@@ -108,7 +108,7 @@ void initialise([[maybe_unused]] const Options& options, [[maybe_unused]] const 
   } else if constexpr (is_sequential<T, Options>) {
     static_assert(Memory::host_accessible, "SequentialHostInit needs memory that the host can reach.");
     detail::construct_in_order(storage, count);
-  } else if constexpr (requires { requires ExecutionSpace<Given> && reaches<Given, Memory>; }) {
+  } else if constexpr (QueueThatReaches<Given, Memory>) {
     detail::construct_elements(options.queue, storage, count);
   } else {
     const auto queue = detail::queue_at<typename Device::execution_space>(storage.data);
