@@ -60,8 +60,8 @@ KERNEL_TEST(TeamMemory, IsAlignedToItsElementsAndReachesEitherLevel) {
   parallel_for(
       teams, HEDDLE_LAMBDA(Team team) {
         const ScratchOf<int> odd(team.team_scratch(0), 1);
-        const ScratchOf<Counts<4>> wide(team.team_scratch(0), 2);
-        checks.expect(reinterpret_cast<std::uintptr_t>(wide.data()) % sizeof(Counts<4>) == 0);
+        const ScratchOf<Counts<3>> wide(team.team_scratch(0), 2);
+        checks.expect(reinterpret_cast<std::uintptr_t>(wide.data()) % sizeof(Counts<3>) == 0);
         const char* const far = static_cast<char*>(team.team_shmem().get_shmem(8, 1));
         checks.expect(team.team_scratch(1).get_shmem(8) == far + 8);
       });

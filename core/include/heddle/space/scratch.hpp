@@ -46,15 +46,21 @@ struct ScratchPart {
   int sharers = 0;  // The team's size, once its threads draw on the team's memory.
   int rank = 0;
 
-  HEDDLE_FUNCTION std::size_t padding_for(std::size_t alignment) const {
-    return -reinterpret_cast<std::uintptr_t>(next) & (alignment - 1);
+  /// Moves on to a multiple of `unit`, if that leaves the pieces after the next `bytes` room for their own padding.
+  HEDDLE_FUNCTION void pad_if_spare(std::size_t bytes, std::size_t unit) {
+    constexpr std::size_t ample = 128;
+    const std::size_t padding = (unit - reinterpret_cast<std::uintptr_t>(next) % unit) % unit;
+    if (sharers != 0 || bytes == 0 || unspent + padding + heddle::min(unspent - bytes, std::size_t{ample}) > room)
+      return;
+    next += padding;
+    room -= padding;
   }
 
   HEDDLE_FUNCTION void* take(std::size_t bytes, std::size_t alignment) {
     if (bytes == 0) return next;
     is_used = true;
     if (sharers != 0) return take_from_end(bytes, alignment);
-    const std::size_t padding = padding_for(alignment);
+    const std::size_t padding = -reinterpret_cast<std::uintptr_t>(next) & (alignment - 1);
     if (bytes > unspent || padding + bytes > room) overdrawn(bytes, heddle::min(unspent, room));
     char* const piece = next + padding;
     next = piece + bytes;
@@ -130,15 +136,11 @@ class ScratchMemorySpace {
     return get_shmem_aligned(bytes, default_alignment, level);
   }
 
-  /// Takes `count` elements. While there is padding to spare they are aligned to their size, which allows wide loads.
+  /// Takes `count` elements. Where there is padding to spare they are aligned to their size, which allows wide loads.
   template <class T>
   HEDDLE_FUNCTION T* take(std::size_t count) const {
-    constexpr std::size_t natural = heddle::min(sizeof(T) & -sizeof(T), memory_alignment);
-    std::size_t alignment = alignof(T);
-    if constexpr (natural > alignof(T))
-      if (current_.sharers == 0 && current_.unspent + 2 * current_.padding_for(natural) <= current_.room)
-        alignment = natural;
-    return static_cast<T*>(current_.take(count * sizeof(T), alignment));
+    if constexpr (sizeof(T) > alignof(T)) current_.pad_if_spare(count * sizeof(T), sizeof(T));
+    return static_cast<T*>(current_.take(count * sizeof(T), alignof(T)));
   }
 
  private:
