@@ -108,6 +108,7 @@ class MemoryPool {
 
   // Which superblocks will do, in the order in which they are tried.
   static constexpr int same_size = 0, or_empty = 1, larger_size = 2;
+  static constexpr std::uint64_t none = ~std::uint64_t{0};
 
   auto states_on_host() const { return heddle::create_mirror_view_and_copy(HostSpace(), states_); }
 
@@ -115,29 +116,36 @@ class MemoryPool {
     return heddle::bit_width(heddle::max(bytes, min_block_size()) - 1);
   }
 
-  /// Goes once round the superblocks, from the last one that served this size.
+  /// Goes once round the superblocks, from the last one that served this size. A search for an empty one starts at the
+  /// first, so that threads which all need one agree on it.
   HEDDLE_FUNCTION void* search_for(int bits, int search) const {
-    if (shape_.superblocks == 0) return nullptr;
-    const int hint = heddle::atomic_load(&hints_(bits));
-    int superblock = hint;
-    do {
-      std::uint64_t* const address = &states_(superblock);
-      std::uint64_t state = heddle::atomic_load(address);
-      if (search != same_size && Shape::count(state) == 0) {
-        heddle::atomic_compare_exchange(address, state, std::uint64_t(bits) << Shape::count_bits);
-        state = heddle::atomic_load(address);
-      }
-      if (has_room(state, bits, search)) {
-        state = heddle::atomic_fetch_inc(address);
-        if (has_room(state, bits, search)) {
-          if (superblock != hint) heddle::atomic_store(&hints_(bits), superblock);
-          return take(superblock, state);
-        }
-        heddle::atomic_dec(address);
-      }
-      superblock = superblock + 1 < shape_.superblocks ? superblock + 1 : 0;
-    } while (superblock != hint);
+    const int hint = shape_.superblocks == 0 ? 0 : heddle::atomic_load(&hints_(bits));
+    int superblock = search == same_size ? hint : 0;
+    for (int left = shape_.superblocks; left > 0;
+         --left, superblock = superblock + 1 < shape_.superblocks ? superblock + 1 : 0) {
+      const std::uint64_t state = reserve(&states_(superblock), bits, search);
+      if (state == none) continue;
+      if (superblock != hint) heddle::atomic_store(&hints_(bits), superblock);
+      return take(superblock, state);
+    }
     return nullptr;
+  }
+
+  /// The state before this thread's block was counted, or `none`.
+  HEDDLE_FUNCTION std::uint64_t reserve(std::uint64_t* address, int bits, int search) const {
+    std::uint64_t state = heddle::atomic_load(address);
+    // One step gives an empty superblock its size and its first block, so that no other size can take it in between.
+    const std::uint64_t claimed = static_cast<std::uint64_t>(bits) << Shape::count_bits;
+    while (search != same_size && Shape::count(state) == 0) {
+      const std::uint64_t seen = heddle::atomic_compare_exchange(address, state, claimed + 1);
+      if (seen == state) return claimed;
+      state = seen;
+    }
+    if (!has_room(state, bits, search)) return none;
+    state = heddle::atomic_fetch_inc(address);
+    if (has_room(state, bits, search)) return state;
+    heddle::atomic_dec(address);
+    return none;
   }
 
   HEDDLE_FUNCTION bool has_room(std::uint64_t state, int bits, int search) const {
