@@ -80,6 +80,15 @@ KERNEL_TEST(KokkosReducers, FindTheFirstAndLastLocations) {
   }
 }
 
+TEST(KokkosReducers, FindTheGreatestAtAnUnsignedZero) {
+  MinMaxLocScalar<int, unsigned> found{};
+  const MinMaxFirstLastLoc reducer(found);
+  reducer.init(found);
+  reducer.join(found, {1, 1, 1, 1});
+  reducer.join(found, {9, 9, 0, 0});
+  EXPECT_EQ(std::pair(found.max_val, found.max_loc), std::pair(9, 0U));
+}
+
 struct GreatestFromSum : Sum<int> {
   using reducer = GreatestFromSum;
   using Sum<int>::Sum;

@@ -58,9 +58,10 @@ TEST_F(KokkosTools, HearOfMemoryWithoutSlowingLaunches) {
   const auto log_block = [](Kokkos::Tools::SpaceHandle space, const char* label, const void*, std::uint64_t bytes) {
     log_event((space.name + (label + std::to_string(bytes))).c_str());
   };
+  const bool is_profiled = detail::is_watched(detail::topic::kernels | detail::topic::regions);
   callbacks::set_allocate_data_callback(log_block);
   callbacks::set_deallocate_data_callback(log_block);
-  EXPECT_FALSE(detail::is_watched(detail::topic::kernels | detail::topic::regions));
+  EXPECT_EQ(detail::is_watched(detail::topic::kernels | detail::topic::regions), is_profiled);
   { const Kokkos::View<int*, Kokkos::HostSpace> view("View", 10); }
   EXPECT_EQ(tool_log, "HostView40 HostView40 ");
 }

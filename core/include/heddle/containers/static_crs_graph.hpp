@@ -126,9 +126,9 @@ auto create_mirror(const StaticCrsGraph<Properties...>& graph) {
     heddle::deep_copy(copy, view);
     return copy;
   };
-  using Graph = StaticCrsGraph<Properties...>;
-  StaticCrsGraph<typename Graph::data_type, typename Graph::array_layout,
-                 typename Graph::entries_type::host_mirror_space, void, typename Graph::size_type>
+  using Source = StaticCrsGraph<Properties...>;
+  StaticCrsGraph<typename Source::data_type, typename Source::array_layout,
+                 typename Source::entries_type::host_mirror_space, void, typename Source::size_type>
       mirror(copy_of(graph.entries), copy_of(graph.row_map));
   mirror.row_block_offsets = copy_of(graph.row_block_offsets);
   return mirror;

@@ -128,13 +128,13 @@ void get_crs_transpose_counts(Counts& counts, const Crs<Properties...>& graph,
 /// Reverses every edge of a graph whose entries are its own rows. Each row of the result is in rising order.
 template <class... Properties>
 void transpose_crs(Crs<Properties...>& to, const Crs<Properties...>& from) {
-  using Graph = Crs<Properties...>;
-  using Queue = typename Graph::execution_space;
-  using Steps = detail::TransposeRows<Graph>;
+  using Rows = Crs<Properties...>;
+  using Queue = typename Rows::execution_space;
+  using Steps = detail::TransposeRows<Rows>;
   Steps steps{{}, from, {}};
   heddle::get_crs_transpose_counts(steps.unplaced, from);
   const auto total = heddle::get_crs_row_map_from_counts(steps.to.row_map, steps.unplaced, "transpose_row_map");
-  steps.to.entries = typename Graph::entries_type(heddle::view_alloc("transpose_entries", WithoutInitializing), total);
+  steps.to.entries = typename Rows::entries_type(heddle::view_alloc("transpose_entries", WithoutInitializing), total);
   heddle::parallel_for("heddle::transpose_crs", RangePolicy<Queue, typename Steps::Place>(0, from.numRows()), steps);
   heddle::parallel_for("heddle::transpose_crs", RangePolicy<Queue, typename Steps::Sort>(0, from.numRows()), steps);
   Queue().fence();

@@ -67,18 +67,24 @@ struct End {
     std::conditional_t<Least, Min<T>, Max<T>>().init(value);
     Earliest().init(location);
   }
+  /// Under a comparator of the user's no value is an identity, so a side that has seen nothing must be told apart.
+  HEDDLE_FUNCTION static bool is_reset(const T& value, const Location& location) {
+    T nothing;
+    Location nowhere;
+    reset(nothing, nowhere);
+    if constexpr (std::equality_comparable<T>)
+      return location == nowhere && value == nothing;
+    else
+      return location == nowhere;
+  }
   HEDDLE_CALLS_USER_CODE
   template <class Less>
   HEDDLE_FUNCTION static void keep_better(const Less& less, T& value, Location& location, const T& other,
                                           const Location& other_location) {
-    // Under a comparator of the user's no value is an identity, so an empty side is known by its location.
-    Location nowhere;
-    Earliest().init(nowhere);
-    if (other_location == nowhere && location != nowhere) return;
-    const bool is_tied = !less(value, other) && !less(other, value);
-    const bool is_better =
-        is_tied ? (First ? other_location < location : location < other_location) : less(other, value) == Least;
-    if (is_better || (location == nowhere && other_location != nowhere)) {
+    if (is_reset(other, other_location)) return;
+    const bool wins_ties = First ? other_location < location : location < other_location;
+    if (is_reset(value, location) || (Least ? less(other, value) : less(value, other)) ||
+        (wins_ties && !(Least ? less(value, other) : less(other, value)))) {
       value = other;
       location = other_location;
     }

@@ -76,13 +76,13 @@ template <class... Properties, class Body>
 void parallel_for(std::string_view label, const WorkGraphPolicy<Properties...>& policy, const Body& body) {
   using Policy = WorkGraphPolicy<Properties...>;
   using Queue = typename Policy::execution_space;
-  using Graph = typename Policy::graph_type;
-  using Rounds = detail::WorkRounds<Graph, std::remove_cvref_t<decltype(detail::bound<Policy>(body))>>;
+  using Successors = typename Policy::graph_type;
+  using Rounds = detail::WorkRounds<Successors, std::remove_cvref_t<decltype(detail::bound<Policy>(body))>>;
   const auto items = static_cast<Index>(policy.graph().numRows());
   Rounds rounds{policy.graph(),
                 detail::bound<Policy>(body),
                 {},
-                typename Graph::entries_type(heddle::view_alloc("ready", WithoutInitializing), items),
+                typename Successors::entries_type(heddle::view_alloc("ready", WithoutInitializing), items),
                 decltype(Rounds::ready_count)("ready count")};
   heddle::get_crs_transpose_counts(rounds.waiting, policy.graph(), "predecessors");
   Index done = 0, ready = 0, stuck = 0;
