@@ -231,8 +231,10 @@ void for_each_run(const V& view, Index begin, Index end, const Visit& visit) {
 template <class To, class From, class... Queue>
 void copy_runs(const To& to, const From& from, const Queue&... queue) {
   constexpr bool to_is_dynamic = is_dynamic_view_v<To>;
+  // nvcc 12.6 cannot expand the pack within nested lambdas.
+  const auto copy = [&](const auto& target, const auto& source) { heddle::deep_copy(queue..., target, source); };
   if constexpr (!AnyView<From> && !is_dynamic_view_v<From>) {
-    to.for_each_run(0, to.size(), [&](const auto& run, Index /*first*/) { heddle::deep_copy(queue..., run, from); });
+    to.for_each_run(0, to.size(), [&](const auto& run, Index /*first*/) { copy(run, from); });
   } else {
     if ((to_is_dynamic && from.size() < to.size()) || (is_dynamic_view_v<From> && to.size() < from.size()))
       detail::fail(R"(deep_copy cannot copy all of a DynamicView: "%s" has %zu elements and "%s" has %zu.)",
@@ -240,7 +242,7 @@ void copy_runs(const To& to, const From& from, const Queue&... queue) {
     detail::for_each_run(to, 0, to_is_dynamic ? to.size() : from.size(), [&](const auto& target, Index start) {
       detail::for_each_run(from, start, start + target.size(), [&](const auto& source, Index first) {
         const pair<Index, Index> place(first - start, first - start + source.size());
-        heddle::deep_copy(queue..., heddle::subview(target, place), source);
+        copy(heddle::subview(target, place), source);
       });
     });
   }
