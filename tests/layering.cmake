@@ -38,7 +38,7 @@ set(backend_words "${vendor_words}|(^|[^A-Za-z_])(Cuda|HIP|Gpu|OpenMP|Serial)(::
 
 # Core's layers, from the lowest. The tools stand beside `atomic`, and only the hooks in `base` reach them.
 set(core config)
-foreach(layer base atomic space launch view host policy parallel containers sort random)
+foreach(layer base atomic space launch view host policy parallel containers sort random simd)
   string(APPEND core "|${layer}")
   hold("core/include/heddle/${layer}/*pp;core/src/${layer}/*pp" "${core}" "core/src/(${core})" "${backend_words}")
 endforeach()

@@ -32,6 +32,9 @@ foreach(name AdjacentDifference AdjacentFind AllOf AnyOf Copy CopyBackward CopyI
              TransformReduce Unique UniqueCopy)
   file(CONFIGURE OUTPUT include/std_algorithms/Kokkos_${name}.hpp CONTENT "#include <Kokkos_StdAlgorithms.hpp>\n")
 endforeach()
+foreach(name AVX2 AVX512 Common Common_Math NEON SVE Scalar)
+  file(CONFIGURE OUTPUT include/Kokkos_SIMD_${name}.hpp CONTENT "#include <Kokkos_SIMD.hpp>\n")
+endforeach()
 file(CONFIGURE OUTPUT include/impl/Kokkos_Profiling_C_Interface.h CONTENT "#include <heddle/base/kokkos_tool.h>\n")
 
 heddle_add_host_sources(heddle src/hwloc.cpp src/tools.cpp)

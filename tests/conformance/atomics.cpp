@@ -113,12 +113,30 @@ KERNEL_TEST(Atomics, ReturnEachValueOnce) {
   }
 }
 
+/// A count in the first part of a value, and its negative in the last. Returns -1 if they disagree.
+template <class T>
+int count_in(const T& value) {
+  if constexpr (std::is_integral_v<T>)
+    return value;
+  else if constexpr (requires { value.imag(); })
+    return value.real() == -value.imag() ? static_cast<int>(value.real()) : -1;
+  else
+    return value.count[0] == -value.count[2] ? static_cast<int>(value.count[0]) : -1;
+}
+
 KERNEL_TEST(Atomics, ExchangeLosesNothing) {
   const View<double, Space> cell("cell");
   double taken = 0;
   parallel_reduce(
       Range<>(1, contenders + 1), HEDDLE_LAMBDA(int i, double& sum) { sum += atomic_exchange(&cell(), i); }, taken);
   EXPECT_EQ(taken + value_of(cell), 0.5 * contenders * (contenders + 1));
+
+  const View<complex<double>, Space> wide("wide");
+  complex<double> both;
+  parallel_reduce(
+      Range<>(1, contenders + 1),
+      HEDDLE_LAMBDA(int i, complex<double>& sum) { sum += atomic_exchange(&wide(), complex<double>(i, -i)); }, both);
+  EXPECT_EQ(count_in(both + value_of(wide)), contenders * (contenders + 1) / 2);
 }
 
 KERNEL_TEST(Atomics, NotANumberEnds) {
@@ -132,6 +150,62 @@ KERNEL_TEST(Atomics, ObjectsWiderThanAWord) {
   const Vector<Counts<3>> cells("cells", 2);
   parallel_for(Range<>(0, 600), HEDDLE_LAMBDA(int i) { atomic_add(&cells(i % 2), Counts<3>{{1, 2, 3}}); });
   for (const Counts<3>& cell : elements(cells)) EXPECT_TRUE(cell.count[0] == 300 && cell.count[2] == 900);
+}
+
+/// Some threads take no part, and a wave's others meet on a few addresses in an irregular pattern.
+template <class T>
+void check_tickets(T one) {
+  constexpr int addresses = 3, count = is_fast ? 60000 : 900;
+  const Vector<T> cells("cells", addresses), seen = poisoned<T>(count);
+  parallel_for(
+      Range<>(0, count), HEDDLE_LAMBDA(int i) {
+        if (const int cell = static_cast<int>(mix(i) % 4); cell < addresses)
+          seen(i) = atomic_fetch_add(&cells(cell), one);
+      });
+  const std::vector<T> tickets = elements(seen), totals = elements(cells);
+  for (int cell = 0; cell < addresses; ++cell) {
+    std::vector<int> drawn;
+    for (int i = 0; i < count; ++i)
+      if (static_cast<int>(mix(i) % 4) == cell) drawn.push_back(count_in(tickets[i]));
+    std::ranges::sort(drawn);
+    std::vector<int> all(drawn.size());
+    std::iota(all.begin(), all.end(), 0);
+    EXPECT_TRUE(drawn == all && count_in(totals[cell]) == static_cast<int>(all.size())) << sizeof(T) << " bytes";
+  }
+}
+
+TEST(Atomics, ContendedUpdatesOfEveryWidthSeeEachValueOnce) {
+  check_tickets(short{1});
+  check_tickets(complex<float>(1, -1));
+  check_tickets(complex<double>(1, -1));
+  check_tickets(Counts<3>{{1, 0, -1}});
+}
+
+template <class T>
+void check_real_extremes() {
+  constexpr T infinity = std::numeric_limits<T>::infinity(), nan = std::numeric_limits<T>::quiet_NaN();
+  const std::vector<T> values{-infinity, -3, -1, -std::numeric_limits<T>::denorm_min(), 0, 2, 5, infinity, nan, -nan};
+  const int n = static_cast<int>(values.size());
+  const Vector<T> given("given", n), least("least", n * n), most("most", n * n);
+  deep_copy(given, View<const T*, HostSpace>(values.data(), n));
+  parallel_for(
+      Range<>(0, n * n), HEDDLE_LAMBDA(int k) {
+        least(k) = most(k) = given(k / n);
+        atomic_min(&least(k), given(k % n));
+        atomic_max(&most(k), given(k % n));
+      });
+  const std::vector<T> low = elements(least), high = elements(most);
+  for (int k = 0; k < n * n; ++k) {
+    const T held = values[k / n], offered = values[k % n];
+    EXPECT_TRUE(std::isnan(held) ? std::isnan(low[k]) && std::isnan(high[k])
+                                 : low[k] == std::min(held, offered) && high[k] == std::max(held, offered))
+        << held << " and " << offered;
+  }
+}
+
+TEST(Atomics, ExtremesOfRealsOfEitherSign) {
+  check_real_extremes<float>();
+  check_real_extremes<double>();
 }
 
 KERNEL_TEST(Atomics, ThroughAViewsTrait) {

@@ -50,7 +50,10 @@ KERNEL_TEST(BinnedSums, AreExactOverANarrowRangeAndTheSameInAnyOrder) {
     parallel_reduce(
         Range<>(queue, 0, count), HEDDLE_LAMBDA(Index i, BinnedSum & part) { part += term(i * 7 % count); }, Sum(sum));
     EXPECT_EQ(sum.value(), backwards.value());
+    EXPECT_EQ(parallel_sum<BinnedSum>(Range<>(queue, 0, count), term).value(), backwards.value());
   }
+  const auto with_infinity = HEDDLE_LAMBDA(Index i) { return i == 777 ? -HUGE_VAL : 1.0; };
+  EXPECT_EQ(parallel_sum<BinnedSum>(Range<>(0, count), with_infinity).value(), -HUGE_VAL);
 }
 
 }  // namespace heddle::test

@@ -63,6 +63,46 @@ struct Histogram {
   }
 };
 
+struct MixedSums {
+  double weight = 0;
+  int count = 0;
+  float small = 0;
+
+  HEDDLE_FUNCTION void operator+=(const MixedSums& other) {
+    weight += other.weight;
+    count += other.count;
+    small += other.small;
+  }
+};
+
+/// A CPU spreads these over lanes, member by member, once a loop is long enough.
+KERNEL_TEST(CompoundReductions, StructsAndSeveralSumsInVectorLoops) {
+  const Checks checks;
+  parallel_for(
+      Teams<>(70, 1, 4), HEDDLE_LAMBDA(const Team& team) {
+        const int n = team.league_rank(), sum = n * (n - 1) / 2;
+        MixedSums mixed;
+        parallel_reduce(ThreadVectorRange(team, n), [](int k, MixedSums& part) { part += {0.5 * k, -k, 1}; }, mixed);
+        checks.expect(mixed.weight == 0.5 * sum && mixed.count == -sum && mixed.small == n);
+        Counts<5> counts;
+        parallel_reduce(ThreadVectorRange(team, n), [](int k, Counts<5>& part) { ++part.count[k % 5]; }, counts);
+        checks.expect(static_cast<int>(counts.count[1]) == (n + 3) / 5 && static_cast<int>(counts.count[4]) == n / 5);
+        complex<float> turns;
+        double most = 0;
+        int odd = 0;
+        parallel_reduce(
+            ThreadVectorRange(team, -1, n),
+            [](int k, complex<float>& z, double& top, int& count) {
+              z += complex<float>(1, k);
+              top = heddle::max<double>(top, k);
+              count += k & 1;
+            },
+            turns, Max<double>(most), odd);
+        checks.expect(turns == complex<float>(n + 1, sum - 1) && most == n - 1 && odd == n / 2 + 1);
+      });
+  EXPECT_TRUE(checks.all_held());
+}
+
 TEST(CompoundReductions, ArraysOfRunTimeLength) {
   for (const auto& [count, length] : {pair(0, 3), pair(5, 1), pair(50000, 1000), pair(9000, 4500), pair(100000, 7),
                                       pair(is_fast ? 5000000 : 900, 130), pair(is_fast ? 5000000 : 900, 30)}) {

@@ -12,7 +12,7 @@ testing::AssertionResult each_once(const Vector<int>& visits) {
 }
 
 KERNEL_TEST(Loops, RangesVisitEachIndexOnce) {
-  for (const Index count : {0, 1, 31, 256, 257, 5000, 1200001}) {
+  for (const Index count : {0, 1, 31, 256, 257, 5000, 1200001, is_fast ? 9000011 : 20011}) {
     for (const Index begin : {Index{0}, Index{-7}, Index{1} << 40}) {
       const Vector<int> visits("visits", count);
       parallel_for(Range<>(begin, begin + count), HEDDLE_LAMBDA(Index i) { ++visits(i - begin); });

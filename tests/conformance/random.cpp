@@ -88,4 +88,79 @@ KERNEL_TEST(RandomNumbers, EachDrawOfAGeneratorKeepsToItsRange) {
   EXPECT_NEAR(heads, 200, 50);
 }
 
+KERNEL_TEST(RandomNumbers, FillsAreWhatPhiloxGivesInAnyLayout) {
+  const View<std::uint64_t***, LayoutLeft, Space> left("left", 37, 3, 29);
+  const View<complex<double>***, LayoutRight, Space> right("right", 37, 3, 29);
+  const RandomPool<Space> pool(0x123456789ABCDEF);
+  fill_random(left, pool, 0.0, 0x1p40);
+  fill_random(right, pool, complex<double>(1, 1));
+  const auto integers = on_host(left);
+  const auto parts = on_host(right);
+  const auto joined = [](std::uint64_t low, std::uint64_t high) { return high << 32 | low; };
+  for (int k = 0; k < 37 * 3 * 29; ++k) {
+    const auto first = philox(pool.seed(), k, 0), second = philox(pool.seed(), k, 1);
+    ASSERT_EQ(integers(k / 87, k / 29 % 3, k % 29), joined(first[0], first[1]) >> 24);
+    ASSERT_EQ(parts(k / 87, k / 29 % 3, k % 29),
+              complex<double>(joined(second[0], second[1]) >> 11, joined(second[2], second[3]) >> 11) * 0x1p-53);
+  }
+}
+
+/// The share of draws in each of eight equally likely stretches, and how successive draws go together.
+KERNEL_TEST(RandomNumbers, NormalDrawsAreNormalAndIndependent) {
+  constexpr int count = is_fast ? 400000 : 10000;
+  Counts<12> sums;
+  parallel_reduce(
+      Range<>(0, count),
+      HEDDLE_LAMBDA(int i, Counts<12>& part) {
+        RandomGenerator generator(5, i, 0);
+        const double x = generator.normal(), y = generator.normal(), z = generator.normal();
+        for (const double draw : {x, y, z}) ++part.count[static_cast<int>(4 * erfc(draw / numbers::sqrt2))];
+        part.count[8] += x * y;
+        part.count[9] += (x * x - 1) * (y * y - 1) / 2;
+        part.count[10] += z * RandomGenerator(5, i, 1).normal() + x * RandomGenerator(5, i + 1, 0).normal();
+        part.count[11] += (x * x * x * x - 3) / 10;
+      },
+      sums);
+  for (int k = 0; k < 8; ++k) EXPECT_NEAR(sums.count[k], 3 * count / 8.0, 3 * std::sqrt(count)) << k;
+  for (int k = 8; k < 12; ++k) EXPECT_NEAR(sums.count[k], 0, 5 * std::sqrt(count)) << k;
+}
+
+KERNEL_TEST(RandomNumbers, AGeneratorOfAnIndexAndAStepIsTheSameEverywhere) {
+  const Vector<std::uint64_t> drawn = poisoned<std::uint64_t>(500);
+  for (const Space& queue : varied_queues()) {
+    parallel_for(Range<>(queue, 0, 500), HEDDLE_LAMBDA(int i) { drawn(i) = RandomGenerator(9, i, 4).urand64(); });
+    const std::vector<std::uint64_t> got = elements(drawn);
+    for (int i = 0; i < 500; ++i) ASSERT_EQ(got[i], RandomGenerator(9, i, 4).urand64());
+  }
+}
+
+/// Draws in each way that a pool offers. The last third depends on the schedule.
+std::vector<std::uint64_t> next_draws(const RandomPool<Space>& pool) {
+  constexpr int count = 200;
+  const Vector<std::uint64_t> drawn = poisoned<std::uint64_t>(3 * count);
+  fill_random(subview(drawn, pair(0, count)), pool, 0.0, 0x1p64);
+  parallel_for(
+      Range<>(0, count), HEDDLE_LAMBDA(int i) {
+        drawn(count + i) = pool.get_state(i).urand64();
+        drawn(2 * count + i) = pool.get_state().urand64();
+      });
+  return elements(drawn);
+}
+
+TEST(RandomNumbers, ARestoredPoolGoesOnWhereItWasSaved) {
+  const RandomPool<Space> pool(21, 300);
+  std::vector<std::uint64_t> all = next_draws(pool);
+  const auto saved = pool.save();
+  const std::vector<std::uint64_t> wanted = next_draws(pool);
+  RandomPool<Space> restored;
+  restored.restore(saved);
+  const std::vector<std::uint64_t> got = next_draws(restored);
+  EXPECT_TRUE(std::equal(got.begin(), got.begin() + 400, wanted.begin()));
+  all.insert(all.end(), got.begin(), got.end());
+  std::ranges::sort(all);
+  EXPECT_TRUE(std::ranges::adjacent_find(all) == all.end());
+  EXPECT_TRUE(refuses({"save()"}, [&] { restored.restore(subview(saved, pair(0, 100))); }));
+  EXPECT_TRUE(refuses({"save()", "0 words"}, [&] { restored.restore({}); }));
+}
+
 }  // namespace heddle::test

@@ -47,7 +47,7 @@ struct Unruly {
 };
 
 TEST(Sorts, AnyComparisonGivesAPermutation) {
-  for (const int count : {7, 70, detail::runs_on_host<Space> || is_fast ? 20011 : 1003}) {
+  for (const int count : {7, 70, detail::runs_on_host<Space> || is_fast ? 20011 : 8003}) {
     for (int kind = 0; kind < Unruly::throwing; ++kind) {
       SCOPED_TRACE(testing::Message() << count << " keys, comparison " << kind);
       const auto alone = view_of(indices(count)), keys = view_of(indices(count)), values = view_of(indices(count));
@@ -68,6 +68,28 @@ TEST(Sorts, AnyComparisonGivesAPermutation) {
     EXPECT_TRUE(
         refuses({"no more"}, [&] { heddle::sort(keys, Unruly{.kind = Unruly::throwing, .last_call = last_call}); }));
     EXPECT_TRUE(is_permutation(elements(keys))) << last_call;
+  }
+}
+
+/// Each kind of keys takes another way through a CPU's radix sort.
+TEST(Sorts, LongKeysThatShareTheirLeadingBits) {
+  for (const int count : {39, 40, 700, is_fast ? 50021 : 3001}) {
+    for (int kind = 0; kind < 4; ++kind) {
+      std::vector<std::int64_t> given(count);
+      for (int i = 0; i < count; ++i) {
+        const std::uint64_t clusters = kind == 0   ? count
+                                       : kind == 1 ? count / 3
+                                                   : 2,
+                            noise = kind == 3 ? 0 : mix(~i) % 99;
+        given[i] = static_cast<std::int64_t>(mix(mix(i) % clusters) ^ noise);
+      }
+      const auto keys = view_of(given);
+      const auto order = view_of(indices(count));
+      sort_by_key(keys, order);
+      std::vector<int> wanted = indices(count);
+      std::ranges::sort(wanted, {}, [&](int i) { return std::pair(given[i], i); });
+      EXPECT_TRUE(elements(order) == wanted && std::ranges::is_sorted(elements(keys))) << count << " of kind " << kind;
+    }
   }
 }
 

@@ -18,6 +18,15 @@ void note_range(const void* address, std::size_t bytes, Access::Kind kind) {
 
 constexpr int strongest = __ATOMIC_SEQ_CST;
 
+/// Puts what this thread has written before whatever another does after an atomic.
+void publish() {
+  if (const heddle::check::Thread* thread = heddle::check::checked_thread()) {
+    const heddle::check::Busy busy;
+    heddle::check::Launch& launch = heddle::check::Timeline::get().current();
+    launch.publishers.insert(launch.party_of(thread->actor));
+  }
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler chose these.
@@ -53,6 +62,7 @@ HEDDLE_PLAIN_ACCESSES(16)
     return __atomic_load_n(source, strongest);                                                               \
   }                                                                                                          \
   void __tsan_atomic##bits##_store(volatile T* target, T value, int order) {                                 \
+    if (order == __ATOMIC_RELEASE) publish();                                                                \
     __tsan_atomic##bits##_exchange(target, value, order);                                                    \
   }                                                                                                          \
   bool __tsan_atomic##bits##_compare_exchange_strong(volatile T* target, T* expected, T desired, int, int) { \
@@ -74,11 +84,7 @@ HEDDLE_ATOMIC_ACCESSES(64, std::uint64_t)
 
 void __tsan_atomic_thread_fence(int /*order*/) {
   __atomic_thread_fence(strongest);
-  if (const heddle::check::Thread* thread = heddle::check::checked_thread()) {
-    const heddle::check::Busy busy;
-    heddle::check::Launch& launch = heddle::check::Timeline::get().current();
-    launch.publishers.insert(launch.party_of(thread->actor));
-  }
+  publish();
 }
 
 void __tsan_read_range(void* address, std::size_t bytes) { note_range(address, bytes, Access::read); }

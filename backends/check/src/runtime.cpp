@@ -58,7 +58,7 @@ std::map<const char*, std::size_t>& pinned() {
   return *never_destroyed;
 }
 
-struct LoadedKernel {
+struct KernelOnDevice {
   const vendor::EntryPoint& entry;
   int device;
 };
@@ -218,16 +218,16 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
           .resident_threads = device.threads_per_processor};
 }
 
-const void* loaded(const void* kernel) {
-  return new LoadedKernel{*static_cast<const vendor::EntryPoint*>(kernel), current_device()};
+LoadedKernel load(const void* kernel) {
+  return {new KernelOnDevice{*static_cast<const vendor::EntryPoint*>(kernel), current_device()}};
 }
 
 // Reports take the whole label, which the tag may have cut short.
-void launch(Stream stream, const void* kernel, const Grid& grid, const LaunchTag& /*tag*/, const void* algorithm,
+void launch(Stream stream, LoadedKernel kernel, const Grid& grid, const LaunchTag& /*tag*/, const void* algorithm,
             const void* body) {
   const DeviceTurn turn;
   refuse_inside_kernel("launch a kernel");
-  const auto& loaded_kernel = *static_cast<const LoadedKernel*>(kernel);
+  const auto& loaded_kernel = *static_cast<const KernelOnDevice*>(kernel.handle);
   if (loaded_kernel.device != current_device()) report_wrong_device();
   const vendor::EntryPoint& entry = loaded_kernel.entry;
   stream_of(stream).submit([&entry, grid, label = std::string(detail::current_kernel),

@@ -21,7 +21,7 @@ struct Driver {
   decltype(&cuCtxGetCurrent) get_context = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   decltype(&cuCtxSetCurrent) set_context = driver_function<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
   decltype(&cuStreamGetCtx) context_of_stream = driver_function<decltype(cuStreamGetCtx)>("cuStreamGetCtx");
-  decltype(&cuLaunchKernel) launch = driver_function<decltype(cuLaunchKernel)>("cuLaunchKernel");
+  decltype(&cuLaunchKernelEx) launch = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
 
   /// Only once a device has been found.
   static const Driver& get() {

@@ -34,11 +34,18 @@ inline cudaError_t load(const void*& kernel) {
   return status;
 }
 
+/// Whether the kernel was built with the instructions of `join_stream`.
+inline bool can_start_early(const cudaFuncAttributes& kernel) { return kernel.ptxVersion >= 90; }
+
 /// Straight to the driver, which numbers its errors as the runtime does.
-inline cudaError_t launch(const void* kernel, int blocks, int threads, void** arguments, size_t shared_bytes,
-                          cudaStream_t stream) {
-  return static_cast<cudaError_t>(Driver::get().launch(static_cast<CUfunction>(const_cast<void*>(kernel)), blocks, 1, 1,
-                                                       threads, 1, 1, shared_bytes, stream, arguments, nullptr));
+inline cudaError_t launch(const void* kernel, unsigned blocks, unsigned threads, void** arguments,
+                          unsigned shared_bytes, cudaStream_t stream, bool starts_early) {
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig config{blocks, 1, 1, threads, 1, 1, shared_bytes, stream, &early, starts_early ? 1U : 0U};
+  return static_cast<cudaError_t>(
+      Driver::get().launch(&config, static_cast<CUfunction>(const_cast<void*>(kernel)), arguments, nullptr));
 }
 
 }  // namespace heddle::vendor

@@ -16,16 +16,16 @@ inline const char* problem_of(cudaError_t status) {
 }
 
 template <class Key>
-const char* sort_keys(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, Index count, void* stream) {
-  return problem_of(cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, 8 * sizeof(Key),
-                                                   static_cast<cudaStream_t>(stream)));
+const char* sort_keys(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, Index count, int bits, void* stream) {
+  return problem_of(
+      cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, bits, static_cast<cudaStream_t>(stream)));
 }
 
 template <class Key, class Value>
 const char* sort_pairs(void* storage, size_t& bytes, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values, Index count,
-                       void* stream) {
+                       int bits, void* stream) {
   const auto sort = [&](auto typed_count) {
-    return problem_of(cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, typed_count, 0, 8 * sizeof(Key),
+    return problem_of(cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, typed_count, 0, bits,
                                                       static_cast<cudaStream_t>(stream)));
   };
   // Only these are faster with narrow offsets, and each form takes seconds to compile.

@@ -99,12 +99,12 @@ KernelSlot::Loaded& Device::load(KernelSlot& kernel) {
   };
   if (KernelSlot::Loaded* const loaded = find()) [[likely]]
     return *loaded;
-  const void* const handle = runtime::loaded(kernel.entry_point());
+  const LoadedKernel handle = runtime::load(kernel.entry_point());
   const std::scoped_lock lock(detail::fork_safe_mutex<Tables>());
   if (KernelSlot::Loaded* const loaded = find()) return *loaded;
   KernelSlot::Loaded& added = kernels_.emplace_back();
   added.device = this;
-  added.handle = handle;
+  added.kernel = handle;
   added.earlier = kernel.latest;
   std::atomic_ref(kernel.latest).store(&added, std::memory_order_release);
   return added;

@@ -23,7 +23,7 @@ struct Queue::State {
 
 struct KernelSlot::Loaded {
   const Device* device;
-  const void* handle;
+  LoadedKernel kernel;
   Loaded* earlier;  // The same kernel on another device.
   std::atomic<bool> is_prepared;
   KernelLimits limits;

@@ -8,14 +8,13 @@ namespace {
 /// A copy of rank-8 views of structs has one dimension more.
 constexpr int most_dimensions = 9;
 
-/// Chooses a block's threads along each dimension, at most `block_size` in all.
-void shape_block(int rank, const Index* extents, const Index* tile, int* threads) {
+/// Chooses a block's threads along each dimension, at most `room` in all.
+void shape_block(int rank, const Index* extents, const Index* tile, Index room, int* threads) {
   // A row is wider only if the other dimensions cannot fill the block.
   Index others = 1;
   for (int d = 1; d < rank; ++d) others *= extents[d];
-  const Index widest = std::max(tuning.box_row, detail::ceil_div(block_size, others));
+  const Index widest = std::max(tuning.box_row, detail::ceil_div(room, others));
 
-  Index room = block_size;
   for (int d = 0; d < rank; ++d) {
     const Index wish = tile[0] != 0 ? tile[d] : d == 0 ? widest : room;
     Index count = std::min({wish, room, extents[d]});
@@ -33,22 +32,51 @@ unsigned lead_for(Index begin, int row_threads) {
   return row_threads % (4 * alignment) == 0 ? static_cast<unsigned>(begin & (alignment - 1)) : 0;
 }
 
-}  // namespace
+/// A body that needs many registers gets half blocks, which fill a processor more closely.
+int threads_for(const Queue& queue, const KernelLimits& kernel) {
+  return 4 * kernel.resident_threads < 3 * queue.properties().threads_per_processor ? block_size / 2 : block_size;
+}
 
-int items_per_thread_in_bulk(const Queue& queue, Index count, int most) {
+/// One for a count that would not otherwise fill the device, so that a costly body gets every thread.
+int items_per_thread(const Queue& queue, Index count, int most) {
+  if (count <= tuning.small_loop) return 1;
   // Two rounds of resident blocks at least, so that a ragged last round costs little.
   const Properties& device = queue.properties();
   const Index two_rounds = Index{2} * device.processors * device.threads_per_processor;
-  return count < 2 * two_rounds ? 1 : static_cast<int>(std::min<Index>(count / two_rounds, most));
+  return static_cast<int>(std::clamp<Index>(count / two_rounds, 1, most));
 }
 
-BoxPlan plan_box(const Queue& queue, int rank, const Index* begin, const Index* end, const Index* tile,
-                 BoxDimension* dimensions) {
+// Offsets within one grid fit in an int.
+static_assert(Grid::most_blocks * block_size * range_items <= Index{1} << 31);
+
+}  // namespace
+
+RangePlan::RangePlan(const Queue& queue, KernelSlot& kernel, Index indices, int most_items)
+    : count(static_cast<unsigned>(indices)), threads(indices <= tuning.small_loop / 2 ? 64 : 128) {
+  // Few iterations go in small blocks, so that a costly body reaches many processors.
+  if (indices <= tuning.small_loop) return;
+  const KernelLimits& limits = queue.prepare(kernel);
+  threads = threads_for(queue, limits);
+  const int items = items_per_thread(queue, indices, most_items);
+  surplus = (items - 1) * threads;
+  const Index per_long_block = threads + surplus;
+  indices = std::min(indices, Grid::most_blocks * per_long_block);
+  count = static_cast<unsigned>(indices);
+  // When the last long block starts, the others are about half done. Short ones fill most of the gap that they leave.
+  const Index resident = Index{limits.resident_threads} * queue.properties().processors;
+  const Index in_short_blocks = resident * items * 3 / 8;
+  long_blocks = static_cast<unsigned>(std::max<Index>(indices - in_short_blocks, 0) / per_long_block);
+  if (grid().blocks > Grid::most_blocks) count = start_of(Grid::most_blocks);
+}
+
+BoxPlan plan_box(const Queue& queue, KernelSlot& kernel, int rank, const Index* begin, const Index* end,
+                 const Index* tile, BoxDimension* dimensions) {
   Index extents[most_dimensions] = {};
   Index points = 1;
   for (int d = 0; d < rank; ++d) points *= extents[d] = end[d] - begin[d];
   int threads[most_dimensions] = {};
-  shape_block(rank, extents, tile, threads);
+  const bool fits_kernel = points > tuning.small_loop && tile[0] == 0;
+  shape_block(rank, extents, tile, fits_kernel ? threads_for(queue, queue.prepare(kernel)) : block_size, threads);
   const auto tiles = [&](int d) { return detail::ceil_div(extents[d], threads[d]); };
 
   BoxPlan plan{};

@@ -170,7 +170,10 @@ void Queue::launch(KernelSlot& kernel, const Grid& grid, const void* algorithm, 
   const Current current(*this);
   Device& device = current.state.device;
   device.share_globals();
-  runtime::launch(current.state.stream, device.load(kernel).handle, grid, tag_for_launch(), algorithm, body);
+  LoadedKernel loaded = device.load(kernel).kernel;
+  // Other queues are there to run side by side, and a kernel that waits on the device would take their room.
+  if (&current.state != &device.default_queue() || !grid.may_start_early) loaded.starts_early = false;
+  runtime::launch(current.state.stream, loaded, grid, tag_for_launch(), algorithm, body);
 }
 
 Mailbox& Queue::empty_mailbox() const {

@@ -7,7 +7,7 @@ namespace heddle::gpu {
 namespace {
 
 template <class Key, class Value>
-void sort(const Queue& queue, Key* keys, Value values, Index count) {
+void sort(const Queue& queue, Key* keys, Value values, Index count, int bits) {
   constexpr bool has_values = !std::is_null_pointer_v<Value>;
   using Stored = std::conditional_t<has_values, std::remove_pointer_t<Value>, char>;
   const Workspace<Queue, Key> spare_keys(queue, count);
@@ -20,9 +20,9 @@ void sort(const Queue& queue, Key* keys, Value values, Index count) {
   const auto run = [&](void* storage) {
     const char* problem = nullptr;
     if constexpr (has_values)
-      problem = vendor::sort_pairs(storage, bytes, key_buffers, value_buffers, count, queue.stream());
+      problem = vendor::sort_pairs(storage, bytes, key_buffers, value_buffers, count, bits, queue.stream());
     else
-      problem = vendor::sort_keys(storage, bytes, key_buffers, count, queue.stream());
+      problem = vendor::sort_keys(storage, bytes, key_buffers, count, bits, queue.stream());
     if (problem != nullptr) detail::fail("the GPU reported \"%s\" while sorting.", problem);
   };
   run(nullptr);
@@ -38,7 +38,7 @@ void sort(const Queue& queue, Key* keys, Value values, Index count) {
 
 void radix_sort(const Queue& queue, const RadixSort& job) {
   const DeviceGuard guard(queue);
-  job.visit([&](auto* keys, auto values) { sort(queue, keys, values, job.count); });
+  job.visit([&](auto* keys, auto values) { sort(queue, keys, values, job.count, job.key_bits); });
 }
 
 }  // namespace heddle::gpu

@@ -197,15 +197,18 @@ KernelLimits prepare_kernel(const void* kernel, const Properties& device) {
   return {.most_threads = attributes.maxThreadsPerBlock, .resident_threads = blocks * probe_threads};
 }
 
-const void* loaded(const void* kernel) {
+LoadedKernel load(const void* kernel) {
+  HEDDLE_VENDOR(FuncAttributes) attributes{};
+  check(HEDDLE_VENDOR(FuncGetAttributes)(&attributes, kernel), "loading a kernel");
   check(vendor::load(kernel), "loading a kernel");
-  return kernel;
+  return {kernel, vendor::can_start_early(attributes)};
 }
 
-void launch(Stream stream, const void* kernel, const Grid& grid, const LaunchTag& tag, const void* algorithm,
+void launch(Stream stream, LoadedKernel kernel, const Grid& grid, const LaunchTag& tag, const void* algorithm,
             const void* body) {
   void* arguments[] = {const_cast<LaunchTag*>(&tag), const_cast<void*>(algorithm), const_cast<void*>(body)};
-  check(vendor::launch(kernel, grid.blocks, grid.threads, arguments, grid.shared_bytes, native(stream)),
+  check(vendor::launch(kernel.handle, grid.blocks, grid.threads, arguments, grid.shared_bytes, native(stream),
+                       kernel.starts_early),
         "launching a kernel");
 }
 

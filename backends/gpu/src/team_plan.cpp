@@ -91,6 +91,8 @@ TeamPlan::TeamPlan(const Properties& device, const TeamShape& shape, const Kerne
     blocks = std::min({blocks, 2 * resident_blocks, std::max<Index>(by_memory, 1)});
   }
   grid.blocks = static_cast<int>(std::min(blocks, Grid::most_blocks));
+  // Blocks that start early go wherever there is room first, which leaves about one round of them unevenly spread.
+  grid.may_start_early = blocks <= device.processors || blocks >= 4 * resident_blocks;
 }
 
 bool TeamPlan::wants_large_kernel(const Properties& device, const KernelLimits& usual) const {

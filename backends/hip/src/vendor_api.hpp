@@ -48,8 +48,9 @@ inline size_t shared_per_block(const DeviceProperties& device) { return device.s
 inline size_t shared_per_processor(const DeviceProperties& device) { return device.sharedMemPerBlock; }
 
 inline hipError_t load(const void*& /*kernel*/) { return hipSuccess; }
+inline bool can_start_early(const hipFuncAttributes& /*kernel*/) { return false; }
 inline hipError_t launch(const void* kernel, int blocks, int threads, void** arguments, size_t shared_bytes,
-                         hipStream_t stream) {
+                         hipStream_t stream, bool /*starts_early*/) {
   return hipLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, shared_bytes, stream);
 }
 

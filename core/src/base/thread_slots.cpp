@@ -8,8 +8,6 @@
 namespace heddle::detail {
 namespace {
 
-thread_local constinit int slot = -1;
-
 std::vector<bool>& taken() {
   static auto* const never_destroyed = new std::vector<bool>;
   return *never_destroyed;
@@ -19,29 +17,30 @@ std::vector<bool>& taken() {
 struct Lease {
   ~Lease() {
     const std::scoped_lock lock(fork_safe_mutex<Lease>());
-    taken()[std::exchange(slot, -1)] = false;
+    taken()[std::exchange(thread_slot, -1)] = false;
   }
 };
 
 /// Slots are taken under other locks, so `fork` must come to this one last.
 [[gnu::constructor(101)]] void register_mutex_first() { fork_safe_mutex<Lease>(); }
 
-void take_slot() {
+int take_free_slot() {
   const std::scoped_lock lock(fork_safe_mutex<Lease>());
-  slot = static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
+  const auto slot = static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
   taken().resize(std::max<std::size_t>(taken().size(), slot + 1));
   taken()[slot] = true;
+  return slot;
 }
 
 }  // namespace
 
-int host_thread_slot() {
-  if (slot < 0) {
-    HEDDLE_OBSERVE(Unobserved unobserved);
-    take_slot();
-    thread_local const Lease lease;
-  }
-  return slot;
+thread_local constinit int thread_slot = -1;
+
+int take_thread_slot() {
+  HEDDLE_OBSERVE(Unobserved unobserved);
+  thread_slot = take_free_slot();
+  thread_local const Lease lease;
+  return thread_slot;
 }
 
 }  // namespace heddle::detail

@@ -98,7 +98,8 @@ void League::run(const void* body, Worker worker) const {
     mine.fibres = &fibres;
     loop(body, mine);
   };
-  for (detail::Interval share = ranks.first(worker); share.begin < share.end; share = ranks.another()) {
+  Taker taker(ranks, worker);
+  for (detail::Interval share = taker.first(); share.begin < share.end; share = taker.another()) {
     if (seat.team_size == 1) {
       seat.league_ranks = {shape.first + share.begin, shape.first + share.end};
       loop(body, seat);

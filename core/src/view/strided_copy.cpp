@@ -44,7 +44,6 @@ void widen_words(CopyPlan& plan) {
     Index odd = plan.extents[0] | static_cast<Index>((address_of(plan.to) | address_of(plan.from)) / plan.word_bytes);
     for (int d = 1; d < plan.rank; ++d) odd |= plan.to_strides[d] | plan.from_strides[d];
     if (odd % 2 != 0) return;
-    std::memcpy(plan.pattern + plan.word_bytes, plan.pattern, plan.word_bytes);
     plan.word_bytes *= 2;
     plan.extents[0] /= 2;
     for (int d = 1; d < plan.rank; ++d) {
@@ -61,7 +60,8 @@ CopyPlan make_plan(const Strided& to, const Strided& from, const void* value) {
   plan.from = from.data;
   const std::uintptr_t sizes = to.element_bytes | address_of(to.data) | address_of(from.data) | CopyPlan::widest_word;
   plan.word_bytes = sizes & -sizes;
-  if (value != nullptr) std::memcpy(plan.pattern, value, plan.word_bytes);
+  for (std::size_t k = 0; value != nullptr && k < CopyPlan::widest_word; k += plan.word_bytes)
+    std::memcpy(plan.pattern + k, value, plan.word_bytes);
 
   const auto words = static_cast<Index>(to.element_bytes / plan.word_bytes);
   append(plan, words, 1, 1);
@@ -119,6 +119,38 @@ CopyPlan CopyPlan::copy(const Strided& to, const Strided& from) {
 }
 
 CopyPlan CopyPlan::fill(const Strided& to, const void* value) { return make_plan(to, Strided{}, value); }
+
+bool CopyPlan::has_long_rows() const {
+  constexpr std::size_t worth_a_call = 512;
+  return to_strides[0] == 1 && (from == nullptr || from_strides[0] == 1) && extents[0] * word_bytes >= worth_a_call;
+}
+
+Index CopyPlan::pieces() const {
+  return std::accumulate(extents + 1, extents + rank,
+                         ceil_div(extents[0] * static_cast<Index>(word_bytes), piece_bytes), std::multiplies<>());
+}
+
+void CopyPlan::move_piece(Index number) const {
+  const auto word = static_cast<Index>(word_bytes);
+  const Index row_bytes = extents[0] * word, in_row = ceil_div(row_bytes, piece_bytes);
+  Index to_offset = number % in_row * piece_bytes, from_offset = to_offset;
+  const Index bytes = std::min(piece_bytes, row_bytes - to_offset);
+  number /= in_row;
+  for (int d = 1; d < rank; number /= extents[d++]) {
+    to_offset += number % extents[d] * to_strides[d] * word;
+    from_offset += number % extents[d] * from_strides[d] * word;
+  }
+  char* const first = to + to_offset;
+  if (from != nullptr) return void(std::memcpy(first, from + from_offset, bytes));
+
+  constexpr Index line = 64;
+  char repeated[line];
+  for (Index k = 0; k < line; k += widest_word) std::memcpy(repeated + k, pattern, widest_word);
+  if (std::memcmp(repeated, repeated + 1, widest_word) == 0) return void(std::memset(first, repeated[0], bytes));
+  Index done = 0;
+  for (; done + line <= bytes; done += line) std::memcpy(first + done, repeated, line);
+  std::memcpy(first + done, repeated, bytes - done);
+}
 
 CopyPlan CopyPlan::widened(int new_rank) const {
   CopyPlan wide = *this;

@@ -16,13 +16,6 @@ namespace native = device;
 namespace native = host;
 #endif
 
-template <class To, class From>
-HEDDLE_FUNCTION To from_bits(const From& from) {
-  To to;
-  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(To));
-  return to;
-}
-
 template <class T>
 HEDDLE_FUNCTION Word<T> bits_of(const T& value) {
   return atomics::from_bits<Word<T>>(value);
@@ -46,9 +39,11 @@ HEDDLE_FUNCTION T update(T* target, const Change& change) {
       // Bits are compared, not values, so that a NaN cannot loop for ever.
       if (desired != expected) seen = native::compare_exchange(word, expected, desired);
       if (seen == expected) return atomics::from_bits<T>(expected);
+      HEDDLE_ON_DEVICE(return native::update_contended(target, change);)
     }
   } else {
-    return native::update_locked(target, change);
+    HEDDLE_ON_HOST(return native::update_locked(target, change);)
+    HEDDLE_ON_DEVICE(return native::update_contended(target, change);)
   }
 }
 
@@ -60,6 +55,17 @@ HEDDLE_FORCEINLINE_FUNCTION T fetch(T* target, const T& value) {
     return native::fetch(Operation(), target, value);
   else
     return atomics::update(target, [&](const T& before) { return Operation::apply(before, value); });
+}
+
+/// The same, where nobody asks what the object was.
+template <class Operation, class T>
+HEDDLE_FORCEINLINE_FUNCTION void apply(T* target, const T& value) {
+#if HEDDLE_DEVICE_PASS
+  if constexpr (requires { native::apply(Operation(), target, value); })
+    native::apply(Operation(), target, value);
+  else
+#endif
+    atomics::fetch<Operation>(target, value);
 }
 
 /// The value of an object that may be volatile. As a parameter it is not deduced, so an argument converts to it.
@@ -85,7 +91,7 @@ HEDDLE_FORCEINLINE_FUNCTION T* plain(volatile T* target) {
   }                                                                                                             \
   template <class T>                                                                                            \
   HEDDLE_FUNCTION void atomic_##name(T* target, atomics::Value<T> value) {                                      \
-    atomics::fetch<atomics::Operation>(atomics::plain(target), value);                                          \
+    atomics::apply<atomics::Operation>(atomics::plain(target), value);                                          \
   }
 
 HEDDLE_ATOMIC_FUNCTIONS(add, Add)

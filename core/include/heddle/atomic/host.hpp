@@ -14,6 +14,14 @@ void store(W* word, W value) {
   __atomic_store_n(word, value, __ATOMIC_RELAXED);
 }
 
+template <class W>
+W load_cached(const W* word) {
+  return host::load(word);
+}
+
+inline unsigned load_acquire(const unsigned* word) { return __atomic_load_n(word, __ATOMIC_ACQUIRE); }
+inline void store_release(unsigned* word, unsigned value) { __atomic_store_n(word, value, __ATOMIC_RELEASE); }
+
 /// Returns what the word held.
 template <class W>
 W compare_exchange(W* word, W expected, W desired) {

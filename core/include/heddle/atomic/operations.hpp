@@ -57,4 +57,11 @@ using Word = std::conditional_t<sizeof(T) == 1, unsigned char,
 template <class T>
 concept Integer = std::is_integral_v<T> && !std::is_same_v<T, bool> && FitsWord<T>;
 
+template <class To, class From>
+HEDDLE_FUNCTION To from_bits(const From& from) {
+  To to;
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  return to;
+}
+
 }  // namespace heddle::atomics

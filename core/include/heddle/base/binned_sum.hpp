@@ -19,16 +19,26 @@ class BinnedSum {
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
     if (!(::fabs(term * scale_) < bin_size / 2)) [[unlikely]]
       term = make_room_for(term);
-    double units = term * scale_;
-    HEDDLE_UNROLL(kept)
-    for (Wide& bin : bins_) {
-      // Adding this rounds to a whole number, and leaves it in the low bits.
-      constexpr double rounder = 0x1.8p52;
-      const double rounded = units + rounder;
-      bin += bits_of(rounded) - bits_of(rounder);
-      units = (units - (rounded - rounder)) * bin_size;
-    }
+    split(term, bins_);
     return *this;
+  }
+
+  /// The most terms that `add` takes.
+  static constexpr int batch = 512;
+  /// The same as adding each term, in loops that a CPU vectorises.
+  void add(const double* terms, int count) {
+    std::int32_t highest = 0;  // Only the exponent matters, so half of each term is compared.
+    for (int k = 0; k < count; ++k)
+      highest = heddle::max(highest, static_cast<std::int32_t>(bits_of(terms[k]) >> 32) & INT32_MAX);
+    const double largest = number_of(std::int64_t{highest} << 32);
+    if (!(largest <= std::numeric_limits<double>::max())) {
+      for (int k = 0; k < count; ++k) *this += terms[k];
+      return;
+    }
+    if (largest * scale_ >= bin_size / 2) move_up_to(scale_for(largest));
+    std::int64_t sums[kept] = {};
+    for (int k = 0; k < count; ++k) split(terms[k], sums);
+    for (int k = 0; k < kept; ++k) bins_[k] += sums[k];
   }
 
   /// A term with more digits than a double goes in as several.
@@ -90,6 +100,26 @@ class BinnedSum {
     return bits;
   }
 
+  HEDDLE_FORCEINLINE_FUNCTION static double number_of(std::int64_t bits) {
+    double number = 0;
+    __builtin_memcpy(&number, &bits, sizeof(number));
+    return number;
+  }
+
+  /// Adds the pieces of a term that there is room for.
+  template <class Sum>
+  HEDDLE_FORCEINLINE_FUNCTION void split(double term, Sum (&sums)[kept]) const {
+    double units = term * scale_;
+    HEDDLE_UNROLL(kept)
+    for (Sum& sum : sums) {
+      // Adding this rounds to a whole number, and leaves it in the low bits.
+      constexpr double rounder = 0x1.8p52;
+      const double rounded = units + rounder;
+      sum += bits_of(rounded) - bits_of(rounder);
+      units = (units - (rounded - rounder)) * bin_size;
+    }
+  }
+
   HEDDLE_FORCEINLINE_FUNCTION void move_up_to(double scale) {
     if (scale >= scale_) return;
     const bool is_one_up = scale * bin_size == scale_, is_two_up = scale * bin_size * bin_size == scale_;
@@ -112,10 +142,7 @@ class BinnedSum {
   /// That of the lowest bin whose next one up gets nothing of the term.
   HEDDLE_FORCEINLINE_FUNCTION static double scale_for(double term) {
     const auto exponent = static_cast<unsigned>(bits_of(term) >> 52 & 0x7FF);
-    const std::int64_t bits = bits_of(lowest_scale) - (std::int64_t{(exponent - 48) / bin_bits * bin_bits} << 52);
-    double scale = 0;
-    __builtin_memcpy(&scale, &bits, sizeof(scale));
-    return scale;
+    return number_of(bits_of(lowest_scale) - (std::int64_t{(exponent - 48) / bin_bits * bin_bits} << 52));
   }
 
   /// Gives the third bin the unit of the subnormals.

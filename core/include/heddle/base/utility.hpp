@@ -89,8 +89,11 @@ HEDDLE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
+extern thread_local constinit int thread_slot;  // Negative until it is first needed.
+int take_thread_slot();
+
 /// A small number that no other living host thread has.
-int host_thread_slot();
+inline int host_thread_slot() { return thread_slot >= 0 ? thread_slot : take_thread_slot(); }
 
 /// A number that tells apart the threads that are running, counting from zero.
 HEDDLE_INLINE_FUNCTION Index thread_hint() {

@@ -23,8 +23,8 @@ struct ScatterNonDuplicated {};
 struct ScatterAtomic {};
 struct ScatterNonAtomic {};
 
-/// One element, which can only be contributed to.
-template <class T, class Op>
+/// One element, which can only be contributed to. With `HasCopies`, it is seldom shared between threads.
+template <class T, class Op, bool HasCopies = false>
 class ScatterValue {
  public:
   HEDDLE_FUNCTION ScatterValue(T& target, bool is_atomic) : target_(target), is_atomic_(is_atomic) {}
@@ -60,10 +60,17 @@ class ScatterValue {
  private:
   template <class Operation>
   HEDDLE_FUNCTION void apply(T value) const {
-    if (is_atomic_)
-      atomics::fetch<Operation>(&target_, value);
-    else
+    if (!is_atomic_)
       target_ = Operation::apply(target_, value);
+    else if constexpr (HasCopies)
+      apply_to_shared<Operation>(&target_, value);
+    else
+      atomics::apply<Operation>(&target_, value);
+  }
+  /// Out of line, so that it takes no registers from the body's loop.
+  template <class Operation>
+  [[gnu::cold]] __attribute__((noinline)) HEDDLE_FUNCTION static void apply_to_shared(T* target, T value) {
+    atomics::apply<Operation>(target, value);
   }
 
   T& target_;
@@ -96,6 +103,24 @@ struct JoinCopies {
   }
 };
 
+/// The same for views with no gaps. A block stays in cache while each copy passes over it in a loop that vectorises.
+template <class T, class Op>
+struct JoinBlockOfCopies {
+  static constexpr Index block = 512;
+
+  T* to;
+  const T* first;
+  Index count;
+  int copies;
+  Index pitch;
+
+  void operator()(Index number) const {
+    const Index begin = number * block, end = heddle::min(begin + block, count);
+    for (int copy = 0; copy < copies; ++copy)
+      for (Index i = begin; i < end; ++i) to[i] = Op::operation::apply(to[i], first[copy * pitch + i]);
+  }
+};
+
 }  // namespace detail
 
 template <class DataType, class Layout = typename detail::DefaultSpace<DataType>::type::array_layout,
@@ -110,7 +135,8 @@ class ScatterAccess {
  public:
   using view_type = ScatterView<DataType, Layout, Space, Op, Duplication, Contribution>;
   using original_value_type = typename view_type::original_value_type;
-  using value_type = ScatterValue<original_value_type, Op>;
+  using value_type =
+      ScatterValue<original_value_type, Op, view_type::is_duplicated && !std::is_same_v<Override, ScatterAtomic>>;
 
   HEDDLE_FUNCTION ScatterAccess(const view_type& view) : ScatterAccess(view, view.own_copy()) {}
 
@@ -179,7 +205,19 @@ class ScatterView {
     detail::require_on_device(queue, to, first_);
     // The first copy may be `to` itself.
     const int first_copy = to.data() == first_.data() ? 1 : 0;
-    if (first_copy < copies_) join_into(queue, to, to, first_copy);
+    if (first_copy == copies_) return;
+    if constexpr (is_duplicated && !std::is_same_v<Layout, LayoutStride> &&
+                  std::is_same_v<typename View<Properties...>::mapping_type, Mapping> &&
+                  std::is_same_v<typename View<Properties...>::reference_type, original_value_type&>) {
+      if (to.span_is_contiguous() && first_.span_is_contiguous()) {
+        const detail::JoinBlockOfCopies<original_value_type, Op> join{to.data(), first_.data() + first_copy * pitch_,
+                                                                      static_cast<Index>(to.size()),
+                                                                      copies_ - first_copy, pitch_};
+        return heddle::parallel_for("heddle::contribute",
+                                    RangePolicy(queue, 0, detail::ceil_div(join.count, join.block)), join);
+      }
+    }
+    join_into(queue, to, to, first_copy);
   }
   template <class... Properties>
   void contribute_into(const View<Properties...>& to) const {

@@ -37,25 +37,24 @@ class UniqueToken {
         token = try_each();
       }
     }
-    memory_fence();
+    atomics::native::load_acquire(&held_(token, 0));
     return token;
   }
 
   HEDDLE_FUNCTION void release(int token) const {
     HEDDLE_EXPECT(0 <= token && token < size(), "a token was released that does not exist.",
                   detail::fail("token %d was released, and the UniqueToken has only %d.", token, size()));
-    memory_fence();
-    heddle::atomic_store(&held_(token, 0), 0);
+    atomics::native::store_release(&held_(token, 0), 0);
   }
 
  private:
   /// On a CPU each flag has a cache line.
-  using Flags = View<int * [detail::runs_on_host<Space> ? memory_alignment / sizeof(int) : 1], LayoutRight, Space>;
+  using Flags = View<unsigned * [detail::runs_on_host<Space> ? memory_alignment / sizeof(int) : 1], LayoutRight, Space>;
 
   static constexpr int none = -1;
 
   HEDDLE_FUNCTION int try_each() const {
-    int token = static_cast<int>(detail::thread_hint() % size());
+    int token = static_cast<int>(static_cast<unsigned>(detail::thread_hint()) % static_cast<unsigned>(size()));
     for (int left = size(); left > 0; --left, token = token + 1 < size() ? token + 1 : 0)
       if (heddle::atomic_exchange(&held_(token, 0), 1) == 0) return token;
     return none;
@@ -66,12 +65,12 @@ class UniqueToken {
   HEDDLE_FUNCTION int acquire_as_wave(int token) const {
     if (token != none) release(token);
     token = none;
-    int* const gate = &held_(size(), 0);  // Zero, or one more than the gathering wave holds.
+    unsigned* const gate = &held_(size(), 0);  // Zero, or one more than the gathering wave holds.
     bool has_gate = false;
     while (!detail::any_in_step(has_gate)) has_gate = atomic_compare_exchange(gate, 0, 1) == 0;
     while (detail::any_in_step(token == none)) {
       if (token != none) continue;
-      if (atomic_load(gate) > size())
+      if (static_cast<int>(atomic_load(gate)) > size())
         abort("a wave's threads need a token each at once. Give the UniqueToken at least 64.");
       token = try_each();
       if (token != none) atomic_inc(gate);

@@ -1,5 +1,6 @@
 // A hash map of fixed capacity that kernels insert into. Entries live in nodes, and a linearly probed table links to
 // them. An insert claims its slot before it takes a node, so that no key takes two and only a full map runs out.
+// A link's spare bits hold some of its key's hash, so a probe rarely reads the node of another key.
 #pragma once
 #include <heddle/base/bits.hpp>
 #include <heddle/containers/lock_step.hpp>
@@ -129,20 +130,19 @@ class UnorderedMap {
   HEDDLE_FUNCTION insert_result insert(const key_type& key, const Stored& value = {},
                                        const OnExisting& on_existing = {}) const {
     insert_result result;
-    size_type slot = first_slot(key);
+    auto [slot, tag] = probe_for(key);
     // A slot is claimed and given up within one turn of this loop, so a thread that waits for it holds nobody up.
     for (bool is_pending = true; detail::any_in_step(is_pending);) {
       if (!is_pending) continue;
-      const size_type link = link_at(slot);
+      const size_type link = heddle::atomic_load(&links_(slot));
       if (link == empty) {
-        is_pending = !try_to_add(slot, key, value, result);
+        is_pending = !try_to_add(slot, tag, key, value, result);
       } else if (link != claimed) {
-        if constexpr (!is_on_cpu) memory_fence();
-        is_pending = !holds(link, key);
+        is_pending = !(has_tag(link, tag) && holds(atomics::native::load_acquire(&links_(slot)), key));
         if (is_pending)
           slot = next_slot(slot);
         else
-          result = {link - 1, false};
+          result = {node_of(link), false};
       }
     }
     if (result.failed() && heddle::atomic_load(&has_failed_()) == 0) heddle::atomic_store(&has_failed_(), 1);
@@ -152,7 +152,7 @@ class UnorderedMap {
   }
 
   /// Returns `invalid_index` for a key that is absent.
-  HEDDLE_FUNCTION size_type find(const key_type& key) const { return locate(key).link - 1; }
+  HEDDLE_FUNCTION size_type find(const key_type& key) const { return node_of(locate(key).link); }
   HEDDLE_FUNCTION bool exists(const key_type& key) const { return find(key) != invalid_index; }
 
   /// Returns whether it removed the key, which it does only between `begin_erase` and `end_erase`.
@@ -160,7 +160,7 @@ class UnorderedMap {
     if (heddle::atomic_load(&state_()) != erasing) return false;
     const auto [slot, link] = locate(key);
     if (link == empty || heddle::atomic_exchange(&links_(slot), erased) == erased) return false;
-    heddle::atomic_and(&used_((link - 1) / word_bits), ~bit_of(link - 1));
+    heddle::atomic_and(&used_(node_of(link) / word_bits), ~bit_of(node_of(link)));
     return true;
   }
   bool erasable() const { return read(state_) == erasing; }
@@ -255,13 +255,16 @@ class UnorderedMap {
   using Word = std::uint32_t;
   using Flag = View<size_type, device_type>;
   static constexpr size_type word_bits = 32;
-  static constexpr bool is_on_cpu = detail::runs_on_host<execution_space>;
 
-  // A link is one of these, or a node's index plus one.
+  // A link is one of these, or a tag above a node's index plus one.
   static constexpr size_type empty = 0, erased = ~1U, claimed = ~0U;
   // The state is one of these, or `counted` plus the number of entries.
   static constexpr size_type uncounted = 0, full = 1, erasing = 2, counted = 3;
 
+  struct Probe {
+    size_type slot;
+    size_type tag;
+  };
   struct Place {
     size_type slot;
     size_type link;
@@ -304,39 +307,40 @@ class UnorderedMap {
   RangePolicy<execution_space> all_nodes() const { return {own_queue(), 0, capacity()}; }
   HEDDLE_FUNCTION static Word bit_of(size_type node) { return Word{1} << node % word_bits; }
 
-  HEDDLE_FUNCTION size_type first_slot(const key_type& key) const {
-    // Scrambled, as a user's hash may be no more than the key.
-    return static_cast<size_type>((detail::scramble(hasher_(key)) >> 32) * links_.extent(0) >> 32);
+  /// The capacity is a multiple of 128, so no node's link is `erased` or `claimed`.
+  HEDDLE_FUNCTION size_type node_mask() const { return ~size_type{0} >> heddle::countl_zero(capacity()); }
+  HEDDLE_FUNCTION size_type node_of(size_type link) const { return (link & node_mask()) - 1; }
+  HEDDLE_FUNCTION bool has_tag(size_type link, size_type tag) const {
+    return link < erased && (link & ~node_mask()) == tag;
+  }
+
+  HEDDLE_FUNCTION Probe probe_for(const key_type& key) const {
+    // A user's hash may be no more than the key, so it is scrambled. Heddle's own needs only spreading over 64 bits.
+    std::uint64_t hash = hasher_(key);
+    hash = std::is_same_v<Hasher, pod_hash<key_type>> ? hash * 0x9E3779B97F4A7C15 : detail::scramble(hash);
+    return {static_cast<size_type>((hash >> 32) * links_.extent(0) >> 32), static_cast<size_type>(hash) & ~node_mask()};
   }
   HEDDLE_FUNCTION size_type next_slot(size_type slot) const { return slot + 1 < links_.extent(0) ? slot + 1 : 0; }
 
-  // A link is ordered after its node. A CPU does that far more cheaply with acquire and release than with fences.
-  HEDDLE_FUNCTION size_type link_at(size_type slot) const {
-    HEDDLE_ON_HOST(return __atomic_load_n(&links_(slot), __ATOMIC_ACQUIRE);)
-    HEDDLE_ON_DEVICE(return atomic_load(&links_(slot));)
-  }
-  HEDDLE_FUNCTION void publish(size_type slot, size_type link) const {
-    if constexpr (!is_on_cpu) memory_fence();
-    HEDDLE_ON_HOST(__atomic_store_n(&links_(slot), link, __ATOMIC_RELEASE);)
-    HEDDLE_ON_DEVICE(atomic_store(&links_(slot), link);)
-  }
-
   HEDDLE_FUNCTION bool holds(size_type link, const key_type& key) const {
-    return link < erased && equal_to_(keys_(link - 1), key);
+    return link < erased && equal_to_(keys_(node_of(link)), key);
   }
 
   /// The key's slot, or the empty one that ends the search.
   HEDDLE_FUNCTION Place locate(const key_type& key) const {
-    for (size_type slot = first_slot(key);; slot = next_slot(slot)) {
-      const size_type link = link_at(slot);
-      if (link == empty || holds(link, key)) return {slot, link};
+    for (auto [slot, tag] = probe_for(key);; slot = next_slot(slot)) {
+      // On a GPU, an acquire would empty the processor's cache at each probe.
+      HEDDLE_ON_HOST(const size_type link = atomics::host::load_acquire(&links_(slot));)
+      HEDDLE_ON_DEVICE(const size_type link = heddle::atomic_load(&links_(slot));)
+      if (link == empty || (has_tag(link, tag) && holds(link, key))) return {slot, link};
     }
   }
 
   /// Returns false if another thread took the slot first. Otherwise the insert has succeeded or failed.
-  HEDDLE_FUNCTION bool try_to_add(size_type slot, const key_type& key, [[maybe_unused]] const Stored& value,
-                                  insert_result& result) const {
-    const size_type state = heddle::atomic_load(&state_());
+  HEDDLE_FUNCTION bool try_to_add(size_type slot, size_type tag, const key_type& key,
+                                  [[maybe_unused]] const Stored& value, insert_result& result) const {
+    // Only `full` can be news within a kernel, and the search for a node would bring it.
+    const size_type state = atomics::native::load_cached(&state_());
     if (state == full || state == erasing) {
       // This very key may have taken the last node since the slot was read.
       memory_fence();
@@ -353,7 +357,7 @@ class UnorderedMap {
     } else {
       keys_(node) = key;
       if constexpr (!is_set) values_(node) = value;
-      publish(slot, node + 1);
+      atomics::native::store_release(&links_(slot), tag | (node + 1));
       result = {node, true};
     }
     return true;
@@ -406,8 +410,9 @@ struct UnorderedMap<K, V, S, H, E>::Relink {
   UnorderedMap map;
   HEDDLE_FUNCTION void operator()(size_type node) const {
     if (!map.valid_at(node)) return;
-    size_type slot = map.first_slot(map.keys_(node));
-    while (heddle::atomic_compare_exchange(&map.links_(slot), empty, node + 1) != empty) slot = map.next_slot(slot);
+    auto [slot, tag] = map.probe_for(map.keys_(node));
+    while (heddle::atomic_compare_exchange(&map.links_(slot), empty, tag | (node + 1)) != empty)
+      slot = map.next_slot(slot);
   }
 };
 

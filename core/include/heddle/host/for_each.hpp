@@ -1,6 +1,6 @@
 // Loops on CPU threads: each takes a contiguous block, and the innermost loop is left for the compiler to vectorise.
 #pragma once
-#include <heddle/host/task.hpp>
+#include <heddle/host/shares.hpp>
 #include <heddle/launch/box.hpp>
 
 namespace heddle::host {
@@ -90,33 +90,28 @@ Box tile_at(Box box, Index tile) {
 
 template <class Box>
 struct ForEach {
-  Dealer units;  // Tiles if the box has them, else points.
+  Shares units;  // Tiles if the box has them, else points.
   Box box;
 
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     // One call of `walk` for both cases, so that the body is compiled once and always inlined.
-    for (detail::Interval share = units.first(worker); share.begin < share.end;) {
+    Taker taker(units, worker);
+    for (detail::Interval share = taker.first(); share.begin < share.end;) {
       const bool tiled = host::is_tiled(box);
       const Box piece = tiled ? host::tile_at(box, share.begin) : box;
       host::walk(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
-      if (!tiled || ++share.begin == share.end) share = units.another();
+      if (!tiled || ++share.begin == share.end) share = taker.another();
     }
   }
 };
 
 template <class Queue, class Box, class Body>
 void for_each(const Queue& queue, const Box& box, const Body& body) {
-  ForEach<Box> job{{host::is_tiled(box) ? host::tile_count(box) : box.size()}, box};
-  const int workers = host::workers_for(queue, job.units.count);
-  Index next = 0;
-  if (box.dynamic) {
-    const bool chunk_given = Box::rank == 1 && box.tile[0] != 0;
-    job.units.next = &next;
-    job.units.chunk =
-        chunk_given ? heddle::min(box.tile[0], job.units.count) : Dealer::default_chunk(job.units.count, workers);
-  }
-  queue.fork(workers, Task::of(job, body));
+  const Index units = host::is_tiled(box) ? host::tile_count(box) : box.size();
+  const int workers = host::workers_for(queue, box.grain == 1 ? units : heddle::min(units, box.size() / box.grain));
+  const SharePlan plan(units, workers, box.dynamic, Box::rank == 1 ? box.tile[0] : 0);
+  queue.fork(workers, Task::of(ForEach<Box>{plan.shares(), box}, body));
 }
 
 }  // namespace heddle::host

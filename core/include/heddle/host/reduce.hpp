@@ -1,6 +1,7 @@
 // The reduction tree on CPU threads.
 #pragma once
 #include <heddle/host/for_each.hpp>
+#include <heddle/launch/lanes.hpp>
 #include <heddle/launch/reduction_tree.hpp>
 #include <heddle/space/memory_space.hpp>
 
@@ -32,10 +33,19 @@ T join_tiles(const R& reducer, const T* results, Index tiles) {
   return host::join_lanes(reducer, lanes);
 }
 
+template <class Box, class Body, class Lanes>
+[[gnu::always_inline]] inline void call_in_lane(const Body& body, const typename Box::Point& point,
+                                                typename Box::counter_type fastest, Lanes& lanes, int lane) {
+  decltype(auto) value = lanes.load(lane);
+  Box::call_in_row(body, point, fastest, value);
+  if constexpr (!std::is_reference_v<decltype(value)>) lanes.store(lane, value);
+}
+
 template <class Box, class R, class T = typename R::value_type>
 struct ReduceInLanes {
   using Counter = typename Box::counter_type;
   static constexpr int width = ReductionTree::strip_lanes;
+  using Strip = detail::Lanes<T, width, 4>;  // A struct of more members is as likely to be a histogram.
 
   ReductionTree tree;
   Box box;
@@ -73,24 +83,32 @@ struct ReduceInLanes {
   template <class Body>
   [[gnu::always_inline]] void fill_lanes(const Body& body, RowWalker<Box>& walker, Index count,
                                          T* __restrict lanes) const {
+    // A large struct is updated in place, as copying it just after its members were written would stall.
+    constexpr bool in_place = std::is_class_v<T> && std::is_reference_v<decltype(std::declval<Strip&>().load(0))>;
+    for (Index lane = in_place ? 0 : count; lane < ReductionTree::lanes; ++lane)
+      lanes[lane] = detail::identity(reducer);
     for (Index filled = 0; filled < count;) {
       const auto in_row = static_cast<int>(walker.in_row(count - filled));
       for (int k = 0; k < in_row; ++k) {
-        T value = detail::identity(reducer);
-        Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), value);
-        lanes[filled + k] = value;
+        if constexpr (in_place) {
+          Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), lanes[filled + k]);
+        } else {
+          T value = detail::identity(reducer);
+          Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), value);
+          lanes[filled + k] = value;
+        }
       }
       walker.skip(in_row);
       filled += in_row;
     }
-    for (Index lane = count; lane < ReductionTree::lanes; ++lane) lanes[lane] = detail::identity(reducer);
   }
 
   /// Deals the walker's next `left` points to a strip's lanes.
   template <class Body>
   [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, Index left,
-                                         T* __restrict strip) const {
-    for (int k = 0; k < width; ++k) strip[k] = detail::identity(reducer);
+                                         T* __restrict out) const {
+    alignas(memory_alignment) alignas(T) Strip strip;
+    for (int k = 0; k < width; ++k) strip.store(k, detail::identity(reducer));
     for (int lane = 0; left > 0;) {
       Index count = walker.in_row(left);
       const Counter first = walker.fastest();
@@ -98,17 +116,17 @@ struct ReduceInLanes {
         count -= count % width;
         const auto stop = static_cast<Counter>(walker.point[0] + count);
         for (Counter i = first; i < stop; i += width)
-          for (int k = 0; k < width; ++k) Box::call_in_row(body, walker.point, static_cast<Counter>(i + k), strip[k]);
+          for (int k = 0; k < width; ++k) host::call_in_lane<Box>(body, walker.point, i + k, strip, k);
       } else {
         const int ragged = static_cast<int>(heddle::min<Index>(count, width - lane));
-        for (int k = 0; k < ragged; ++k)
-          Box::call_in_row(body, walker.point, static_cast<Counter>(first + k), strip[lane + k]);
+        for (int k = 0; k < ragged; ++k) host::call_in_lane<Box>(body, walker.point, first + k, strip, lane + k);
         lane = (lane + ragged) % width;
         count = ragged;
       }
       walker.skip(count);
       left -= count;
     }
+    for (int k = 0; k < width; ++k) out[k] = strip.load(k);
   }
 };
 
@@ -116,14 +134,14 @@ template <class Queue, class Box, class Body, class R, class T = typename R::val
 T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
   if (box.size() == 0) return detail::identity(reducer);
   const ReductionTree tree(box.size(), sizeof(T));
-  const int threads = queue.thread_count();
+  const int threads = host::workers_for(queue, box.size() / box.grain);
   const bool is_uneven =
       detail::ceil_div(tree.tiles, threads) * tree.tile_size() * threads > tree.count + tree.count / 4;
   const bool shares_lanes = threads > 1 && tree.depth == 1 && tree.tiles <= 16 && is_uneven;
   const Values<T> storage(shares_lanes ? tree.tiles * ReductionTree::lanes : tree.tiles);
   T* const results = storage.data();
   const ReduceInLanes<Box, R> job{tree, box, reducer, results, shares_lanes};
-  queue.fork(host::workers_for(queue, shares_lanes ? tree.count : tree.tiles), Task::of(job, body));
+  queue.fork(shares_lanes ? threads : static_cast<int>(heddle::min<Index>(threads, tree.tiles)), Task::of(job, body));
   if (shares_lanes) {
     for (Index i = tree.count; i < tree.tiles * ReductionTree::lanes; ++i) results[i] = detail::identity(reducer);
     for (Index tile = 0; tile < tree.tiles; ++tile)
@@ -138,22 +156,35 @@ template <class Box, class Body, class R, class T>
 [[gnu::always_inline]] inline void walk_in_lanes(const Box& box, detail::Interval points, const Body& body,
                                                  const R& reducer, T& value) {
   constexpr int width = 32;
-  using Counter = typename Box::counter_type;
   typename R::template Lanes<width> lanes;
   const auto used = static_cast<int>(heddle::min<Index>(width, points.end - points.begin));
   for (int k = 0; k < used; ++k) lanes.store(k, value);
   RowWalker<Box> walker(box, points.begin);
   for (Index left = points.end - points.begin; left > 0;) {
     const auto count = static_cast<int>(walker.in_row(heddle::min<Index>(left, width)));
-    for (int k = 0; k < count; ++k) {
-      T held = lanes.load(k);
-      Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), held);
-      lanes.store(k, held);
-    }
+    for (int k = 0; k < count; ++k) host::call_in_lane<Box>(body, walker.point, walker.fastest() + k, lanes, k);
     walker.skip(count);
     left -= count;
   }
   for (int k = 0; k < used; ++k) reducer.join(value, lanes.load(k));
+}
+
+/// Gathers the terms that a body returns, for a value that adds many at once faster than one by one.
+template <class Box, class Body, class T>
+[[gnu::always_inline]] inline void walk_in_batches(const Box& box, detail::Interval points, const Body& body,
+                                                   T& value) {
+  alignas(memory_alignment) double terms[T::batch];
+  RowWalker<Box> walker(box, points.begin);
+  for (Index left = points.end - points.begin; left > 0; left -= T::batch) {
+    const Index count = heddle::min<Index>(left, T::batch);
+    for (Index filled = 0; filled < count;) {
+      const auto in_row = static_cast<int>(walker.in_row(count - filled));
+      for (int k = 0; k < in_row; ++k) Box::call_in_row(body, walker.point, walker.fastest() + k, terms[filled + k]);
+      walker.skip(in_row);
+      filled += in_row;
+    }
+    value.add(terms, static_cast<int>(count));
+  }
 }
 
 template <class Box, class R, class T = typename R::value_type>
@@ -171,6 +202,8 @@ struct ReduceInBlocks {
       const detail::Interval points = detail::share_of(box.size(), block, blocks);
       if constexpr (requires { typename R::template Lanes<1>; })
         host::walk_in_lanes(box, points, body, reducer, value);
+      else if constexpr (requires { requires R::takes_batches; })
+        host::walk_in_batches(box, points, body, value);
       else
         host::walk(box, points, body, value);
       results[block] = value;
@@ -187,7 +220,7 @@ T reduce_in_any_order(const Queue& queue, const Box& box, const Body& body, cons
   if constexpr (requires { requires R::takes_terms; }) blocks = host::workers_for(queue, count);
   const Values<T> results(blocks);
   const ReduceInBlocks<Box, R> job{box, reducer, results.data(), blocks};
-  queue.fork(host::workers_for(queue, blocks), Task::of(job, body));
+  queue.fork(host::workers_for(queue, heddle::min(blocks, count / box.grain)), Task::of(job, body));
   T total = results.data()[0];
   for (Index block = 1; block < blocks; ++block) reducer.join(total, results.data()[block]);
   return total;

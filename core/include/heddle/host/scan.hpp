@@ -57,20 +57,28 @@ struct ScanInTiles {
   Total total;
   Relay& relay;
   T& carry;
+  Index batch;  // The tiles in one turn of the relay. A turn costs far more than a short tile does.
 
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker /*worker*/) const {
     Relay::Runner runner(relay);
-    const Values<T> storage(tree.storage());
+    const Values<T> storage(batch * (tree.storage() + 1));
+    T* const prefixes = storage.data() + batch * tree.storage();
     const LoneCrew crew;
-    for (Index number = 0; runner.take(number);) {
-      const detail::ScanTile tile(tree, range, body, reducer, crew, number, storage.data());
-      const T& tile_total = tile.gather();
-      if (!runner.await_turn(number)) return;
-      const T prefix = carry;
-      reducer.join(carry, tile_total);
-      runner.pass_turn(number);
-      tile.deliver(prefix, total);
+    for (Index turn = 0; runner.take(turn);) {
+      const Index first = turn * batch, count = heddle::min(batch, tree.tiles - first);
+      const auto tile = [&](Index k) {
+        return detail::ScanTile(tree, range, body, reducer, crew, first + k, storage.data() + k * tree.storage());
+      };
+      for (Index k = 0; k < count; ++k) prefixes[k] = tile(k).gather();
+      if (!runner.await_turn(turn)) return;
+      for (Index k = 0; k < count; ++k) {
+        const T tile_total = prefixes[k];
+        prefixes[k] = carry;
+        reducer.join(carry, tile_total);
+      }
+      runner.pass_turn(turn);
+      for (Index k = 0; k < count; ++k) tile(k).deliver(prefixes[k], total);
     }
   }
 };
@@ -117,9 +125,13 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
     queue.fork(workers, Task::of(ScanInBlocks<Range, R, Total>{blocks, range, reducer, total, relay, carry}, body));
   } else {
     const ScanTree tree(range.size(), sizeof(carry));
-    Relay relay(tree.tiles);
-    queue.fork(host::workers_for(queue, tree.tiles),
-               Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry}, body));
+    constexpr Index cached_bytes = 120 << 10;
+    const Index batch = heddle::clamp<Index>(cached_bytes / (tree.storage() * sizeof(carry)), 1,
+                                             detail::ceil_div(tree.tiles, queue.thread_count()));
+    const Index turns = detail::ceil_div(tree.tiles, batch);
+    Relay relay(turns);
+    queue.fork(host::workers_for(queue, turns),
+               Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry, batch}, body));
   }
 }
 

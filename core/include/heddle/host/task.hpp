@@ -47,25 +47,6 @@ struct Task {
   }
 };
 
-/// Deals [0, count): one block to each worker, or, given a `next` counter, chunks to whoever asks first.
-struct Dealer {
-  Index count;
-  Index* next = nullptr;
-  Index chunk = 0;
-
-  /// Small enough to even out the load, large enough that the counter stays cool.
-  static Index default_chunk(Index count, int workers) { return detail::ceil_div(count, Index{workers} * 64); }
-
-  detail::Interval first(Worker worker) const {
-    return next != nullptr ? another() : detail::share_of(count, worker.rank, worker.count);
-  }
-  detail::Interval another() const {
-    if (next == nullptr) return {count, count};
-    const Index begin = heddle::min(atomic_fetch_add(next, chunk), count);
-    return {begin, begin + heddle::min(chunk, count - begin)};
-  }
-};
-
 template <class Queue>
 int workers_for(const Queue& queue, Index units) {
   return static_cast<int>(heddle::clamp<Index>(units, 1, queue.thread_count()));

@@ -1,7 +1,7 @@
 // Teams on CPU threads. A team never leaves its thread, and its vector lanes are the compiler's business.
 #pragma once
 #include <heddle/host/fibres.hpp>
-#include <heddle/host/task.hpp>
+#include <heddle/host/shares.hpp>
 #include <heddle/launch/team_member.hpp>
 
 namespace heddle::host {
@@ -117,7 +117,7 @@ struct League {
 
   const TeamShape& shape;
   MemberLoop loop;
-  Dealer ranks;
+  Shares ranks;
 
   void run(const void* body, Worker worker) const;
 };
@@ -136,9 +136,8 @@ template <class Space, class Queue, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   const Index teams = shape.last - shape.first;
   const int workers = host::workers_for(queue, teams);
-  Index next = 0;
-  const Dealer ranks = shape.dynamic ? Dealer{teams, &next, Dealer::default_chunk(teams, workers)} : Dealer{teams};
-  queue.fork(workers, Task::of(League{shape, &member_loop<Space, Body>, ranks}, body));
+  const SharePlan plan(teams, workers, shape.dynamic);
+  queue.fork(workers, Task::of(League{shape, &member_loop<Space, Body>, plan.shares()}, body));
 }
 
 }  // namespace heddle::host

@@ -33,6 +33,7 @@ struct IndexBox {
   Point end{};
   Point tile{};  // All zero leaves the choice to the back end.
   bool dynamic = false;
+  Index grain = 1;  // The fewest points that are worth waking a CPU's thread for, where the body's cost is known.
 
   HEDDLE_FUNCTION Index extent(int d) const { return end[d] - begin[d]; }
 
@@ -97,6 +98,9 @@ struct IndexBox {
   }
 };
 
-inline IndexBox<1> range_of(Index count) { return {.end = {count}}; }
+inline IndexBox<1> range_of(Index count, Index grain = 1) { return {.end = {count}, .grain = grain}; }
+
+/// The grain of a body that only moves or adds a value of this size.
+constexpr Index grain_of_bytes(std::size_t bytes) { return (Index{32} << 10) / static_cast<Index>(bytes) + 1; }
 
 }  // namespace heddle

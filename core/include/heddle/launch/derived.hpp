@@ -51,25 +51,40 @@ class TeamValues {
   int count_;
 };
 
+/// Whether a kernel can leave a value in the host's memory, which spares a copy.
+template <class Queue, class T>
+concept FitsMailbox = sizeof(T) <= sizeof(std::declval<const Queue&>().empty_mailbox().contents);
+
 /// A slot that kernels can write, whose value then goes to a Destination.
 template <class Queue, class T>
 class ResultSlot {
  public:
   ResultSlot(const Queue& queue, Destination<T> destination)
-      : queue_(queue), destination_(destination), staging_(queue, is_staged() ? 1 : 0) {}
+      : queue_(queue), destination_(destination), staging_(queue, is_staged() && !is_posted ? 1 : 0), data_(slot()) {}
 
-  T* data() const { return is_staged() ? staging_.data() : destination_.data; }
+  T* data() const { return data_; }
   void deliver() const {
-    if (is_staged()) queue_.copy(destination_.data, staging_.data(), sizeof(T));
+    if (is_staged() && !is_posted) queue_.copy(destination_.data, data_, sizeof(T));
     if (destination_.on_host) queue_.fence();
+    if (is_staged() && is_posted) __builtin_memcpy(static_cast<void*>(destination_.data), data_, sizeof(T));
   }
 
  private:
+  static constexpr bool is_posted = FitsMailbox<Queue, T>;
+
   bool is_staged() const { return destination_.on_host && !detail::runs_on_host<Queue>; }
+  T* slot() const {
+    if (!is_staged()) return destination_.data;
+    if constexpr (is_posted)
+      return reinterpret_cast<T*>(queue_.empty_mailbox().contents);
+    else
+      return staging_.data();
+  }
 
   const Queue& queue_;
   Destination<T> destination_;
   Workspace<Queue, T> staging_;
+  T* data_;
 };
 
 template <class Box, class Body>

@@ -20,6 +20,7 @@ struct RadixSort {
   Kind kind;
   int key_bytes;
   int value_bytes;
+  int key_bits = 8 * key_bytes;  // Unsigned keys may be known to need fewer.
 
   template <RadixKey Key>
   static RadixSort of(Key* keys, void* values, int value_bytes, Index count) {

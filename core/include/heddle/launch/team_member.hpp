@@ -16,6 +16,7 @@ template <class T>
 struct Plus {
   using value_type = T;
   static constexpr bool any_order = std::is_integral_v<T> || AnyOrder<T>;
+  static constexpr bool is_memberwise = true;
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void init(T& value) const { value = T(); }

@@ -109,6 +109,9 @@ struct FillArraySlots {
     const auto step = box.offset_of(blocks.lanes);
     auto point = box.point_at(points.begin + lane);
     const Index count = (points.end - points.begin - lane + blocks.lanes - 1) / blocks.lanes;
+    // Scratch leaves room for few threads, so each must keep many loads in flight.
+    [[maybe_unused]] constexpr int in_flight = sizeof(Slots) <= 256 ? 16 : 1;
+    HEDDLE_UNROLL(in_flight)
     for (Index k = 0; k < count; ++k, box.advance(point, step)) Box::call(slots, point, values);
   }
 
@@ -279,7 +282,8 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   }
   for (; count > 1; count = ceil_div(count, array_fan_in)) {
     const FoldArraySlots<Slots> fold{slots, count, ceil_div(count, array_fan_in)};
-    dispatch::for_each(queue, heddle::range_of(fold.threads()), fold);
+    const Index grain = grain_of_bytes(sizeof(T) * (Slots::has_own_join ? heddle::max<Index>(length, 1) : 1) * 4);
+    dispatch::for_each(queue, heddle::range_of(fold.threads(), grain), fold);
   }
   if (Slots::has_final || count == 0) dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});
   detail::deliver_array(queue, destination, storage.data(), bytes);

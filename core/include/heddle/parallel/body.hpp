@@ -1,6 +1,6 @@
 // What can be learnt of a body at compile time, and the checks made before it is launched.
 #pragma once
-#include <heddle/base/operation.hpp>
+#include <heddle/base/call_site.hpp>
 #include <heddle/host/lending.hpp>
 #include <heddle/policy/team.hpp>
 #include <heddle/policy/view_points.hpp>
@@ -252,9 +252,6 @@ decltype(auto) as_policy(const Work& work) {
     return RangePolicy<typename DefaultSpace<Body>::type>(0, work);
 }
 
-/// Empty and not null, which would mean that no kernel is running.
-inline constexpr const char* unnamed = "";
-
 }  // namespace heddle::detail
 
 // A pattern takes an integer by value, as a class's static constant may have no definition to refer to.
@@ -262,8 +259,4 @@ inline constexpr const char* unnamed = "";
   template <std::integral Count, class Body, class... Results>                                        \
   void pattern(std::string_view label, Count count, const Body& body, Results&&... results) {         \
     heddle::pattern(label, detail::as_policy<Body>(count), body, static_cast<Results&&>(results)...); \
-  }                                                                                                   \
-  template <std::integral Count, class Body, class... Results>                                        \
-  void pattern(Count count, const Body& body, Results&&... results) {                                 \
-    heddle::pattern(detail::unnamed, count, body, static_cast<Results&&>(results)...);                \
   }

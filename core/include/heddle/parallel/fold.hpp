@@ -32,6 +32,19 @@ struct FoldSum : combine::Sum<T> {
   }
 };
 
+/// A sum that a CPU gives a batch of terms at a time. Its body then has a place in the batch as its accumulator.
+template <class T>
+struct FoldBatches : FoldSum<T> {
+  static constexpr bool takes_terms = true;
+  static constexpr bool takes_batches = true;
+
+  using FoldSum<T>::take;
+  HEDDLE_FORCEINLINE_FUNCTION void take(double& place, double term) const { place = term; }
+};
+
+template <class T, class Term>
+concept SumsBatches = requires { T::batch; } && std::is_arithmetic_v<Term> && std::numeric_limits<Term>::digits <= 53;
+
 template <class T, bool Least>
 struct FoldExtreme : std::conditional_t<Least, combine::Min<T>, combine::Max<T>> {
   HEDDLE_FORCEINLINE_FUNCTION void join(T& best, const T& other) const {
@@ -186,7 +199,8 @@ HEDDLE_FORCEINLINE_FUNCTION typename Fold::value_type fold_within_team(const Nes
 }
 
 template <class Given, class Term>
-using sum_or = FoldSum<std::conditional_t<std::is_void_v<Given>, sum_type<Term>, Given>>;
+using sum_or = std::conditional_t<SumsBatches<Given, Term>, FoldBatches<Given>,
+                                  FoldSum<std::conditional_t<std::is_void_v<Given>, sum_type<Term>, Given>>>;
 template <class Given, class Term>
 using min_or = FoldExtreme<std::conditional_t<std::is_void_v<Given>, Term, Given>, true>;
 template <class Given, class Term>
@@ -202,8 +216,8 @@ using max_or = FoldExtreme<std::conditional_t<std::is_void_v<Given>, Term, Given
     return detail::fold(label, detail::as_policy<Body>(work), body, Fold<T, detail::term_of<Body, Work>>());          \
   }                                                                                                                   \
   template <class T = void, detail::Points Work, class Body>                                                          \
-  auto name(const Work& work, const Body& body) {                                                                     \
-    return heddle::name<T>(detail::unnamed, work, body);                                                              \
+  auto name(const Work& work, const Body& body, HEDDLE_CALL_SITE) {                                                   \
+    return heddle::name<T>(detail::SiteLabel(site).text(), work, body);                                               \
   }                                                                                                                   \
   template <class T = void, detail::WithinTeam Nested, class Body>                                                    \
   HEDDLE_FORCEINLINE_FUNCTION auto name(const Nested& range, const Body& body) {                                      \
@@ -224,8 +238,8 @@ HEDDLE_FOLD(parallel_max, detail::max_or)
     return detail::locate<least>(label, detail::as_policy<Body>(work), body); \
   }                                                                           \
   template <detail::Points Work, class Body>                                  \
-  auto name(const Work& work, const Body& body) {                             \
-    return heddle::name(detail::unnamed, work, body);                         \
+  auto name(const Work& work, const Body& body, HEDDLE_CALL_SITE) {           \
+    return heddle::name(detail::SiteLabel(site).text(), work, body);          \
   }
 
 HEDDLE_LOCATE(parallel_argmin, true)

@@ -29,11 +29,15 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
   }
 }
 
-template <detail::ReferencedWork Work, class Body>
-void parallel_for(const Work& work, const Body& body) {
-  heddle::parallel_for(detail::unnamed, work, body);
-}
-
 HEDDLE_PATTERN_OVER_A_COUNT(parallel_for)
+
+template <detail::ReferencedWork Work, class Body>
+void parallel_for(const Work& work, const Body& body, HEDDLE_CALL_SITE) {
+  heddle::parallel_for(detail::SiteLabel(site).text(), work, body);
+}
+template <std::integral Count, class Body>
+void parallel_for(Count count, const Body& body, HEDDLE_CALL_SITE) {
+  heddle::parallel_for(detail::as_policy<Body>(count), body, site);
+}
 
 }  // namespace heddle

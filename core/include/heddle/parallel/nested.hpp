@@ -87,19 +87,50 @@ HEDDLE_FORCEINLINE_FUNCTION void run_share(const Share<I>& share, const Body& bo
   for (I k = 0; k < share.count; ++k) detail::call(body, static_cast<I>(share.first + k * share.step), extra...);
 }
 
-/// A floating-point sum vectorises on a CPU only if it is spread over independent accumulators.
-template <class I, class Body, class R, class T>
-HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes(Share<I>& share, const Body& body, const R& reducer, T& value) {
-  constexpr int width = 64 / sizeof(T);
-  if (share.count < 2 * width) return;
-  T lanes[width];
-  for (T& lane : lanes) lane = detail::identity(reducer);
-  const I stop = share.first + share.count / width * width;
-  for (I i = share.first; i < stop; i += width)
-    for (int lane = 0; lane < width; ++lane) detail::call(body, static_cast<I>(i + lane), lanes[lane]);
-  detail::halve<width / 2>(reducer, lanes);
-  value = lanes[0];
-  share = {stop, static_cast<I>(share.count % width), 1};
+/// A loop with no result. A GPU's thread has few indices, so it steps through them: counting them would take a
+/// division, and invite the compiler to unroll the body at a cost in registers.
+template <Across across, class Member, class I, class Body>
+HEDDLE_FORCEINLINE_FUNCTION void run_own_indices(const NestedRange<across, Member, I>& range, const Body& body) {
+  const Share<I> share = detail::begin_share(range);
+  if constexpr (Member::interleaves) {
+    using Unsigned = std::make_unsigned_t<I>;
+    const auto rank = static_cast<Unsigned>(range.team.template rank<across>());
+    if (!(range.begin < range.end && rank < static_cast<Unsigned>(range.end) - static_cast<Unsigned>(range.begin)))
+      return;
+    HEDDLE_UNROLL(1)
+    for (I i = share.first;; i += share.step) {
+      detail::call(body, i);
+      if (static_cast<Unsigned>(range.end) - static_cast<Unsigned>(i) <= static_cast<Unsigned>(share.step)) break;
+    }
+  } else {
+    detail::run_share(share, body);
+  }
+}
+
+/// A floating-point sum vectorises on a CPU only if it is spread over independent accumulators. Their number does not
+/// depend on the processor. It leaves the indices that do not fill them in `share`.
+template <class Member, class I, class Body, class R, class T>
+HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes([[maybe_unused]] Share<I>& share, [[maybe_unused]] const Body& body,
+                                                 [[maybe_unused]] const R& reducer, [[maybe_unused]] T& value) {
+  constexpr std::size_t most_members = 12;  // A force, an energy and a virial.
+  if constexpr (!Member::interleaves && !AnyOrder<R> && Memberwise<R> &&
+                (std::is_floating_point_v<T> || Splittable<T, most_members>)) {
+    constexpr int width = 64 / (std::is_class_v<T> ? detail::member_bytes<T>() : sizeof(T));
+    if (share.count < 2 * width) return;
+    Lanes<T, width, most_members> lanes;
+    for (int lane = 0; lane < width; ++lane) lanes.store(lane, detail::identity(reducer));
+    const I stop = share.first + share.count / width * width;
+    for (I i = share.first; i < stop; i += width) {
+      for (int lane = 0; lane < width; ++lane) {
+        decltype(auto) held = lanes.load(lane);
+        detail::call(body, static_cast<I>(i + lane), held);
+        if constexpr (!std::is_reference_v<decltype(held)>) lanes.store(lane, held);
+      }
+    }
+    detail::halve_lanes<width / 2>(reducer, lanes);
+    value = lanes.load(0);
+    share = {stop, static_cast<I>(share.count % width), 1};
+  }
 }
 
 template <Across across, class Member, class T, class R>
@@ -156,21 +187,25 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
       detail::run_share(share, body, running, false);
       team.template scan<across>(running, reducer, carry);
     }
-    detail::run_share(share, body, running, true);
+    // A scan's body is short, and a short loop's speed hangs on where it falls in a cache line.
+    HEDDLE_UNROLL_ON_CPU
+    for (I k = 0; k < share.count; ++k) detail::call(body, static_cast<I>(share.first + k), running, true);
     if (is_alone) carry = running;
   }
   return carry;
 }
 
 template <Across across, class Member, class I, class Body, std::size_t... P, class... Results>
-HEDDLE_FUNCTION void nested_reduce_several(const NestedRange<across, Member, I>& range, const Body& body,
-                                           std::index_sequence<P...> /*positions*/, Results&... results) {
+HEDDLE_FORCEINLINE_FUNCTION void nested_reduce_several(const NestedRange<across, Member, I>& range, const Body& body,
+                                                       std::index_sequence<P...> /*positions*/, Results&... results) {
   if constexpr (detail::check_several_accumulators<void, Body, Results...>(List<I>(), std::index_sequence<P...>())) {
     const auto reducer = detail::combine_each<ByReference>(results...);
     auto value = detail::identity(reducer);
     HEDDLE_OBSERVE(nested_reduction_begins());
-    detail::run_share(detail::begin_share(detail::fitted_to<Body, result_value<Results>&...>(range)), body,
-                      detail::item_at<P>(value)...);
+    auto share = detail::begin_share(detail::fitted_to<Body, result_value<Results>&...>(range));
+    const Spread<const Body&, 1, sizeof...(P)> spread{body};
+    detail::reduce_in_lanes<Member>(share, spread, reducer, value);
+    detail::run_share(share, spread, value);
     detail::join_across<across>(range.team, value, reducer);
     ((detail::variable_of(results) = detail::item_at<P>(value)), ...);
   }
@@ -205,8 +240,7 @@ template <Across across, class Member, class I, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, I>& range, const Body& body) {
   static_assert(detail::Takes<void, Body, I>, "A nested parallel_for's body takes one index.");
   HEDDLE_OBSERVE(nested_loop_begins());
-  if constexpr (detail::Takes<void, Body, I>)
-    detail::run_share(detail::begin_share(detail::fitted_to<Body>(range)), body);
+  if constexpr (detail::Takes<void, Body, I>) detail::run_own_indices(detail::fitted_to<Body>(range), body);
   if constexpr (across != Across::threads) range.team.sync_lanes();
 }
 
@@ -222,8 +256,7 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
     HEDDLE_OBSERVE(rehearse(reducer, range.begin < range.end ? range.end - range.begin : 0,
                             [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
-    if constexpr (!Member::interleaves && std::is_floating_point_v<T>)
-      detail::reduce_in_lanes(share, body, reducer, value);
+    detail::reduce_in_lanes<Member>(share, body, reducer, value);
     detail::run_share(share, body, value);
     detail::variable_of(result) = detail::join_across<across>(range.team, value, reducer);
   }
@@ -231,8 +264,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
 
 template <Across across, class Member, class I, class Body, class... Results>
   requires(sizeof...(Results) > 1)
-HEDDLE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
-                                     Results&&... results) {
+HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
+                                                 Results&&... results) {
   detail::nested_reduce_several(range, body, std::index_sequence_for<Results...>(), results...);
 }
 

@@ -53,7 +53,8 @@ void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R
     each.first_team = shape.first;
     dispatch::teams(queue, shape, each);
   });
-  dispatch::reduce(queue, range_of(slot_count), DrainSlots<R>{reducer, slots.data()}, reducer, destination);
+  dispatch::reduce(queue, range_of(slot_count, grain_of_bytes(sizeof(T))), DrainSlots<R>{reducer, slots.data()},
+                   reducer, destination);
 }
 
 template <class Queue, class Box, class Body, class R, class T>
@@ -167,12 +168,48 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
   }
 }
 
-template <detail::ReferencedWork Work, class Body, class... Results>
-  requires(!detail::PolicyOrCount<Body>)
-void parallel_reduce(const Work& work, const Body& body, Results&&... results) {
-  heddle::parallel_reduce(detail::unnamed, work, body, static_cast<Results&&>(results)...);
+HEDDLE_PATTERN_OVER_A_COUNT(parallel_reduce)
+
+namespace detail {
+
+struct NoResult {};
+
+template <std::size_t Position, class Reference>
+Reference forward_at(const Item<Position, Reference>& holder) {
+  return static_cast<Reference>(holder.item);
 }
 
-HEDDLE_PATTERN_OVER_A_COUNT(parallel_reduce)
+template <class Work, class Body, class... Results>
+void reduce_at(CallSite site, const Work& work, const Body& body, Results&&... results) {
+  const Tuple<Results&&...> all{{static_cast<Results&&>(results)}...};
+  [&]<std::size_t... P>(std::index_sequence<P...> /*given*/) {
+    heddle::parallel_reduce(SiteLabel(site).text(), work, body, detail::forward_at<P>(all)...);
+  }(std::make_index_sequence<((std::is_same_v<Results, NoResult> ? 0 : 1) + ...)>());
+}
+
+}  // namespace detail
+
+// No parameter with a default, as the call site is, can follow a pack. So the first few results are optional
+// parameters.
+#define HEDDLE_UNLABELLED_REDUCE(Concept, Parameter)                                                                 \
+  template <Concept Work, class Body, class A = detail::NoResult, class B = detail::NoResult,                        \
+            class C = detail::NoResult, class D = detail::NoResult, class E = detail::NoResult,                      \
+            class F = detail::NoResult>                                                                              \
+    requires(!detail::PolicyOrCount<Body>)                                                                           \
+  void parallel_reduce(Parameter work, const Body& body, A&& a = {}, B&& b = {}, C&& c = {}, D&& d = {}, E&& e = {}, \
+                       F&& f = {}, HEDDLE_CALL_SITE) {                                                               \
+    detail::reduce_at(site, detail::as_policy<Body>(work), body, std::forward<A>(a), std::forward<B>(b),             \
+                      std::forward<C>(c), std::forward<D>(d), std::forward<E>(e), std::forward<F>(f));               \
+  }                                                                                                                  \
+  template <Concept Work, class Body, class... Results>                                                              \
+    requires(!detail::PolicyOrCount<Body> && sizeof...(Results) > 6)                                                 \
+  void parallel_reduce(Parameter work, const Body& body, Results&&... results) {                                     \
+    heddle::parallel_reduce("", work, body, static_cast<Results&&>(results)...);                                     \
+  }
+
+HEDDLE_UNLABELLED_REDUCE(detail::ReferencedWork, const Work&)
+HEDDLE_UNLABELLED_REDUCE(std::integral, Work)
+
+#undef HEDDLE_UNLABELLED_REDUCE
 
 }  // namespace heddle

@@ -53,6 +53,7 @@ namespace combine {
   struct Name {                                                                              \
     using value_type = T;                                                                    \
     static constexpr bool any_order = std::is_integral_v<T> || detail::AnyOrder<T>;          \
+    static constexpr bool is_memberwise = true;                                              \
     HEDDLE_FUNCTION void init(T& value) const { value = reduction_identity<T>::identity(); } \
     HEDDLE_FUNCTION void join(T& a, const T& b) const { joined; }                            \
   }

@@ -58,12 +58,22 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body, R
                         detail::destination_of(policy.space(), total));
 }
 
-template <detail::ReferencedWork Work, class Body, class... Result>
-  requires(sizeof...(Result) <= 1 && !detail::PolicyOrCount<Body>)
-void parallel_scan(const Work& work, const Body& body, Result&&... total) {
-  heddle::parallel_scan(detail::unnamed, work, body, static_cast<Result&&>(total)...);
-}
-
 HEDDLE_PATTERN_OVER_A_COUNT(parallel_scan)
+
+#define HEDDLE_UNLABELLED_SCAN(Concept, Parameter)                                                   \
+  template <Concept Work, class Body>                                                                \
+  void parallel_scan(Parameter work, const Body& body, HEDDLE_CALL_SITE) {                           \
+    heddle::parallel_scan(detail::SiteLabel(site).text(), work, body);                               \
+  }                                                                                                  \
+  template <Concept Work, class Body, class Result>                                                  \
+    requires(!detail::PolicyOrCount<Body>)                                                           \
+  void parallel_scan(Parameter work, const Body& body, Result&& total, HEDDLE_CALL_SITE) {           \
+    heddle::parallel_scan(detail::SiteLabel(site).text(), work, body, static_cast<Result&&>(total)); \
+  }
+
+HEDDLE_UNLABELLED_SCAN(detail::ReferencedWork, const Work&)
+HEDDLE_UNLABELLED_SCAN(std::integral, Work)
+
+#undef HEDDLE_UNLABELLED_SCAN
 
 }  // namespace heddle

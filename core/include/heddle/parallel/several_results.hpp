@@ -1,5 +1,6 @@
 // A reduction with several results, as a reduction of one tuple.
 #pragma once
+#include <heddle/launch/lanes.hpp>
 #include <heddle/parallel/result.hpp>
 
 namespace heddle::detail {
@@ -26,12 +27,28 @@ HEDDLE_FUNCTION const T& item_at(const Item<Position, T>& holder) {
   return holder.item;
 }
 
+/// Each result has lanes of its own.
+template <std::size_t... P, class... Types, int Width, std::size_t MostMembers>
+  requires((std::is_arithmetic_v<Types> || Splittable<Types, MostMembers>) && ...)
+struct LanesOf<TupleOf<std::index_sequence<P...>, Types...>, Width, MostMembers> {
+  struct type {
+    using Value = Tuple<Types...>;
+    Tuple<Lanes<Types, Width, MostMembers>...> each;
+
+    HEDDLE_FORCEINLINE_FUNCTION Value load(int lane) { return {{detail::item_at<P>(each).load(lane)}...}; }
+    HEDDLE_FORCEINLINE_FUNCTION void store(int lane, const Value& value) {
+      (detail::item_at<P>(each).store(lane, detail::item_at<P>(value)), ...);
+    }
+  };
+};
+
 template <class Positions, class... Combiners>
 struct CombineEach;
 template <std::size_t... P, class... Combiners>
 struct CombineEach<std::index_sequence<P...>, Combiners...> {
   using value_type = Tuple<typename Combiners::value_type...>;
   static constexpr bool any_order = (AnyOrder<Combiners> && ...);
+  static constexpr bool is_memberwise = (Memberwise<Combiners> && ...);
 
   Tuple<Combiners...> combiners;
   Tuple<typename Combiners::value_type*...> outputs{};  // Null for the results that go to the host.

@@ -1,6 +1,7 @@
 // A random fill that gives the same values on every back end.
 #pragma once
-#include <heddle/random/generators.hpp>
+#include <heddle/host/for_each.hpp>
+#include <heddle/random/pool.hpp>
 
 namespace heddle {
 namespace detail {
@@ -62,7 +63,9 @@ struct FillDistribution<T> {
 };
 
 template <class Z>
-  requires(Real<typename Z::value_type> && requires(Z z) { z.imag(z.real()); })
+concept HasTwoParts = Real<typename Z::value_type> && requires(Z z) { z.imag(z.real()); };
+
+template <HasTwoParts Z>
 struct FillDistribution<Z> {
   FillDistribution(const char* label, const auto& begin, const auto& end)
       : real(label, parts_of(begin).first, parts_of(end).first),
@@ -105,12 +108,50 @@ struct FillRandom {
 
   /// The counter is the element's place in C order, whatever the layout.
   template <class... Indices>
-  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+  HEDDLE_FORCEINLINE_FUNCTION std::uint64_t counter_at(Indices... indices) const {
     std::uint64_t place = 0;
     [[maybe_unused]] int r = 0;
     ((place = place * view.extent(r++) + indices), ...);
-    Bits bits{heddle::philox(seed, place, fill)};
+    return place;
+  }
+
+  template <class... Indices>
+  HEDDLE_FUNCTION void operator()(Indices... indices) const {
+    Bits bits{heddle::philox(seed, counter_at(indices...), fill)};
     view.access(indices...) = distribution(bits);
+  }
+};
+
+/// The same values on a CPU, a batch at a time, as compilers vectorise Philox poorly.
+template <class V>
+struct FillRandomBatch {
+  using T = typename V::value_type;
+  static constexpr int size = 32 * Philox::batch;
+
+  /// The bits of one element, which is a number or has two parts.
+  struct Bits {
+    std::uint64_t next, later;
+    std::uint64_t urand64() { return std::exchange(next, later); }
+  };
+
+  FillRandom<V> each;
+
+  void operator()(Index batch) const {
+    const auto box = detail::box_of(each.view);
+    const Interval points{batch * size, heddle::min((batch + 1) * size, box.size())};
+    alignas(memory_alignment) std::uint64_t first[size];
+    alignas(memory_alignment) std::uint64_t second[Real<T> ? 1 : size];
+    Index k = 0;
+    host::walk(box, points, [&](auto... indices) { first[k++] = each.counter_at(indices...); });
+    for (; k % Philox::batch != 0; ++k) first[k] = 0;
+    Philox::in_bulk(each.seed, each.fill, static_cast<int>(k), first, Real<T> ? nullptr : second);
+    k = 0;
+    const FillDistribution<T> distribution = each.distribution;
+    host::walk(box, points, [&](auto... indices) {
+      Bits bits{first[k], Real<T> ? 0 : second[k]};
+      each.view.access(indices...) = distribution(bits);
+      ++k;
+    });
   }
 };
 
@@ -129,8 +170,13 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
   detail::require_on_device(queue, view);
   const detail::FillDistribution<T> distribution(view.allocation().label(), begin, end);
   const detail::Operation operation(detail::Activity::loop, "heddle::fill_random", queue);
-  dispatch::for_each(queue, detail::box_of(view),
-                     detail::FillRandom<V>{view, distribution, pool.seed(), pool.next_fill()});
+  const detail::FillRandom<V> each{view, distribution, pool.seed(), pool.next_fill()};
+  if constexpr (detail::runs_on_host<Queue> && (detail::Real<T> || detail::HasTwoParts<T>)) {
+    using Batch = detail::FillRandomBatch<V>;
+    dispatch::for_each(queue, range_of(detail::ceil_div(static_cast<Index>(view.size()), Batch::size)), Batch{each});
+  } else {
+    dispatch::for_each(queue, detail::box_of(view), each);
+  }
 }
 template <ExecutionSpace Queue, AnyView V, class Space, class End = typename V::value_type>
 void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, const End& end) {

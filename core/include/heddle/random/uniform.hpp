@@ -5,12 +5,6 @@
 
 namespace heddle::detail {
 
-HEDDLE_FUNCTION constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
-  constexpr std::uint64_t low = 0xFFFFFFFF;
-  const std::uint64_t middle = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
-  return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & low) * (b >> 32) + (middle & low)) >> 32);
-}
-
 /// Maps bits to [begin, end), or to `begin` if that is empty. It trusts its bounds.
 template <class T>
 struct Uniform;
@@ -24,7 +18,7 @@ struct Uniform<T> {
 
   HEDDLE_FUNCTION static bool accepts(T begin, T end) { return begin <= end; }
   HEDDLE_FUNCTION T operator()(std::uint64_t bits) const {
-    return static_cast<T>(first + detail::high_product(bits, count));
+    return static_cast<T>(first + static_cast<std::uint64_t>(__uint128_t{bits} * count >> 64));
   }
 
   std::uint64_t first;
@@ -60,7 +54,8 @@ struct Uniform<T> {
       return T(static_cast<float>(bits >> 11)) * 0x1p-53F;
     } else {
       constexpr int kept = std::is_same_v<Wide, float> ? 24 : 53;
-      return static_cast<Wide>(bits >> (64 - kept)) / static_cast<Wide>(std::uint64_t{1} << kept);
+      return static_cast<Wide>(static_cast<std::conditional_t<kept == 24, int, Index>>(bits >> (64 - kept))) /
+             static_cast<Wide>(std::uint64_t{1} << kept);
     }
   }
   HEDDLE_FUNCTION static bool is_finite_width(Wide from, Wide to) { return to - from <= finite_max_v<Wide>; }

@@ -1,5 +1,6 @@
 // Sorting into bins, as particle codes do into cells. Within a bin, entries keep their order, so it is reproducible.
 #pragma once
+#include <heddle/base/bits.hpp>
 #include <heddle/parallel/reduce.hpp>
 #include <heddle/parallel/scan.hpp>
 #include <heddle/sort/bin_ops.hpp>
@@ -66,8 +67,10 @@ class BinSort {
     const Bins bins(heddle::view_alloc(queue, "BinSort bins", WithoutInitializing), order_.extent(0));
     heddle::deep_copy(queue, counts_, 0);
     const RangePolicy all_keys(queue, 0, order_.extent(0));
-    heddle::parallel_for("heddle::BinSort", all_keys, FindBins{keys_, op_, static_cast<int>(begin_), bins, order_});
-    heddle::sort_by_key(queue, bins, order_);
+    const auto outside = static_cast<unsigned>(counts_.extent(0));
+    heddle::parallel_for("heddle::BinSort", all_keys,
+                         FindBins{keys_, op_, static_cast<int>(begin_), outside, bins, order_});
+    heddle::sort_by_key(queue, bins, order_, detail::RisingInBits{{}, heddle::bit_width(outside | 1U)});
     int binned = 0;
     heddle::parallel_reduce("heddle::BinSort", all_keys, CountRuns{bins, counts_}, binned);
     if (binned != order_.extent_int(0)) fail_outside(binned);
@@ -124,11 +127,12 @@ class BinSort {
     const_key_view_type keys;
     Op op;
     int begin;
+    unsigned outside;  // Stands for every bin that does not exist.
     View<unsigned*, Space> bins;
     offset_type order;
 
     HEDDLE_FUNCTION void operator()(int i) const {
-      bins(i) = op.bin(keys, begin + i);
+      bins(i) = heddle::min(static_cast<unsigned>(op.bin(keys, begin + i)), outside);
       order(i) = begin + i;
     }
   };

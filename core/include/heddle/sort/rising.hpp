@@ -27,4 +27,9 @@ struct Rising {
   }
 };
 
+/// The same for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
+struct RisingInBits : Rising {
+  int bits;
+};
+
 }  // namespace heddle::detail

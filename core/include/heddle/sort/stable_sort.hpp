@@ -14,7 +14,7 @@ void require_apart_for_sort(const Strided& keys, const char* keys_label, const S
                             const char* values_label);
 
 template <class Queue, class Key, class Less>
-concept SortsByRadix = RadixKey<Key> && std::is_same_v<Less, Rising> &&
+concept SortsByRadix = RadixKey<Key> && std::is_base_of_v<Rising, Less> &&
                        requires(const Queue& queue, RadixSort job) { queue.radix_sort(job); };
 
 template <class Queue, class V>
@@ -110,7 +110,9 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
   if constexpr (detail::SortsByRadix<Queue, Key, Less> && RadixValue<Value>) {
     detail::with_packed(queue, keys, [&](Key* packed_keys) {
       detail::with_packed(queue, values, [&](Value* packed_values) {
-        queue.radix_sort(RadixSort::of(packed_keys, packed_values, sizeof(Value), count));
+        RadixSort job = RadixSort::of(packed_keys, packed_values, sizeof(Value), count);
+        if constexpr (std::is_same_v<Less, detail::RisingInBits>) job.key_bits = less.bits;
+        queue.radix_sort(job);
       });
     });
   } else {

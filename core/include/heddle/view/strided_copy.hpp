@@ -42,6 +42,12 @@ struct CopyPlan {
   static CopyPlan fill(const Strided& to, const void* value);
 
   bool is_contiguous() const { return rank == 1 && to_strides[0] == 1 && (from == nullptr || from_strides[0] == 1); }
+  /// Whether dimension 0 is contiguous on both sides, and long enough for a CPU to move as a block.
+  bool has_long_rows() const;
+  /// A CPU cuts such rows into pieces of at most this many bytes.
+  static constexpr Index piece_bytes = Index{32} << 10;
+  Index pieces() const;
+  void move_piece(Index number) const;
   /// Inserts dimensions of extent one before the last, up to `new_rank`.
   CopyPlan widened(int new_rank) const;
 };
@@ -89,7 +95,7 @@ template <int Rank, class Queue, class Word>
 void move_words(const Queue& queue, const CopyPlan& narrow, const Word& value) {
   const CopyPlan plan = narrow.widened(Rank);
   MoveWords<Word, Rank> body{reinterpret_cast<Word*>(plan.to), reinterpret_cast<const Word*>(plan.from), value, {}, {}};
-  IndexBox<Rank> box;
+  IndexBox<Rank> box{.grain = grain_of_bytes(8)};
   for (int d = 0; d < Rank; ++d) {
     box.end[d] = plan.extents[d];
     body.to_strides[d] = plan.to_strides[d];
@@ -176,6 +182,11 @@ void transpose_words(const Queue& queue, const CopyPlan& plan) {
   dispatch::teams(queue, shape, body);
 }
 
+struct MovePieces {
+  CopyPlan plan;
+  void operator()(Index number) const { plan.move_piece(number); }
+};
+
 template <std::size_t Bytes = 1, class Queue>
 void run_in_words(const Queue& queue, const CopyPlan& plan) {
   if constexpr (Bytes < CopyPlan::widest_word)
@@ -184,7 +195,8 @@ void run_in_words(const Queue& queue, const CopyPlan& plan) {
   Word value;
   __builtin_memcpy(&value, plan.pattern, Bytes);
   if (plan.is_contiguous())
-    dispatch::for_each(queue, range_of(plan.extents[0]), FillWords<Word>{reinterpret_cast<Word*>(plan.to), value});
+    dispatch::for_each(queue, range_of(plan.extents[0], grain_of_bytes(Bytes)),
+                       FillWords<Word>{reinterpret_cast<Word*>(plan.to), value});
   else if (plan.transposes)
     detail::transpose_words<Word>(queue, plan);
   else if (plan.rank <= 3)
@@ -197,10 +209,12 @@ void run_in_words(const Queue& queue, const CopyPlan& plan) {
 template <class Queue>
 void run_copy_plan(const Queue& queue, const CopyPlan& plan) {
   const KernelScope scope(copy_label);
-  if (plan.from != nullptr && plan.is_contiguous())
-    queue.copy(plan.to, plan.from, plan.extents[0] * plan.word_bytes);
-  else
-    detail::run_in_words(queue, plan);
+  const std::size_t row_bytes = plan.extents[0] * plan.word_bytes;
+  if (plan.from != nullptr && plan.is_contiguous()) return queue.copy(plan.to, plan.from, row_bytes);
+  if constexpr (runs_on_host<Queue>)
+    if (plan.has_long_rows())
+      return dispatch::for_each(queue, range_of(plan.pieces(), grain_of_bytes(row_bytes)), MovePieces{plan});
+  detail::run_in_words(queue, plan);
 }
 
 }  // namespace heddle::detail

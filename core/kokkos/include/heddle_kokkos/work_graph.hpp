@@ -101,8 +101,8 @@ void parallel_for(std::string_view label, const WorkGraphPolicy<Properties...>& 
 }
 
 template <class... Properties, class Body>
-void parallel_for(const WorkGraphPolicy<Properties...>& policy, const Body& body) {
-  heddle::parallel_for(detail::unnamed, policy, body);
+void parallel_for(const WorkGraphPolicy<Properties...>& policy, const Body& body, HEDDLE_CALL_SITE) {
+  heddle::parallel_for(detail::SiteLabel(site).text(), policy, body);
 }
 
 }  // namespace heddle

@@ -81,10 +81,14 @@ template <class Exec, class Test>
 HEDDLE_FUNCTION Index first_match(const char* label, const Exec& exec, Index begin, Index end, const Test& test) {
   constexpr bool on_host = operands::runs_on_host<typename Exec::execution_space>;
   constexpr int together = on_host ? 64 : 1;
-  Index stretch = on_host ? 1 << 14 : 1 << 22;
-  if constexpr (TeamHandle<Exec> && !on_host) stretch = Index{32} * exec.template size<Across::team>();
-  for (; begin < end; begin += stretch, stretch *= 4) {
-    const Index stop = heddle::min(end, begin + stretch);
+  // A stretch on a queue ends in a wait, so the first is long enough to be worth one.
+  Index stretch = 1 << 14, growth = 4;
+  if constexpr (!TeamHandle<Exec>)
+    stretch = on_host ? stretch * exec.limits().concurrency : 1 << 22, growth = 16;
+  else if constexpr (!on_host)
+    stretch = Index{32} * exec.template size<Across::team>();
+  for (Index stop = 0; begin < end; begin = stop, stretch *= growth) {
+    stop = end - begin < 2 * stretch ? end : begin + stretch;
     Index first = end;
     detail::reduce_indices(label, exec, heddle::detail::ceil_div(stop - begin, together),
                            FirstMatch<Test, together>{test, begin, stop}, Min<Index, HostSpace>(first));

@@ -155,6 +155,10 @@ HEDDLE_FUNCTION void rotate_copy(const Exec& exec, const In& in, Index middle, c
   detail::require_middle("rotate_copy", in, middle);
   detail::require_same_length("rotate_copy", in, out);
   detail::require_apart<Exec>("rotate_copy", in, out);
+  constexpr Index worth_two_launches = 1 << 18;
+  if (length < worth_two_launches)
+    return detail::for_indices("heddle::algorithms::rotate_copy", exec, length,
+                               detail::Assign<Out, detail::Rotated<In>>{out, {in, middle, length}});
   algorithms::copy(exec, detail::part_of(in, middle, length), detail::part_of(out, 0, length - middle));
   algorithms::copy(exec, detail::part_of(in, 0, middle), detail::part_of(out, length - middle, length));
 }

@@ -48,6 +48,17 @@ struct Backwards {
   HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(Index i) const { return term(length - 1 - i); }
 };
 
+template <class Term>
+struct Rotated {
+  Term term;
+  Index middle;
+  Index length;
+
+  HEDDLE_FORCEINLINE_FUNCTION decltype(auto) operator()(Index i) const {
+    return term(i + middle - (i + middle < length ? 0 : length));
+  }
+};
+
 template <class V>
 struct Moved {
   V view;

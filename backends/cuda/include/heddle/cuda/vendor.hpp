@@ -32,6 +32,12 @@ inline constexpr std::size_t most_argument_bytes = 32764;
 /// A kernel with no launch bound may use every register, and then fits only smaller blocks.
 inline constexpr int unbounded = 0;
 
+HEDDLE_INTRINSIC void join_stream() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 HEDDLE_INTRINSIC int wave_width() { return 32; }
 /// Volatile, or all that is computed from it would be lifted out of a body's loops and held in its registers.
 HEDDLE_INTRINSIC int lane_index() {
@@ -66,6 +72,24 @@ class Lanes {
   unsigned mask_;
 };
 
+/// The lanes of a wave that reached its constructor together, all of which make each call.
+class ActiveLanes {
+ public:
+  HEDDLE_INTRINSIC ActiveLanes() { HEDDLE_DEVICE_ONLY(mask_ = __activemask()); }
+
+  HEDDLE_INTRINSIC bool any([[maybe_unused]] bool vote) const { HEDDLE_DEVICE_ONLY(return __any_sync(mask_, vote)); }
+  HEDDLE_INTRINSIC unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) const {
+    HEDDLE_DEVICE_ONLY(return __shfl_sync(mask_, word, source_lane));
+  }
+  /// A bit for each lane that gives the same key.
+  HEDDLE_INTRINSIC unsigned match([[maybe_unused]] unsigned long long key) const {
+    HEDDLE_DEVICE_ONLY(return __match_any_sync(mask_, key));
+  }
+
+ private:
+  unsigned mask_ = 0;
+};
+
 /// Lanes here make progress on their own, so one never has to wait for its neighbours.
 HEDDLE_INTRINSIC bool must_keep_pace(bool is_waiting) { return is_waiting; }
 
@@ -78,6 +102,21 @@ template <unsigned Nanoseconds>
 HEDDLE_INTRINSIC void pause() {
   HEDDLE_DEVICE_ONLY(__nanosleep(Nanoseconds));
 }
+
+HEDDLE_INTRINSIC unsigned load_acquire([[maybe_unused]] const unsigned* word) {
+  HEDDLE_DEVICE_ONLY(unsigned value; asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+                     return value);
+}
+HEDDLE_INTRINSIC void store_release([[maybe_unused]] unsigned* word, [[maybe_unused]] unsigned value) {
+  HEDDLE_DEVICE_ONLY(asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(word), "r"(value) : "memory"));
+}
+
+/// The widest object that one compare-and-swap covers, in bytes.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+inline constexpr std::size_t widest_swap = 16;
+#else
+inline constexpr std::size_t widest_swap = 8;
+#endif
 
 template <class T>
 HEDDLE_INTRINSIC T atomic_add_real([[maybe_unused]] T* target, [[maybe_unused]] T value) {

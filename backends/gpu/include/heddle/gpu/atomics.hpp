@@ -1,6 +1,7 @@
 // A GPU's atomic instructions, which CUDA and HIP spell alike.
 #pragma once
 #include <heddle/atomic/operations.hpp>
+#include <heddle/gpu/combined_update.hpp>
 #include <heddle/gpu/device_globals.hpp>
 
 #if HEDDLE_DEVICE_PASS
@@ -18,6 +19,14 @@ template <class W>
 HEDDLE_DEVICE void store(W* word, W value) {
   *static_cast<volatile W*>(word) = value;
 }
+
+/// May give what this processor saw earlier, and so costs no trip to memory.
+template <class W>
+HEDDLE_DEVICE W load_cached(const W* word) {
+  return *word;
+}
+
+using vendor::load_acquire, vendor::store_release;
 
 /// Returns what the word held. A narrow word is swapped within the four aligned bytes around it.
 template <class W>
@@ -68,38 +77,105 @@ HEDDLE_DEVICE T fetch(Sub /*unused*/, T* target, T value) {
     return fetch(Add(), target, -value);
 }
 
+/// The type of that width and sign that the instructions take.
 template <class T>
-concept NativelyOrdered =
-    std::is_same_v<T, int> || std::is_same_v<T, unsigned> || std::is_same_v<T, unsigned long long>;
+using Ordered = std::conditional_t<std::is_unsigned_v<T>, Word<T>, std::make_signed_t<Word<T>>>;
+
+template <class T>
+concept NativelyOrdered = NativeInteger<T> && requires(Ordered<T> word) { atomicMax(&word, word); };
 
 template <NativelyOrdered T>
 HEDDLE_DEVICE T fetch(Min /*unused*/, T* target, T value) {
-  return atomicMin(target, value);
+  return static_cast<T>(atomicMin(reinterpret_cast<Ordered<T>*>(target), static_cast<Ordered<T>>(value)));
 }
 template <NativelyOrdered T>
 HEDDLE_DEVICE T fetch(Max /*unused*/, T* target, T value) {
-  return atomicMax(target, value);
+  return static_cast<T>(atomicMax(reinterpret_cast<Ordered<T>*>(target), static_cast<Ordered<T>>(value)));
+}
+
+/// Positive reals are ordered as their bits are, and negative ones the other way round. Most calls change nothing, and
+/// the cache can often tell.
+template <class Operation, class T, class Signed = std::make_signed_t<Word<T>>>
+  requires(std::is_floating_point_v<T> && NativelyOrdered<Signed> &&
+           (std::is_same_v<Operation, Min> || std::is_same_v<Operation, Max>))
+HEDDLE_DEVICE void apply(Operation operation, T* target, T value) {
+  constexpr bool is_min = std::is_same_v<Operation, Min>;
+  const T seen = device::load_cached(target);
+  if (!(is_min ? value < seen : seen < value)) return;
+  const auto bits = atomics::from_bits<Signed>(value);
+  if (bits >= 0)
+    fetch(operation, reinterpret_cast<Signed*>(target), bits);
+  else
+    fetch(std::conditional_t<is_min, Max, Min>(), reinterpret_cast<Word<T>*>(target), static_cast<Word<T>>(bits));
 }
 
 HEDDLE_DEVICE inline void fence() { vendor::fence_device(); }
 
-/// Replaces the object by `change(object)` under its lock, and returns what it was.
-template <class T, class Change>
-HEDDLE_DEVICE T update_locked(T* target, const Change& change) {
-  unsigned* const lock =
-      gpu::device_globals.locks + reinterpret_cast<std::uintptr_t>(target) % gpu::DeviceGlobals::lock_count;
-  T before{};
-  for (bool is_waiting = true; vendor::must_keep_pace(is_waiting);) {
-    if (is_waiting && atomicExch(lock, 1U) == 0) {
-      fence();
-      before = *target;
-      *target = change(before);
-      fence();
-      atomicExch(lock, 0U);
-      is_waiting = false;
+struct alignas(16) TwoWords {
+  unsigned long long low, high;
+};
+
+template <class T>
+concept FitsTwoWords = sizeof(T) == sizeof(TwoWords) && alignof(T) == sizeof(T) && sizeof(T) <= vendor::widest_swap;
+
+template <FitsTwoWords T, class Bits = std::conditional_t<FitsTwoWords<T>, TwoWords, void>>
+HEDDLE_DEVICE T fetch(Exchange /*unused*/, T* target, const T& value) {
+  return atomics::from_bits<T>(atomicExch(reinterpret_cast<Bits*>(target), atomics::from_bits<Bits>(value)));
+}
+
+/// Replaces an object only if it has not changed since it was read.
+template <class T>
+struct BySwap {
+  T* target;
+
+  HEDDLE_DEVICE bool try_to_read(T& held) const {
+    if constexpr (FitsWord<T>) {
+      held = atomics::from_bits<T>(device::load(reinterpret_cast<Word<T>*>(target)));
+    } else {
+      // If the halves do not belong together, the swap fails.
+      const auto* const words = reinterpret_cast<TwoWords*>(target);
+      held = atomics::from_bits<T>(TwoWords{device::load(&words->low), device::load(&words->high)});
     }
+    return true;
   }
-  return before;
+  HEDDLE_DEVICE bool try_to_write(const T& held, const T& changed) const {
+    using Bits = std::conditional_t<FitsWord<T>, Word<T>, TwoWords>;
+    const auto expected = atomics::from_bits<Bits>(held);
+    const Bits seen =
+        device::compare_exchange(reinterpret_cast<Bits*>(target), expected, atomics::from_bits<Bits>(changed));
+    if constexpr (FitsWord<T>)
+      return seen == expected;
+    else
+      return seen.low == expected.low && seen.high == expected.high;
+  }
+};
+
+/// Holds the object's lock from reading it to replacing it.
+template <class T>
+struct UnderLock {
+  T* target;
+  unsigned* lock =
+      gpu::device_globals.locks + reinterpret_cast<std::uintptr_t>(target) % gpu::DeviceGlobals::lock_count;
+
+  HEDDLE_DEVICE bool try_to_read(T& held) const {
+    if (atomicExch(lock, 1U) != 0) return false;
+    fence();
+    held = *target;
+    return true;
+  }
+  HEDDLE_DEVICE bool try_to_write(const T& /*held*/, const T& changed) const {
+    *target = changed;
+    vendor::store_release(lock, 0);
+    return true;
+  }
+};
+
+/// Replaces the object by `change(object)`, and returns what it was. For an object that is wider than a word, or one
+/// that other threads are found to be changing.
+template <class T, class Change>
+HEDDLE_DEVICE T update_contended(T* target, const Change& change) {
+  using Access = std::conditional_t<FitsWord<T> || FitsTwoWords<T>, BySwap<T>, UnderLock<T>>;
+  return gpu::update_combined(target, Access{target}, change);
 }
 
 }  // namespace heddle::atomics::device

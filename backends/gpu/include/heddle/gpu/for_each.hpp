@@ -6,21 +6,29 @@
 
 namespace heddle::gpu {
 
-// Offsets within one grid fit in an int.
-static_assert(Grid::most_blocks * block_size * range_items <= Index{1} << 31);
+/// The compiler lifts much of a large body out of a loop and holds it in registers, so such a body gets no loop.
+/// A device may see a closure as smaller than the host does, and never as larger.
+template <class Body>
+concept LargeBody = sizeof(Body) > tuning.large_body;
 
 template <class Counter>
 struct ForRange {
   Counter begin;
-  unsigned count;
-  unsigned per_block;  // A multiple of `block_size`, unless the block is smaller.
+  RangePlan plan;
 
   template <class Body>
   HEDDLE_DEVICE void operator()(const Body& body) const {
-    // Only `offset` differs between threads, so the loop takes one register from the body.
-    const unsigned first = vendor::block_index() * per_block, end = heddle::min(first + per_block, count);
-    for (unsigned offset = first + vendor::thread_index(); offset < end; offset += block_size)
-      body(begin + static_cast<Counter>(offset));
+    if constexpr (LargeBody<Body>) {
+      const unsigned offset = vendor::block_index() * plan.threads + vendor::thread_index();
+      if (offset < plan.count) body(begin + static_cast<Counter>(offset));
+    } else {
+      // Only `offset` differs between threads, so the loop takes one register from the body.
+      const unsigned end = heddle::min(plan.start_of(vendor::block_index() + 1), plan.count);
+      HEDDLE_UNROLL(1)
+      for (unsigned offset = plan.start_of(vendor::block_index()) + vendor::thread_index(); offset < end;
+           offset += plan.threads)
+        body(begin + static_cast<Counter>(offset));
+    }
   }
 };
 
@@ -75,37 +83,33 @@ struct ForBox {
 /// A body that is known to move many bytes needs fewer items to be worth a block, and short blocks finish more evenly.
 template <class Body>
 constexpr int most_range_items() {
-  if constexpr (requires { Body::bytes_per_call::value; })
+  if constexpr (!LargeBody<Body> && requires { Body::bytes_per_call::value; })
     return heddle::min((tuning.bytes_per_thread - 1) / Body::bytes_per_call::value + 1, range_items);
   else
-    return range_items;
+    return LargeBody<Body> ? 1 : range_items;
 }
 
 template <class Range, class Body>
   requires(Range::rank == 1)
 void for_each(const Queue& queue, const Range& range, const Body& body) {
   using Counter = typename Range::counter_type;
-  const int items = gpu::items_per_thread(queue, range.size(), gpu::most_range_items<Body>());
-  const int threads = gpu::range_threads(range.size());
-  const int per_block = items * threads;
+  using Loop = BlockKernel<ForRange<Counter>, Body>;
   for (Index begin = range.begin[0]; begin < range.end[0];) {
-    const Index count = heddle::min(range.end[0] - begin, Grid::most_blocks * per_block);
-    gpu::launch<1>(
-        queue, {static_cast<int>(detail::ceil_div(count, per_block)), threads},
-        ForRange<Counter>{static_cast<Counter>(begin), static_cast<unsigned>(count), static_cast<unsigned>(per_block)},
-        body);
-    begin += count;
+    const RangePlan plan(queue, Loop::slot, range.end[0] - begin, gpu::most_range_items<Body>());
+    Loop::launch(queue, plan.grid(), {static_cast<Counter>(begin), plan}, body);
+    begin += plan.count;
   }
 }
 
 template <class Box, class Body>
   requires(Box::rank > 1)
 void for_each(const Queue& queue, const Box& box, const Body& body) {
+  using Loop = BlockKernel<ForBox<Box>, Body>;
   ForBox<Box> algorithm{};
-  algorithm.plan =
-      gpu::plan_box(queue, Box::rank, box.begin.data(), box.end.data(), box.tile.data(), algorithm.dimensions);
+  algorithm.plan = gpu::plan_box(queue, Loop::slot, Box::rank, box.begin.data(), box.end.data(), box.tile.data(),
+                                 algorithm.dimensions);
   const int cut = algorithm.plan.too_long;
-  if (cut < 0) return gpu::launch(queue, algorithm.plan.grid, algorithm, body);
+  if (cut < 0) return Loop::launch(queue, algorithm.plan.grid, algorithm, body);
   Box low = box;
   Box high = box;
   low.end[cut] = high.begin[cut] = box.begin[cut] + box.extent(cut) / 2;

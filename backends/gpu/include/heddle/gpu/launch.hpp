@@ -58,11 +58,14 @@ struct Kernel {
   }
 };
 
-/// With no `LeastBlocks`, a compiler gives up speed to stay within the registers that let every thread be resident.
-template <int LeastBlocks = 0, class Algorithm, class Body>
+/// A kernel for blocks of up to `block_size`.
+template <class Algorithm, class Body>
+using BlockKernel =
+    Kernel<block_size, BoundsOf<Body>::max_threads * BoundsOf<Body>::min_blocks / block_size, Algorithm, Body>;
+
+template <class Algorithm, class Body>
 void launch(const Queue& queue, const Grid& grid, const Algorithm& algorithm, const Body& body) {
-  constexpr int least_blocks = BoundsOf<Body>::max_threads * BoundsOf<Body>::min_blocks / block_size;
-  Kernel<block_size, heddle::max(least_blocks, LeastBlocks), Algorithm, Body>::launch(queue, grid, algorithm, body);
+  BlockKernel<Algorithm, Body>::launch(queue, grid, algorithm, body);
 }
 
 }  // namespace heddle::gpu

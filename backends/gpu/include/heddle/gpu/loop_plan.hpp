@@ -10,16 +10,23 @@ namespace heddle::gpu {
 inline constexpr int range_items = tuning.range_items;
 inline constexpr int box_items = tuning.box_items;
 
-/// One for a count that would not otherwise fill the device, so that a costly body gets every thread.
-int items_per_thread_in_bulk(const Queue& queue, Index count, int most);
-inline int items_per_thread(const Queue& queue, Index count, int most) {
-  return count <= tuning.small_loop ? 1 : items_per_thread_in_bulk(queue, count, most);
-}
+/// One grid over the start of a range. Its first blocks give each thread several items, as blocks are costly to start.
+/// Its last ones give each thread one, so that processors finish together.
+struct RangePlan {
+  unsigned count;  // How many indices this grid covers.
+  unsigned threads;
+  unsigned long_blocks = 0;
+  unsigned surplus = 0;  // How many more indices a long block has than a short one.
 
-/// Few iterations go in small blocks, so that a costly body reaches many processors. Each thread then has one item.
-inline int range_threads(Index count) {
-  return count <= tuning.small_loop / 2 ? 64 : count <= tuning.small_loop ? 128 : block_size;
-}
+  RangePlan(const Queue& queue, KernelSlot& kernel, Index indices, int most_items);
+
+  HEDDLE_FUNCTION unsigned start_of(unsigned block) const {
+    return block * threads + heddle::min(block, long_blocks) * surplus;
+  }
+  Grid grid() const {
+    return {static_cast<int>((count - long_blocks * surplus + threads - 1) / threads), static_cast<int>(threads)};
+  }
+};
 
 struct BoxDimension {
   Index begin;
@@ -41,7 +48,7 @@ struct BoxPlan {
 };
 
 /// Also fills `dimensions`. `tile` is the user's wish for a block's threads, or zeros.
-BoxPlan plan_box(const Queue& queue, int rank, const Index* begin, const Index* end, const Index* tile,
-                 BoxDimension* dimensions);
+BoxPlan plan_box(const Queue& queue, KernelSlot& kernel, int rank, const Index* begin, const Index* end,
+                 const Index* tile, BoxDimension* dimensions);
 
 }  // namespace heddle::gpu

@@ -29,6 +29,12 @@ struct KernelLimits {
   int resident_threads;  // On one processor, as far as registers decide.
 };
 
+struct LoadedKernel {
+  const void* handle;
+  /// Whether it takes its place on the device while the kernel before it is ending, and waits there.
+  bool starts_early = false;
+};
+
 /// The block of every algorithm except teams.
 inline constexpr int block_size = 256;
 
@@ -39,6 +45,7 @@ struct Grid {
   int blocks;
   int threads;
   std::size_t shared_bytes = 0;
+  bool may_start_early = true;
 };
 
 using Stream = void*;
@@ -95,8 +102,8 @@ bool copy_to_symbol(Stream stream, const void* symbol, const void* from, std::si
 /// Also lets the kernel use all the shared memory that a block can have.
 KernelLimits prepare_kernel(const void* kernel, const Properties& device);
 /// What `launch` takes. Looking it up is a good part of a launch's cost.
-const void* loaded(const void* kernel);
-void launch(Stream stream, const void* kernel, const Grid& grid, const LaunchTag& tag, const void* algorithm,
+LoadedKernel load(const void* kernel);
+void launch(Stream stream, LoadedKernel kernel, const Grid& grid, const LaunchTag& tag, const void* algorithm,
             const void* body);
 
 using Event = void*;

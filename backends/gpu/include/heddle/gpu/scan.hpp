@@ -90,13 +90,15 @@ struct Scan {
     auto& shared = *reinterpret_cast<Shared*>(vendor::shared_memory());
     // Tiles are numbered as blocks start, so a block only ever waits for one that is already running.
     if (vendor::thread_index() == 0) {
-      shared.tile = atomic_fetch_inc(started_tiles);
+      shared.tile = tree.tiles == 1 ? 0 : atomic_fetch_inc(started_tiles);
+      new (&shared.prefix) T(detail::identity(reducer));
       shared.nearest_prefix = block_size;
     }
     vendor::sync_block();
     const BlockCrew crew;
     const detail::ScanTile tile(tree, range, body, reducer, crew, shared.tile, reinterpret_cast<T*>(&shared + 1));
-    look_back(shared, tile.gather());
+    const T& tile_total = tile.gather();
+    if (tree.tiles > 1) look_back(shared, tile_total);
     tile.deliver(shared.prefix, total);
   }
 
@@ -139,7 +141,7 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
   using Algorithm = Scan<Range, R, Total>;
   const ScanTree tree(range.size(), sizeof(T));
   const Workspace<Queue, Post<T>> posts(queue, tree.tiles + 1);  // The last holds the count of started tiles.
-  queue.zero(posts.data(), (tree.tiles + 1) * sizeof(Post<T>));
+  if (tree.tiles > 1) queue.zero(posts.data(), (tree.tiles + 1) * sizeof(Post<T>));
   const Algorithm algorithm{tree,  range,        reducer,
                             total, posts.data(), reinterpret_cast<Index*>(posts.data() + tree.tiles)};
   const std::size_t shared_bytes = sizeof(typename Algorithm::Shared) + tree.storage() * sizeof(T);

@@ -48,9 +48,13 @@ HEDDLE_INTRINSIC char* shared_memory() {
   HEDDLE_DEVICE_ONLY(extern __shared__ __attribute__((aligned(64))) char heddle_shared[]; return heddle_shared);
 }
 
+/// Lets the stream's next kernel take its place on the device, and waits for the one before this to end.
+HEDDLE_INTRINSIC void join_stream();
+
 template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
 __global__ void HEDDLE_LAUNCH_BOUNDS(MostThreads, LeastBlocks)
     kernel(gpu::LaunchTag /*tag*/, HEDDLE_KERNEL_ARGUMENT Algorithm algorithm, HEDDLE_KERNEL_ARGUMENT Body body) {
+  join_stream();
   algorithm(body);
 }
 

@@ -8,6 +8,8 @@ struct Tuning {
   /// The most indices that a thread takes.
   int range_items;
   int box_items;
+  /// A closure of more bytes than this most often has a long body, which is better off with one index a thread.
+  std::size_t large_body;
   /// Enough for memory, and not the starting of blocks, to set a loop's speed.
   int bytes_per_thread;
   /// The launch of a loop this small is all overhead.
@@ -21,6 +23,10 @@ struct Tuning {
   /// How long a scan's block waits before it first looks back, and between looks, in nanoseconds.
   unsigned scan_first_pause;
   unsigned scan_pause;
+  /// A wave that loses an atomic update takes a random number of naps of this many nanoseconds, up to a limit. Each
+  /// loss doubles the limit, as far as `most_naps`.
+  unsigned nap;
+  unsigned most_naps;
   /// A block that spans the L2 cache's slices loads them evenly only if it starts on such a boundary. Zero for none.
   std::size_t slice_boundary;
   /// From this size, a copy of ordinary host memory is faster through pinned buffers.
@@ -33,6 +39,7 @@ struct Tuning {
 /// Measured on an H200. Beside each number is the case of tests/benchmarks that shows it.
 inline constexpr Tuning nvidia_tuning{.range_items = 8,                              // patterns/for
                                       .box_items = 4,                                // shapes/box
+                                      .large_body = 512,                             // shapes/twenty_views
                                       .bytes_per_thread = 48,                        // patterns/transform
                                       .small_loop = Index{1} << 14,                  // shapes/few_costly
                                       .box_row = 64,                                 // shapes/box
@@ -40,6 +47,8 @@ inline constexpr Tuning nvidia_tuning{.range_items = 8,                         
                                       .team_turns = 8,                               // shapes/vector_length
                                       .scan_first_pause = 1500,                      // patterns/scan
                                       .scan_pause = 300,                             // patterns/scan
+                                      .nap = 200,                                    // versus/contention
+                                      .most_naps = 128,                              // versus/contention
                                       .slice_boundary = std::size_t{64} << 10,       // shapes/contended_atomics
                                       .staged_copy_bytes = std::size_t{2} << 20,     // memory/fresh_mirror
                                       .copies_per_pin = 4,                           // memory/upload

@@ -28,6 +28,9 @@ inline constexpr std::size_t most_argument_bytes = 3584;
 /// A kernel with no launch bound is built for the largest block.
 inline constexpr int unbounded = 1024;
 
+/// A kernel starts only when the one before it has ended.
+HEDDLE_INTRINSIC void join_stream() {}
+
 /// 64 on CDNA and 32 on RDNA. It is not a constant expression in every ROCm.
 HEDDLE_INTRINSIC int wave_width() { HEDDLE_DEVICE_ONLY(return warpSize); }
 HEDDLE_INTRINSIC int lane_index() { return thread_index() & (wave_width() - 1); }
@@ -47,6 +50,27 @@ class Lanes {
   }
 };
 
+/// The lanes of a wave that are not masked off.
+struct ActiveLanes {
+  HEDDLE_INTRINSIC static bool any([[maybe_unused]] bool vote) { HEDDLE_DEVICE_ONLY(return __any(vote) != 0); }
+  HEDDLE_INTRINSIC static unsigned shuffle([[maybe_unused]] unsigned word, [[maybe_unused]] int source_lane) {
+    HEDDLE_DEVICE_ONLY(return __shfl(word, source_lane));
+  }
+  /// A bit for each lane that gives the same key. There is no instruction for it, so each distinct key takes a turn.
+  HEDDLE_INTRINSIC static unsigned long long match([[maybe_unused]] unsigned long long key) {
+    unsigned long long mine = 0;
+#if HEDDLE_DEVICE_PASS
+    for (unsigned long long left = __ballot(1); left != 0;) {
+      const bool is_same = key == __shfl(key, __builtin_ctzll(left));
+      const unsigned long long same = __ballot(is_same);
+      if (is_same) mine = same;
+      left &= ~same;
+    }
+#endif
+    return mine;
+  }
+};
+
 /// In lockstep, a lane that left a loop could not release what its neighbours still spin on, so all stay in it.
 HEDDLE_INTRINSIC bool must_keep_pace([[maybe_unused]] bool is_waiting) {
   HEDDLE_DEVICE_ONLY(return __any(is_waiting) != 0);
@@ -56,6 +80,16 @@ template <class T>
 HEDDLE_INTRINSIC T read_once(const T* address) {
   return __builtin_nontemporal_load(address);
 }
+
+HEDDLE_INTRINSIC unsigned load_acquire([[maybe_unused]] const unsigned* word) {
+  HEDDLE_DEVICE_ONLY(return __hip_atomic_load(word, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT));
+}
+HEDDLE_INTRINSIC void store_release([[maybe_unused]] unsigned* word, [[maybe_unused]] unsigned value) {
+  HEDDLE_DEVICE_ONLY(__hip_atomic_store(word, value, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT));
+}
+
+/// The widest object that one compare-and-swap covers, in bytes.
+inline constexpr std::size_t widest_swap = 8;
 
 /// On gfx90a, `atomicAdd` is a loop of compare-and-swap, because the instruction does nothing to fine-grained memory.
 /// The memory of all Heddle's spaces is coarse-grained.

@@ -1,0 +1,181 @@
+// A few numbers that each operation treats side by side, in one instruction where the processor has it.
+#pragma once
+#include <heddle/simd/mask.hpp>
+
+namespace heddle {
+
+/// How many T fill the widest vector that this file is compiled for. It is 1 in a build for a GPU.
+template <class T>
+inline constexpr int simd_width = heddle::max<int>(detail::registers::widest_bytes / sizeof(T), 1);
+
+/// A width of zero stands for `simd_width<T>`.
+template <class T, int Width = 0>
+using simd = basic_simd<T, simd_abi::fixed_size<Width != 0 ? Width : simd_width<T>>>;
+template <class T, int Width = 0>
+using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<Width != 0 ? Width : simd_width<T>>>;
+
+/// Kokkos's promises about an address. Heddle needs none.
+template <class... Promises>
+struct simd_flags {};
+
+/// Its operators work lane by lane, and a plain number stands for the same value in every lane.
+template <class T, class Abi>
+class basic_simd {
+  static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8,
+                "A simd holds integers, floats or doubles. For bools there is simd_mask.");
+
+ public:
+  using value_type = T;
+  using abi_type = Abi;
+  using mask_type = basic_simd_mask<T, Abi>;
+  using Packed = detail::Packed<T, Abi::width>;
+  /// Both `size` and `size()` give the number of lanes.
+  static constexpr std::integral_constant<std::size_t, Abi::width> size{};
+
+  /// Like a number, it is zero only if it is value-initialised.
+  basic_simd() = default;
+  HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(const Packed& packed) noexcept : packed_(packed) {}
+  template <std::convertible_to<T> U>
+    requires(!detail::LaneGenerator<U, T>)
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const U& value) noexcept
+      : packed_(Packed::by_lanes([each = static_cast<T>(value)](std::size_t /*lane*/) { return each; })) {}
+  /// Lane k is `make(k)`.
+  template <detail::LaneGenerator<T> G>
+  HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(G make) noexcept : packed_(Packed::by_lanes(make)) {}
+  /// Converts each lane as `static_cast` does. It is implicit where no value can be lost.
+  template <class U>
+  HEDDLE_FORCEINLINE_FUNCTION explicit(!requires(U lane) { T{lane}; })
+      basic_simd(const basic_simd<U, Abi>& other) noexcept
+      : packed_(detail::convert<T>(other.packed())) {}
+
+  // No address needs more than T's alignment. A lane that is masked off touches no memory, and loads as zero.
+
+  HEDDLE_FORCEINLINE_FUNCTION static basic_simd load(const T* first) {
+    return basic_simd(Packed::by_registers([first](int r) {
+      if constexpr (Packed::lanes == 1) {
+        return first[r];
+      } else {
+        Register part;
+        __builtin_memcpy(&part, first + r * Packed::lanes, sizeof(part));
+        return part;
+      }
+    }));
+  }
+  HEDDLE_FORCEINLINE_FUNCTION static basic_simd load(const T* first, const mask_type& mask) {
+    if (Abi::width > 1 && heddle::all_of(mask)) return load(first);
+    return basic_simd([&](std::size_t lane) { return mask[lane] ? first[lane] : T(); });
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void store(T* first) const {
+    for (int r = 0; r < Packed::count; ++r) {
+      if constexpr (Packed::lanes == 1)
+        first[r] = packed_.part[r];
+      else
+        __builtin_memcpy(first + r * Packed::lanes, &packed_.part[r], sizeof(Register));
+    }
+  }
+  HEDDLE_FORCEINLINE_FUNCTION void store(T* first, const mask_type& mask) const {
+    if (Abi::width > 1 && heddle::all_of(mask)) return store(first);
+    for (int lane = 0; lane < Abi::width; ++lane)
+      if (mask[lane]) first[lane] = packed_[lane];
+  }
+
+  /// Lane k is `base[indices[k]]`.
+  template <std::integral I>
+  HEDDLE_FORCEINLINE_FUNCTION static basic_simd gather(const T* base, const basic_simd<I, Abi>& indices,
+                                                       const mask_type& mask = true) {
+    using detail::registers::masked_gather;
+    const auto& where = indices.packed();
+    if constexpr (Packed::count == 1 && std::is_signed_v<I> &&
+                  requires { masked_gather(base, where.part[0], mask.bits().part[0]); }) {
+      return basic_simd(Packed{{masked_gather(base, where.part[0], mask.bits().part[0])}});
+    } else {
+      if (Abi::width > 1 && heddle::all_of(mask))
+        return basic_simd([&](std::size_t lane) { return base[where[lane]]; });
+      return basic_simd([&](std::size_t lane) { return mask[lane] ? base[where[lane]] : T(); });
+    }
+  }
+  /// Writes lane k to `base[indices[k]]`. Of two lanes with one index, the later wins.
+  template <std::integral I>
+  HEDDLE_FORCEINLINE_FUNCTION void scatter(T* base, const basic_simd<I, Abi>& indices,
+                                           const mask_type& mask = true) const {
+    for (int lane = 0; lane < Abi::width; ++lane)
+      if (mask[lane]) base[indices[lane]] = packed_[lane];
+  }
+
+  // Kokkos's spellings.
+  template <class... P>
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const T* first, simd_flags<P...> /*flags*/) : basic_simd(load(first)) {}
+  template <class... P>
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const T* first, const mask_type& mask, simd_flags<P...> /*flags*/)
+      : basic_simd(load(first, mask)) {}
+  template <class... P>
+  HEDDLE_FORCEINLINE_FUNCTION void copy_from(const T* first, simd_flags<P...> /*flags*/) {
+    *this = load(first);
+  }
+  template <class... P>
+  HEDDLE_FORCEINLINE_FUNCTION void copy_to(T* first, simd_flags<P...> /*flags*/) const {
+    store(first);
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION T operator[](std::size_t lane) const { return packed_[lane]; }
+  HEDDLE_FORCEINLINE_FUNCTION const Packed& packed() const { return packed_; }
+
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd operator+() const { return *this; }
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd operator-() const {
+    return basic_simd(Packed::by_registers([&](int r) { return -packed_.part[r]; }));
+  }
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd operator~() const
+    requires std::is_integral_v<T>
+  {
+    return basic_simd(Packed::by_registers([&](int r) { return ~packed_.part[r]; }));
+  }
+
+#define HEDDLE_SIMD_OPERATOR(op)                                                                        \
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd& operator op##=(const basic_simd & other) {                    \
+    packed_ = Packed::by_registers([&](int r) { return packed_.part[r] op other.packed_.part[r]; });    \
+    return *this;                                                                                       \
+  }                                                                                                     \
+  HEDDLE_FORCEINLINE_FUNCTION friend basic_simd operator op(const basic_simd& a, const basic_simd& b) { \
+    return basic_simd(a) op## = b;                                                                      \
+  }
+#define HEDDLE_SIMD_COMPARISON(op)                                                                     \
+  HEDDLE_FORCEINLINE_FUNCTION friend mask_type operator op(const basic_simd& a, const basic_simd& b) { \
+    return mask_type::where_true([&](int r) { return a.packed_.part[r] op b.packed_.part[r]; });       \
+  }
+
+  HEDDLE_SIMD_OPERATOR(+)
+  HEDDLE_SIMD_OPERATOR(-)
+  HEDDLE_SIMD_OPERATOR(*)
+  HEDDLE_SIMD_OPERATOR(/)
+  HEDDLE_SIMD_OPERATOR(%)
+  HEDDLE_SIMD_OPERATOR(&)
+  HEDDLE_SIMD_OPERATOR(|)
+  HEDDLE_SIMD_OPERATOR(^)
+  HEDDLE_SIMD_OPERATOR(<<)
+  HEDDLE_SIMD_OPERATOR(>>)
+  HEDDLE_SIMD_COMPARISON(==)
+  HEDDLE_SIMD_COMPARISON(!=)
+  HEDDLE_SIMD_COMPARISON(<)
+  HEDDLE_SIMD_COMPARISON(<=)
+  HEDDLE_SIMD_COMPARISON(>)
+  HEDDLE_SIMD_COMPARISON(>=)
+
+#undef HEDDLE_SIMD_OPERATOR
+#undef HEDDLE_SIMD_COMPARISON
+
+ private:
+  using Register = typename Packed::Register;
+
+  Packed packed_;
+};
+
+/// Each lane of `a` where the mask is true, and of `b` elsewhere. Both have been computed, in every lane.
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> select(const basic_simd_mask<T, Abi>& mask,
+                                                      const std::type_identity_t<basic_simd<T, Abi>>& a,
+                                                      const std::type_identity_t<basic_simd<T, Abi>>& b) {
+  return basic_simd<T, Abi>(basic_simd<T, Abi>::Packed::by_registers(
+      [&](int r) { return mask.bits().part[r] != 0 ? a.packed().part[r] : b.packed().part[r]; }));
+}
+
+}  // namespace heddle

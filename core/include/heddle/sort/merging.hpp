@@ -1,0 +1,103 @@
+// The steps of a merge sort that one thread takes. Whatever the comparison says or throws, they lose no element.
+#pragma once
+#include <heddle/atomic/atomic.hpp>
+#include <heddle/base/utility.hpp>
+
+namespace heddle::detail {
+
+/// An element that is being moved. It lands even if the comparison throws.
+template <class T>
+struct Lifted {
+  T* place;
+  T item;
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION ~Lifted() { *place = item; }
+};
+
+HEDDLE_CALLS_USER_CODE
+template <class T, class Less>
+HEDDLE_FUNCTION void insertion_sort(T* first, Index count, const Less& less) {
+  for (Index next = 1; next < count; ++next)
+    for (Lifted<T> lifted{first + next, first[next]}; lifted.place != first && less(lifted.item, lifted.place[-1]);
+         --lifted.place)
+      *lifted.place = lifted.place[-1];
+}
+
+/// Two sorted stretches of one array: [a, a_end) and [b, b_end).
+template <class I>
+struct RunPair {
+  I a, a_end, b, b_end;
+};
+
+/// The merge path (Green, McColl and Bader, 2012): where the first run stands once `taken` elements have been merged.
+HEDDLE_CALLS_USER_CODE
+template <class T, class I, class Less>
+HEDDLE_FORCEINLINE_FUNCTION I merge_path(const T* items, const RunPair<I>& runs, I taken, const Less& less) {
+  I low = heddle::max<I>(0, taken - (runs.b_end - runs.b));
+  for (I high = heddle::min<I>(taken, runs.a_end - runs.a); low < high;) {
+    const I guess = (low + high) >> 1;
+    if (less(items[runs.b + (taken - guess) - 1], items[runs.a + guess]))
+      high = guess;
+    else
+      low = guess + 1;
+  }
+  return runs.a + low;
+}
+
+HEDDLE_CALLS_USER_CODE
+template <class T, class Less>
+HEDDLE_FUNCTION void merge(const T* items, const RunPair<Index>& runs, T* out, const Less& less) {
+  const T *a = items + runs.a, *b = items + runs.b;
+  const T *const a_end = items + runs.a_end, *const b_end = items + runs.b_end;
+  // No branch depends on the comparison, as it would be mispredicted half the time.
+  while (a != a_end && b != b_end) {
+    const Index takes_b = less(*b, *a) ? 1 : 0;
+    *out++ = a[takes_b * (b - a)];
+    a += 1 - takes_b;
+    b += takes_b;
+  }
+  while (a != a_end) *out++ = *a++;
+  while (b != b_end) *out++ = *b++;
+}
+
+/// One pass over all the elements, which merges runs in pairs. Each tile of its output is one worker's job.
+template <class T>
+struct MergePass {
+  const T* from;
+  T* to;
+  Index count;
+  Index tile;
+  Index tiles_in_run;  // A power of two.
+  Index number;        // From one.
+  Index* splits;       // For each tile, where it starts in its first run.
+  Index* failed_pass;  // Zero while every pass has held.
+
+  HEDDLE_FUNCTION RunPair<Index> runs_around(Index t) const {
+    const Index run = tiles_in_run * tile, origin = (t & -(2 * tiles_in_run)) * tile;
+    const Index middle = heddle::min(origin + run, count);
+    return {origin, middle, middle, heddle::min(origin + 2 * run, count)};
+  }
+
+  /// What tile `t` takes of each run. A comparison that is no order may give a stretch that ends before it begins.
+  HEDDLE_FUNCTION RunPair<Index> inputs_of(Index t) const {
+    const RunPair<Index> runs = runs_around(t);
+    const Index begin = t * tile, end = heddle::min(begin + tile, count);
+    const Index a_end = end == runs.b_end ? runs.a_end : splits[t + 1];
+    return {splits[t], a_end, runs.b + (begin - splits[t]), runs.b + (end - a_end)};
+  }
+
+  HEDDLE_FUNCTION bool follows_a_failure() const {
+    const Index failed = heddle::atomic_load(failed_pass);
+    return failed != 0 && failed != number;
+  }
+  HEDDLE_FUNCTION void fail() const { heddle::atomic_store(failed_pass, number); }
+  /// Fails the pass if the tile's inputs cannot be merged.
+  HEDDLE_FUNCTION bool accepts(const RunPair<Index>& inputs) const {
+    const bool is_sound = inputs.a <= inputs.a_end && inputs.b <= inputs.b_end;
+    if (!is_sound) fail();
+    return is_sound;
+  }
+};
+
+}  // namespace heddle::detail
