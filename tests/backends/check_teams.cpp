@@ -223,6 +223,17 @@ void stale_scratch(bool buggy) {
       });
 }
 
+/// Each team has the memory that the one before it had.
+void count_in_scratch(bool buggy) {
+  parallel_for(
+      "count", with_scratch(Teams<>(3, 4)), HEDDLE_LAMBDA(const Team& team) {
+        const Scratch tile(team.team_scratch(0), 100);
+        if (team.team_rank() == 0 && (!buggy || team.league_rank() == 0)) tile(7) = 0;
+        team.team_barrier();
+        atomic_add(&tile(7), 1);
+      });
+}
+
 void overdrawn(bool buggy) {
   parallel_for(
       "greedy", with_scratch(Teams<>(1, 2)),
@@ -243,6 +254,7 @@ void nested_maximum_into_sum(bool buggy) {
 
 TEST(CheckDeathTest, ScratchAndNestedReductions) {
   EXPECT_REPORT(stale_scratch, "uninitialised.*team 1, thread 0 reads scratch\\(7\\)");
+  EXPECT_REPORT(count_in_scratch, "uninitialised.*team 1");
   EXPECT_REPORT(overdrawn, "\"greedy\".*scratch is overdrawn: 808 bytes");
   EXPECT_REPORT(nested_maximum_into_sum, "disagrees with its reducer in kernel \"nested\"");
 }

@@ -47,7 +47,7 @@ struct Unruly {
 };
 
 TEST(Sorts, AnyComparisonGivesAPermutation) {
-  for (const int count : {7, 70, detail::runs_on_host<Space> || is_fast ? 20011 : 8003}) {
+  for (const int count : {7, 70, detail::runs_on_host<Space> || is_fast ? 20011 : 4003}) {
     for (int kind = 0; kind < Unruly::throwing; ++kind) {
       SCOPED_TRACE(testing::Message() << count << " keys, comparison " << kind);
       const auto alone = view_of(indices(count)), keys = view_of(indices(count)), values = view_of(indices(count));

@@ -22,7 +22,7 @@ void reset_scratch(char* data, std::size_t bytes) {
   Block& block = *Arena::get().find(data);
   Arena::get().open(block);
   poison(data, bytes);
-  std::ranges::fill(block.shadow.cells(data - block.data, bytes), Cell{});
+  block.shadow.forget(data - block.data, bytes);
 }
 
 }  // namespace

@@ -30,4 +30,10 @@ RareVisits& Shadow::rare(const Cell& cell) {
   return rare_.get()[&cell - cells_.get()];
 }
 
+void Shadow::forget(std::size_t offset, std::size_t bytes) {
+  const std::span<Cell> stale = cells(offset, bytes);
+  std::ranges::fill(stale, Cell{});
+  if (rare_) std::fill_n(&rare(stale.front()), stale.size(), RareVisits{});
+}
+
 }  // namespace heddle::check

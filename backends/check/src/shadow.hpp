@@ -53,6 +53,7 @@ class Shadow {
 
   const RareVisits* find_rare(const Cell& cell) const { return rare_ ? rare_.get() + (&cell - cells_.get()) : nullptr; }
   RareVisits& rare(const Cell& cell);
+  void forget(std::size_t offset, std::size_t bytes);
 
  private:
   struct Free {
