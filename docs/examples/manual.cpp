@@ -4,6 +4,7 @@
 #include <heddle/heddle.hpp>
 #include <heddle/matrix_market.hpp>
 #include <heddle/random.hpp>
+#include <heddle/simd.hpp>
 #include <heddle/solvers.hpp>
 
 #include <cstdio>
@@ -146,6 +147,28 @@ void random_numbers(int seed, const Vector& view, const Vector& x) {
   expect(0 < blas::asum(view) && blas::asum(view) < n && blas::asum(x) > 0);
 }
 
+void reproducible_noise(int seed, int step, const Vector& x) {
+  heddle::parallel_for(
+      n, HEDDLE_LAMBDA(int i) {
+        heddle::RandomGenerator generator(seed, i, step);
+        x(i) = generator.normal();
+      });
+  expect(blas::asum(x) > 0);
+}
+
+void vectors(const Vector& x, const Vector& y) {
+  heddle::deep_copy(x, -1);
+  using Pack = heddle::simd<double>;
+  constexpr int width = Pack::size;
+  heddle::parallel_for((n + width - 1) / width, HEDDLE_LAMBDA(int block) {
+    const int i = block * width;
+    const auto inside = Pack::mask_type::first(n - i);
+    const Pack value = Pack::load(&x(i), inside);
+    heddle::select(value < 0, heddle::exp(value + 1), value).store(&y(i), inside);
+  });
+  expect(total_of(y) == n);
+}
+
 struct Particle {
   double energy;
 };
@@ -231,6 +254,8 @@ int main(int argc, char** argv) try {
   tiled_stencil(table, Matrix("next", n, m));
   graphs(ones, x, Vector("y", n));
   random_numbers(7, Vector("uniform", n), x);
+  reproducible_noise(7, 0, x);
+  vectors(x, Vector("y", n));
   compaction(heddle::View<Particle*>("particles", n), heddle::View<Particle*>("survivors", n));
   dense({});
   batches(5);

@@ -28,7 +28,7 @@ struct CheckOperations {
     const V sum = 2 * a + b - 1, quotient = a / select(b == 0, 3, b), least = min(a, b), size = abs(-a);
     const simd<double, width> wide(a);
     bool holds = true, any = false, all = true;
-    T total = 0, masked_total = 0, lowest = a[0], masked_highest = std::numeric_limits<T>::lowest();
+    T total = 0, masked_total = 0, lowest = a[0], masked_highest = reduction_identity<T>::max();
     for (int k = 0; k < width; ++k) {
       const T x = a[k], y = b[k];
       holds = holds && x == small_number<T>(200 * trial + k) && less[k] == (x < y) && (a >= b)[k] == (x >= y) &&
@@ -37,7 +37,7 @@ struct CheckOperations {
               least[k] == heddle::min(x, y) && (std::is_unsigned_v<T> || size[k] == heddle::max<T>(x, -x)) &&
               wide[k] == static_cast<double>(x) && simd_mask<double, width>(less)[k] == less[k] &&
               floor(a)[k] == std::floor(wide[k]) && ceil(a)[k] == std::ceil(wide[k]) &&
-              round(a)[k] == std::round(wide[k]) && rint(a)[k] == std::rint(wide[k]);
+              round(a)[k] == std::rint(wide[k]) && rint(a)[k] == std::rint(wide[k]);
       if constexpr (std::is_integral_v<T>) holds = holds && ((a ^ ~b) >> 1)[k] == static_cast<T>(x ^ ~y) >> 1;
       any = any || x < y;
       all = all && x < y;

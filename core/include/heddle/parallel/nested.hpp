@@ -109,12 +109,12 @@ HEDDLE_FORCEINLINE_FUNCTION void run_own_indices(const NestedRange<across, Membe
 
 /// A floating-point sum vectorises on a CPU only if it is spread over independent accumulators. Their number does not
 /// depend on the processor. It leaves the indices that do not fill them in `share`.
-template <class Member, class I, class Body, class R, class T>
+template <Across across, class Member, class I, class Body, class R, class T>
 HEDDLE_FORCEINLINE_FUNCTION void reduce_in_lanes([[maybe_unused]] Share<I>& share, [[maybe_unused]] const Body& body,
                                                  [[maybe_unused]] const R& reducer, [[maybe_unused]] T& value) {
   constexpr std::size_t most_members = 12;  // A force, an energy and a virial.
   if constexpr (!Member::interleaves && !AnyOrder<R> && Memberwise<R> &&
-                (std::is_floating_point_v<T> || Splittable<T, most_members>)) {
+                (std::is_floating_point_v<T> || (across != Across::threads && Splittable<T, most_members>))) {
     constexpr int width = 64 / (std::is_class_v<T> ? detail::member_bytes<T>() : sizeof(T));
     if (share.count < 2 * width) return;
     Lanes<T, width, most_members> lanes;
@@ -204,7 +204,7 @@ HEDDLE_FORCEINLINE_FUNCTION void nested_reduce_several(const NestedRange<across,
     HEDDLE_OBSERVE(nested_reduction_begins());
     auto share = detail::begin_share(detail::fitted_to<Body, result_value<Results>&...>(range));
     const Spread<const Body&, 1, sizeof...(P)> spread{body};
-    detail::reduce_in_lanes<Member>(share, spread, reducer, value);
+    detail::reduce_in_lanes<across, Member>(share, spread, reducer, value);
     detail::run_share(share, spread, value);
     detail::join_across<across>(range.team, value, reducer);
     ((detail::variable_of(results) = detail::item_at<P>(value)), ...);
@@ -256,7 +256,7 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
     HEDDLE_OBSERVE(rehearse(reducer, range.begin < range.end ? range.end - range.begin : 0,
                             [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
-    detail::reduce_in_lanes<Member>(share, body, reducer, value);
+    detail::reduce_in_lanes<across, Member>(share, body, reducer, value);
     detail::run_share(share, body, value);
     detail::variable_of(result) = detail::join_across<across>(range.team, value, reducer);
   }

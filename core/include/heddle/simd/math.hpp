@@ -109,12 +109,8 @@ HEDDLE_SIMD_FUNCTION(copysign, const basic_simd<T, Abi>& size, const basic_simd<
 HEDDLE_SIMD_FUNCTION(fabs, const basic_simd<T, Abi>& x) { return heddle::copysign(x, basic_simd<T, Abi>(0)); }
 HEDDLE_SIMD_FUNCTION(rint, const basic_simd<T, Abi>& x) { return heddle::nearbyint(x); }
 
-/// A half goes away from zero, as in <cmath>.
-HEDDLE_SIMD_FUNCTION(round, const basic_simd<T, Abi>& x) {
-  using Real = detail::RealSimd<T, Abi>;
-  constexpr auto almost_half = 0.5F - epsilon_v<detail::promoted<T>> / 4;
-  return heddle::trunc(Real(x) + heddle::copysign(Real(almost_half), Real(x)));
-}
+/// A half goes to the even neighbour, as in Kokkos and unlike <cmath>.
+HEDDLE_SIMD_FUNCTION(round, const basic_simd<T, Abi>& x) { return heddle::nearbyint(x); }
 
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> abs(const basic_simd<T, Abi>& x) {

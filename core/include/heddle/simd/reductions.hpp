@@ -1,6 +1,7 @@
 // Joining the lanes of one simd. They are joined by halving, so the result depends on the width and not on the
 // processor.
 #pragma once
+#include <heddle/parallel/reducers.hpp>
 #include <heddle/simd/simd.hpp>
 
 namespace heddle {
@@ -66,21 +67,15 @@ HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const basic_si
   return heddle::reduce(heddle::select(mask, x, 0));
 }
 
-/// The least lane. With a mask that is all false, the largest finite T.
+/// The least lane. With a mask that is all false, the identity of `Min`.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_min(const basic_simd<T, Abi>& x, const basic_simd_mask<T, Abi>& mask = true) {
-  using Extremes = std::numeric_limits<T>;
-  if (heddle::none_of(mask)) return Extremes::max();
-  return heddle::reduce(x, mask, detail::PickLane<true>(),
-                        Extremes::has_infinity ? Extremes::infinity() : Extremes::max());
+  return heddle::reduce(heddle::select(mask, x, reduction_identity<T>::min()), detail::PickLane<true>());
 }
-/// The greatest lane. With a mask that is all false, the lowest finite T.
+/// The greatest lane. With a mask that is all false, the identity of `Max`.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_max(const basic_simd<T, Abi>& x, const basic_simd_mask<T, Abi>& mask = true) {
-  using Extremes = std::numeric_limits<T>;
-  if (heddle::none_of(mask)) return Extremes::lowest();
-  return heddle::reduce(x, mask, detail::PickLane<false>(),
-                        Extremes::has_infinity ? static_cast<T>(-Extremes::infinity()) : Extremes::lowest());
+  return heddle::reduce(heddle::select(mask, x, reduction_identity<T>::max()), detail::PickLane<false>());
 }
 
 }  // namespace heddle

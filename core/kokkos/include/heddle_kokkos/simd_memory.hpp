@@ -31,7 +31,7 @@ using gathered =
 #define HEDDLE_SIMD_MEMORY(kind)                                                                                       \
   template <class V = void, class T, class... P>                                                                       \
   HEDDLE_FORCEINLINE_FUNCTION auto simd_##kind##_load(const T* first, simd_flags<P...> = {}) {                         \
-    return detail::simd_or<V, simd<T>>::load(first);                                                                   \
+    return detail::simd_or<V, simd<T, simd_width<double>>>::load(first);                                               \
   }                                                                                                                    \
   template <class V = void, class T, class Abi, class... P>                                                            \
   HEDDLE_FORCEINLINE_FUNCTION auto simd_##kind##_load(const T* first, const basic_simd_mask<T, Abi>& mask,             \
