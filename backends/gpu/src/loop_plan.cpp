@@ -32,9 +32,13 @@ unsigned lead_for(Index begin, int row_threads) {
   return row_threads % (4 * alignment) == 0 ? static_cast<unsigned>(begin & (alignment - 1)) : 0;
 }
 
-/// A body that needs many registers gets half blocks, which fill a processor more closely.
-int threads_for(const Queue& queue, const KernelLimits& kernel) {
-  return 4 * kernel.resident_threads < 3 * queue.properties().threads_per_processor ? block_size / 2 : block_size;
+/// Half blocks fill a processor more closely where the body needs many registers, and spread more evenly where there is
+/// only one round of them.
+int threads_for(const Queue& queue, const KernelLimits& kernel, Index count) {
+  const Properties& device = queue.properties();
+  const bool has_many_registers = 4 * kernel.resident_threads < 3 * device.threads_per_processor;
+  return has_many_registers || count <= Index{kernel.resident_threads} * device.processors ? block_size / 2
+                                                                                           : block_size;
 }
 
 /// One for a count that would not otherwise fill the device, so that a costly body gets every thread.
@@ -56,7 +60,7 @@ RangePlan::RangePlan(const Queue& queue, KernelSlot& kernel, Index indices, int 
   // Few iterations go in small blocks, so that a costly body reaches many processors.
   if (indices <= tuning.small_loop) return;
   const KernelLimits& limits = queue.prepare(kernel);
-  threads = threads_for(queue, limits);
+  threads = threads_for(queue, limits, indices);
   const int items = items_per_thread(queue, indices, most_items);
   surplus = (items - 1) * threads;
   const Index per_long_block = threads + surplus;
@@ -76,7 +80,8 @@ BoxPlan plan_box(const Queue& queue, KernelSlot& kernel, int rank, const Index* 
   for (int d = 0; d < rank; ++d) points *= extents[d] = end[d] - begin[d];
   int threads[most_dimensions] = {};
   const bool fits_kernel = points > tuning.small_loop && tile[0] == 0;
-  shape_block(rank, extents, tile, fits_kernel ? threads_for(queue, queue.prepare(kernel)) : block_size, threads);
+  shape_block(rank, extents, tile, fits_kernel ? threads_for(queue, queue.prepare(kernel), points) : block_size,
+              threads);
   const auto tiles = [&](int d) { return detail::ceil_div(extents[d], threads[d]); };
 
   BoxPlan plan{};

@@ -174,6 +174,11 @@ struct UnderLock {
 /// that other threads are found to be changing.
 template <class T, class Change>
 HEDDLE_DEVICE T update_contended(T* target, const Change& change) {
+  if constexpr (FitsTwoWords<T>) {
+    // Most updates meet nobody, and a stale guess only fails the swap.
+    const T held = atomics::from_bits<T>(device::load_cached(reinterpret_cast<TwoWords*>(target)));
+    if (BySwap<T>{target}.try_to_write(held, change(held))) return held;
+  }
   using Access = std::conditional_t<FitsWord<T> || FitsTwoWords<T>, BySwap<T>, UnderLock<T>>;
   return gpu::update_combined(target, Access{target}, change);
 }

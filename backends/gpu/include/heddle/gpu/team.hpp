@@ -178,6 +178,9 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
 template <class Space>
 struct League {
+  /// Counting teams in 32 bits leaves the body more registers.
+  static constexpr Index most_teams = Index{1} << 31;
+
   TeamPlan plan;
 
   template <class Body>
@@ -185,11 +188,11 @@ struct League {
     const int team_in_block = vendor::thread_index() >> plan.team_shift;
     const int thread = vendor::thread_index() - (team_in_block << plan.team_shift);
     if (thread >= plan.team_threads) return;
-    const Index step = Index{vendor::block_count()} * plan.teams_per_block;
+    const auto teams = static_cast<unsigned>(plan.last - plan.first);
     HEDDLE_UNROLL(1)
-    for (Index rank = plan.first + vendor::block_index() * plan.teams_per_block + team_in_block; rank < plan.last;
-         rank += step) {
-      const TeamMember<Space> member(plan, rank, team_in_block, thread);
+    for (unsigned team = vendor::block_index() * plan.teams_per_block + team_in_block; team < teams;
+         team += vendor::block_count() * plan.teams_per_block) {
+      const TeamMember<Space> member(plan, plan.first + team, team_in_block, thread);
       body(member);
       HEDDLE_OBSERVE(end_body());
       // The next team gets the same scratch.
@@ -221,6 +224,12 @@ template <class Space, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   using Fast = LeagueKernel<Space, Body>;
   using Large = Kernel<max_team_size, 1, League<Space>, Body>;
+  if (shape.last - shape.first > League<Space>::most_teams) {
+    TeamShape low = shape, high = shape;
+    low.last = high.first = shape.first + (shape.last - shape.first) / 2;
+    gpu::launch_teams<Space>(queue, low, body);
+    return gpu::launch_teams<Space>(queue, high, body);
+  }
   const Properties& device = queue.properties();
   const KernelLimits& limits = Fast::limits(queue);
   League<Space> league{TeamPlan(device, shape, limits)};
