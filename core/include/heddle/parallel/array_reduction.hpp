@@ -282,7 +282,8 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   }
   for (; count > 1; count = ceil_div(count, array_fan_in)) {
     const FoldArraySlots<Slots> fold{slots, count, ceil_div(count, array_fan_in)};
-    const Index grain = grain_of_bytes(sizeof(T) * (Slots::has_own_join ? heddle::max<Index>(length, 1) : 1) * 4);
+    const Index grain =
+        heddle::grain_of_bytes(sizeof(T) * (Slots::has_own_join ? heddle::max<Index>(length, 1) : 1) * array_fan_in);
     dispatch::for_each(queue, heddle::range_of(fold.threads(), grain), fold);
   }
   if (Slots::has_final || count == 0) dispatch::for_each(queue, range_of(1), FinishArray<Slots>{slots, count == 0});

@@ -173,7 +173,8 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
   const detail::FillRandom<V> each{view, distribution, pool.seed(), pool.next_fill()};
   if constexpr (detail::runs_on_host<Queue> && (detail::Real<T> || detail::HasTwoParts<T>)) {
     using Batch = detail::FillRandomBatch<V>;
-    dispatch::for_each(queue, range_of(detail::ceil_div(static_cast<Index>(view.size()), Batch::size)), Batch{each});
+    dispatch::for_each(queue, heddle::range_of(detail::ceil_div(static_cast<Index>(view.size()), Batch::size)),
+                       Batch{each});
   } else {
     dispatch::for_each(queue, detail::box_of(view), each);
   }

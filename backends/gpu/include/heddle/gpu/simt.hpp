@@ -48,7 +48,7 @@ HEDDLE_INTRINSIC char* shared_memory() {
   HEDDLE_DEVICE_ONLY(extern __shared__ __attribute__((aligned(64))) char heddle_shared[]; return heddle_shared);
 }
 
-/// Lets the stream's next kernel take its place on the device, and waits for the one before this to end.
+/// Waits for the stream's last kernel to end, and then lets the next one take its place on the device.
 HEDDLE_INTRINSIC void join_stream();
 
 template <int MostThreads, int LeastBlocks, class Algorithm, class Body>
