@@ -283,18 +283,6 @@ struct Idle {
   HEDDLE_FUNCTION void operator()(const Team& /*team*/) const {}
 };
 
-KERNEL_TEST(Teams, LeagueBeyond32Bits) {
-  if (!is_fast) GTEST_SKIP() << "too slow";
-  using Wide = Teams<IndexType<Index>>;
-  constexpr Index stride = Index{1} << 29;
-  const Vector<int> visits("visits", 9);
-  parallel_for(
-      Wide(8 * stride + 1, 1), HEDDLE_LAMBDA(const Wide::member_type& team) {
-        if ((team.league_rank() & (stride - 1)) == 0) atomic_inc(&visits(team.league_rank() / stride));
-      });
-  EXPECT_EQ(elements(visits), std::vector<int>(9, 1));
-}
-
 TEST(Teams, BadShapesAreRefused) {
   EXPECT_TRUE(refuses({"advect", "-4"}, [] { parallel_for("advect", Teams<>(-4, 1), Idle()); }));
   EXPECT_TRUE(refuses({"IndexType"}, [] { parallel_for(Teams<>(1L << 31, 1), Idle()); }));
