@@ -131,7 +131,11 @@ struct FillRandomBatch {
   /// The bits of one element, which is a number or has two parts.
   struct Bits {
     std::uint64_t next, later;
-    std::uint64_t urand64() { return std::exchange(next, later); }
+    HEDDLE_FUNCTION std::uint64_t urand64() {
+      const std::uint64_t drawn = next;
+      next = later;
+      return drawn;
+    }
   };
 
   FillRandom<V> each;
