@@ -71,7 +71,7 @@ inline long argmin(const double* x, int n) {
   wait();
   return *result_slot<long>();
 }
-inline void scan(const int* in, int* out, int n) {
+inline void exclusive_sum(const int* in, int* out, int n) {
   size_t bytes = workspace_bytes;
   cub::DeviceScan::ExclusiveSum(workspace(), bytes, in, out, n);
 }
@@ -98,7 +98,7 @@ __global__ void transpose_kernel(double* out, const double* in, long n) {
   for (int r = threadIdx.y; r < 32; r += 8)
     out[(blockIdx.x * 32 + r) * n + blockIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][r];
 }
-inline void transpose(double* out, const double* in, int n) {
+inline void relayout(double* out, const double* in, int n) {
   transpose_kernel<<<dim3(n / 32, n / 32), dim3(32, 8)>>>(out, in, n);
 }
 
