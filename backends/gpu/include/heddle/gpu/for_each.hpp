@@ -22,7 +22,7 @@ struct ForRange {
       const unsigned offset = vendor::block_index() * plan.threads + vendor::thread_index();
       if (offset < plan.count) body(begin + static_cast<Counter>(offset));
     } else {
-      // Only `offset` differs between threads, so the loop takes one register from the body.
+      // Only `offset` differs between threads, which keeps down the registers that the loop takes from the body.
       const unsigned end = heddle::min(plan.start_of(vendor::block_index() + 1), plan.count);
       HEDDLE_UNROLL(1)
       for (unsigned offset = plan.start_of(vendor::block_index()) + vendor::thread_index(); offset < end;
