@@ -61,7 +61,7 @@ RangePlan::RangePlan(const Queue& queue, KernelSlot& kernel, Index indices, int 
   if (indices <= tuning.small_loop) return;
   const KernelLimits& limits = queue.prepare(kernel);
   threads = threads_for(queue, limits, indices);
-  const int items = items_per_thread(queue, indices, most_items);
+  items = items_per_thread(queue, indices, most_items);
   surplus = (items - 1) * threads;
   const Index per_long_block = threads + surplus;
   indices = std::min(indices, Grid::most_blocks * per_long_block);

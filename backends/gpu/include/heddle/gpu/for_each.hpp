@@ -22,12 +22,15 @@ struct ForRange {
       const unsigned offset = vendor::block_index() * plan.threads + vendor::thread_index();
       if (offset < plan.count) body(begin + static_cast<Counter>(offset));
     } else {
-      // Only `offset` differs between threads, which keeps down the registers that the loop takes from the body.
-      const unsigned end = heddle::min(plan.start_of(vendor::block_index() + 1), plan.count);
+      const unsigned offset = plan.start_of(vendor::block_index()) + vendor::thread_index();
+      if (offset >= plan.count) return;  // Only a short block can be ragged.
+      // The index alone differs between threads, so the loop takes only one register from the body.
+      auto index = static_cast<std::make_unsigned_t<Counter>>(begin) + offset;
       HEDDLE_UNROLL(1)
-      for (unsigned offset = plan.start_of(vendor::block_index()) + vendor::thread_index(); offset < end;
-           offset += plan.threads)
-        body(begin + static_cast<Counter>(offset));
+      for (unsigned done = 0;; index += plan.threads) {
+        body(static_cast<Counter>(index));
+        if (++done == plan.items || static_cast<unsigned>(vendor::block_index()) >= plan.long_blocks) return;
+      }
     }
   }
 };

@@ -16,6 +16,7 @@ struct RangePlan {
   unsigned count;  // How many indices this grid covers.
   unsigned threads;
   unsigned long_blocks = 0;
+  unsigned items = 1;    // For each thread of a long block.
   unsigned surplus = 0;  // How many more indices a long block has than a short one.
 
   RangePlan(const Queue& queue, KernelSlot& kernel, Index indices, int most_items);
