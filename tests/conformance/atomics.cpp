@@ -152,6 +152,42 @@ KERNEL_TEST(Atomics, ObjectsWiderThanAWord) {
   for (const Counts<3>& cell : elements(cells)) EXPECT_TRUE(cell.count[0] == 300 && cell.count[2] == 900);
 }
 
+/// Its copies leave out its padding.
+struct alignas(16) Padded {
+  float x = 0, y = 0, z = 0;
+
+  Padded() = default;
+  HEDDLE_FUNCTION explicit Padded(float all) : x(all), y(all), z(all) {}
+  HEDDLE_FUNCTION Padded(const Padded& other) : x(other.x), y(other.y), z(other.z) {}  // NOLINT(*-use-equals-default)
+  HEDDLE_FUNCTION Padded& operator=(const Padded& other) {  // NOLINT(*-use-equals-default, *-self-assignment)
+    x = other.x, y = other.y, z = other.z;
+    return *this;
+  }
+  HEDDLE_FUNCTION Padded operator+(const Padded& other) const { return Padded(x + other.x); }
+};
+
+KERNEL_TEST(Atomics, PaddingMayHoldAnything) {
+  const Vector<float> memory("memory", 4);
+  deep_copy(subview(memory, 3), 7.0F);
+  auto* const cell = reinterpret_cast<Padded*>(memory.data());
+  parallel_for(Range<>(0, 600), HEDDLE_LAMBDA(int) { atomic_add(cell, Padded(1)); });
+  EXPECT_EQ(elements(memory)[2], 600);
+}
+
+KERNEL_TEST(Atomics, AWideObjectMayBeAThreadsOwn) {
+  const Vector<double> sums = poisoned<double>(64);
+  parallel_for(
+      Range<>(0, 64), HEDDLE_LAMBDA(int i) {
+        complex<double> two_words(1, 0);
+        Counts<3> three_words{{2, 0, 0}};
+        atomic_add(&two_words, complex<double>(i, 0));
+        atomic_add(&three_words, Counts<3>{{2.0 * i, 0, 0}});
+        sums(i) = atomic_exchange(&two_words, complex<double>(4, 0)).real() + three_words.count[0] + two_words.real();
+      });
+  const std::vector<double> got = elements(sums);
+  for (int i = 0; i < 64; ++i) EXPECT_EQ(got[i], 3 * i + 7);
+}
+
 /// Some threads take no part, and a wave's others meet on a few addresses in an irregular pattern.
 template <class T>
 void check_tickets(T one) {

@@ -79,6 +79,15 @@ inline void fence() {
 #endif
 }
 
+/// Enough to hand data over through an atomic update, and free on x86.
+inline void acquire_release_fence() {
+#ifdef __SANITIZE_THREAD__
+  fence();
+#else
+  __atomic_thread_fence(__ATOMIC_ACQ_REL);
+#endif
+}
+
 /// Holds the lock that guards an address.
 class AddressLock {
  public:

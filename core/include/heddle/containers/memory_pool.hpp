@@ -162,7 +162,7 @@ class MemoryPool {
       const Word bit = Word{1} << block % 32;
       const Word taken = heddle::atomic_fetch_or(&words[block / 32], bit);
       if ((taken & bit) == 0) {
-        memory_fence();
+        atomics::native::acquire_release_fence();
         return memory_.data() + (superblock << shape_.superblock_bits) + (block << bits);
       }
       // The next clear bit of this word, or else the next word.
@@ -179,10 +179,10 @@ class MemoryPool {
     if (Shape::count(state) == 0 || offset >> bits << bits != offset) return false;
     const auto block = static_cast<Index>(offset >> bits) & (shape_.blocks(bits) - 1);
     const Word bit = Word{1} << block % 32;
-    memory_fence();
+    atomics::native::acquire_release_fence();
     if ((heddle::atomic_fetch_and(&taken_(superblock * shape_.words_per_superblock + block / 32), ~bit) & bit) == 0)
       return false;
-    memory_fence();
+    atomics::native::acquire_release_fence();
     heddle::atomic_dec(&states_(superblock));
     return true;
   }

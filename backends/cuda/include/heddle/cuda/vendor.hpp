@@ -98,6 +98,10 @@ HEDDLE_INTRINSIC T read_once([[maybe_unused]] const T* address) {
   HEDDLE_DEVICE_ONLY(return __ldcs(address));
 }
 
+HEDDLE_INTRINSIC bool is_private([[maybe_unused]] const void* address) {
+  HEDDLE_DEVICE_ONLY(return __isLocal(address) != 0);
+}
+
 template <unsigned Nanoseconds>
 HEDDLE_INTRINSIC void pause() {
   HEDDLE_DEVICE_ONLY(__nanosleep(Nanoseconds));

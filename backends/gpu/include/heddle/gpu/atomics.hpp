@@ -110,6 +110,15 @@ HEDDLE_DEVICE void apply(Operation operation, T* target, T value) {
 }
 
 HEDDLE_DEVICE inline void fence() { vendor::fence_device(); }
+HEDDLE_DEVICE inline void acquire_release_fence() { fence(); }
+
+/// A thread's own variable has the same address in every lane, and no atomic instruction reaches it.
+template <class T, class Change>
+HEDDLE_DEVICE T update_private(T* target, const Change& change) {
+  const T held = *target;
+  *target = change(held);
+  return held;
+}
 
 struct alignas(16) TwoWords {
   unsigned long long low, high;
@@ -120,27 +129,30 @@ concept FitsTwoWords = sizeof(T) == sizeof(TwoWords) && alignof(T) == sizeof(T) 
 
 template <FitsTwoWords T, class Bits = std::conditional_t<FitsTwoWords<T>, TwoWords, void>>
 HEDDLE_DEVICE T fetch(Exchange /*unused*/, T* target, const T& value) {
+  if (vendor::is_private(target)) return device::update_private(target, [&](const T& /*held*/) { return value; });
   return atomics::from_bits<T>(atomicExch(reinterpret_cast<Bits*>(target), atomics::from_bits<Bits>(value)));
 }
 
 /// Replaces an object only if it has not changed since it was read.
 template <class T>
 struct BySwap {
+  using Bits = std::conditional_t<FitsWord<T>, Word<T>, TwoWords>;
+
   T* target;
+  mutable Bits expected{};  // A copy of a T need not keep its padding, which the swap compares too.
 
   HEDDLE_DEVICE bool try_to_read(T& held) const {
     if constexpr (FitsWord<T>) {
-      held = atomics::from_bits<T>(device::load(reinterpret_cast<Word<T>*>(target)));
+      expected = device::load(reinterpret_cast<Word<T>*>(target));
     } else {
       // If the halves do not belong together, the swap fails.
       const auto* const words = reinterpret_cast<TwoWords*>(target);
-      held = atomics::from_bits<T>(TwoWords{device::load(&words->low), device::load(&words->high)});
+      expected = TwoWords{device::load(&words->low), device::load(&words->high)};
     }
+    held = atomics::from_bits<T>(expected);
     return true;
   }
-  HEDDLE_DEVICE bool try_to_write(const T& held, const T& changed) const {
-    using Bits = std::conditional_t<FitsWord<T>, Word<T>, TwoWords>;
-    const auto expected = atomics::from_bits<Bits>(held);
+  HEDDLE_DEVICE bool try_to_write(const T& /*held*/, const T& changed) const {
     const Bits seen =
         device::compare_exchange(reinterpret_cast<Bits*>(target), expected, atomics::from_bits<Bits>(changed));
     if constexpr (FitsWord<T>)
@@ -174,10 +186,13 @@ struct UnderLock {
 /// that other threads are found to be changing.
 template <class T, class Change>
 HEDDLE_DEVICE T update_contended(T* target, const Change& change) {
+  if constexpr (!FitsWord<T>)
+    if (vendor::is_private(target)) return device::update_private(target, change);
   if constexpr (FitsTwoWords<T>) {
     // Most updates meet nobody, and a stale guess only fails the swap.
-    const T held = atomics::from_bits<T>(device::load_cached(reinterpret_cast<TwoWords*>(target)));
-    if (BySwap<T>{target}.try_to_write(held, change(held))) return held;
+    const TwoWords guess = device::load_cached(reinterpret_cast<TwoWords*>(target));
+    const T held = atomics::from_bits<T>(guess);
+    if (BySwap<T>{target, guess}.try_to_write(held, change(held))) return held;
   }
   using Access = std::conditional_t<FitsWord<T> || FitsTwoWords<T>, BySwap<T>, UnderLock<T>>;
   return gpu::update_combined(target, Access{target}, change);

@@ -81,6 +81,10 @@ HEDDLE_INTRINSIC T read_once(const T* address) {
   return __builtin_nontemporal_load(address);
 }
 
+HEDDLE_INTRINSIC bool is_private([[maybe_unused]] const void* address) {
+  HEDDLE_DEVICE_ONLY(return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)address));
+}
+
 HEDDLE_INTRINSIC unsigned load_acquire([[maybe_unused]] const unsigned* word) {
   HEDDLE_DEVICE_ONLY(return __hip_atomic_load(word, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT));
 }
