@@ -68,6 +68,18 @@ TEST(Maps, OnlyAFullMapFails) {
   }
 }
 
+TEST(Maps, NodesAreFoundWhereverErasingLeavesThem) {
+  Map map(is_fast ? 200000 : 2000);
+  const auto room = static_cast<int>(map.capacity()), few = room / 50;
+  EXPECT_EQ(insert_keys(map, 0, room).added, room);
+  map.begin_erase();
+  EXPECT_EQ(count_erased(map, few), few);
+  map.end_erase();
+  const Outcomes outcomes = insert_keys(map, room, few + 3);
+  EXPECT_TRUE(outcomes.added == few && outcomes.failed == 3);
+  EXPECT_EQ(count_found(map, room + few + 3), room);
+}
+
 TEST(Maps, AKeyIsErasedWhollyOrNotAtAll) {
   Map map(2000);
   const auto room = static_cast<int>(map.capacity());

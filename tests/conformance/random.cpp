@@ -125,6 +125,33 @@ KERNEL_TEST(RandomNumbers, NormalDrawsAreNormalAndIndependent) {
   for (int k = 8; k < 12; ++k) EXPECT_NEAR(sums.count[k], 0, 5 * std::sqrt(count)) << k;
 }
 
+TEST(RandomNumbers, TheZigguratsLayersHaveOneAreaAndTouchTheCurve) {
+  using Table = heddle::detail::Ziggurat;
+  constexpr Table table = Table::build();
+  const double beyond = std::sqrt(numbers::pi / 2) * std::erfc(Table::tail / numbers::sqrt2);
+  EXPECT_NEAR(Table::tail * table.height[1] + beyond, Table::area, 1e-16);
+  for (int k = 1; k < Table::layers; ++k) {
+    EXPECT_NEAR(table.height[k], std::exp(-table.width[k] * table.width[k] / 2), 1e-13) << k;
+    EXPECT_NEAR(table.width[k] * (table.height[k + 1] - table.height[k]), Table::area, 1e-13) << k;
+  }
+}
+
+TEST(RandomNumbers, NormalDrawsFollowTheCurveIntoBothTails) {
+  constexpr int count = is_fast ? 4000000 : 200000, bins = 200;
+  constexpr double reach = 5, step = 2 * reach / bins;
+  std::vector<int> seen(bins);
+  RandomGenerator generator(11);
+  for (int draw = 0; draw < count; ++draw)
+    ++seen[std::clamp(static_cast<int>((generator.normal() + reach) / step), 0, bins - 1)];
+  const auto below = [&](int bin) { return count * std::erfc((reach - bin * step) / numbers::sqrt2) / 2; };
+  double so_far = 0;
+  for (int bin = 0; bin < bins; ++bin) {
+    const double wanted = below(bin + 1) - below(bin), rarer_side = std::min(below(bin + 1), count - below(bin + 1));
+    EXPECT_NEAR(seen[bin], wanted, 4.5 * std::sqrt(wanted) + 3) << bin;
+    EXPECT_NEAR(so_far += seen[bin], below(bin + 1), 4.5 * std::sqrt(rarer_side) + 3) << bin;
+  }
+}
+
 KERNEL_TEST(RandomNumbers, AGeneratorOfAnIndexAndAStepIsTheSameEverywhere) {
   const Vector<std::uint64_t> drawn = poisoned<std::uint64_t>(500);
   for (const Space& queue : varied_queues()) {

@@ -89,7 +89,8 @@ HEDDLE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
-extern thread_local constinit int thread_slot;  // Negative until it is first needed.
+/// Until it is first needed, the complement of the slot that the thread would like.
+extern thread_local constinit int thread_slot;
 int take_thread_slot();
 
 /// A small number that no other living host thread has.
@@ -99,6 +100,13 @@ inline int host_thread_slot() { return thread_slot >= 0 ? thread_slot : take_thr
 HEDDLE_INLINE_FUNCTION Index thread_hint() {
   HEDDLE_ON_HOST(return host_thread_slot();)
   HEDDLE_ON_DEVICE(return vendor::thread_in_grid();)
+}
+
+/// The same for those that should share a counter. A GPU's compiler makes one atomic of a wave's, if it can tell that
+/// they have one address.
+HEDDLE_INLINE_FUNCTION unsigned block_hint() {
+  HEDDLE_ON_HOST(return host_thread_slot();)
+  HEDDLE_ON_DEVICE(return vendor::block_index();)
 }
 
 /// Reads data that is streamed, and so should not push anything else out of a GPU's caches.

@@ -1,6 +1,7 @@
 // A hash map of fixed capacity that kernels insert into. Entries live in nodes, and a linearly probed table links to
 // them. An insert claims its slot before it takes a node, so that no key takes two and only a full map runs out.
 // A link's spare bits hold some of its key's hash, so a probe rarely reads the node of another key.
+// Inserts that run together take neighbouring nodes, so that only their slots miss the cache.
 #pragma once
 #include <heddle/base/bits.hpp>
 #include <heddle/containers/lock_step.hpp>
@@ -109,6 +110,7 @@ class UnorderedMap {
         values_(other.values_),
         used_(other.used_),
         links_(other.links_),
+        cursors_(other.cursors_),
         state_(other.state_),
         has_failed_(other.has_failed_) {}
 
@@ -195,6 +197,7 @@ class UnorderedMap {
     detail::run_alone(queue, [&] {
       heddle::deep_copy(queue, links_, empty);
       heddle::deep_copy(queue, used_, 0);
+      heddle::deep_copy(queue, cursors_, 0);
       heddle::deep_copy(queue, state_, uncounted);
       heddle::deep_copy(queue, has_failed_, 0);
     });
@@ -254,7 +257,10 @@ class UnorderedMap {
  private:
   using Word = std::uint32_t;
   using Flag = View<size_type, device_type>;
+  using Cursors = View<size_type* [16], LayoutRight, device_type>;  // Each has a cache line.
   static constexpr size_type word_bits = 32;
+  /// The nodes are dealt to the cursors in runs, whose bits fill a cache line.
+  static constexpr size_type run = 512;
 
   // A link is one of these, or a tag above a node's index plus one.
   static constexpr size_type empty = 0, erased = ~1U, claimed = ~0U;
@@ -279,6 +285,8 @@ class UnorderedMap {
     values_ = Values(part(" values"), is_set ? 0 : nodes);
     used_ = View<Word*, device_type>(part(" nodes"), nodes / word_bits);
     links_ = View<size_type*, device_type>(part(" table"), 2 * nodes);
+    const Index takers = detail::runs_on_host<execution_space> ? execution_space::concurrency() : 256;
+    cursors_ = Cursors(part(" cursors"), heddle::bit_ceil<std::size_t>(heddle::clamp<Index>(nodes / run, 1, takers)));
     state_ = Flag(part(" state"));
     has_failed_ = Flag(part(" failure"));
   }
@@ -348,8 +356,8 @@ class UnorderedMap {
     }
     if (heddle::atomic_compare_exchange(&links_(slot), empty, claimed) != empty) return false;
     if (state != uncounted) heddle::atomic_compare_exchange(&state_(), state, uncounted);
-    const size_type home = slot / 2;
-    const size_type node = try_to_take(home) ? home : take_node_after(home);
+    const std::uint64_t next = next_at_own_cursor();
+    const size_type node = next < capacity() && try_to_take(next) ? next : take_any_node(slot);
     if (node == invalid_index) {
       memory_fence();
       heddle::atomic_store(&state_(), full);
@@ -368,21 +376,29 @@ class UnorderedMap {
     return (heddle::atomic_fetch_or(&used_(node / word_bits), bit) & bit) == 0;
   }
 
-  /// Inserts free no node, so one pass round the map finds any that is free.
-  HEDDLE_FUNCTION size_type take_node_after(size_type home) const {
-    const size_type words = capacity() / word_bits;
-    size_type word = home / word_bits;
-    // The nodes before `home` come last, as they may be in another cache line.
-    Word skipped = bit_of(home) - 1;
-    for (size_type visited = 0; visited <= words;) {
-      if (const Word used = heddle::atomic_load(&used_(word)) | skipped; used != ~Word{0}) {
-        const size_type node = word * word_bits + heddle::popcount(used & ~(used + 1));
+  /// A node that is most often free. It is only a guess, so threads that share a cursor do no harm.
+  HEDDLE_FUNCTION std::uint64_t next_at_own_cursor() const {
+    const auto cursors = static_cast<size_type>(cursors_.extent(0)), own = detail::block_hint() & (cursors - 1);
+    size_type* const cursor = &cursors_(own, 0);
+    HEDDLE_ON_HOST(const size_type count = heddle::atomic_load(cursor); heddle::atomic_store(cursor, count + 1);)
+    HEDDLE_ON_DEVICE(const size_type count = heddle::atomic_fetch_inc(cursor);)
+    return (std::uint64_t{count / run} * cursors + own) * run + count % run;
+  }
+
+  /// Inserts free no node, so one visit to each word finds any that is free. Used nodes lie in long stretches, which
+  /// the search leaps by a step of its own. That is odd, and so reaches every word below a power of two.
+  HEDDLE_FUNCTION size_type take_any_node(size_type slot) const {
+    const size_type words = capacity() / word_bits, mask = node_mask() / word_bits;
+    const size_type step = slot * 0x9E3779B1 >> 4 | 1;
+    size_type word = slot / (2 * word_bits);
+    for (size_type visited = 0; visited <= mask;) {
+      if (const Word used = word < words ? heddle::atomic_load(&used_(word)) : ~Word{0}; used != ~Word{0}) {
+        const size_type node = word * word_bits + heddle::countr_one(used);
         if (try_to_take(node)) return node;
       } else {
         // Once one insert has searched the whole map in vain, the others need not.
         if (heddle::atomic_load(&state_()) == full) break;
-        word = word + 1 < words ? word + 1 : 0;
-        skipped = 0;
+        word = (word + step) & mask;
         ++visited;
       }
     }
@@ -395,6 +411,7 @@ class UnorderedMap {
   Values values_;
   View<Word*, device_type> used_;        // A bit for each node.
   View<size_type*, device_type> links_;  // At most half lead to nodes.
+  Cursors cursors_;                      // How many nodes each has handed out. Their number is a power of two.
   Flag state_;
   Flag has_failed_;
 };

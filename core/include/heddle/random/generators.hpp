@@ -1,9 +1,9 @@
 // Random numbers for use inside kernels.
 #pragma once
 #include <heddle/base/complex.hpp>
-#include <heddle/base/series.hpp>
 #include <heddle/random/philox.hpp>
 #include <heddle/random/uniform.hpp>
+#include <heddle/random/ziggurat.hpp>
 
 namespace heddle {
 
@@ -48,26 +48,14 @@ class RandomGenerator {
 
 #undef HEDDLE_DRAW
 
-  /// By Box and Muller's transform, which makes two at a time.
+  /// A template only so that a file that never calls it builds no table.
+  template <class Table = detail::Ziggurat>
   HEDDLE_FUNCTION double normal(double mean = 0, double deviation = 1) {
-    has_spare_ = !has_spare_;
-    if (!has_spare_) return mean + deviation * spare_;
-    const double radius = sqrt(-2 * log(1 - drand()));
-    // An angle within an eighth of a turn needs no reduction. Two spare bits then choose the quadrant.
-    const std::uint64_t bits = urand64();
-    const double angle = (detail::Uniform<double>::to_unit(bits) - 0.5) * (numbers::pi / 2);
-    const double signed_radius = radius * static_cast<double>(static_cast<int>(bits & 2) - 1);
-    const double x = signed_radius * detail::small_cosine<double>(angle),
-                 y = radius * detail::small_sine<double>(angle);
-    const auto turn = static_cast<double>(static_cast<int>(bits & 1));  // No branch, as it could not be predicted.
-    spare_ = turn * x + (1 - turn) * y;
-    return mean + deviation * (turn * y + (1 - turn) * x);
+    return mean + deviation * detail::draw_normal<Table>(*this);
   }
 
  private:
   std::uint64_t state_ = 0;
-  double spare_ = 0;
-  bool has_spare_ = false;
 };
 
 /// Draws a T from a generator.

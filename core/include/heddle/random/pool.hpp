@@ -31,7 +31,7 @@ class RandomPool {
       std::uint64_t& count = by_thread_(row, 0);
       return generator_at(~row, row != shared_row ? count++ : heddle::atomic_fetch_inc(&count));
     } else {
-      const Index row = detail::thread_hint() & (least_rows - 1);
+      const Index row = detail::block_hint() & (least_rows - 1);
       return generator_at(~row, heddle::atomic_fetch_inc(&by_thread_(row, 0)));
     }
   }
