@@ -55,6 +55,18 @@ TEST(Graphs, AReplayDoesWhatTheCallsDo) {
   }
 }
 
+TEST(Graphs, ALongSortNeedsNoWait) {
+  const Vector<double> keys("keys", is_fast ? 70000 : 700);
+  const Graph graph = record("sort", Space(), [&] { heddle::sort(Space(), keys); });
+  for (const double scale : {1e-3, -7.0}) {
+    const auto given = create_mirror_view(keys);
+    for (std::size_t i = 0; i < given.size(); ++i) given(i) = scale * static_cast<double>(mix(i));
+    deep_copy(keys, given);
+    graph.replay();
+    EXPECT_TRUE(std::ranges::is_sorted(elements(keys)));
+  }
+}
+
 TEST(Graphs, RecordedViewsLiveAsLongAsTheGraph) {
   const Vector<int> out("out", 100);
   Graph graph;

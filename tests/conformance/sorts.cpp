@@ -71,24 +71,33 @@ TEST(Sorts, AnyComparisonGivesAPermutation) {
   }
 }
 
-/// Each kind of keys takes another way through a CPU's radix sort.
+template <class Key>
+void check_stable_sort(const std::vector<Key>& given, int kind) {
+  const auto count = static_cast<int>(given.size());
+  const auto keys = view_of(given), alone = view_of(given);
+  const auto order = view_of(indices(count));
+  sort_by_key(keys, order);
+  sort(alone);
+  std::vector<int> wanted = indices(count);
+  std::ranges::sort(wanted, {}, [&](int i) { return std::pair(given[i], i); });
+  const std::vector<Key> sorted = elements(keys);
+  EXPECT_TRUE(elements(order) == wanted && std::ranges::is_sorted(sorted) && elements(alone) == sorted)
+      << count << " of kind " << kind;
+}
+
+/// Each kind of keys takes another way through a radix sort.
 TEST(Sorts, LongKeysThatShareTheirLeadingBits) {
-  for (const int count : {39, 40, 700, is_fast ? 50021 : 3001}) {
-    for (int kind = 0; kind < 4; ++kind) {
-      std::vector<std::int64_t> given(count);
+  for (const int count : {39, 40, 700, is_fast ? 70001 : 1501}) {
+    const int clusters[] = {count, count / 3, count / 16, 2, 2, 1, 1}, spreads[] = {99, 99, 99, 99, 1, 99999, 1};
+    for (int kind = 0; kind < 7; ++kind) {
+      std::vector<std::int64_t> integers(count);
+      std::vector<double> reals(count);
       for (int i = 0; i < count; ++i) {
-        const std::uint64_t clusters = kind == 0   ? count
-                                       : kind == 1 ? count / 3
-                                                   : 2,
-                            noise = kind == 3 ? 0 : mix(~i) % 99;
-        given[i] = static_cast<std::int64_t>(mix(mix(i) % clusters) ^ noise);
+        integers[i] = static_cast<std::int64_t>(mix(mix(i) % clusters[kind]) ^ mix(~i) % spreads[kind] << 10);
+        reals[i] = static_cast<double>(integers[i]);
       }
-      const auto keys = view_of(given);
-      const auto order = view_of(indices(count));
-      sort_by_key(keys, order);
-      std::vector<int> wanted = indices(count);
-      std::ranges::sort(wanted, {}, [&](int i) { return std::pair(given[i], i); });
-      EXPECT_TRUE(elements(order) == wanted && std::ranges::is_sorted(elements(keys))) << count << " of kind " << kind;
+      check_stable_sort(integers, kind);
+      check_stable_sort(reals, kind);
     }
   }
 }

@@ -15,17 +15,7 @@ namespace {
 constexpr int digit_bits = 8;
 using Counts = std::array<Index, 1 << digit_bits>;
 
-/// An unsigned number in the key's order. As on a GPU, the two zeros are equal and a NaN sorts by its sign.
-template <class Key>
-auto rank_of(Key key) {
-  using Bits = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
-  constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
-  const auto bits = std::bit_cast<Bits>(key);
-  if constexpr (std::is_floating_point_v<Key>)
-    return bits > sign ? ~bits : bits | sign;
-  else
-    return std::is_signed_v<Key> ? bits ^ sign : bits;
-}
+using detail::radix_rank;
 
 struct EachBlock {
   int blocks;
@@ -66,7 +56,7 @@ class Sorter {
   }
 
  private:
-  using Rank = decltype(rank_of(Key()));
+  using Rank = decltype(radix_rank(Key()));
 
   struct Buffers {
     Key* keys;
@@ -85,7 +75,7 @@ class Sorter {
     for_each_block([&](int block) {
       Rank mine = 0;
       const auto [begin, end] = detail::share_of(count_, block, blocks_);
-      for (Index i = begin; i < end; ++i) mine |= rank_of(keys[i]) ^ rank_of(keys[0]);
+      for (Index i = begin; i < end; ++i) mine |= radix_rank(keys[i]) ^ radix_rank(keys[0]);
       varying |= mine;
     });
     return varying;
@@ -109,14 +99,14 @@ class Sorter {
   /// An insertion sort that gives up, and returns false, after so many moves.
   static bool insert_in_order(Buffers all, detail::Interval part, Index moves) {
     for (Index next = part.begin + 1; next < part.end && moves >= 0; ++next) {
-      const Rank rank = rank_of(all.keys[next]);
-      if (rank_of(all.keys[next - 1]) <= rank) continue;
+      const Rank rank = radix_rank(all.keys[next]);
+      if (radix_rank(all.keys[next - 1]) <= rank) continue;
       Key key;
       Stored value;
       const Buffers lifted{&key, &value};
       lifted.copy(0, all, next);
       Index place = next;
-      for (; place > part.begin && rank < rank_of(all.keys[place - 1]); --place) all.copy(place, all, place - 1);
+      for (; place > part.begin && rank < radix_rank(all.keys[place - 1]); --place) all.copy(place, all, place - 1);
       all.copy(place, lifted, 0);
       moves -= next - place;
     }
@@ -125,7 +115,7 @@ class Sorter {
 
   /// Orders the keys that differ only in their `low` bits. Returns false if that would cost more than further passes.
   bool order_ties(Buffers all, int low) const {
-    const auto leading = [low](Key key) { return rank_of(key) >> low; };
+    const auto leading = [low](Key key) { return radix_rank(key) >> low; };
     std::vector<Index> starts(blocks_ + 1, count_);
     for (int block = 0; block < blocks_; ++block) {
       const Key* const even = all.keys + detail::share_of(count_, block, blocks_).begin;
@@ -138,7 +128,7 @@ class Sorter {
     return is_done;
   }
 
-  static std::size_t digit_of(Key key, int shift) { return rank_of(key) >> shift & ((1U << digit_bits) - 1); }
+  static std::size_t digit_of(Key key, int shift) { return radix_rank(key) >> shift & ((1U << digit_bits) - 1); }
 
   template <class Work>
   void for_each_block(const Work& work) const {

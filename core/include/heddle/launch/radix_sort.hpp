@@ -11,6 +11,23 @@ concept RadixKey = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)
 template <class T>
 concept RadixValue = std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) == sizeof(T);
 
+namespace detail {
+
+/// An unsigned number in the key's order. The two zeros are equal, and a NaN sorts by its sign.
+template <RadixKey Key>
+HEDDLE_FUNCTION auto radix_rank(Key key) {
+  using Bits = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
+  constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
+  Bits bits = 0;
+  __builtin_memcpy(&bits, &key, sizeof(Key));
+  if constexpr (std::is_floating_point_v<Key>)
+    return bits > sign ? ~bits : bits | sign;
+  else
+    return std::is_signed_v<Key> ? bits ^ sign : bits;
+}
+
+}  // namespace detail
+
 struct RadixSort {
   enum class Kind { unsigned_integer, signed_integer, floating };
 

@@ -44,9 +44,9 @@ class BinSort {
     constexpr bool compares = requires(int i) { op_(keys_, i, i); };
     if (sort_within_bins && !compares)
       detail::fail("to sort within bins, BinSort's op needs operator()(keys, i, j) const.");
-    counts_ = View<int*, Space>(heddle::view_alloc(queue, "BinSort counts"), op.max_bins());
-    offsets_ = offset_type(heddle::view_alloc(queue, "BinSort offsets"), op.max_bins());
-    order_ = offset_type(heddle::view_alloc(queue, "BinSort order"), end - begin);
+    counts_ = View<int*, Space>(heddle::view_alloc(queue, "BinSort counts", WithoutInitializing), op.max_bins());
+    offsets_ = offset_type(heddle::view_alloc(queue, "BinSort offsets", WithoutInitializing), op.max_bins());
+    order_ = offset_type(heddle::view_alloc(queue, "BinSort order", WithoutInitializing), end - begin);
   }
   template <ExecutionSpace Queue>
   BinSort(const Queue& queue, const const_key_view_type& keys, Op op, bool sort_within_bins = false)
@@ -71,10 +71,10 @@ class BinSort {
     heddle::parallel_for("heddle::BinSort", all_keys,
                          FindBins{keys_, op_, static_cast<int>(begin_), outside, bins, order_});
     heddle::sort_by_key(queue, bins, order_, detail::RisingInBits{{}, heddle::bit_width(outside | 1U)});
-    int binned = 0;
-    heddle::parallel_reduce("heddle::BinSort", all_keys, CountRuns{bins, counts_}, binned);
-    if (binned != order_.extent_int(0)) fail_outside(binned);
-    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_});
+    heddle::parallel_for("heddle::BinSort", all_keys, CountRuns{bins, counts_});
+    Size binned = 0;
+    heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_}, binned);
+    if (std::cmp_not_equal(binned, order_.extent(0))) fail_outside(static_cast<Index>(binned));
     if constexpr (requires(int i) { op_(keys_, i, i); })
       if (sorts_within_bins_) sort_each_bin(queue, bins);
     has_order_() = 1;
@@ -142,10 +142,9 @@ class BinSort {
     View<const unsigned*, Space> bins;
     View<int*, Space> counts;
 
-    HEDDLE_FUNCTION void operator()(int i, int& binned) const {
+    HEDDLE_FUNCTION void operator()(int i) const {
       const unsigned bin = bins(i);
       if (bin >= counts.extent(0)) return;
-      ++binned;
       const bool is_first = i == 0 || bins(i - 1) != bin, is_last = i + 1 == bins.extent_int(0) || bins(i + 1) != bin;
       if (is_first || is_last) heddle::atomic_add(&counts(bin), (is_last ? i + 1 : 0) - (is_first ? i : 0));
     }

@@ -45,20 +45,37 @@ HEDDLE_FORCEINLINE_FUNCTION I merge_path(const T* items, const RunPair<I>& runs,
   return runs.a + low;
 }
 
+/// No branch depends on a comparison, as it would be mispredicted half the time. So each step waits for the one before,
+/// and working from both ends at once doubles the speed.
 HEDDLE_CALLS_USER_CODE
 template <class T, class Less>
 HEDDLE_FUNCTION void merge(const T* items, const RunPair<Index>& runs, T* out, const Less& less) {
-  const T *a = items + runs.a, *b = items + runs.b;
-  const T *const a_end = items + runs.a_end, *const b_end = items + runs.b_end;
-  // No branch depends on the comparison, as it would be mispredicted half the time.
-  while (a != a_end && b != b_end) {
-    const Index takes_b = less(*b, *a) ? 1 : 0;
-    *out++ = a[takes_b * (b - a)];
-    a += 1 - takes_b;
-    b += takes_b;
+  const auto take_first = [&](RunPair<Index>& left, T& place) {
+    const Index takes_b = less(items[left.b], items[left.a]) ? 1 : 0;
+    place = items[left.a + (-takes_b & (left.b - left.a))];
+    left.a += 1 - takes_b;
+    left.b += takes_b;
+  };
+  const auto take_last = [&](RunPair<Index>& left, T& place) {
+    const Index takes_a = less(items[left.b_end - 1], items[left.a_end - 1]) ? 1 : 0;
+    place = items[left.b_end - 1 + (-takes_a & (left.a_end - left.b_end))];
+    left.a_end -= takes_a;
+    left.b_end -= 1 - takes_a;
+  };
+  const Index a_count = runs.a_end - runs.a, b_count = runs.b_end - runs.b, steps = heddle::min(a_count, b_count);
+  RunPair<Index> left = runs;
+  for (Index k = 0; k < steps; ++k) {
+    take_first(left, out[k]);
+    take_last(left, out[a_count + b_count - 1 - k]);
   }
-  while (a != a_end) *out++ = *a++;
-  while (b != b_end) *out++ = *b++;
+  // Under a comparison that is no order, both ends may have taken one element.
+  if (left.a <= left.a_end && left.b <= left.b_end)
+    out += steps;
+  else
+    left = runs;
+  while (left.a != left.a_end && left.b != left.b_end) take_first(left, *out++);
+  while (left.a != left.a_end) *out++ = items[left.a++];
+  while (left.b != left.b_end) *out++ = items[left.b++];
 }
 
 /// One pass over all the elements, which merges runs in pairs. Each tile of its output is one worker's job.

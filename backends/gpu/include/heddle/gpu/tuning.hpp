@@ -27,6 +27,8 @@ struct Tuning {
   /// loss doubles the limit, as far as `most_naps`.
   unsigned nap;
   unsigned most_naps;
+  /// From this many keys of 8 bytes, the passes that a sort may save are worth two waits for the device.
+  Index long_sort;
   /// A block that spans the L2 cache's slices loads them evenly only if it starts on such a boundary. Zero for none.
   std::size_t slice_boundary;
   /// From this size, a copy of ordinary host memory is faster through pinned buffers.
@@ -49,6 +51,7 @@ inline constexpr Tuning nvidia_tuning{.range_items = 8,                         
                                       .scan_pause = 300,                             // patterns/scan
                                       .nap = 200,                                    // versus/contention
                                       .most_naps = 128,                              // versus/contention
+                                      .long_sort = Index{1} << 16,                   // versus/algorithms
                                       .slice_boundary = std::size_t{64} << 10,       // shapes/contended_atomics
                                       .staged_copy_bytes = std::size_t{2} << 20,     // memory/fresh_mirror
                                       .copies_per_pin = 4,                           // memory/upload
