@@ -87,6 +87,21 @@ HEDDLE_FORCEINLINE_FUNCTION void run_share(const Share<I>& share, const Body& bo
   for (I k = 0; k < share.count; ++k) detail::call(body, static_cast<I>(share.first + k * share.step), extra...);
 }
 
+/// A vector loop's lanes most often have three or four indices each. In a loop that the compiler unrolls, those with
+/// three would wait for each load in turn, so a small body is called under a guard instead.
+template <Across across, class Member, class I, class Body, class T>
+HEDDLE_FORCEINLINE_FUNCTION void reduce_share(const Share<I>& share, const Body& body, T& value) {
+  if constexpr (Member::interleaves && across == Across::lanes && sizeof(Body) <= 48) {
+    constexpr int together = 4;
+    HEDDLE_UNROLL(1)
+    for (std::make_unsigned_t<I> done = 0, count = share.count; done < count; done += together)
+      for (int k = 0; k < together; ++k)
+        if (done + k < count) detail::call(body, static_cast<I>(share.first + (done + k) * share.step), value);
+  } else {
+    detail::run_share(share, body, value);
+  }
+}
+
 /// A loop with no result. A GPU's thread has few indices, so it steps through them: counting them would take a
 /// division, and invite the compiler to unroll the body at a cost in registers.
 template <Across across, class Member, class I, class Body>
@@ -169,14 +184,26 @@ HEDDLE_FUNCTION typename R::value_type nested_scan(const NestedRange<across, Mem
   if constexpr (Member::interleaves) {
     // Every worker joins each round's collective, also one that has run out of indices.
     const I rounds = range.begin < range.end ? (range.end - range.begin - 1) / share.step + 1 : 0;
+    // The terms of several rounds are asked for at once, so that their loads overlap.
+    constexpr int ahead = sizeof(T) <= 8 ? 4 : 1;
+    T terms[ahead];
+    HEDDLE_UNROLL(1)
     for (I round = 0; round < rounds; ++round) {
-      T term = detail::identity(reducer);
-      T round_total = term;
-      if (round < share.count) detail::call(body, static_cast<I>(share.first + round * share.step), term, false);
+      const auto index = [&](int later) { return static_cast<I>(share.first + (round + later) * share.step); };
+      if (round % ahead == 0) {
+        HEDDLE_UNROLL(ahead)
+        for (int k = 0; k < ahead; ++k) {
+          terms[k] = detail::identity(reducer);
+          if (round + k < share.count) detail::call(body, index(k), terms[k], false);
+        }
+      }
+      T term = terms[0], round_total = detail::identity(reducer);
+      HEDDLE_UNROLL(ahead)
+      for (int k = 1; k < ahead; ++k) terms[k - 1] = terms[k];
       team.template scan<across>(term, reducer, round_total);
       T running = carry;
       reducer.join(running, term);
-      if (round < share.count) detail::call(body, static_cast<I>(share.first + round * share.step), running, true);
+      if (round < share.count) detail::call(body, index(0), running, true);
       reducer.join(carry, round_total);
     }
     team.sync_lanes();
@@ -257,7 +284,7 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
                             [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
     detail::reduce_in_lanes<across, Member>(share, body, reducer, value);
-    detail::run_share(share, body, value);
+    detail::reduce_share<across, Member>(share, body, value);
     detail::variable_of(result) = detail::join_across<across>(range.team, value, reducer);
   }
 }

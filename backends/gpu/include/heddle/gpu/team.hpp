@@ -74,6 +74,12 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
   template <Across across, class T, class R>
   HEDDLE_FUNCTION void scan(T& value, const R& reducer, T& total) const {
+    if (is_one_wave<across>()) {
+      const WaveGroup wave = WaveGroup::whole_wave();
+      wave.sync();
+      total = wave.scan(value, reducer);
+      return;
+    }
     const WaveGroup mine = group<across>();
     mine.sync();
     total = mine.scan(value, reducer);
@@ -108,6 +114,11 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
   HEDDLE_FUNCTION bool spans_waves() const {
     return across != Across::lanes && plan_.exchange_bytes != 0;
   }
+  /// The commonest group, whose collectives are spelt in constants so that their shuffles unroll.
+  template <Across across>
+  HEDDLE_FUNCTION bool is_one_wave() const {
+    return size<across>() == vendor::wave_width() && stride<across>() == 1;
+  }
   /// Across threads, a thread's first lane speaks for it.
   template <Across across>
   HEDDLE_FUNCTION int stride() const {
@@ -126,8 +137,7 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
   template <Across across, class T, class R>
   HEDDLE_FORCEINLINE_FUNCTION void reduce_threads(T& value, const R& reducer) const {
-    // The commonest group, spelt in constants so that the shuffles unroll.
-    if (size<across>() == vendor::wave_width() && stride<across>() == 1) {
+    if (is_one_wave<across>()) {
       const WaveGroup wave = WaveGroup::whole_wave();
       wave.sync();
       wave.reduce(value, reducer);
