@@ -49,6 +49,8 @@ thread_local constinit LastTask last_task;
 void run_share(const host::Task& task, int workers, Outcome& outcome) {
   const host::Worker worker{.rank = omp_get_thread_num(), .count = heddle::min(omp_get_num_threads(), workers)};
   if (worker.rank >= worker.count) return;
+  // What is laid out by slots, as a ScatterView's copies are, is then in the order of a loop's shares.
+  if (detail::thread_slot < 0) detail::thread_slot = ~worker.rank;
   last_task = {static_cast<const char*>(task.job), static_cast<const char*>(task.body)};
   happens_after(&outcome.fork);
   try {

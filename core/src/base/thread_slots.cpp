@@ -24,9 +24,11 @@ struct Lease {
 /// Slots are taken under other locks, so `fork` must come to this one last.
 [[gnu::constructor(101)]] void register_mutex_first() { fork_safe_mutex<Lease>(); }
 
-int take_free_slot() {
+int take_free_slot(int wish) {
   const std::scoped_lock lock(fork_safe_mutex<Lease>());
-  const auto slot = static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
+  const bool is_free = std::cmp_greater_equal(wish, taken().size()) || !taken()[wish];
+  const auto slot =
+      is_free ? wish : static_cast<int>(std::find(taken().begin(), taken().end(), false) - taken().begin());
   taken().resize(std::max<std::size_t>(taken().size(), slot + 1));
   taken()[slot] = true;
   return slot;
@@ -38,7 +40,7 @@ thread_local constinit int thread_slot = -1;
 
 int take_thread_slot() {
   HEDDLE_OBSERVE(Unobserved unobserved);
-  thread_slot = take_free_slot();
+  thread_slot = take_free_slot(~thread_slot);
   thread_local const Lease lease;
   return thread_slot;
 }

@@ -121,6 +121,21 @@ struct JoinBlockOfCopies {
   }
 };
 
+/// A thread resets the copy that it will most likely use, and a part of the last one, which has no owner.
+template <class V>
+struct ResetCopies {
+  V first;
+  int owners;
+  Index pitch;
+  typename V::value_type identity;
+
+  void operator()(int owner) const {
+    const Interval part = detail::share_of(pitch, owner, owners);
+    for (Index i = 0; i < pitch; ++i) first.data()[owner * pitch + i] = identity;
+    for (Index i = part.begin; i < part.end; ++i) first.data()[owners * pitch + i] = identity;
+  }
+};
+
 }  // namespace detail
 
 template <class DataType, class Layout = typename detail::DefaultSpace<DataType>::type::array_layout,
@@ -230,9 +245,8 @@ class ScatterView {
     detail::require_on_device(queue, first_);
     const auto identity = detail::identity(typename Op::template combiner<original_value_type>());
     if constexpr (is_duplicated) {
-      using All = View<original_value_type*, Space>;
-      heddle::deep_copy(queue, All(first_.allocation(), first_.data(), All(first_.data(), copies_ * pitch_).mapping()),
-                        identity);
+      const detail::ResetCopies<original_view_type> each{first_, copies_ - 1, pitch_, identity};
+      heddle::parallel_for("heddle::ScatterView::reset", RangePolicy(queue, 0, each.owners), each);
     } else {
       heddle::deep_copy(queue, first_, identity);
     }

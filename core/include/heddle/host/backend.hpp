@@ -17,7 +17,6 @@ struct MoveBytes {
   const void* from;  // Null to write zeros.
   std::size_t bytes;
 
-  Index grains() const { return static_cast<Index>(bytes) / grain; }
   void run(const detail::AnyBody& unused, Worker worker) const;
 };
 
@@ -87,7 +86,8 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }
   void move(const MoveBytes& job) const {
-    self().fork(host::workers_for(self(), job.grains()), Task::of(job, detail::AnyBody()));
+    const auto bytes = static_cast<Index>(job.bytes);
+    self().fork(host::workers_for(self(), bytes, bytes, MoveBytes::grain), Task::of(job, detail::AnyBody()));
   }
 };
 

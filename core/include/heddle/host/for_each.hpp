@@ -109,7 +109,7 @@ struct ForEach {
 template <class Queue, class Box, class Body>
 void for_each(const Queue& queue, const Box& box, const Body& body) {
   const Index units = host::is_tiled(box) ? host::tile_count(box) : box.size();
-  const int workers = host::workers_for(queue, box.grain == 1 ? units : heddle::min(units, box.size() / box.grain));
+  const int workers = host::workers_for(queue, units, box.size(), box.grain);
   const SharePlan plan(units, workers, box.dynamic, Box::rank == 1 ? box.tile[0] : 0);
   queue.fork(workers, Task::of(ForEach<Box>{plan.shares(), box}, body));
 }

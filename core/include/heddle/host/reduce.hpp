@@ -134,7 +134,7 @@ template <class Queue, class Box, class Body, class R, class T = typename R::val
 T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
   if (box.size() == 0) return detail::identity(reducer);
   const ReductionTree tree(box.size(), sizeof(T));
-  const int threads = host::workers_for(queue, box.size() / box.grain);
+  const int threads = host::workers_for(queue, box.size(), box.size(), box.grain);
   const bool is_uneven =
       detail::ceil_div(tree.tiles, threads) * tree.tile_size() * threads > tree.count + tree.count / 4;
   const bool shares_lanes = threads > 1 && tree.depth == 1 && tree.tiles <= 16 && is_uneven;
@@ -220,7 +220,7 @@ T reduce_in_any_order(const Queue& queue, const Box& box, const Body& body, cons
   if constexpr (requires { requires R::takes_terms; }) blocks = host::workers_for(queue, count);
   const Values<T> results(blocks);
   const ReduceInBlocks<Box, R> job{box, reducer, results.data(), blocks};
-  queue.fork(host::workers_for(queue, heddle::min(blocks, count / box.grain)), Task::of(job, body));
+  queue.fork(host::workers_for(queue, blocks, count, box.grain), Task::of(job, body));
   T total = results.data()[0];
   for (Index block = 1; block < blocks; ++block) reducer.join(total, results.data()[block]);
   return total;

@@ -12,7 +12,7 @@ class Relay {
   /// Releases those who wait if its worker leaves by an exception.
   class Runner {
    public:
-    explicit Runner(Relay& relay) : relay_(relay) {}
+    explicit Runner(Relay& relay, bool takes_part = true) : relay_(relay), finished_(!takes_part) {}
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner();
@@ -25,7 +25,7 @@ class Relay {
 
    private:
     Relay& relay_;
-    bool finished_ = false;
+    bool finished_;
   };
 
   explicit Relay(Index tiles) : tiles_(tiles) {}
@@ -83,30 +83,40 @@ struct ScanInTiles {
   }
 };
 
-/// Where grouping cannot matter, a tile is two plain loops, and a lone worker needs only the second.
+/// Where grouping cannot matter, a block is two plain loops, and a lone worker needs only the second.
 template <class Range, class R, class Total, class T = typename R::value_type>
 struct ScanInBlocks {
+  enum class Pass { trial, final, both };
+
   Index blocks;
   Range range;
   const R& reducer;
   Total total;
-  Relay& relay;
-  T& carry;
+  Pass pass;
+  Relay& relay;  // Used only by both passes at once, as is `carries[0]` alone.
+  T* carries;    // The trial pass leaves each block's total here, and the final one finds its prefix.
 
   template <class Body>
-  [[gnu::always_inline]] void run(const Body& body, Worker /*worker*/) const {
+  [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     constexpr bool trial = false;
     constexpr bool final = true;
-    Relay::Runner runner(relay);
-    for (Index block = 0; runner.take(block);) {
+    const bool is_relayed = pass == Pass::both;
+    Relay::Runner runner(relay, is_relayed);
+    for (Index block = worker.rank; is_relayed ? runner.take(block) : block < blocks; block += worker.count) {
       const detail::Interval points = detail::share_of(range.size(), block, blocks);
       const bool is_last = block + 1 == blocks;
       T block_total = detail::identity(reducer);
-      if (!is_last) host::walk(range, points, body, block_total, trial);
-      if (!runner.await_turn(block)) return;
-      T running = carry;
-      reducer.join(carry, block_total);
-      runner.pass_turn(block);
+      if (pass != Pass::final && !is_last) host::walk(range, points, body, block_total, trial);
+      if (pass == Pass::trial) {
+        carries[block] = block_total;
+        continue;
+      }
+      if (is_relayed && !runner.await_turn(block)) return;
+      T running = carries[is_relayed ? 0 : block];
+      if (is_relayed) {
+        reducer.join(carries[0], block_total);
+        runner.pass_turn(block);
+      }
       host::walk(range, points, body, running, final);
       if constexpr (std::is_pointer_v<Total>)
         if (is_last) *total = running;
@@ -114,16 +124,35 @@ struct ScanInBlocks {
   }
 };
 
+/// Blocks that the workers' caches hold take a fork for each pass, so that each stays with its usual worker.
+template <class Queue, class Range, class Body, class R, class Total, class T = typename R::value_type>
+void scan_in_any_order(const Queue& queue, const Range& range, const Body& body, const R& reducer, Total total) {
+  using Job = ScanInBlocks<Range, R, Total>;
+  constexpr Index cached_block = 1 << 15;
+  const int workers = host::workers_for(queue, range.size(), range.size(), range.grain);
+  const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
+  Relay relay(blocks);
+  T carry = detail::identity(reducer);
+  const auto fork = [&](typename Job::Pass pass, T* carries) {
+    queue.fork(workers, Task::of(Job{blocks, range, reducer, total, pass, relay, carries}, body));
+  };
+  if (blocks != workers || workers <= 2) return fork(Job::Pass::both, &carry);
+  const Values<T> carries(blocks);
+  fork(Job::Pass::trial, carries.data());
+  for (Index block = 0; block < blocks; ++block) {
+    const T block_total = carries.data()[block];
+    carries.data()[block] = carry;
+    reducer.join(carry, block_total);
+  }
+  fork(Job::Pass::final, carries.data());
+}
+
 template <class Queue, class Range, class Body, class R, class Total>
 void scan(const Queue& queue, const Range& range, const Body& body, const R& reducer, Total total) {
-  auto carry = detail::identity(reducer);
   if constexpr (detail::AnyOrder<R>) {
-    constexpr Index cached_block = 1 << 15;
-    const int workers = host::workers_for(queue, range.size());
-    const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
-    Relay relay(blocks);
-    queue.fork(workers, Task::of(ScanInBlocks<Range, R, Total>{blocks, range, reducer, total, relay, carry}, body));
+    host::scan_in_any_order(queue, range, body, reducer, total);
   } else {
+    auto carry = detail::identity(reducer);
     const ScanTree tree(range.size(), sizeof(carry));
     constexpr Index cached_bytes = 120 << 10;
     const Index batch = heddle::clamp<Index>(cached_bytes / (tree.storage() * sizeof(carry)), 1,

@@ -52,6 +52,13 @@ int workers_for(const Queue& queue, Index units) {
   return static_cast<int>(heddle::clamp<Index>(units, 1, queue.thread_count()));
 }
 
+/// Work that is worth a second thread goes to all that can share it, as a fork wakes them all in any case. Each then
+/// has the same part of a view as in the next loop, and finds it in its own cache.
+template <class Queue>
+int workers_for(const Queue& queue, Index units, Index points, Index grain) {
+  return points < 2 * grain ? 1 : host::workers_for(queue, units);
+}
+
 /// Default-initialised values on the heap.
 template <class T>
 class Values {

@@ -253,9 +253,14 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   [[maybe_unused]] ArrayBlocks blocks(0, length, bytes, count);
   if constexpr (BoxPolicy<Policy>) {
     blocks = ArrayBlocks(Checked::checked_box(policy).size(), length, bytes, count);
+    count = blocks.count;
     // A CPU needs few teams, and each slot that it is spared is a trip through memory.
-    const bool folds_early = !Queue::team_member::interleaves && blocks.count >= 4096;
-    count = folds_early ? ceil_div(blocks.count, array_fan_in) : blocks.count;
+    if (!Queue::team_member::interleaves && std::is_integral_v<T> && !Slots::has_own_join) {
+      blocks.lanes = 1;  // A sum of integers is the same in any order.
+      count = heddle::min<Index>(count, queue.limits().concurrency);
+    } else if (!Queue::team_member::interleaves && count >= 4096) {
+      count = ceil_div(count, array_fan_in);
+    }
   } else {
     count = heddle::min(count, Checked::checked_shape(policy, body).league_size);
   }

@@ -118,7 +118,10 @@ class Marks {
         words_(queue_, tile_count() * word_bits),
         before_(queue_, tile_count() + 1) {
     for_each_tile(word_bits * sizeof(Word), MarkTile<IsMarked, threads>{tiles(), is_marked});
-    heddle::parallel_scan(label, RangePolicy<Queue>(queue_, 0, tile_count() + 1), AddUpCounts{before_.data()}, count_);
+    heddle::detail::refuse_recording_a_result(label);
+    const heddle::detail::Operation operation(heddle::detail::Activity::scan, label, queue_);
+    dispatch::scan(queue_, range_of(tile_count() + 1, grain_of_bytes(sizeof(Index))), AddUpCounts{before_.data()},
+                   heddle::detail::Plus<Index>(), Destination<Index>{&count_, true});
   }
 
   Index count() const { return count_; }

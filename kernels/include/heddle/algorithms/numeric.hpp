@@ -45,6 +45,7 @@ struct Fold {
 template <class T, class Op, class Term, class Out, bool IsInclusive>
 struct Scan {
   using value_type = Folded<T, Op>;
+  static constexpr bool any_order = std::is_integral_v<T> && std::is_same_v<Op, Plus>;
 
   Op op;
   Term term;
