@@ -34,6 +34,27 @@ TEST(Containers, ResizeKeepsTheCommonPart) {
   EXPECT_EQ(grown.size(), 14U);
 }
 
+template <class Layout>
+void check_random_resizes() {
+  View<short***, Layout, Space> view;
+  for (int step = 0; step < 20; ++step) {
+    const auto before = view.extents().all();
+    poisoned<short>(400);  // Its memory is likely to be used again.
+    resize(view, mix(step) % 7, 1 + mix(~step) % 7, 1 + mix(9 * step) % 7);
+    const auto got = create_mirror_view_and_copy(HostSpace(), view);
+    for (int i = 0; i < got.extent_int(0); ++i)
+      for (int j = 0; j < got.extent_int(1); ++j)
+        for (int k = 0; k < got.extent_int(2); ++k)
+          ASSERT_EQ(got(i, j, k), i < before[0] && j < before[1] && k < before[2] ? step : 0) << step;
+    deep_copy(view, static_cast<short>(step + 1));
+  }
+}
+
+TEST(Containers, ResizeZeroesWhatIsNew) {
+  check_random_resizes<LayoutLeft>();
+  check_random_resizes<LayoutRight>();
+}
+
 KERNEL_TEST(Containers, RawMemory) {
   auto* numbers = static_cast<int*>(allocate_raw<Memory>("numbers", 10 * sizeof(int)));
   parallel_for(Range<>(0, 10), HEDDLE_LAMBDA(int i) { numbers[i] = i; });

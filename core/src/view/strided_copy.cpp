@@ -120,6 +120,10 @@ CopyPlan CopyPlan::copy(const Strided& to, const Strided& from) {
 
 CopyPlan CopyPlan::fill(const Strided& to, const void* value) { return make_plan(to, Strided{}, value); }
 
+bool CopyPlan::fills_with_zeros() const {
+  return from == nullptr && std::all_of(pattern, pattern + word_bytes, [](char byte) { return byte == 0; });
+}
+
 bool CopyPlan::has_long_rows() const {
   constexpr std::size_t worth_a_call = 512;
   return to_strides[0] == 1 && (from == nullptr || from_strides[0] == 1) && extents[0] * word_bytes >= worth_a_call;
@@ -143,13 +147,16 @@ void CopyPlan::move_piece(Index number) const {
   char* const first = to + to_offset;
   if (from != nullptr) return void(std::memcpy(first, from + from_offset, bytes));
 
-  constexpr Index line = 64;
-  char repeated[line];
-  for (Index k = 0; k < line; k += widest_word) std::memcpy(repeated + k, pattern, widest_word);
-  if (std::memcmp(repeated, repeated + 1, widest_word) == 0) return void(std::memset(first, repeated[0], bytes));
-  Index done = 0;
-  for (; done + line <= bytes; done += line) std::memcpy(first + done, repeated, line);
-  std::memcpy(first + done, repeated, bytes - done);
+  if (std::memcmp(pattern, pattern + 1, widest_word - 1) == 0) return void(std::memset(first, pattern[0], bytes));
+  // In a form that the compiler turns into its widest stores.
+  std::uint64_t halves[2];
+  std::memcpy(halves, pattern, widest_word);
+  const Index whole = bytes / Index{widest_word} * Index{widest_word};
+  for (Index done = 0; done < whole; done += widest_word) {
+    std::memcpy(first + done, &halves[0], 8);
+    std::memcpy(first + done + 8, &halves[1], 8);
+  }
+  std::memcpy(first + whole, pattern, bytes - whole);
 }
 
 CopyPlan CopyPlan::widened(int new_rank) const {

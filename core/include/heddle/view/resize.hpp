@@ -51,6 +51,30 @@ bool is_as_good_as_new(const V& view, Sizes... sizes) {
          detail::have_same_strides(V::mapping_for("", sizes...), view.mapping());
 }
 
+/// Whether a resize zeroes only the elements that it does not copy. On a CPU all are zeroed first, so that each page is
+/// first touched by the thread that will work on it.
+template <class V, class Options, class T = typename V::value_type>
+inline constexpr bool zeroes_only_new_part = Options::initializes && std::is_trivial_v<T> && is_word<T> &&
+                                             !V::memory_space::host_accessible && V::rank() > 0 &&
+                                             (std::is_same_v<typename V::array_layout, LayoutLeft> ||
+                                              std::is_same_v<typename V::array_layout, LayoutRight>);
+
+/// A slab for each dimension that has grown.
+template <class Queue, class V>
+void zero_new_part(const Queue& queue, const V& to, const V& from) {
+  const Operation operation(Activity::loop, "heddle::initialize_view", queue);
+  constexpr char zeros[CopyPlan::widest_word] = {};
+  Strided rest = detail::lower(to);
+  for (int r = 0; r < rest.rank; ++r) {
+    Strided slab = rest;
+    rest.extents[r] = heddle::min<Index>(rest.extents[r], from.is_allocated() ? from.extent(r) : 0);
+    slab.extents[r] -= rest.extents[r];
+    if (slab.packed_bytes() == 0) continue;
+    slab.data += rest.extents[r] * slab.strides[r] * slab.element_bytes;
+    detail::run_copy_plan(queue, CopyPlan::fill(slab, zeros));
+  }
+}
+
 template <class Options, class Queue, class V>
 void copy_common_part(const Queue& queue, const V& to, const V& from) {
   using T = typename V::value_type;
@@ -85,14 +109,23 @@ void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
   using V = View<Properties...>;
   if (detail::has_shape(view, sizes...)) return;
   const auto options = detail::options_for(option, view);
-  const V resized(options, sizes...);
-  using Given = typename decltype(options)::queue_type;
+  using Options = std::remove_const_t<decltype(options)>;
+  using Given = typename Options::queue_type;
+  constexpr bool zeroes_later = detail::zeroes_only_new_part<V, Options>;
+  if constexpr (zeroes_later) detail::refuse_recording_initialisation();
+  using Bare = detail::ViewAlloc<Given, typename Options::memory_space, false>;
+  const V resized(std::conditional_t<zeroes_later, Bare, Options>(options.label, options.queue, options.device),
+                  sizes...);
+  const auto fill = [&](const auto& queue) {
+    if constexpr (zeroes_later) detail::zero_new_part(queue, resized, view);
+    detail::copy_common_part<Options>(queue, resized, view);
+  };
   if constexpr (detail::QueueThatReaches<Given, typename V::memory_space>) {
-    detail::copy_common_part<decltype(options)>(options.queue, resized, view);
+    fill(options.queue);
   } else {
     const auto queue = detail::queue_for(resized);
     fence();
-    detail::copy_common_part<decltype(options)>(queue, resized, view);
+    fill(queue);
     queue.fence();
   }
   view = resized;

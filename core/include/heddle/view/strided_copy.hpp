@@ -42,6 +42,7 @@ struct CopyPlan {
   static CopyPlan fill(const Strided& to, const void* value);
 
   bool is_contiguous() const { return rank == 1 && to_strides[0] == 1 && (from == nullptr || from_strides[0] == 1); }
+  bool fills_with_zeros() const;
   /// Whether dimension 0 is contiguous on both sides, and long enough for a CPU to move as a block.
   bool has_long_rows() const;
   /// A CPU cuts such rows into pieces of at most this many bytes.
@@ -211,6 +212,8 @@ void run_copy_plan(const Queue& queue, const CopyPlan& plan) {
   const KernelScope scope(copy_label);
   const std::size_t row_bytes = plan.extents[0] * plan.word_bytes;
   if (plan.from != nullptr && plan.is_contiguous()) return queue.copy(plan.to, plan.from, row_bytes);
+  if constexpr (requires { queue.zero(plan.to, row_bytes); })
+    if (plan.is_contiguous() && plan.fills_with_zeros()) return queue.zero(plan.to, row_bytes);
   if constexpr (runs_on_host<Queue>)
     if (plan.has_long_rows())
       return dispatch::for_each(queue, range_of(plan.pieces(), grain_of_bytes(row_bytes)), MovePieces{plan});
