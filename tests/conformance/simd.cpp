@@ -89,6 +89,31 @@ TEST(Simd, LanesActAsPlainNumbers) {
   check_operations<simd<std::uint64_t, 2 * simd_width<std::uint64_t>>>();
 }
 
+KERNEL_TEST(Simd, IntegerLanesKeepTheFractionOfARealNumber) {
+  const Checks checks;
+  parallel_for(
+      Range<>(0, 1), HEDDLE_LAMBDA(int) {
+        simd<int, 4> cells([](int k) { return k; });
+        const simd<double, 4> places = 1.5 + cells * 0.5;
+        checks.expect(places[3] == 3 && (cells / 2.0F)[1] == 0.5F && (cells - 0.25)[1] == 0.75);
+        checks.expect((cells < 2.5)[2] && (2.5 > cells)[2] && none_of(cells == 2.5) && all_of(2.5 != cells));
+        cells *= 1.5;
+        checks.expect(cells[3] == 4);
+      });
+  EXPECT_TRUE(checks.all_held());
+}
+
+KERNEL_TEST(Simd, ExtremesPassOverANaN) {
+  const Checks checks;
+  const double lost = std::numeric_limits<double>::quiet_NaN();
+  parallel_for(
+      Range<>(0, 3), HEDDLE_LAMBDA(int lane) {
+        const simd<double, 4> rising([&](int k) { return k == lane ? lost : k; });
+        checks.expect(reduce_max(rising) == 3 && reduce_min(-rising) == -3);
+      });
+  EXPECT_TRUE(checks.all_held());
+}
+
 template <class T>
 struct Evaluate {
   using V = simd<T>;

@@ -28,6 +28,26 @@ KERNEL_TEST(KokkosSimd, LoadsStoresAndWhere) {
         X::where(!low, x).copy_from(cells.data(), X::element_aligned_tag());
         checks.expect(X::reduce(X::partial_gather_from(cells, low, odd) + x) == 7 && X::none_of(x == 10));
         checks.expect(X::reduce(Kokkos::round(counting - 0.5)) == 8);
+
+        checks.expect(Pack(cells.data())[3] == 4 && X::reduce(Pack(cells.data(), low)) == 3);
+        checks.expect(X::reduce(counting, !low, 1.0, std::multiplies<>()) == 12 && X::reduce(counting, low, 0) == 3);
+        checks.expect(X::reduce(counting, !low, std::multiplies<double>()) == 12 && X::none_of(Pack::mask_type(0)));
+        checks.expect(
+            X::reduce(X::condition(low, counting, 0.0) + Kokkos::max(counting, 2) + Kokkos::min(2, counting)) == 21);
+        checks.expect(X::reduce(Kokkos::fma(2, counting, Kokkos::copysign(1, -counting))) == 16);
+        const X::simd<std::uint64_t, 4> offsets = odd;
+        double plain = -1;
+        X::where(plain < 0, plain) = 2;
+        X::where(plain < 0, plain) = 3;
+        checks.expect(plain == 2 && offsets[1] == 7);
+
+        const auto column = Kokkos::subview(View<double**, LayoutRight, Space>(cells.data(), 4, 3), Kokkos::ALL, 1);
+        const X::simd<int, 4> reversed([](int k) { return 3 - k; });
+        X::unchecked_scatter_to(counting, column, reversed);
+        checks.expect(column(0) == 4 && column(3) == 1 &&
+                      X::all_of(X::unchecked_gather_from(column, reversed) == counting));
+        const double table[] = {5, 6, 7, 8};
+        checks.expect(X::reduce(X::partial_gather_from(table, low, reversed)) == 15);
       });
   EXPECT_TRUE(checks.all_held());
 }

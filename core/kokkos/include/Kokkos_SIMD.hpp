@@ -26,21 +26,62 @@ using ForSpace = native<T>;
 
 }  // namespace simd_abi
 
+namespace detail {
+
+template <class Join, template <class> class Operation>
+inline constexpr bool is_operation = false;
+template <template <class> class Operation, class T>
+inline constexpr bool is_operation<Operation<T>, Operation> = true;
+
+}  // namespace detail
+
 /// With one of the standard library's operations, the identity may be left out.
-template <class T, class Abi, class Join>
+template <class T, class Abi, std::invocable<T, T> Join>
 HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const basic_simd_mask<T, Abi>& mask,
                                      const Join& join) {
-  constexpr bool is_product = std::is_same_v<Join, std::multiplies<>>, is_and = std::is_same_v<Join, std::bit_and<>>;
-  static_assert(is_product || is_and || std::is_same_v<Join, std::plus<>> || std::is_same_v<Join, std::bit_or<>> ||
-                    std::is_same_v<Join, std::bit_xor<>>,
+  using detail::is_operation;
+  constexpr bool is_product = is_operation<Join, std::multiplies>, is_and = is_operation<Join, std::bit_and>;
+  static_assert(is_product || is_and || is_operation<Join, std::plus> || is_operation<Join, std::bit_or> ||
+                    is_operation<Join, std::bit_xor>,
                 "Give this masked reduce its operation's identity as a fourth argument.");
   return heddle::reduce(x, mask, join, static_cast<T>(is_product ? 1 : is_and ? -1 : 0));
 }
 
+/// Kokkos 4 also takes the identity first.
+template <class T, class Abi, std::invocable<T, T> Join = detail::AddLanes>
+HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const basic_simd_mask<T, Abi>& mask,
+                                     std::type_identity_t<T> identity, const Join& join = {}) {
+  return heddle::reduce(x, mask, join, identity);
+}
+
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> condition(const basic_simd_mask<T, Abi>& mask,
-                                                         const basic_simd<T, Abi>& a, const basic_simd<T, Abi>& b) {
+                                                         const std::type_identity_t<basic_simd<T, Abi>>& a,
+                                                         const std::type_identity_t<basic_simd<T, Abi>>& b) {
   return heddle::select(mask, a, b);
+}
+
+// Kokkos's vector ABIs let a plain number stand for either argument of these.
+#define HEDDLE_WITH_A_NUMBER(name)                                                                              \
+  template <std::floating_point T, class Abi>                                                                   \
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> name(const basic_simd<T, Abi>& a, std::type_identity_t<T> b) { \
+    return heddle::name(a, basic_simd<T, Abi>(b));                                                              \
+  }                                                                                                             \
+  template <std::floating_point T, class Abi>                                                                   \
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> name(std::type_identity_t<T> a, const basic_simd<T, Abi>& b) { \
+    return heddle::name(basic_simd<T, Abi>(a), b);                                                              \
+  }
+
+HEDDLE_WITH_A_NUMBER(min)
+HEDDLE_WITH_A_NUMBER(max)
+HEDDLE_WITH_A_NUMBER(copysign)
+
+#undef HEDDLE_WITH_A_NUMBER
+
+template <std::floating_point T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> fma(std::type_identity_t<T> a, const basic_simd<T, Abi>& x,
+                                                   const std::type_identity_t<basic_simd<T, Abi>>& y) {
+  return heddle::fma(basic_simd<T, Abi>(a), x, y);
 }
 
 namespace Experimental {

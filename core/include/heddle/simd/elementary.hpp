@@ -1,9 +1,9 @@
-// The exponential, the logarithm, the sine and the cosine on whole vectors, to within two units in the last place. Each
-// brings its argument close to zero or one, and then sums a Taylor series.
+// The exponential, the logarithm, the sine and the cosine on whole vectors, to within three units in the last place.
+// Each brings its argument close to zero or one, and then sums a Taylor series.
 #pragma once
 #include <heddle/base/math.hpp>
-#include <heddle/base/series.hpp>
 #include <heddle/simd/reductions.hpp>
+#include <heddle/simd/series.hpp>
 
 namespace heddle::detail {
 

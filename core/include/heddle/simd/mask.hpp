@@ -98,8 +98,8 @@ class basic_simd_mask {
 
   basic_simd_mask() = default;
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd_mask(const Bits& bits) noexcept : bits_(bits) {}
-  template <std::same_as<bool> Bool>
-  HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask(Bool value) noexcept
+  template <std::integral Bool>
+  HEDDLE_FORCEINLINE_FUNCTION explicit(!std::is_same_v<Bool, bool>) basic_simd_mask(Bool value) noexcept
       : bits_(Bits::by_lanes([value](std::size_t /*lane*/) { return value ? -1 : 0; })) {}
   /// Lane k is `make(k)`.
   HEDDLE_CALLS_USER_CODE

@@ -36,6 +36,11 @@ struct PickLane {
   }
 };
 
+template <class T, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask<T, Abi> is_number(const basic_simd<T, Abi>& x) {
+  return x == x;  // NOLINT(misc-redundant-expression)
+}
+
 /// Joins the lanes `First`, `First + Step` and so on.
 HEDDLE_CALLS_USER_CODE
 template <int First, int Step, class T, class Abi, class Join>
@@ -67,15 +72,19 @@ HEDDLE_FORCEINLINE_FUNCTION T reduce(const basic_simd<T, Abi>& x, const basic_si
   return heddle::reduce(heddle::select(mask, x, 0));
 }
 
+// These pass over a NaN, as `Min` and `Max` do. Left in the tree, it would hide the lanes that are joined to it.
+
 /// The least lane. With a mask that is all false, the identity of `Min`.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_min(const basic_simd<T, Abi>& x, const basic_simd_mask<T, Abi>& mask = true) {
-  return heddle::reduce(heddle::select(mask, x, reduction_identity<T>::min()), detail::PickLane<true>());
+  return heddle::reduce(heddle::select(mask && detail::is_number(x), x, reduction_identity<T>::min()),
+                        detail::PickLane<true>());
 }
 /// The greatest lane. With a mask that is all false, the identity of `Max`.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION T reduce_max(const basic_simd<T, Abi>& x, const basic_simd_mask<T, Abi>& mask = true) {
-  return heddle::reduce(heddle::select(mask, x, reduction_identity<T>::max()), detail::PickLane<false>());
+  return heddle::reduce(heddle::select(mask && detail::is_number(x), x, reduction_identity<T>::max()),
+                        detail::PickLane<false>());
 }
 
 }  // namespace heddle

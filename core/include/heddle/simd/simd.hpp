@@ -42,9 +42,10 @@ class basic_simd {
   /// Lane k is `make(k)`.
   template <detail::LaneGenerator<T> G>
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(G make) noexcept : packed_(Packed::by_lanes(make)) {}
-  /// Converts each lane as `static_cast` does. It is implicit where no value can be lost.
+  /// Converts each lane as `static_cast` does. As in Kokkos, it is implicit among integers and among reals, unless the
+  /// lanes get narrower.
   template <class U>
-  HEDDLE_FORCEINLINE_FUNCTION explicit(!requires(U lane) { T{lane}; })
+  HEDDLE_FORCEINLINE_FUNCTION explicit(std::is_integral_v<U> != std::is_integral_v<T> || sizeof(U) > sizeof(T))
       basic_simd(const basic_simd<U, Abi>& other) noexcept
       : packed_(detail::convert<T>(other.packed())) {}
 
@@ -104,9 +105,10 @@ class basic_simd {
 
   // Kokkos's spellings.
   template <class... P>
-  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const T* first, simd_flags<P...> /*flags*/) : basic_simd(load(first)) {}
+  HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd(const T* first, simd_flags<P...> /*flags*/ = {})
+      : basic_simd(load(first)) {}
   template <class... P>
-  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const T* first, const mask_type& mask, simd_flags<P...> /*flags*/)
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd(const T* first, const mask_type& mask, simd_flags<P...> /*flags*/ = {})
       : basic_simd(load(first, mask)) {}
   template <class... P>
   HEDDLE_FORCEINLINE_FUNCTION void copy_from(const T* first, simd_flags<P...> /*flags*/) {
@@ -168,6 +170,37 @@ class basic_simd {
 
   Packed packed_;
 };
+
+// Integer lanes meet a real number as plain integers do. Converting the number instead would drop its fraction.
+#define HEDDLE_SIMD_WITH_REAL(op)                                                     \
+  template <std::integral T, class Abi, std::floating_point Real>                     \
+  HEDDLE_FORCEINLINE_FUNCTION auto operator op(const basic_simd<T, Abi>& a, Real b) { \
+    return basic_simd<Real, Abi>(a) op basic_simd<Real, Abi>(b);                      \
+  }                                                                                   \
+  template <std::integral T, class Abi, std::floating_point Real>                     \
+  HEDDLE_FORCEINLINE_FUNCTION auto operator op(Real a, const basic_simd<T, Abi>& b) { \
+    return basic_simd<Real, Abi>(a) op basic_simd<Real, Abi>(b);                      \
+  }
+#define HEDDLE_SIMD_ARITHMETIC_WITH_REAL(op)                                                      \
+  HEDDLE_SIMD_WITH_REAL(op)                                                                       \
+  template <std::integral T, class Abi, std::floating_point Real>                                 \
+  HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi>& operator op##=(basic_simd<T, Abi>& a, Real b) { \
+    return a = basic_simd<T, Abi>(a op b);                                                        \
+  }
+
+HEDDLE_SIMD_ARITHMETIC_WITH_REAL(+)
+HEDDLE_SIMD_ARITHMETIC_WITH_REAL(-)
+HEDDLE_SIMD_ARITHMETIC_WITH_REAL(*)
+HEDDLE_SIMD_ARITHMETIC_WITH_REAL(/)
+HEDDLE_SIMD_WITH_REAL(==)
+HEDDLE_SIMD_WITH_REAL(!=)
+HEDDLE_SIMD_WITH_REAL(<)
+HEDDLE_SIMD_WITH_REAL(<=)
+HEDDLE_SIMD_WITH_REAL(>)
+HEDDLE_SIMD_WITH_REAL(>=)
+
+#undef HEDDLE_SIMD_ARITHMETIC_WITH_REAL
+#undef HEDDLE_SIMD_WITH_REAL
 
 /// Each lane of `a` where the mask is true, and of `b` elsewhere. Both have been computed, in every lane.
 template <class T, class Abi>

@@ -26,6 +26,28 @@ template <class Named, class Range, class Abi>
 using gathered =
     simd_or<Named, basic_simd<std::remove_cvref_t<decltype(*detail::start_of(std::declval<Range&>()))>, Abi>>;
 
+/// The elements of a view, such as a matrix's column, need not be adjacent.
+template <class Range>
+concept MayHaveGaps = Range::rank() == 1 && requires(const Range& range) { range.stride(0); };
+
+template <class V, class Range, class I, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION V gather_from(Range& range, const basic_simd<I, Abi>& indices,
+                                          const typename V::mask_type& mask) {
+  if constexpr (MayHaveGaps<Range>)
+    if (range.stride(0) != 1)
+      return V::gather(detail::start_of(range), basic_simd<Index, Abi>(indices) * range.stride(0), mask);
+  return V::gather(detail::start_of(range), indices, mask);
+}
+
+template <class V, class Range, class I, class Abi>
+HEDDLE_FORCEINLINE_FUNCTION void scatter_to(const V& x, Range& range, const basic_simd<I, Abi>& indices,
+                                            const typename V::mask_type& mask) {
+  if constexpr (MayHaveGaps<Range>)
+    if (range.stride(0) != 1)
+      return x.scatter(detail::start_of(range), basic_simd<Index, Abi>(indices) * range.stride(0), mask);
+  x.scatter(detail::start_of(range), indices, mask);
+}
+
 }  // namespace detail
 
 #define HEDDLE_SIMD_MEMORY(kind)                                                                                       \
@@ -50,23 +72,23 @@ using gathered =
   template <class V = void, class Range, class I, class Abi, class... P>                                               \
   HEDDLE_FORCEINLINE_FUNCTION auto kind##_gather_from(Range&& range, const basic_simd<I, Abi>& indices,                \
                                                       simd_flags<P...> = {}) {                                         \
-    return detail::gathered<V, Range, Abi>::gather(detail::start_of(range), indices);                                  \
+    return detail::gather_from<detail::gathered<V, Range, Abi>>(range, indices, true);                                 \
   }                                                                                                                    \
   template <class V = void, class Range, class M, class I, class Abi, class... P>                                      \
   HEDDLE_FORCEINLINE_FUNCTION auto kind##_gather_from(Range&& range, const basic_simd_mask<M, Abi>& mask,              \
                                                       const basic_simd<I, Abi>& indices, simd_flags<P...> = {}) {      \
-    return detail::gathered<V, Range, Abi>::gather(detail::start_of(range), indices, mask);                            \
+    return detail::gather_from<detail::gathered<V, Range, Abi>>(range, indices, mask);                                 \
   }                                                                                                                    \
   template <class V = void, class T, class Range, class I, class Abi, class... P>                                      \
   HEDDLE_FORCEINLINE_FUNCTION void kind##_scatter_to(const basic_simd<T, Abi>& x, Range&& range,                       \
                                                      const basic_simd<I, Abi>& indices, simd_flags<P...> = {}) {       \
-    x.scatter(detail::start_of(range), indices);                                                                       \
+    detail::scatter_to(x, range, indices, true);                                                                       \
   }                                                                                                                    \
   template <class V = void, class T, class Range, class M, class I, class Abi, class... P>                             \
   HEDDLE_FORCEINLINE_FUNCTION void kind##_scatter_to(const basic_simd<T, Abi>& x, Range&& range,                       \
                                                      const basic_simd_mask<M, Abi>& mask,                              \
                                                      const basic_simd<I, Abi>& indices, simd_flags<P...> = {}) {       \
-    x.scatter(detail::start_of(range), indices, mask);                                                                 \
+    detail::scatter_to(x, range, indices, mask);                                                                       \
   }                                                                                                                    \
   namespace Experimental {                                                                                             \
   using heddle::simd_##kind##_load, heddle::simd_##kind##_store, heddle::kind##_gather_from,                           \

@@ -60,6 +60,27 @@ class where_expression : public const_where_expression<Mask, V> {
   V& target_;
 };
 
+/// Generic code uses a plain number as a simd of one lane.
+template <class T>
+class where_expression<bool, T> {
+ public:
+  HEDDLE_FORCEINLINE_FUNCTION where_expression(bool holds, T& value) : holds_(holds), target_(value) {}
+
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): as above.
+  HEDDLE_FORCEINLINE_FUNCTION void operator=(const T& other) const {
+    if (holds_) target_ = other;
+  }
+
+ private:
+  bool holds_;
+  T& target_;
+};
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+HEDDLE_FORCEINLINE_FUNCTION auto where(bool holds, T& x) {
+  return where_expression<bool, T>(holds, x);
+}
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION auto where(const typename basic_simd<T, Abi>::mask_type& mask, basic_simd<T, Abi>& x) {
   return where_expression<basic_simd_mask<T, Abi>, basic_simd<T, Abi>>(mask, x);
