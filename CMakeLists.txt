@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 if(TARGET heddle)
-  return()  # A project may have one checkout in Kokkos's place, and another in Kokkos Kernels'.
+  # A project may have one checkout in Kokkos's place, and another in Kokkos Kernels'.
+  heddle_stand_in_for_kokkos_kernels()
+  return()
 endif()
 project(Heddle VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Lambda kernels and BLAS at native speed on OpenMP, CUDA and HIP")

@@ -18,6 +18,14 @@ endfunction()
 add_kokkos()
 target_link_libraries(solver PUBLIC Kokkos::kokkos)
 
+# The real Kokkos Kernels may follow, with this target and these headers of its own.
+get_target_property(own_directories kokkos INTERFACE_INCLUDE_DIRECTORIES)
+if(TARGET Kokkos::kokkoskernels OR own_directories MATCHES kokkos-kernels)
+  message(FATAL_ERROR "Heddle has taken Kokkos Kernels' place.")
+endif()
+# If it does not, Heddle stands in.
+file(GENERATE OUTPUT stand_in.txt CONTENT "$<TARGET_PROPERTY:Kokkos::kokkoskernels,NAME>")
+
 # Some codes are built in the folder of a problem, which they add as a subdirectory.
 file(WRITE ${PROJECT_BINARY_DIR}/CMakeLists.txt "target_compile_definitions(solver PRIVATE PROBLEM)\n")
 add_subdirectory(${PROJECT_BINARY_DIR} problem)
