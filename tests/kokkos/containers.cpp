@@ -7,6 +7,7 @@
 #include <Kokkos_OffsetView.hpp>
 #include <Kokkos_ScatterView.hpp>
 #include <Kokkos_StaticCrsGraph.hpp>
+#include <Kokkos_UnorderedMap.hpp>
 
 #include "support.hpp"
 
@@ -238,6 +239,8 @@ KERNEL_TEST(WorkGraphPolicy, RunsEachIndexOnceAfterItsPredecessors) {
     EXPECT_TRUE(refuses({"cycle", "1 of its 300"}, [&] { parallel_for("loop", Policy(graph), deepen); }));
   }
 }
+
+static_assert(UnorderedMapInvalidIndex == UnorderedMap<int, int, Space>::invalid_index);
 
 TEST(StaticCrsGraph, CutsRowsIntoBlocksOfLikeCost) {
   auto graph = create_staticcrsgraph<StaticCrsGraph<int, Space>>("graph", std::vector<int>{2, 2, 2, 12, 3, 3});

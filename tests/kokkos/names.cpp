@@ -105,6 +105,17 @@ TEST(KokkosNames, RegionsHooksAndFlags) {
   EXPECT_TRUE(said.str().starts_with("Heddle 0.") && said.str().ends_with("second"));
 }
 
+TEST(KokkosNames, AFailedCallToTheRuntimeThrows) {
+  const auto describe = [](int /*status*/) { return "out of luck"; };
+  Kokkos::Impl::require_success(0, describe, "copy()", "main.cpp", 7);
+  EXPECT_TRUE(heddle::test::refuses({"copy()", "main.cpp:7", "out of luck"},
+                                    [&] { Kokkos::Impl::require_success(2, describe, "copy()", "main.cpp", 7); }));
+#ifdef KOKKOS_IMPL_CUDA_SAFE_CALL
+  KOKKOS_IMPL_CUDA_SAFE_CALL(cudaSuccess);
+  EXPECT_TRUE(heddle::test::refuses({"invalid argument"}, [] { KOKKOS_IMPL_CUDA_SAFE_CALL(cudaErrorInvalidValue); }));
+#endif
+}
+
 static_assert(std::is_same_v<decltype(Kokkos::Max(std::declval<float&>())), Kokkos::Max<float>>);
 static_assert(std::is_convertible_v<Kokkos::RangePolicy<>, Kokkos::RangePolicy<Kokkos::DefaultExecutionSpace>>);
 static_assert(Kokkos::View<int**>::traits::rank == 2 && KOKKOS_VERSION_GREATER(4, 7, 0));

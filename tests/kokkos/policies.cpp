@@ -30,6 +30,14 @@ KERNEL_TEST(KokkosPolicies, TakeHintsAndRecommendTiles) {
   EXPECT_EQ(Teams<>(1, AUTO).set_scratch_size(1, PerTeam(64), PerThread(8)).scratch_size(1, 3), 88U);
 }
 
+TEST(KokkosPolicies, KnowTheSizeOfAnAutoTeamOnTheHost) {
+  const TeamPolicy<DefaultHostExecutionSpace> policy(3, AUTO);
+  EXPECT_EQ(policy.team_size(), 1);
+  EXPECT_TRUE(policy.impl_auto_team_size());
+  EXPECT_EQ(Teams<>(3, AUTO).team_size(), (std::is_same_v<Memory, HostSpace> ? 1 : -1));
+  EXPECT_EQ(Teams<>(3, 2).team_size(), 2);
+}
+
 struct CountsItself {
   static const unsigned count = 7;  // Declared only, so no reference can bind to it.
   KOKKOS_FUNCTION void operator()(int /*i*/, int& sum) const { ++sum; }

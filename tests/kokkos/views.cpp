@@ -60,6 +60,14 @@ TEST(KokkosViews, LeaveOutExtentsOnlyWhenEmptyAndTakeUnusedOnes) {
   EXPECT_EQ(Grid(view_alloc("common", common_view_alloc_prop(grid)), 1, 1).label(), "common");
 }
 
+TEST(KokkosViews, KeepTheirExtentsInAConversionWhenTheyHaveNoMemory) {
+  std::vector<int> none;
+  const View<int**, HostSpace> points(none.data(), 0, 3);
+  EXPECT_EQ((View<const int**, LayoutStride, HostSpace>(points).extent(1)), 3U);
+  EXPECT_EQ(View<int**>(View<int* [3]>()).extent(1), 3U);
+  EXPECT_EQ(View<int* [3]>(View<int**>()).size(), 0U);
+}
+
 KERNEL_TEST(KokkosViews, TakeALayoutFromViewOffset) {
   const Vector<int> memory = poisoned<int>(9);
   const View<int* [2], LayoutGapped, Space> gapped(memory.data(), LayoutGapped(3));

@@ -83,8 +83,11 @@ class TeamPolicy : public detail::PolicyBase<int, Properties...> {
   }
 
   index_type league_size() const { return static_cast<index_type>(shape_.league_size); }
-  /// -1 for AUTO.
-  int team_size() const { return shape_.team_size == TeamShape::automatic ? -1 : shape_.team_size; }
+  /// For AUTO it is 1 on a CPU, and -1 on a GPU, where the launch decides.
+  int team_size() const {
+    if (shape_.team_size != TeamShape::automatic) return shape_.team_size;
+    return detail::runs_on_host<execution_space> ? 1 : -1;
+  }
   int vector_length() const { return shape_.vector_length; }
   // Kokkos's names.
   int impl_vector_length() const { return vector_length(); }

@@ -412,8 +412,11 @@ class View : public ViewTraits<DataType, Properties...> {
     if constexpr (std::is_same_v<mapping_type, typename Other::mapping_type>) {
       return other.mapping();
     } else {
-      if (other.data() == nullptr && other.size() == 0) return {};
       const auto given = other.extents().all();
+      // A view that was never allocated converts whatever the static extents are.
+      if (other.data() == nullptr && other.size() == 0)
+        for (int r = extents_type::rank_dynamic; r < dimensions; ++r)
+          if (given[r] != extents_type::static_extent(r)) return {};
       const extents_type shape = checked_extents(other.allocation(), given.data());
       if constexpr (detail::BuiltInLayout<array_layout>) {
         const auto strides = detail::strides_of(other.mapping());

@@ -81,4 +81,18 @@ using HIPTeamMember = Gpu::team_member;
 
 [[noreturn]] inline void throw_runtime_exception(const std::string& message) { throw Error(message); }
 
+/// Throws unless a call to a GPU's runtime gave its status of success, which is 0.
+template <class Status, class Describe>
+void require_success(Status status, Describe describe, const char* call, const char* file, int line) {
+  if (status != Status{}) detail::fail("%s failed at %s:%d: %s.", call, file, line, describe(status));
+}
+
 }  // namespace heddle::Impl
+
+#ifdef HEDDLE_ENABLE_HIP
+#define KOKKOS_IMPL_HIP_SAFE_CALL(call) \
+  ::heddle::Impl::require_success(call, hipGetErrorString, #call, __FILE__, __LINE__)
+#elif defined(HEDDLE_ENABLE_CUDA)
+#define KOKKOS_IMPL_CUDA_SAFE_CALL(call) \
+  ::heddle::Impl::require_success(call, cudaGetErrorString, #call, __FILE__, __LINE__)
+#endif
