@@ -31,6 +31,7 @@ KERNEL_TEST(KokkosSimd, LoadsStoresAndWhere) {
 
         checks.expect(Pack(cells.data())[3] == 4 && X::reduce(Pack(cells.data(), low)) == 3);
         checks.expect(X::reduce(counting, !low, 1.0, std::multiplies<>()) == 12 && X::reduce(counting, low, 0) == 3);
+        // NOLINTNEXTLINE(modernize-use-transparent-functors): programs pass the typed form too.
         checks.expect(X::reduce(counting, !low, std::multiplies<double>()) == 12 && X::none_of(Pack::mask_type(0)));
         checks.expect(
             X::reduce(X::condition(low, counting, 0.0) + Kokkos::max(counting, 2) + Kokkos::min(2, counting)) == 21);
