@@ -4,6 +4,7 @@
 
 #include <heddle/heddle.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <initializer_list>
 #include <vector>
