@@ -26,7 +26,7 @@ template <class Isa, bool WantsMore>
   static_assert(Philox::batch % (chains * width) == 0);
   constexpr std::uint64_t low_half = 0xFFFFFFFF;
   for (int first = 0; first < job.count; first += chains * width) {
-    Words words[chains][4];
+    Words words[chains][4] = {};
 #pragma GCC unroll 4
     for (int c = 0; c < chains; ++c) {
       std::memcpy(&words[c][0], job.counters + first + c * width, sizeof(Words));
