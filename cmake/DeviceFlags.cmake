@@ -162,6 +162,10 @@ endfunction()
 
 # What Kokkos's options set for every target, even one that was made before they were read.
 function(_heddle_pass_global_settings target language)
+  get_property(has_own TARGET ${target} PROPERTY HEDDLE_HAS_OWN_ARCHITECTURE)
+  if(has_own)
+    return()
+  endif()
   get_property(architectures GLOBAL PROPERTY HEDDLE_ARCHITECTURES)
   if(architectures)
     set_property(TARGET ${target} PROPERTY ${language}_ARCHITECTURES "${architectures}")

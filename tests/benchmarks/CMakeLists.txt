@@ -6,7 +6,7 @@ elseif(NOT heddle_backend MATCHES "^(openmp|cuda)$")
 endif()
 
 find_package(benchmark REQUIRED)
-add_executable(benchmarks race.cpp patterns.cpp shapes.cpp memory.cpp blas.cpp batched.cpp spmv.cpp matrix_market.cpp)
+add_executable(benchmarks race.cpp patterns.cpp shapes.cpp memory.cpp blas.cpp lapack.cpp batched.cpp spmv.cpp matrix_market.cpp)
 target_link_libraries(benchmarks PRIVATE Heddle::kernels benchmark::benchmark)
 heddle_add_warnings(benchmarks)
 heddle_use_vendor_blas(benchmarks)

@@ -2,8 +2,8 @@
 #include <heddle/blas.hpp>
 #include <heddle/random.hpp>
 
+#include "column_major.hpp"
 #include "race.hpp"
-#include HEDDLE_BLAS_LIBRARY
 
 namespace heddle::benchmark::dense {
 
@@ -29,8 +29,8 @@ struct Operand {
   }
 };
 
-template <class Call, class Ours>
-Race beside_vendor(const Call& call, const Ours& ours) {
+template <class Call>
+Race beside_vendor(const Call& call, const Work& ours) {
   namespace library = blas::detail::library;
   const Space queue;
   const auto lowered = blas::detail::lower(queue);
@@ -67,7 +67,8 @@ void add_gemm(const std::string& name, Index m, Index n, Index k, int form = 0) 
 
 template <class A>
 void add_sweep(const std::string& name) {
-  for (const Index n : {16, 24, 32, 47, 64, 96, 128, 191, 256, 384, 512, 767, 1024, 1536, 2048, 3071, 4096})
+  for (const Index n :
+       {4, 5, 8, 11, 16, 24, 32, 47, 64, 96, 128, 191, 256, 384, 512, 767, 1024, 1536, 2048, 3071, 4096})
     for (int form = 0; form < 8; ++form) add_gemm<A>(name + "/sweep", n, n, n, form);
 }
 
@@ -83,23 +84,71 @@ void add_skinny(const std::string& name) {
 
 template <class A>
 void add_squares(const std::string& name) {
-  for (const Index n : {64, 256, 1024, on_gpu ? 4096 : 2048}) add_gemm<A>(name + "/square", n, n, n);
+  for (const Index n : {64, 256, 1024, on_gpu ? 4096 : 2048})
+    for (const int form : {0, 1}) add_gemm<A>(name + "/square", n, n, n, form);
 }
 
-Race triangular(const std::string& routine, Index n) {
+/// The other routines, with a lower triangle. The banded ones have 16 diagonals beside the main one, and as many
+/// elements as a square of side n.
+template <class T>
+Race structured(const std::string& routine, Index n) {
+  using namespace blas::detail;
   constexpr auto lower = blas::Triangle::lower;
   constexpr auto unit = blas::Diagonal::unit;
-  const Operand<double> a(n, n), b(n, routine == "trsv" ? 1 : n);
-  const auto square = a.theirs().input();
-  if (routine == "syrk")
-    return beside_vendor(blas::detail::RankUpdate<double>{lower, false, 1, square, 0, b.theirs()},
-                         [&] { blas::syrk(lower, 1, a.view, 0, b.view); });
-  const blas::detail::Triangular<double> call{routine != "trmm", lower, unit, 1, square, b.theirs()};
+  constexpr Index reach = 16;
+  const bool is_banded = routine[1] == 'b', is_level_3 = routine.back() == 'm' || routine.back() == 'k';
+  const Index order = is_banded ? n * n / reach : n, columns = is_level_3 ? n : 1;
+  const Operand<T> a(is_banded ? reach + 1 : n, order), b(order, columns), c(order, columns);
+  const auto x = subview(b.view, ALL, 0), y = subview(c.view, ALL, 0);
+  const auto band = blas::banded(a.view, lower);
+  const Matrix<const T> square =
+      is_banded ? Matrix<const T>{a.view.data(), order, order, 1, reach} : a.theirs().input();
+  const Product<T> product{1, square, b.theirs().input(), 0, c.theirs()};
+  const RankUpdate<T> update{lower, true, 1, square, 0, c.theirs()};
+  const Triangular<T> triangle{routine[2] == 's', lower, unit, 1, square, b.theirs(), is_banded ? reach : Band::far};
+  const auto outer = [&](const Operand<T>& second, Band part, bool is_twofold) {
+    return OuterProduct<T>{1,
+                           b.theirs().input(),
+                           second.theirs().input().transposed().conjugated(),
+                           a.theirs(),
+                           part,
+                           !part.is_whole(),
+                           is_twofold};
+  };
+  if (routine == "gbmv")
+    return beside_vendor(BandedProduct<T>{product, Band::of(lower, reach)}, [&] { blas::gbmv(1, band, x, 0, y); });
+  if (routine == "hbmv")
+    return beside_vendor(SymmetricProduct<T>{product, lower, true, reach}, [&] { blas::hbmv(1, band, x, 0, y); });
+  if (routine == "hemv")
+    return beside_vendor(SymmetricProduct<T>{product, lower, true}, [&] { blas::hemv(lower, 1, a.view, x, 0, y); });
+  if (routine == "hemm")
+    return beside_vendor(SymmetricProduct<T>{product, lower, true},
+                         [&] { blas::hemm(blas::Side::left, lower, 1, a.view, b.view, 0, c.view); });
+  if (routine == "gerc") return beside_vendor(outer(c, {}, false), [&] { blas::gerc(1, x, y, a.view); });
+  if (routine == "her") return beside_vendor(outer(b, Band::of(lower), false), [&] { blas::her(lower, 1, x, a.view); });
+  if (routine == "her2")
+    return beside_vendor(outer(c, Band::of(lower), true), [&] { blas::her2(lower, 1, x, y, a.view); });
+  if (routine == "herk") return beside_vendor(update, [&] { blas::herk(lower, 1, a.view, 0, c.view); });
+  if (routine == "her2k")
+    return beside_vendor(TwofoldUpdate<T>{update, b.theirs().input()},
+                         [&] { blas::her2k(lower, 1, a.view, b.view, 0, c.view); });
+  if (routine == "tbmv") return beside_vendor(triangle, [&] { blas::tbmv(unit, band, x); });
+  if (routine == "tbsv") return beside_vendor(triangle, [&] { blas::tbsv(unit, band, x); });
+  if (routine == "trmv") return beside_vendor(triangle, [&] { blas::trmv(lower, unit, a.view, x); });
+  if (routine == "trsv") return beside_vendor(triangle, [&] { blas::trsv(lower, unit, a.view, x); });
   if (routine == "trmm")
-    return beside_vendor(call, [&] { blas::trmm(blas::Side::left, lower, unit, 1, a.view, b.view); });
-  if (routine == "trsm")
-    return beside_vendor(call, [&] { blas::trsm(blas::Side::left, lower, unit, 1, a.view, b.view); });
-  return beside_vendor(call, [&] { blas::trsv(lower, unit, a.view, subview(b.view, ALL, 0)); });
+    return beside_vendor(triangle, [&] { blas::trmm(blas::Side::left, lower, unit, 1, a.view, b.view); });
+  return beside_vendor(triangle, [&] { blas::trsm(blas::Side::left, lower, unit, 1, a.view, b.view); });
+}
+
+/// Of real numbers, the Hermitian routines are the symmetric ones.
+template <class T>
+void add_structured(const std::string& type) {
+  for (const std::string routine : {"gbmv", "hbmv", "hemv", "hemm", "gerc", "her", "her2", "herk", "her2k", "tbmv",
+                                    "tbsv", "trmv", "trsv", "trmm", "trsm"})
+    for (const Index n : {16, 64, 256, 1000, on_gpu ? 4096 : 2048})
+      if (routine[1] != 'b' || n <= 1000)
+        add_case("blas/" + type + '/' + routine + '/' + std::to_string(n), [=] { return structured<T>(routine, n); });
 }
 
 // As a lambda, this crashes nvcc 13.0.
@@ -113,9 +162,10 @@ void add_all() {
   add_squares<complex<double>>("zgemm");
   add_squares<half_t>("half");
   add_squares<bhalf_t>("bhalf");
-  for (const std::string routine : {"syrk", "trmm", "trsm", "trsv"})
-    for (const Index n : {16, 32, 64, 128, 256, 512, 1024, on_gpu ? 4096 : 2048})
-      add_case("blas/" + routine + '/' + std::to_string(n), [=] { return triangular(routine, n); });
+  add_structured<float>("s");
+  add_structured<double>("d");
+  add_structured<complex<float>>("c");
+  add_structured<complex<double>>("z");
   constexpr Index elements = on_gpu ? 1 << 26 : 1 << 23;
   for (Index rows = 4; rows < elements; rows *= 8)
     for (const int form : {0, 1}) add_gemm<double>("gemv", rows, 1, elements / rows, form);

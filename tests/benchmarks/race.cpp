@@ -46,7 +46,7 @@ double seconds_per_call(int calls, const Work& work) {
 Race race(const Work& ours, const Work& theirs) {
   seconds_per_call(1, ours);
   seconds_per_call(1, theirs);
-  const double once = seconds_per_call(1, ours);
+  const double once = std::max(seconds_per_call(1, ours), seconds_per_call(1, theirs) / 10);
   const int calls = std::clamp(static_cast<int>(3e-3 / once), 1, 2000);
   Race best;
   for (int round = 0; round < std::clamp(static_cast<int>(0.5 / once), 1, 7); ++round) {

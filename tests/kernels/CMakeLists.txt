@@ -1,4 +1,4 @@
-heddle_add_suite(blas heddle::DefaultExecutionSpace blas_matrices.cpp blas_operands.cpp blas_vectors.cpp)
+heddle_add_suite(blas heddle::DefaultExecutionSpace blas_matrices.cpp blas_operands.cpp blas_vectors.cpp lapack.cpp)
 heddle_add_suite(kernels heddle::DefaultExecutionSpace algorithms.cpp batched.cpp devices.cpp graphs.cpp matrix_market.cpp
                  sparse.cpp)
 foreach(suite blas kernels)

@@ -7,12 +7,6 @@ using blas::Diagonal, blas::Side, blas::Triangle;
 
 constexpr Index largest_side = is_fast ? 150 : 70;
 
-inline bool is_in(Triangle triangle, Index i, Index j) { return triangle == Triangle::lower ? j <= i : i <= j; }
-
-inline Table only(Triangle triangle, const Table& table) {
-  return table.with([&](Index i, Index j, Exact z) { return is_in(triangle, i, j) ? z : not_a_number; });
-}
-
 /// With the diagonal's imaginary parts, which are to be ignored, replaced.
 inline Table with_imaginary_diagonal(double imaginary, const Table& table) {
   return table.with([&](Index i, Index j, Exact z) { return i == j ? Exact(z.real(), imaginary) : z; });
@@ -147,6 +141,104 @@ TYPED_TEST(Dense, RankUpdates) {
   }
 }
 
+TYPED_TEST(Dense, TwofoldUpdates) {
+  using T = TypeParam;
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const bool is_hermitian = cases.flip(), is_vector = seed % 3 == 2;
+    const Triangle triangle = cases.triangle();
+    const Index order = is_fast && seed < 6 ? 300 : cases.size(largest_side), depth = is_vector ? 1 : cases.size(40);
+    const Table a = cases.table(order, depth), b = cases.table(order, depth);
+    const Table c = with_imaginary_diagonal(0, cases.table(order, order));
+    const Exact drawn = cases.coefficient(), beta = is_vector ? 1 : is_hermitian ? drawn.real() : drawn;
+    const T alpha = rounded<T>(cases.coefficient());
+    const char* const letters[] = {is_vector ? "N" : cases.transpose(), is_vector ? "N" : cases.transpose()};
+    const Placed<T> x(cases, a.adjusted(*letters[0])), y(cases, b.adjusted(*letters[1]));
+    const Placed<T> result(cases, only(triangle, beta == 0.0 ? c.poisoned() : c));
+    const auto left = blas::adjusted(letters[0], x.matrix()), right = blas::adjusted(letters[1], y.matrix());
+    if (is_vector && is_hermitian) blas::her2(triangle, alpha, x.vector(), y.vector(), result.matrix());
+    if (is_vector && !is_hermitian) blas::syr2(triangle, alpha, x.vector(), y.vector(), result.matrix());
+    if (!is_vector && is_hermitian) blas::her2k(triangle, alpha, left, right, beta.real(), result.matrix());
+    if (!is_vector && !is_hermitian) blas::syr2k(triangle, alpha, left, right, rounded<T>(beta), result.matrix());
+    const char mirror = is_hermitian ? 'C' : 'T';
+    const Table term = exact(alpha) * (a * b.adjusted(mirror));
+    ASSERT_TRUE(result.holds(only(triangle, term + term.adjusted(mirror) + beta * c)));
+  }
+}
+
+inline Table within(Index lower, Index upper, const Table& a) {
+  return a.with([&](Index i, Index j, Exact z) { return i - j <= lower && j - i <= upper ? z : 0; });
+}
+
+/// In BLAS's band storage, with NaN in the corners.
+inline Table diagonals(Index lower, Index upper, const Table& a) {
+  return Table{lower + upper + 1, a.columns}.with([&](Index row, Index j, Exact) {
+    const Index i = row + j - upper;
+    return 0 <= i && i < a.rows ? a(i, j) : not_a_number;
+  });
+}
+
+TYPED_TEST(Dense, BandedProducts) {
+  using T = TypeParam;
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const bool is_general = seed % 3 == 0, is_hermitian = seed % 3 == 1, is_lower = cases.flip();
+    const Index rows = is_fast && seed < 6 ? 700 : cases.size(largest_side);
+    const Index columns = is_general ? cases.size(2 * largest_side) : rows;
+    const Index lower = is_general || is_lower ? cases.size(40) : 0,
+                upper = is_general || !is_lower ? cases.size(40) : 0;
+    const Table drawn = cases.table(rows, columns);
+    const Table whole = is_general ? drawn : drawn + drawn.adjusted(is_hermitian ? 'C' : 'T');
+    const char* const letter = is_general ? cases.transpose() : "N";
+    const Table a =
+        (is_general ? within(lower, upper, whole) : within(lower + upper, lower + upper, whole)).adjusted(*letter);
+    const Table x = cases.table(a.columns), y = cases.table(a.rows);
+    const T alpha = rounded<T>(cases.coefficient()), beta = rounded<T>(cases.coefficient());
+    const Placed<T> stored(
+        cases, diagonals(lower, upper, is_hermitian ? with_imaginary_diagonal(not_a_number, whole) : whole));
+    const Placed<T> in(cases, x), out(cases, beta == T() ? y.poisoned() : y);
+    const auto band = blas::adjusted(letter, blas::banded(stored.matrix(), lower, upper));
+    if (is_general) blas::gbmv(alpha, band, in.vector(), beta, out.vector());
+    if (is_hermitian) blas::hbmv(alpha, band, in.vector(), beta, out.vector());
+    if (!is_general && !is_hermitian) blas::sbmv(alpha, band, in.vector(), beta, out.vector());
+    ASSERT_TRUE(out.holds(exact(alpha) * (a * x) + exact(beta) * y));
+  }
+}
+
+/// Small off the diagonal.
+template <class T>
+Table well_conditioned(Cases<T>& cases, Index order, Triangle triangle, bool is_unit) {
+  return cases.table(order, order).with([&](Index i, Index j, Exact z) {
+    return i == j ? (is_unit ? 1 : z + 4.0) : is_in(triangle, i, j) ? z / 256.0 : 0;
+  });
+}
+
+inline Table without_diagonal(const Table& a) {
+  return a.with([](Index i, Index j, Exact z) { return i == j ? not_a_number : z; });
+}
+
+TYPED_TEST(Dense, BandedTriangles) {
+  using T = TypeParam;
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<T> cases(seed);
+    const bool is_unit = cases.flip();
+    const Triangle triangle = cases.triangle();
+    const Index order = is_fast && seed < 6 ? 700 : cases.size(largest_side), reach = cases.size(largest_side);
+    const Index lower = triangle == Triangle::lower ? reach : 0, upper = reach - lower;
+    const Table a = within(lower, upper, well_conditioned(cases, order, triangle, is_unit)), x = cases.table(order);
+    const Placed<T> stored(cases, diagonals(lower, upper, is_unit ? without_diagonal(a) : a)), result(cases, x);
+    const char* const letter = cases.transpose();
+    const auto band = blas::adjusted(letter, blas::banded(stored.matrix(), triangle));
+    blas::tbmv(is_unit ? Diagonal::unit : Diagonal::stored, band, result.vector());
+    ASSERT_TRUE(result.holds(a.adjusted(*letter) * x));
+    blas::tbsv(is_unit ? Diagonal::unit : Diagonal::stored, band, result.vector());
+    ASSERT_TRUE(result.holds(x, 1024 * std::numeric_limits<decltype(abs(T()))>::epsilon()));
+  }
+}
+
 TYPED_TEST(Dense, TriangularProductsAndSolves) {
   using T = TypeParam;
   for (int seed = 0; seed < rounds; ++seed) {
@@ -156,14 +248,10 @@ TYPED_TEST(Dense, TriangularProductsAndSolves) {
     const Side side = is_vector || cases.flip() ? Side::left : Side::right;
     const Triangle triangle = cases.triangle();
     const Diagonal diagonal = is_unit ? Diagonal::unit : Diagonal::stored;
-    const Index order = seed < 4 ? largest_side : cases.size(largest_side);
+    const Index order = seed < 4 ? largest_side : is_fast && seed < 10 ? 600 : cases.size(largest_side);
     const Index other = is_vector ? 1 : cases.size(is_fast ? 70 : 9);
-    // Small off the diagonal, so that it is well conditioned.
-    const Table a = cases.table(order, order).with([&](Index i, Index j, Exact z) {
-      return i == j ? (is_unit ? 1 : z + 4.0) : is_in(triangle, i, j) ? z / 256.0 : 0;
-    });
-    const Table stored =
-        only(triangle, a).with([&](Index i, Index j, Exact z) { return i == j && is_unit ? not_a_number : z; });
+    const Table a = well_conditioned(cases, order, triangle, is_unit);
+    const Table stored = only(triangle, is_unit ? without_diagonal(a) : a);
     const Table b = side == Side::left ? cases.table(order, other) : cases.table(other, order);
     const Exact alpha = is_vector ? 1 : cases.coefficient();
     const char* const letter = cases.transpose();

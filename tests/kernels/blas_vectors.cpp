@@ -148,4 +148,25 @@ TYPED_TEST(Dense, RotationsZeroTheSecondElement) {
   }
 }
 
+// The scales span the thresholds at which they are rescaled.
+TEST(Blas, ModifiedRotationsZeroTheSecondElementAndKeepTheLength) {
+  for (int seed = 0; seed < rounds; ++seed) {
+    SCOPED_TRACE(seed);
+    Cases<double> cases(seed);
+    const Table x = cases.table(1 + cases.size(300)), y = cases.table(x.rows);
+    const auto scale = [&] { return std::ldexp(1.5, static_cast<int>(cases.between(-40, 40))); };
+    const Table given{4, 1, {scale(), scale(), x(0), y(0)}};
+    const Placed<double> first(cases, x), second(cases, y), scalars(cases, given), five(cases, Table{5, 1}.poisoned());
+    const auto scalar = [&](int k) { return subview(scalars.vector(), k); };
+    blas::rotmg(scalar(0), scalar(1), scalar(2), scalar(3), five.vector());
+    blas::rotm(first.vector(), second.vector(), five.vector());
+    const Table made = scalars.table(), u = first.table(), v = second.table();
+    for (Index i = 0; i < x.rows; ++i) {
+      const double length = (given(0) * x(i) * x(i) + given(1) * y(i) * y(i)).real();
+      ASSERT_NEAR((made(0) * u(i) * u(i) + made(1) * v(i) * v(i)).real(), length, 1e-14 * length);
+      ASSERT_TRUE(i > 0 || std::abs(made(0) * made(2) * u(0) - length) <= 1e-14 * length);
+    }
+  }
+}
+
 }  // namespace heddle::test

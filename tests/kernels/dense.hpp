@@ -73,6 +73,14 @@ inline Table operator+(const Table& a, const Table& b) {
   return a.with([&](Index i, Index j, Exact z) { return z + b(i, j); });
 }
 
+inline bool is_in(blas::Triangle triangle, Index i, Index j) {
+  return triangle == blas::Triangle::lower ? j <= i : i <= j;
+}
+
+inline Table only(blas::Triangle triangle, const Table& table) {
+  return table.with([&](Index i, Index j, Exact z) { return is_in(triangle, i, j) ? z : not_a_number; });
+}
+
 /// Seeded choices for one element type.
 template <class T>
 class Cases : public Random {

@@ -93,6 +93,7 @@ Properties read_properties(int id) {
   vendor::DeviceProperties device{};
   check(HEDDLE_VENDOR(GetDeviceProperties)(&device, id), "reading the GPU's properties");
   return {.name = device.name,
+          .architecture = 10 * device.major + device.minor,
           .processors = device.multiProcessorCount,
           .threads_per_processor = device.maxThreadsPerMultiProcessor,
           .wave_width = device.warpSize,

@@ -29,6 +29,15 @@ RowSumPlan plan_row_sums_on_cpu(const TableShape& table, Index most_block_rows) 
   return {SumBy::thread, rows, slab_count(columns, wanted_tasks / rows, 512, 1024)};
 }
 
+RowSumPlan plan_banded_row_sums(const TableShape& table, Index width, bool on_cpu, Index most_block_rows) {
+  if (!table.is_contiguous || width < (on_cpu ? 32 : 8)) return {SumBy::thread, table.rows, 1};
+  if (on_cpu && table.runs_down) return {SumBy::block, ceil_div(table.rows, std::min<Index>(most_block_rows, 256)), 1};
+  if (on_cpu) return {SumBy::group, ceil_div(table.rows, group_rows), 1};
+  if (table.runs_down && table.rows >= gpu_tuning.row_sums.filling_threads / 8) return {SumBy::thread, table.rows, 1};
+  const auto threads = std::bit_floor(static_cast<unsigned>(std::clamp<Index>(width / 4, 2, 32)));
+  return {SumBy::team, table.rows, 1, static_cast<int>(threads)};
+}
+
 RowSumPlan plan_row_sums_on_gpu(const TableShape& table) {
   const auto [rows, columns, runs_down, is_contiguous] = table;
   constexpr GpuTuning::RowSums tuned = gpu_tuning.row_sums;

@@ -125,6 +125,25 @@ void Require::square(const Operand& matrix) const {
     fail("%s::%s: %s %s, and must be square.", module_, routine_, name_of(matrix).c_str(), shape_of(matrix).c_str());
 }
 
+void Require::length(const Operand& vector, Index wanted) const {
+  if (vector.rows != wanted)
+    fail("%s::%s: %s %s, and must have length %ld.", module_, routine_, name_of(vector).c_str(),
+         shape_of(vector).c_str(), static_cast<long>(wanted));
+}
+
+void Require::band(const Operand& diagonals, Index lower, Index upper) const {
+  if (lower < 0 || upper < 0 || lower >= diagonals.rows - upper)
+    fail("%s::%s: %s %s, and cannot hold the main diagonal with %ld below it and %ld above, each in a row.", module_,
+         routine_, name_of(diagonals).c_str(), shape_of(diagonals).c_str(), static_cast<long>(lower),
+         static_cast<long>(upper));
+}
+
+void Require::one_sided(const Operand& diagonals, bool is_one_sided) const {
+  if (!is_one_sided)
+    fail("%s::%s: %s has diagonals on both sides of the main one. Give it one triangle.", module_, routine_,
+         name_of(diagonals).c_str());
+}
+
 void Require::no_division(const Operand& solution, bool divides) const {
   if (divides)
     fail("%s::%s: %s holds integers, which cannot be divided by the diagonal. Use reals, or Diagonal::unit.", module_,
@@ -137,7 +156,7 @@ void Require::room_for_index(const Operand& x, Index last, const Operand& result
          name_of(x).c_str(), shape_of(x).c_str(), name_of(result).c_str(), std::to_string(highest).c_str());
 }
 
-void Require::apart(const Operand& output, const Operand& input) const {
+void Require::apart_though_near(const Operand& output, const Operand& input) const {
   if (share_an_element(output, input))
     fail("%s::%s: the output %s overlaps %s. Write to a separate view.", module_, routine_, name_of(output).c_str(),
          name_of(input).c_str());

@@ -109,6 +109,19 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
 #define SYR(name, T, Alpha, routine)                                                          \
   ROUTINE(void, name, (Letter uplo, Int n, void* alpha, void* x, Int incx, void* a, Int lda), \
           blas::routine(triangle_named(uplo), value<Alpha>(alpha), X(T, *n), matrix<T>(*n, *n, a, lda).view))
+#define SYR2(name, T, routine)                                                          \
+  ROUTINE(void, name, (Letter uplo, Int n, void* alpha, TWO_VECTORS, void* a, Int lda), \
+          blas::routine(triangle_named(uplo), value<T>(alpha), X(T, *n), Y(T, *n), matrix<T>(*n, *n, a, lda).view))
+#define TRIANGLE_OF_BAND(T) blas::banded(matrix<T>(*k + 1, *n, a, lda).view, triangle_named(uplo))
+#define SBMV(name, T, routine)                                                                                      \
+  ROUTINE(                                                                                                          \
+      void, name,                                                                                                   \
+      (Letter uplo, Int n, Int k, void* alpha, void* a, Int lda, void* x, Int incx, void* beta, void* y, Int incy), \
+      blas::routine(value<T>(alpha), TRIANGLE_OF_BAND(T), X(T, *n), value<T>(beta), Y(T, *n)))
+#define TBMV(p, T, routine)                                                                            \
+  ROUTINE(void, p##routine,                                                                            \
+          (Letter uplo, Letter trans, Letter diag, Int n, Int k, void* a, Int lda, void* x, Int incx), \
+          blas::routine(diagonal_named(diag), adjusted(trans, TRIANGLE_OF_BAND(T)), X(T, *n)))
 #define TRMV(p, T, routine)                                                                                       \
   ROUTINE(void, p##routine, (Letter uplo, Letter trans, Letter diag, Int n, void* a, Int lda, void* x, Int incx), \
           blas::routine(triangle_named(uplo, trans), diagonal_named(diag),                                        \
@@ -126,6 +139,13 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
       (Letter uplo, Letter trans, Int n, Int k, void* alpha, void* a, Int lda, void* beta, void* c, Int ldc),          \
       blas::routine(triangle_named(uplo), value<Alpha>(alpha), adjusted(trans, matrix<T>(*n, *k, a, lda, trans).view), \
                     value<Alpha>(beta), matrix<T>(*n, *n, c, ldc).view))
+#define SYR2K(p, T, Beta, routine)                                                                                     \
+  ROUTINE(void, p##routine,                                                                                            \
+          (Letter uplo, Letter trans, Int n, Int k, void* alpha, void* a, Int lda, void* b, Int ldb, void* beta,       \
+           void* c, Int ldc),                                                                                          \
+          blas::routine(triangle_named(uplo), value<T>(alpha), adjusted(trans, matrix<T>(*n, *k, a, lda, trans).view), \
+                        adjusted(trans, matrix<T>(*n, *k, b, ldb, trans).view), value<Beta>(beta),                     \
+                        matrix<T>(*n, *n, c, ldc).view))
 #define TRMM(p, T, routine)                                                                                           \
   ROUTINE(void, p##routine,                                                                                           \
           (Letter side, Letter uplo, Letter trans, Letter diag, Int m, Int n, void* alpha, void* a, Int lda, void* b, \
@@ -133,36 +153,51 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
           blas::routine(side_named(side), triangle_named(uplo, trans), diagonal_named(diag), value<T>(alpha),         \
                         adjusted(trans, SQUARE(T)), matrix<T>(*m, *n, b, ldb).view))
 
-// Fortran's gemv, unlike Heddle's, leaves y unscaled if the matrix is empty.
-#define FOR_EVERY_PRECISION(p, T, norm_prefix, Real)                                                                 \
-  SCAL(p##scal, T, T)                                                                                                \
-  ROUTINE(void, p##axpy, (Int n, void* alpha, TWO_VECTORS), blas::axpy(value<T>(alpha), X(T, *n), Y(T, *n)))         \
-  ROUTINE(void, p##copy, (Int n, TWO_VECTORS), blas::copy(X(T, COPIED), Y(T, COPIED)))                               \
-  ROUTINE(void, p##swap, (Int n, TWO_VECTORS), blas::swap(X(T, *n), Y(T, *n)))                                       \
-  ROUTINE(Real, norm_prefix##nrm2, (Int n, void* x, Int incx), blas::nrm2(X(T, *n)))                                 \
-  ROUTINE(Real, norm_prefix##asum, (Int n, void* x, Int incx), blas::asum(X(T, *n)))                                 \
-  ROUTINE(int, i##p##amax, (Int n, void* x, Int incx), static_cast<int>(blas::iamax(X(T, *n))) + 1)                  \
-  ROUTINE(                                                                                                           \
-      void, p##gemv,                                                                                                 \
-      (Letter trans, Int m, Int n, void* alpha, void* a, Int lda, void* x, Int incx, void* beta, void* y, Int incy), \
-      blas::gemv(value<T>(alpha), adjusted(trans, matrix<T>(*m, *n, a, lda).view), X(T, *trans == 'N' ? *n : *m),    \
-                 *m == 0 || *n == 0 ? T(1) : value<T>(beta), Y(T, *trans == 'N' ? *m : *n)))                         \
-  ROUTINE(void, p##gemm,                                                                                             \
-          (Letter transa, Letter transb, Int m, Int n, Int k, void* alpha, void* a, Int lda, void* b, Int ldb,       \
-           void* beta, void* c, Int ldc),                                                                            \
-          blas::gemm(value<T>(alpha), adjusted(transa, matrix<T>(*m, *k, a, lda, transa).view),                      \
-                     adjusted(transb, matrix<T>(*k, *n, b, ldb, transb).view), value<T>(beta),                       \
-                     matrix<T>(*m, *n, c, ldc).view))                                                                \
-  TRMV(p, T, trmv) TRMV(p, T, trsv) SYMM(p, T, symm) SYRK(p, T, T, syrk) TRMM(p, T, trmm) TRMM(p, T, trsm)
+// Fortran's gemv and gbmv, unlike Heddle's, leave y unscaled if the matrix is empty.
+#define FOR_EVERY_PRECISION(p, T, norm_prefix, Real)                                                                  \
+  SCAL(p##scal, T, T)                                                                                                 \
+  ROUTINE(void, p##axpy, (Int n, void* alpha, TWO_VECTORS), blas::axpy(value<T>(alpha), X(T, *n), Y(T, *n)))          \
+  ROUTINE(void, p##copy, (Int n, TWO_VECTORS), blas::copy(X(T, COPIED), Y(T, COPIED)))                                \
+  ROUTINE(void, p##swap, (Int n, TWO_VECTORS), blas::swap(X(T, *n), Y(T, *n)))                                        \
+  ROUTINE(Real, norm_prefix##nrm2, (Int n, void* x, Int incx), blas::nrm2(X(T, *n)))                                  \
+  ROUTINE(Real, norm_prefix##asum, (Int n, void* x, Int incx), blas::asum(X(T, *n)))                                  \
+  ROUTINE(int, i##p##amax, (Int n, void* x, Int incx), static_cast<int>(blas::iamax(X(T, *n))) + 1)                   \
+  ROUTINE(                                                                                                            \
+      void, p##gemv,                                                                                                  \
+      (Letter trans, Int m, Int n, void* alpha, void* a, Int lda, void* x, Int incx, void* beta, void* y, Int incy),  \
+      blas::gemv(value<T>(alpha), adjusted(trans, matrix<T>(*m, *n, a, lda).view), X(T, *trans == 'N' ? *n : *m),     \
+                 *m == 0 || *n == 0 ? T(1) : value<T>(beta), Y(T, *trans == 'N' ? *m : *n)))                          \
+  ROUTINE(void, p##gemm,                                                                                              \
+          (Letter transa, Letter transb, Int m, Int n, Int k, void* alpha, void* a, Int lda, void* b, Int ldb,        \
+           void* beta, void* c, Int ldc),                                                                             \
+          blas::gemm(value<T>(alpha), adjusted(transa, matrix<T>(*m, *k, a, lda, transa).view),                       \
+                     adjusted(transb, matrix<T>(*k, *n, b, ldb, transb).view), value<T>(beta),                        \
+                     matrix<T>(*m, *n, c, ldc).view))                                                                 \
+  ROUTINE(                                                                                                            \
+      void, p##gbmv,                                                                                                  \
+      (Letter trans, Int m, Int n, Int kl, Int ku, void* alpha, void* a, Int lda, void* x, Int incx, void* beta,      \
+       void* y, Int incy),                                                                                            \
+      blas::gbmv(value<T>(alpha), adjusted(trans, blas::banded(matrix<T>(*kl + *ku + 1, *n, a, lda).view, *kl, *ku)), \
+                 X(T, *trans == 'N' ? *n : *m), *m == 0 || *n == 0 ? T(1) : value<T>(beta),                           \
+                 Y(T, *trans == 'N' ? *m : *n)))                                                                      \
+  TBMV(p, T, tbmv)                                                                                                    \
+  TBMV(p, T, tbsv)                                                                                                    \
+  SYR2K(p, T, T, syr2k) TRMV(p, T, trmv) TRMV(p, T, trsv) SYMM(p, T, symm) SYRK(p, T, T, syrk) TRMM(p, T, trmm)       \
+      TRMM(p, T, trsm)
 
-#define FOR_REAL(p, T)                                                                                   \
-  FOR_EVERY_PRECISION(p, T, p, T)                                                                        \
-  ROUTINE(T, p##dot, (Int n, TWO_VECTORS), blas::dot(X(T, *n), Y(T, *n)))                                \
-  ROUTINE(void, p##rot, (Int n, TWO_VECTORS, T * c, T * s), blas::rot(X(T, *n), Y(T, *n), *c, *s))       \
-  ROUTINE(void, p##rotg, (T * a, T * b, T * c, T * s),                                                   \
-          blas::rotg(Staged<T, 0>(a, 1, 1).view, Staged<T, 0>(b, 1, 1).view, Staged<T, 0>(c, 1, 1).view, \
-                     Staged<T, 0>(s, 1, 1).view))                                                        \
-  GER(p##ger, T, ger) SYMV(p##symv, T, symv) SYR(p##syr, T, T, syr)
+#define FOR_REAL(p, T)                                                                                       \
+  FOR_EVERY_PRECISION(p, T, p, T)                                                                            \
+  ROUTINE(T, p##dot, (Int n, TWO_VECTORS), blas::dot(X(T, *n), Y(T, *n)))                                    \
+  ROUTINE(void, p##rot, (Int n, TWO_VECTORS, T * c, T * s), blas::rot(X(T, *n), Y(T, *n), *c, *s))           \
+  ROUTINE(void, p##rotg, (T * a, T * b, T * c, T * s),                                                       \
+          blas::rotg(Staged<T, 0>(a, 1, 1).view, Staged<T, 0>(b, 1, 1).view, Staged<T, 0>(c, 1, 1).view,     \
+                     Staged<T, 0>(s, 1, 1).view))                                                            \
+  ROUTINE(void, p##rotm, (Int n, TWO_VECTORS, T * five),                                                     \
+          blas::rotm(X(T, *n), Y(T, *n), Staged<T, 1>(five, 5, 1).view))                                     \
+  ROUTINE(void, p##rotmg, (T * d1, T * d2, T * x1, T * y1, T * five),                                        \
+          blas::rotmg(Staged<T, 0>(d1, 1, 1).view, Staged<T, 0>(d2, 1, 1).view, Staged<T, 0>(x1, 1, 1).view, \
+                      Staged<T, 0>(y1, 1, 1).view, Staged<T, 1>(five, 5, 1).view))                           \
+  SYR2(p##syr2, T, syr2) SBMV(p##sbmv, T, sbmv) GER(p##ger, T, ger) SYMV(p##symv, T, symv) SYR(p##syr, T, T, syr)
 
 // C returns a pair of reals as Fortran does a complex number.
 #define FOR_COMPLEX(p, T, real_prefix, Real)                                                                           \
@@ -174,7 +209,10 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
   ROUTINE(Real##_pair, p##dotu, (Int n, TWO_VECTORS), __builtin_bit_cast(Real##_pair, blas::dotu(X(T, *n), Y(T, *n)))) \
   SCAL(p##real_prefix##scal, T, Real)                                                                                  \
   GER(p##geru, T, ger)                                                                                                 \
-  GER(p##gerc, T, gerc) SYMV(p##hemv, T, hemv) SYR(p##her, T, Real, her) SYMM(p, T, hemm) SYRK(p, T, Real, herk)
+  SYR2(p##her2, T, her2)                                                                                               \
+  SBMV(p##hbmv, T, hbmv)                                                                                               \
+  SYR2K(p, T, Real, her2k) GER(p##gerc, T, gerc) SYMV(p##hemv, T, hemv) SYR(p##her, T, Real, her) SYMM(p, T, hemm)     \
+      SYRK(p, T, Real, herk)
 
 FOR_REAL(s, float)
 FOR_REAL(d, double)

@@ -27,7 +27,8 @@ void iamax_from(const Queue& queue, Index first, const X& x, const R& result) {
 template <class Queue, class X, class A>
 void syr(const Queue& queue, bool conjugates, Triangle triangle, const typename A::value_type& alpha, const X& x,
          const A& a) {
-  detail::checked_rank_one(operands::Require("syr"), conjugates, queue, detail::Band::of(triangle), alpha, x, x, a);
+  detail::checked_outer_product(operands::Require("syr"), {conjugates, detail::Band::of(triangle)}, queue, alpha, x, x,
+                                a);
 }
 
 }  // namespace heddle::blas::extensions

@@ -1,6 +1,7 @@
 // Level 1: vectors. Where a routine takes a view of rank 2, each column is a vector.
 #pragma once
 #include <heddle/blas/detail/coefficients.hpp>
+#include <heddle/blas/detail/modified_rotations.hpp>
 #include <heddle/blas/detail/precompiled.hpp>
 
 namespace heddle::blas {
@@ -258,6 +259,48 @@ void rotg(const Queue& queue, const A& a, const B& b, const Cosine& c, const Sin
   sine.write_back();
 }
 
+/// (x, y) = (h11 * x + h12 * y, h21 * x + h22 * y), for real vectors and the five `parameters` that `rotmg` made.
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::VectorView Parameters>
+void rotm(const Queue& queue, const X& x, const Y& y, const Parameters& parameters) {
+  HEDDLE_RECORDABLE(queue, blas::rotm(queue, x, y, parameters));
+  using T = detail::element_of<X>;
+  static_assert(std::is_floating_point_v<T> && std::is_same_v<T, detail::element_of<Y>> &&
+                    std::is_same_v<T, detail::element_of<Parameters>>,
+                "rotm takes views of one real type.");
+  const detail::Require require("rotm");
+  const detail::Lowered first(queue, "x", x);
+  const detail::Lowered second(queue, "y", y);
+  const detail::Lowered five(queue, "the parameters", parameters);
+  require.same_shape(first, second);
+  require.length(five, 5);
+  require.apart(second, first);
+  require.apart(first, five);
+  require.apart(second, five);
+  detail::rotate(detail::lower(queue), detail::RotateModified<T>{five.input(), first.output(), second.output()});
+  first.write_back();
+  second.write_back();
+}
+
+/// Makes the rotation that zeroes the second part of (sqrt(d1) * x1, sqrt(d2) * y1), and updates d1, d2 and x1, which
+/// are real views of rank 0 as y1 is. The five `parameters` get BLAS's flag, and then h11, h21, h12 and h22.
+template <ExecutionSpace Queue, AnyView D1, AnyView D2, AnyView X1, AnyView Y1, detail::VectorView Parameters>
+void rotmg(const Queue& queue, const D1& d1, const D2& d2, const X1& x1, const Y1& y1, const Parameters& parameters) {
+  HEDDLE_RECORDABLE(queue, blas::rotmg(queue, d1, d2, x1, y1, parameters));
+  using T = detail::element_of<D1>;
+  static_assert(D1::rank == 0 && D2::rank == 0 && X1::rank == 0 && Y1::rank == 0 && std::is_floating_point_v<T>,
+                "rotmg takes real views of rank 0, and then the five parameters.");
+  const detail::Lowered first_scale(queue, "d1", d1);
+  const detail::Lowered second_scale(queue, "d2", d2);
+  const detail::Lowered first(queue, "x1", x1);
+  const detail::Lowered second(queue, "y1", y1);
+  const detail::Lowered five(queue, "the parameters", parameters);
+  detail::Require("rotmg").length(five, 5);
+  detail::make_rotation(detail::lower(queue),
+                        detail::MakeModifiedRotation<T>{first_scale.output().data, second_scale.output().data,
+                                                        first.output().data, second.input().data, five.output()});
+  five.write_back();
+}
+
 HEDDLE_ON_DEFAULT_QUEUE(fill)
 HEDDLE_ON_DEFAULT_QUEUE(copy)
 HEDDLE_ON_DEFAULT_QUEUE(swap)
@@ -271,5 +314,7 @@ HEDDLE_ON_DEFAULT_QUEUE(asum)
 HEDDLE_ON_DEFAULT_QUEUE(iamax)
 HEDDLE_ON_DEFAULT_QUEUE(rot)
 HEDDLE_ON_DEFAULT_QUEUE(rotg)
+HEDDLE_ON_DEFAULT_QUEUE(rotm)
+HEDDLE_ON_DEFAULT_QUEUE(rotmg)
 
 }  // namespace heddle::blas

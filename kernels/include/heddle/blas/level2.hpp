@@ -29,25 +29,41 @@ void hemv(const Queue& queue, Triangle triangle, const detail::coefficient_of<Y>
 /// a += alpha * x * y^T.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
 void ger(const Queue& queue, const detail::coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
-  detail::checked_rank_one(detail::Require("ger"), false, queue, {}, alpha, x, y, a);
+  detail::checked_outer_product(detail::Require("ger"), {false}, queue, alpha, x, y, a);
 }
 
 /// a += alpha * x * y^H.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
 void gerc(const Queue& queue, const detail::coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
-  detail::checked_rank_one(detail::Require("gerc"), true, queue, {}, alpha, x, y, a);
+  detail::checked_outer_product(detail::Require("gerc"), {true}, queue, alpha, x, y, a);
 }
 
 /// a += alpha * x * x^T, in one triangle.
 template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
 void syr(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const A& a) {
-  detail::checked_rank_one(detail::Require("syr"), false, queue, detail::Band::of(triangle), alpha, x, x, a);
+  detail::checked_outer_product(detail::Require("syr"), {false, detail::Band::of(triangle)}, queue, alpha, x, x, a);
 }
 
 /// a += alpha * x * x^H, in one triangle. The diagonal comes out real.
 template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
 void her(const Queue& queue, Triangle triangle, detail::real_of<detail::value_of<A>> alpha, const X& x, const A& a) {
-  detail::checked_rank_one(detail::Require("her"), true, queue, detail::Band::of(triangle), alpha, x, x, a);
+  detail::checked_outer_product(detail::Require("her"), {true, detail::Band::of(triangle)}, queue, alpha, x, x, a);
+}
+
+/// a += alpha * (x * y^T + y * x^T), in one triangle.
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
+void syr2(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const Y& y,
+          const A& a) {
+  detail::checked_outer_product(detail::Require("syr2"), {false, detail::Band::of(triangle), true}, queue, alpha, x, y,
+                                a);
+}
+
+/// a += alpha * x * y^H + conj(alpha) * y * x^H, in one triangle. The diagonal comes out real.
+template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
+void her2(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const Y& y,
+          const A& a) {
+  detail::checked_outer_product(detail::Require("her2"), {true, detail::Band::of(triangle), true}, queue, alpha, x, y,
+                                a);
 }
 
 /// x = a * x, for a triangular a.
@@ -69,6 +85,8 @@ HEDDLE_ON_DEFAULT_QUEUE(ger)
 HEDDLE_ON_DEFAULT_QUEUE(gerc)
 HEDDLE_ON_DEFAULT_QUEUE(syr)
 HEDDLE_ON_DEFAULT_QUEUE(her)
+HEDDLE_ON_DEFAULT_QUEUE(syr2)
+HEDDLE_ON_DEFAULT_QUEUE(her2)
 HEDDLE_ON_DEFAULT_QUEUE(trmv)
 HEDDLE_ON_DEFAULT_QUEUE(trsv)
 

@@ -39,6 +39,20 @@ void herk(const Queue& queue, Triangle triangle, detail::real_of<detail::value_o
   detail::checked_syrk(detail::Require("herk"), true, queue, triangle, alpha, a, beta, c);
 }
 
+/// c = alpha * (a * b^T + b * a^T) + beta * c, in one triangle.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixInput B, detail::MatrixView C>
+void syr2k(const Queue& queue, Triangle triangle, const detail::coefficient_of<C>& alpha, const A& a, const B& b,
+           const detail::coefficient_of<C>& beta, const C& c) {
+  detail::checked_syr2k(detail::Require("syr2k"), false, queue, triangle, alpha, a, b, beta, c);
+}
+
+/// c = alpha * a * b^H + conj(alpha) * b * a^H + beta * c, in one triangle. The diagonal comes out real.
+template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixInput B, detail::MatrixView C>
+void her2k(const Queue& queue, Triangle triangle, const detail::coefficient_of<C>& alpha, const A& a, const B& b,
+           detail::real_of<detail::value_of<C>> beta, const C& c) {
+  detail::checked_syr2k(detail::Require("her2k"), true, queue, triangle, alpha, a, b, beta, c);
+}
+
 /// b = alpha * a * b, or alpha * b * a on the right, for a triangular a.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::MatrixView B>
 void trmm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::coefficient_of<B>& alpha,
@@ -58,6 +72,8 @@ HEDDLE_ON_DEFAULT_QUEUE(symm)
 HEDDLE_ON_DEFAULT_QUEUE(hemm)
 HEDDLE_ON_DEFAULT_QUEUE(syrk)
 HEDDLE_ON_DEFAULT_QUEUE(herk)
+HEDDLE_ON_DEFAULT_QUEUE(syr2k)
+HEDDLE_ON_DEFAULT_QUEUE(her2k)
 HEDDLE_ON_DEFAULT_QUEUE(trmm)
 HEDDLE_ON_DEFAULT_QUEUE(trsm)
 

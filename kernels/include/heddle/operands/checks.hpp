@@ -38,6 +38,13 @@ struct Operand {
       counts[1] = 1;
     }
   }
+
+  /// Whether all of it lies before the other's first element.
+  bool ends_before(const Operand& other) const {
+    const Index span = (counts[0] - 1) * strides[0] + (counts[1] - 1) * strides[1] + 1;
+    return reinterpret_cast<std::uintptr_t>(data) + span * element_bytes <=
+           reinterpret_cast<std::uintptr_t>(other.data);
+  }
 };
 
 /// Throws if two of the output's indices lead to one element.
@@ -64,17 +71,24 @@ class Require {
     fit(b, c, b.columns == c.columns);
   }
   void square(const Operand& matrix) const;
+  void length(const Operand& vector, Index wanted) const;
+  /// The view has a row for each diagonal of the band.
+  void band(const Operand& diagonals, Index lower, Index upper) const;
+  void one_sided(const Operand& diagonals, bool is_one_sided) const;
   /// For a solution of integers, whose remainders a division would drop.
   void no_division(const Operand& solution, bool divides) const;
   /// `highest` is the greatest index that the result can hold, and `last` that of x's last element.
   void room_for_index(const Operand& x, Index last, const Operand& result, std::uint64_t highest) const;
 
   /// The output shares no element with the input.
-  void apart(const Operand& output, const Operand& input) const;
+  void apart(const Operand& output, const Operand& input) const {
+    if (!output.ends_before(input) && !input.ends_before(output)) apart_though_near(output, input);
+  }
   /// The same, unless it is the input, element for element.
   void apart_or_same(const Operand& output, const Operand& input) const;
 
  private:
+  void apart_though_near(const Operand& output, const Operand& input) const;
   [[noreturn]] void fail_shapes(const Operand& a, const Operand& b) const;
 
   const char* module_;

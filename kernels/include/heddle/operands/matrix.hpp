@@ -40,6 +40,13 @@ struct Matrix {
   bool runs_down() const { return columns == 1 || (rows > 1 && row_stride <= column_stride); }
   bool is_packed() const { return has(Unit::down) && (columns == 1 || column_stride == rows); }
 
+  /// The same shape at `storage`, with no gaps, and running the same way.
+  template <class U>
+  Matrix<U> packed_alike(U* storage) const {
+    return runs_down() ? Matrix<U>::packed(storage, rows, columns)
+                       : Matrix<U>::packed(storage, columns, rows).transposed();
+  }
+
   Matrix<const T> input() const { return {data, rows, columns, row_stride, column_stride, is_conjugated}; }
   HEDDLE_FUNCTION Matrix transposed() const { return {data, columns, rows, column_stride, row_stride, is_conjugated}; }
   Matrix conjugated(bool is_wanted = true) const {

@@ -15,12 +15,19 @@ struct GemmTile {
   int stages;
   int blocks_per_processor;
   int rate;
+  /// For float, on a GPU whose matrix instructions for double are as fast as its plain ones for float.
+  bool sums_in_double = false;
 };
+
+/// Of NVIDIA's architectures.
+constexpr bool has_fast_double(int architecture) { return architecture == 80 || architecture == 90; }
+
+inline constexpr GemmTile warpgroup_tile{128, 256, 8, 2, 4, 1, 190};  // blas/half/square
 
 /// Squares for large and for medium products, a tall tile for few columns, and a deep one for few rows as well.
 struct GemmTiles {
   int count;
-  GemmTile each[7];
+  GemmTile each[8];
 };
 
 struct GpuTuning {
@@ -35,8 +42,8 @@ struct GpuTuning {
     Index shallow;
     /// One with a side no longer than this takes its long side as the rows.
     Index skinny;
-    /// The largest triangle that syrk computes as a whole square.
-    Index whole_syrk;
+    /// One with no more columns or depth than this needs no tiles.
+    int streamed;
   } gemm;
 
   struct RowSums {
@@ -57,9 +64,12 @@ struct GpuTuning {
     double gemm_products;
     Index gemm_short_side, gemm_long_side;
     Index gemv_short_side;
-    /// A small syrk is Heddle's only if it is deeper than `syrk_depth`.
-    Index syrk_order, syrk_depth;
-    Index triangle_order;
+    /// Of complex numbers, a small syrk is Heddle's only if it is deeper than `syrk_depth`.
+    Index syrk_order, complex_syrk_order, syrk_depth;
+    Index outer_product_elements;
+    Index triangle_order, trsm_order;
+    /// Beyond these, Heddle's win again.
+    Index trmv_order, trmm_order, tbmv_order, sbmv_order;
   } crossovers;
 
   struct Batched {
@@ -81,16 +91,19 @@ struct GpuTuning {
 // clang-format off
 /// Measured on an H200. Beside each number is the case of tests/benchmarks that shows it.
 inline constexpr GpuTuning nvidia_tuning{
-    .sgemm = {5, {{128, 128, 16, 2, 3, 2,  98},       // blas/sgemm/sweep
-                  {128,  64, 16, 2, 3, 2,  85},       // blas/sgemm/sweep
-                  { 64,  32, 32, 2, 3, 3,  64},       // blas/sgemm/sweep
-                  {256,  16, 16, 8, 3, 3,  45},       // blas/sgemm/skinny
-                  { 16,  16, 64, 1, 4, 3,  26}}},     // blas/sgemm/skinny
-    .dgemm = {7, {{128, 128, 16, 2, 4, 1, 125},       // blas/dgemm/sweep
-                  {128,  64, 16, 4, 3, 2, 115},       // blas/dgemm/sweep
+    .sgemm = {8, {{128, 128, 16, 2, 3, 2,  98},          // blas/sgemm/sweep
+                  {128,  64, 16, 2, 3, 2,  85},          // blas/sgemm/sweep
+                  { 64,  32, 32, 2, 3, 3,  64},          // blas/sgemm/sweep
+                  {256,  16, 16, 8, 3, 3,  45},          // blas/sgemm/skinny
+                  { 16,  16, 64, 1, 4, 3,  26},          // blas/sgemm/skinny
+                  {128,  64, 16, 4, 4, 2, 118, true},    // blas/sgemm/sweep
+                  { 64,  32, 32, 2, 4, 2, 104, true},    // blas/sgemm/sweep
+                  {128,  32, 16, 8, 3, 3,  90, true}}},  // blas/sgemm/skinny
+    .dgemm = {7, {{128,  64, 16, 4, 3, 2, 120},       // blas/dgemm/sweep
                   {128, 128,  8, 2, 2, 1,  60},       // blas/dgemm/sweep, for GPUs with little shared memory
                   { 64,  32, 32, 2, 3, 2,  92},       // blas/dgemm/sweep
                   { 32,  32, 32, 2, 3, 3,  72},       // blas/dgemm/sweep
+                  {128,  32, 16, 8, 3, 3,  85},       // blas/dgemm/skinny
                   {128,  16, 16, 8, 2, 4,  45},       // blas/dgemm/skinny
                   { 16,  16, 64, 1, 3, 3,  20}}},     // blas/dgemm/skinny
     .cgemm = {3, {{ 64,  64, 16, 2, 3, 2,  22},       // blas/cgemm/square
@@ -103,8 +116,7 @@ inline constexpr GpuTuning nvidia_tuning{
     .half_gemm = {2, {{128, 128, 8, 2, 4, 1, 130},    // blas/half/square
                       { 64,  64, 8, 2, 2, 2,  70}}},  // blas/half/square
     .gemm = {.launch_cycles = 4000, .start_cycles = 2000, .slab_cycles = 150,    // blas/dgemm/sweep
-             .bytes_a_cycle = 12, .shallow = 64, .skinny = 64,                   // blas/dgemm/skinny
-             .whole_syrk = 1024},                                                // blas/syrk
+             .bytes_a_cycle = 12, .shallow = 64, .skinny = 64, .streamed = 8},   // blas/dgemm/skinny
     .row_sums = {.cached_terms = 1 << 19, .cached_columns = 32768,               // blas/dgemm/sweep, in adding up slices
                  .short_strided_row = 32, .short_contiguous_row = 8,             // blas/gemv
                  .filling_threads = 270'000, .filling_teams = 2048,              // blas/gemv
@@ -113,8 +125,11 @@ inline constexpr GpuTuning nvidia_tuning{
     .crossovers = {.gemm_products = 1 << 24,                                     // blas/dgemm/sweep
                    .gemm_short_side = 16, .gemm_long_side = 32,                  // blas/dgemm/skinny
                    .gemv_short_side = 4095,                                      // blas/gemv
-                   .syrk_order = 32, .syrk_depth = 128,                          // blas/syrk
-                   .triangle_order = 32},                                        // blas/trmm, blas/trsm, blas/trsv
+                   .syrk_order = 256, .complex_syrk_order = 32, .syrk_depth = 128,  // blas/d/herk, blas/z/herk
+                   .outer_product_elements = 1 << 16,                            // blas/d/gerc
+                   .triangle_order = 32, .trsm_order = 16,                       // blas/d/trsv, blas/d/trsm
+                   .trmv_order = 255, .trmm_order = 255,                         // blas/d/trmv, blas/d/trmm
+                   .tbmv_order = 2048, .sbmv_order = 8192},                      // blas/d/tbmv, blas/d/hbmv
     .batched = {.gemm_teams = 10, .wide_gemm_teams = 6,                          // batched/gemm
                 .rows_per_thread = 2},                                           // batched/solve
     .sparse = {.loads = 8, .wide_loads = 4, .blocks_per_processor = 8,           // spmv/stencil
@@ -122,8 +137,7 @@ inline constexpr GpuTuning nvidia_tuning{
 // clang-format on
 
 /// Not measured. A tile's rate is a guess: the peak of a CDNA 2 processor's matrix instructions, less a share for loads
-/// that shrinks as the tile reuses each element more. The shapes and all else are NVIDIA's, and there is no vendor's
-/// library to cross over to.
+/// that shrinks as the tile reuses each element more. The shapes and all else are NVIDIA's.
 inline constexpr GpuTuning amd_tuning = [] {
   const auto guess_rates = [](GemmTiles& tiles, int peak) {
     for (int k = 0; k < tiles.count; ++k) {
@@ -134,12 +148,12 @@ inline constexpr GpuTuning amd_tuning = [] {
   };
   GpuTuning amd = nvidia_tuning;
   // Unlike NVIDIA's, these instructions take float too, and are no faster for it than for double.
+  amd.sgemm.count = 5;  // Without the tiles that sum in double.
   guess_rates(amd.sgemm, 128);
   guess_rates(amd.dgemm, 128);
   guess_rates(amd.cgemm, 32);
   guess_rates(amd.zgemm, 32);
   guess_rates(amd.half_gemm, 64);
-  amd.crossovers = {};
   return amd;
 }();
 

@@ -16,7 +16,8 @@ inline constexpr GemmTiles tiles_for = std::is_same_v<Element, float>           
 template <class Element, int Number>
 struct ShapeOf {
   static constexpr GemmTile tile = tiles_for<Element>.each[Number];
-  using type = Shape<tile.rows, tile.columns, tile.depth, tile.wave_rows, tile.stages, tile.blocks_per_processor>;
+  using type = Shape<tile.rows, tile.columns, tile.depth, tile.wave_rows, tile.stages, tile.blocks_per_processor,
+                     tile.sums_in_double>;
 };
 template <class Element, int Number>
 using shape_of = typename ShapeOf<Element, Number>::type;
@@ -26,12 +27,14 @@ struct Estimate {
   Index slice_depth = 0;
 };
 
-/// The best way to slice a product with this tile.
-inline Estimate estimate(const GemmTile& tile, Index rows, Index columns, Index depth, std::size_t sum_bytes,
-                         int processors) {
-  constexpr Index longest_chain = 16384;
+inline constexpr Index longest_chain = 16384;
+
+/// The best way to slice a product with this tile. One with a triangle for an operand has half the work, and one slice.
+inline Estimate estimate(const GemmTile& tile, Index rows, Index columns, Index depth, const Bands& bands,
+                         std::size_t sum_bytes, int processors) {
   constexpr GpuTuning::Gemm costs = gpu_tuning.gemm;
-  const Index tiles = ceil_div(rows, tile.rows) * ceil_div(columns, tile.columns);
+  const Index down = ceil_div(rows, tile.rows), across = ceil_div(columns, tile.columns);
+  const Index tiles = bands.is_whole() ? down * across : (down * across + heddle::max(down, across)) / 2;
   const Index slabs = ceil_div(depth, tile.depth);
   const Index fewest_slices = heddle::min(ceil_div(depth, longest_chain), gpu::Grid::most_blocks);
   Estimate best;
@@ -44,13 +47,14 @@ inline Estimate estimate(const GemmTile& tile, Index rows, Index columns, Index 
         static_cast<double>(busiest * slice_slabs * tile.depth * tile.rows * tile.columns) / tile.rate;
     const double waits = static_cast<double>(ceil_div(busiest, tile.blocks_per_processor)) *
                          (costs.start_cycles + costs.slab_cycles * slice_slabs);
-    const double adding_up = slices == 1
-                                 ? 0
-                                 : costs.launch_cycles + static_cast<double>(slices * rows * columns * sum_bytes) /
-                                                             costs.bytes_a_cycle / processors;
+    const double adding_up =
+        slices == 1 ? 0
+                    : costs.launch_cycles +
+                          static_cast<double>(slices * rows * columns * heddle::max(sum_bytes, sizeof(double))) /
+                              costs.bytes_a_cycle / processors;
     if (const double cycles = arithmetic + waits + adding_up; cycles < best.cycles)
       best = {cycles, slice_slabs * tile.depth};
-    if (depth <= costs.shallow) break;
+    if (depth <= costs.shallow || !bands.is_whole()) break;
   }
   return best;
 }

@@ -3,32 +3,10 @@
 
 #include "../slices.hpp"
 #include "cost_model.hpp"
+#include "tile_launch.hpp"
 
 namespace heddle::blas::detail {
 namespace gpu_gemm {
-
-template <class Element, class S>
-void launch(const Gpu& queue, Problem<Element> p) {
-  const Index tile_rows = ceil_div(p.c.rows, S::rows);
-  const Index tile_columns = ceil_div(p.c.columns, S::columns);
-  const Index blocks = tile_rows * tile_columns * ceil_div(p.a.columns, p.slice_depth);
-  if (blocks > gpu::Grid::most_blocks) {
-    const Index top = tile_rows >= tile_columns ? tile_rows / 2 * S::rows : 0;
-    const Index left = top == 0 ? tile_columns / 2 * S::columns : 0;
-    const auto launch_part = [&](Index row, Index column, Index rows, Index columns) {
-      launch<Element, S>(queue, {p.alpha, p.a.some_rows(row, rows), p.b.some_rows(column, columns), p.beta,
-                                 p.c.block(row, column, rows, columns), p.slice_stride, p.slice_depth});
-    };
-    launch_part(0, 0, top == 0 ? p.c.rows : top, left == 0 ? p.c.columns : left);
-    return launch_part(top, left, p.c.rows - top, p.c.columns - left);
-  }
-  p.tile_rows = static_cast<int>(tile_rows);
-  p.tile_columns = static_cast<int>(tile_columns);
-  using Kernel = gpu::Kernel<block_size, S::blocks_per_processor, MainLoop<Element, S>, Problem<Element>>;
-  Kernel::limits(queue);
-  Kernel::launch(queue, {static_cast<int>(blocks), block_size, MainLoop<Element, S>::shared_bytes(p.slice_depth)}, {},
-                 p);
-}
 
 template <class Element>
 struct Plan : Estimate {
@@ -36,30 +14,38 @@ struct Plan : Estimate {
 };
 
 template <class Element, int... Number>
-Plan<Element> best_plan(const gpu::Properties& device, Index rows, Index columns, Index depth,
+Plan<Element> best_plan(const gpu::Properties& device, Index rows, Index columns, Index depth, const Bands& bands,
                         std::integer_sequence<int, Number...> /*tiles*/) {
   static_assert(((MainLoop<Element, shape_of<Element, Number>>::shared_bytes(Band::far) <= 48 << 10) || ...),
                 "One shape must fit any GPU.");
   Plan<Element> best;
   const auto consider = [&](const GemmTile& tile, std::size_t shared_bytes, auto* launch_this) {
-    if (shared_bytes > device.shared_per_block) return;
-    const Estimate own = estimate(tile, rows, columns, depth, sizeof(sum_of<Element>), device.processors);
+    if (shared_bytes > device.shared_per_block || (tile.sums_in_double && !has_fast_double(device.architecture)))
+      return;
+    const Estimate own = estimate(tile, rows, columns, depth, bands, sizeof(sum_of<Element>), device.processors);
     if (own.cycles < best.cycles) best = {own, launch_this};
   };
   (consider(ShapeOf<Element, Number>::tile, MainLoop<Element, shape_of<Element, Number>>::shared_bytes(depth),
             &launch<Element, shape_of<Element, Number>>),
    ...);
+#ifdef HEDDLE_WARPGROUPS
+  if constexpr (!BlasScalar<Element>)
+    if (device.architecture == 90) consider(warpgroup_tile, 0, static_cast<decltype(best.launch)>(&launch_warpgroups));
+#endif
   return best;
+}
+
+template <class Element>
+Plan<Element> best_plan(const Gpu& queue, Index rows, Index columns, Index depth, const Bands& bands = {}) {
+  return best_plan<Element>(queue.properties(), rows, columns, depth, bands,
+                            std::make_integer_sequence<int, tiles_for<Element>.count>());
 }
 
 /// `a` and `b` are the product's own, the second transposed, in the elements that the main loop takes.
 template <class A, class Element>
 void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Element>& a,
               const Matrix<const Element>& b) {
-  const auto plan_for = [&](Index columns) {
-    return best_plan<Element>(queue.properties(), a.rows, columns, a.columns,
-                              std::make_integer_sequence<int, tiles_for<Element>.count>());
-  };
+  const auto plan_for = [&](Index columns) { return best_plan<Element>(queue, a.rows, columns, a.columns); };
   const auto run = [&](const Plan<Element>& plan, Index left, Index columns) {
     const Product<A> part{whole.alpha, whole.a, whole.b.some_columns(left, columns), whole.beta,
                           whole.c.some_columns(left, columns)};
@@ -85,23 +71,23 @@ void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Elem
   run(at_once, 0, b.rows);
 }
 
-/// Gathers each row of `from` into packets, of which the last is filled out with zeros.
+/// Gathers each row of `from` into packets, of which the last is filled out with zeros. A thread takes two, as the
+/// memory is written no less at a time.
 template <class Half>
 struct GatherPackets {
   Matrix<const Half> from;
   Matrix<Packet<Half>> to;
-  bool is_transposed = false;
-
-  GatherPackets transposed() const { return {from, to, !is_transposed}; }
+  bool runs_down;
 
   HEDDLE_FUNCTION void operator()(Index first, Index second) const {
-    const Index row = is_transposed ? second : first;
-    const Index column = is_transposed ? first : second;
-    Packet<Half> packet{};
-    for (int k = 0; k < packet.size; ++k)
-      if (column * packet.size + k < from.columns)
-        packet.pairs[k / 2] |= std::uint32_t{from(row, column * packet.size + k).bits()} << (k % 2 * 16);
-    to(row, column) = packet;
+    const Index row = runs_down ? first : second, left = 2 * (runs_down ? second : first);
+    Packet<Half> packets[2] = {};
+    HEDDLE_UNROLL(16)
+    for (int k = 0; k < 16; ++k)
+      if (8 * left + k < from.columns)
+        packets[k / 8].pairs[k % 8 / 2] |= std::uint32_t{from(row, 8 * left + k).bits()} << (k % 2 * 16);
+    to(row, left) = packets[0];
+    if (left + 1 < to.columns) to(row, left + 1) = packets[1];
   }
 };
 
@@ -116,9 +102,13 @@ class Packed {
                 given.row_stride / P::size, 1},
         copy_(queue, lies_in_packets(given) ? 0 : matrix_.size()) {
     if (copy_.data() == nullptr) return;
-    const auto to = given.runs_down() ? Matrix<P>::packed(copy_.data(), matrix_.rows, matrix_.columns)
-                                      : Matrix<P>::packed(copy_.data(), matrix_.columns, matrix_.rows).transposed();
-    for_each_element("heddle::blas::gemm", queue, to, GatherPackets<Half>{given, to});
+    const auto to = Matrix<P>::packed(copy_.data(), matrix_.columns, matrix_.rows).transposed();
+    const bool runs_down = given.runs_down();
+    const Index pairs = ceil_div(to.columns, 2);
+    heddle::parallel_for("heddle::blas::gemm",
+                         MDRangePolicy<Gpu, Rank<2, Iterate::Left>>(
+                             queue, {0, 0}, {runs_down ? to.rows : pairs, runs_down ? pairs : to.rows}),
+                         GatherPackets<Half>{given, to, runs_down});
     matrix_ = to.input();
   }
 
@@ -134,6 +124,29 @@ class Packed {
   Workspace<Gpu, P> copy_;
 };
 
+/// A product with so few columns and so little depth that it only streams through memory. A thread takes a row.
+template <class T>
+struct RowTimesSmall {
+  static constexpr int most = gpu_tuning.gemm.streamed;
+  Product<T> p;
+
+  HEDDLE_FUNCTION void operator()(Index row) const {
+    const auto depth = static_cast<int>(p.a.columns);
+    T factors[most];
+    HEDDLE_UNROLL(most)
+    for (int k = 0; k < most; ++k)
+      if (k < depth) factors[k] = p.a.read(row, k);
+    HEDDLE_UNROLL(1)
+    for (int j = 0; j < p.c.columns; ++j) {
+      T sum{};
+      HEDDLE_UNROLL(most)
+      for (int k = 0; k < most; ++k)
+        if (k < depth) sum += factors[k] * p.b.read(k, j);
+      update(p.c(row, j), p.alpha, sum, p.beta);
+    }
+  }
+};
+
 }  // namespace gpu_gemm
 
 template <class Queue, class A>
@@ -147,10 +160,39 @@ void tuned_gemm(const Queue& queue, const Product<A>& product) {
       (is_skinny ? product.c.rows > product.c.columns : product.c.runs_down()) ? product : product.transposed();
   if constexpr (Narrow<A>)
     multiply(queue, p, Packed(queue, p.a).matrix(), Packed(queue, p.b.transposed()).matrix());
+  else if (heddle::max(p.c.columns, p.depth()) <= gpu_tuning.gemm.streamed / (p.a.runs_down() ? 1 : 2) &&
+           p.c.rows > p.c.columns)
+    heddle::parallel_for("heddle::blas::gemm", RangePolicy<Queue>(queue, 0, p.c.rows), RowTimesSmall<A>{p});
   else
     multiply(queue, p, p.a, p.b.transposed());
 }
 
+template <class Queue, class T>
+void tuned_gemm(const Queue& queue, const Product<T>& product, const Bands& bands) {
+  using namespace gpu_gemm;
+  if (!product.c.runs_down()) return tuned_gemm(queue, product.transposed(), bands.transposed());
+  const heddle::detail::Operation operation(heddle::detail::Activity::loop, "heddle::blas::gemm", queue);
+  const auto& [alpha, a, b, beta, c] = product;
+  const Index parts = ceil_div(a.columns, longest_chain);
+  const Plan<T> plan = best_plan<T>(queue, c.rows, c.columns, ceil_div(a.columns, parts), bands);
+  // A small c has work for every processor only if it is computed whole, and in slices.
+  if (best_plan<T>(queue, c.rows, c.columns, a.columns).cycles + gpu_tuning.gemm.launch_cycles < plan.cycles * parts) {
+    if (bands.c.is_whole()) return tuned_gemm(queue, product);
+    const Workspace<Queue, T> storage(queue, c.size());
+    const Matrix<T> whole = c.packed_alike(storage.data());
+    tuned_gemm(queue, Product<T>{alpha, a, b, T(), whole});
+    return axpby(queue, Axpby<T>{{T(1)}, whole.input(), {beta}, c, bands.c});
+  }
+  for (Index part = 0; part < parts; ++part) {
+    const auto [front, back] = heddle::detail::share_of(a.columns, part, parts);
+    plan.launch(queue, {alpha, a.some_columns(front, back - front), b.some_rows(front, back - front).transposed(),
+                        part == 0 ? beta : T(1), c, 0, static_cast<int>(plan.slice_depth), bands});
+  }
+}
+
+#define HEDDLE_BLAS_BANDED_GEMM(Queue, T) template void tuned_gemm(const Queue&, const Product<T>&, const Bands&);
+
+HEDDLE_BLAS_FOR_EACH_TYPE(HEDDLE_BLAS_BANDED_GEMM, Gpu)
 HEDDLE_BLAS_FOR_EACH_TYPE(HEDDLE_BLAS_TUNED_GEMM, Gpu)
 HEDDLE_BLAS_TUNED_GEMM(Gpu, half_t)
 HEDDLE_BLAS_TUNED_GEMM(Gpu, bhalf_t)

@@ -1,6 +1,8 @@
 // The GPU's gemm kernel. A block computes a tile of c over a slice of the depth. Slabs of a and b pass through a ring
 // of stages in shared memory, and from there into registers a step before they are multiplied.
 #pragma once
+#include <heddle/blas/detail/tuned.hpp>
+
 #include "wave_tile.hpp"
 
 namespace heddle::blas::detail::gpu_gemm {
@@ -14,6 +16,7 @@ struct Problem {
   Matrix<T> c;
   Index slice_stride;  // Between the slices' copies of c.
   int slice_depth;
+  Bands bands = {};
   int tile_rows = 0;
   int tile_columns = 0;
 };
@@ -34,7 +37,7 @@ struct MainLoop {
   static constexpr std::size_t shared_bytes(Index slice_depth) {
     const std::size_t ring =
         heddle::min<Index>(S::stages, ceil_div(slice_depth, S::depth)) * stage_size * sizeof(Element);
-    return heddle::max(ring, stages_sums ? Wave::layers * layer_size * sizeof(T) : 0);
+    return heddle::max(ring + Wave::stage_alignment, stages_sums ? Wave::layers * layer_size * sizeof(T) : 0);
   }
 
   HEDDLE_DEVICE void operator()(const Problem<Element>& p) const {
@@ -46,10 +49,16 @@ struct MainLoop {
     const int band_top = tile / (band_rows * p.tile_columns) * band_rows;
     const int in_band = tile % (band_rows * p.tile_columns);
     const int band_height = heddle::min(int{band_rows}, p.tile_rows - band_top);
-    const Index top = Index{band_top + in_band % band_height} * S::rows;
-    const Index left = Index{in_band / band_height} * S::columns;
-    const Index front = Index{slice} * p.slice_depth;
-    const auto depth = static_cast<int>(heddle::min<Index>(p.slice_depth, p.a.columns - front));
+    // Of a triangular factor, the tiles with the most depth start first.
+    const int tile_row = band_top + in_band % band_height, tile_column = in_band / band_height;
+    const Index top = Index{p.bands.a.highest == 0 ? p.tile_rows - 1 - tile_row : tile_row} * S::rows;
+    const Index left = Index{p.bands.b.lowest == 0 ? p.tile_columns - 1 - tile_column : tile_column} * S::columns;
+    const Band kept = p.bands.c.from_row(top - left);
+    if (kept.highest <= -S::rows || kept.lowest >= S::columns) return;
+    const Index front = heddle::max({Index{slice} * p.slice_depth, top + p.bands.a.lowest, left - p.bands.b.highest});
+    const Index back = heddle::min({Index{slice + 1} * p.slice_depth, p.a.columns, top + S::rows + p.bands.a.highest,
+                                    left + S::columns - p.bands.b.lowest});
+    const auto depth = static_cast<int>(back - front);
 
     const Matrix<const Element> a = p.a.block(top, front, p.a.rows - top, depth);
     const Matrix<const Element> b = p.b.transposed().block(front, left, depth, p.b.rows - left).transposed();
@@ -57,13 +66,15 @@ struct MainLoop {
     accumulate(wave, a, b);
     Matrix<T> c = p.c.block(top, left, p.c.rows - top, p.c.columns - left);
     c.data += slice * p.slice_stride;
-    store(wave, p, c);
+    store(wave, p, c, kept);
   }
 
  private:
   HEDDLE_FORCEINLINE_FUNCTION static void accumulate(Wave& wave, const Matrix<const Element>& a,
                                                      const Matrix<const Element>& b) {
-    auto* const ring = reinterpret_cast<Element*>(vendor::shared_memory());
+    auto* ring = reinterpret_cast<Element*>(vendor::shared_memory());
+    if constexpr (Wave::stage_alignment != 0)
+      ring += -reinterpret_cast<std::uintptr_t>(ring) % Wave::stage_alignment / sizeof(Element);
     Loader<typename Wave::ASlab> a_loader(a, wave.a_slab);
     Loader<typename Wave::BSlab> b_loader(b, wave.b_slab);
     const int slabs = (static_cast<int>(a.columns) - 1) / S::depth + 1;
@@ -74,6 +85,34 @@ struct MainLoop {
       }
       AsyncCopy::close_group();
     };
+    if constexpr (Wave::reads_stages)
+      multiply_in_place(wave, ring, slabs, start_filling);
+    else
+      multiply_from_registers(wave, ring, slabs, start_filling);
+  }
+
+  /// For instructions that read a stage while the threads go on. One stage more than is waited for is thus in use.
+  template <class Fill>
+  HEDDLE_FORCEINLINE_FUNCTION static void multiply_in_place(Wave& wave, const Element* ring, int slabs,
+                                                            const Fill& start_filling) {
+    constexpr int ahead = S::stages - 2;
+    HEDDLE_UNROLL(1)
+    for (int slab = 0; slab < ahead; ++slab) start_filling(slab * stage_size, slab);
+    HEDDLE_UNROLL(1)
+    for (int slab = 0; slab < slabs; ++slab) {
+      AsyncCopy::wait<ahead - 1>();
+      wave.publish_stage();
+      vendor::sync_block();
+      wave.start_multiplying(ring + slab % S::stages * stage_size);
+      start_filling((slab + ahead) % S::stages * stage_size, slab + ahead);
+      wave.template wait<1>();
+    }
+    wave.template wait<0>();
+  }
+
+  template <class Fill>
+  HEDDLE_FORCEINLINE_FUNCTION static void multiply_from_registers(Wave& wave, const Element* ring, int slabs,
+                                                                  const Fill& start_filling) {
     // After this the next slab has arrived for all, and all have read their last from the one before.
     const auto await_slab = [] {
       AsyncCopy::wait<S::stages - 2>();
@@ -105,31 +144,55 @@ struct MainLoop {
   }
 
   /// `c` is what remains from this tile on.
-  HEDDLE_FORCEINLINE_FUNCTION static void store(const Wave& wave, const Problem<Element>& p, const Matrix<T>& c) {
+  HEDDLE_FORCEINLINE_FUNCTION static void store(Wave& wave, const Problem<Element>& p, const Matrix<T>& c, Band kept) {
     const auto rows = static_cast<int>(heddle::min<Index>(c.rows, S::rows));
     const auto columns = static_cast<int>(heddle::min<Index>(c.columns, S::columns));
-    if constexpr (!stages_sums) {
-      wave.for_each_sum([&](int row, int column, const T& sum) {
-        if (row < rows && column < columns) update(c(row, column), p.alpha, sum, p.beta);
+    const auto lowest = static_cast<int>(heddle::max<Index>(kept.lowest, -S::rows));
+    const auto highest = static_cast<int>(heddle::min<Index>(kept.highest, S::columns));
+    const auto is_kept = [&](int row, int column) {
+      return row < rows && column < columns && lowest <= column - row && column - row <= highest;
+    };
+    // All of c is read before any is written, or each load would wait for the store before it.
+    const auto write = [&](const auto& for_each_sum) {
+      if (p.beta == T()) {
+        for_each_sum([&](int /*row*/, int /*column*/, auto& sum) { sum = p.alpha * sum; });
+      } else {
+        for_each_sum([&](int row, int column, auto& sum) {
+          sum = p.alpha * sum + p.beta * (is_kept(row, column) ? c(row, column) : T());
+        });
+      }
+      for_each_sum([&](int row, int column, const auto& sum) {
+        if (is_kept(row, column)) c(row, column) = static_cast<T>(sum);
       });
+    };
+    if constexpr (!stages_sums) {
+      write([&](const auto& use) { wave.for_each_sum(use); });
     } else {
       auto* const layers = reinterpret_cast<T*>(vendor::shared_memory());
       vendor::sync_block();
-      wave.for_each_sum([&](int row, int column, const T& sum) {
-        layers[wave.layer() * layer_size + column * sum_pitch + row] = sum;
+      wave.for_each_sum([&](int row, int column, const auto& sum) {
+        layers[wave.layer() * layer_size + column * sum_pitch + row] = static_cast<T>(sum);
       });
       vendor::sync_block();
       const bool down = c.row_stride <= c.column_stride;
       const int thread = vendor::thread_index();
-      int row = down ? thread % S::rows : thread / S::columns;
-      int column = down ? thread / S::rows : thread % S::columns;
-      HEDDLE_UNROLL(4)
-      for (int n = 0; n < S::rows * S::columns; n += block_size) {
-        T sum = layers[column * sum_pitch + row];
-        for (int layer = 1; layer < Wave::layers; ++layer) sum += layers[layer * layer_size + column * sum_pitch + row];
-        if (row < rows && column < columns) update(c(row, column), p.alpha, sum, p.beta);
-        row += down ? 0 : block_size / S::columns;
-        column += down ? block_size / S::rows : 0;
+      const int top = down ? thread % S::rows : thread / S::columns, row_step = down ? 0 : block_size / S::columns;
+      const int left = down ? thread / S::rows : thread % S::columns, column_step = down ? block_size / S::rows : 0;
+      constexpr int each = S::rows * S::columns / block_size, together = heddle::min(each, 8);
+      HEDDLE_UNROLL(1)
+      for (int first = 0; first < each; first += together) {
+        T sums[together];
+        const auto for_each_sum = [&](const auto& use) {
+          HEDDLE_UNROLL(together)
+          for (int n = 0; n < together; ++n)
+            use(top + (first + n) * row_step, left + (first + n) * column_step, sums[n]);
+        };
+        for_each_sum([&](int row, int column, T& sum) {
+          sum = layers[column * sum_pitch + row];
+          for (int layer = 1; layer < Wave::layers; ++layer)
+            sum += layers[layer * layer_size + column * sum_pitch + row];
+        });
+        write(for_each_sum);
       }
     }
   }

@@ -11,11 +11,11 @@ using gpu::block_size;
 
 /// `Lines` rows of a, or columns of b, in shared memory. If it `Follows`, a slab runs the way that its source does.
 /// Otherwise neighbouring lines are adjacent. The padding puts what an instruction reads in different banks.
-template <class Element, int Lines, int Depth, bool Follows>
+template <class Element, int Lines, int Depth, bool Follows, int Padding>
 struct Slab {
   using element_type = Element;
   static constexpr int lines = Lines, depth = Depth;
-  static constexpr int pitch_of_depths = Lines + (sizeof(Element) == 16 ? 2 : 4);
+  static constexpr int pitch_of_depths = Lines + Padding;
   static constexpr int pitch_of_lines = Depth + 4;
   static constexpr int size = heddle::max(pitch_of_depths * Depth, pitch_of_lines* Lines);
 
@@ -32,6 +32,7 @@ struct Slab {
     return source.row_stride <= source.column_stride;
   }
   HEDDLE_FORCEINLINE_FUNCTION int offset(int line, int k) const { return line * line_stride + k * depth_stride; }
+  HEDDLE_FORCEINLINE_FUNCTION static int moved(int offset, int step) { return offset + step; }
 };
 
 /// One thread's part in filling slab after slab. Neighbouring threads read along whichever way is contiguous: 16 bytes
@@ -63,9 +64,9 @@ class Loader {
 
   HEDDLE_FORCEINLINE_FUNCTION void start_next(Element* slab) {
     if (is_wide_ || wide == 1)
-      start<wide>(slab + to_);
+      start<wide>(slab);
     else
-      start<1>(slab + to_);
+      start<1>(slab);
     from_ += slab_stride_;
     depth_left_ -= Slab::depth;
   }
@@ -82,21 +83,22 @@ class Loader {
   }
 
   template <int Width>
-  HEDDLE_FORCEINLINE_FUNCTION void start(Element* to) const {
+  HEDDLE_FORCEINLINE_FUNCTION void start(Element* slab) const {
     constexpr int pieces = Slab::lines * Slab::depth / Width;
     constexpr int items = (pieces - 1) / block_size + 1;
     if (pieces < block_size && vendor::thread_index() >= pieces) return;
     const Element* from = from_;
+    const auto to = [&](int i) { return slab + Slab::moved(to_, i * to_stride_); };
     if (lines_ == Slab::lines && depth_left_ >= Slab::depth) {
       HEDDLE_UNROLL(items)
-      for (int i = 0; i < items; ++i, from += from_stride_) AsyncCopy::start<Width>(to + i * to_stride_, from, Width);
+      for (int i = 0; i < items; ++i, from += from_stride_) AsyncCopy::start<Width>(to(i), from, Width);
       return;
     }
     const int present = heddle::clamp((across_lines_ ? lines_ : depth_left_) - near_, 0, Width);
     const int far_left = (across_lines_ ? depth_left_ : lines_) - far_;
     HEDDLE_UNROLL(1)
     for (int i = 0; i < items; ++i, from += from_stride_)
-      AsyncCopy::start<Width>(to + i * to_stride_, from, i * far_step_ < far_left ? present : 0);
+      AsyncCopy::start<Width>(to(i), from, i * far_step_ < far_left ? present : 0);
   }
 
   int lines_;

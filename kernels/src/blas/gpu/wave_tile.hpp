@@ -6,25 +6,29 @@ namespace heddle::blas::detail::gpu_gemm {
 
 /// A block's tile, and the depth of a slab. Its waves stand in `WaveRows` rows, and fill as many columns as they can
 /// at 16 columns or more each. Any more waves than that form layers, which share out the depth.
-template <int Rows, int Columns, int Depth, int WaveRows, int Stages, int BlocksPerProcessor>
+template <int Rows, int Columns, int Depth, int WaveRows, int Stages, int BlocksPerProcessor, bool SumsInDouble = false>
 struct Shape {
   static constexpr int rows = Rows, columns = Columns, depth = Depth, wave_rows = WaveRows, stages = Stages;
   static constexpr int blocks_per_processor = BlocksPerProcessor;
+  static constexpr bool sums_in_double = SumsInDouble;
 };
 
 template <class Element, class S>
 class WaveTile {
-  static constexpr int waves = block_size / AtomFor<Element, 16, 16>::type::lanes;
+  using Factor = std::conditional_t<S::sums_in_double, double, Element>;
+  static constexpr int waves = block_size / AtomFor<Factor, 16, 16>::type::lanes;
   static constexpr int wave_rows = heddle::min(S::wave_rows, waves);
   static constexpr int wave_columns = heddle::min(waves / wave_rows, S::columns / 16);
   static constexpr int rows = S::rows / wave_rows;
   static constexpr int columns = S::columns / wave_columns;
-  using Atom = typename AtomFor<Element, rows, columns>::type;
+  using Atom = typename AtomFor<Factor, rows, columns>::type;
   static constexpr int atom_rows = rows / Atom::rows;
   static constexpr int atom_columns = columns / Atom::columns;
   static constexpr bool reads_runs = Atom::a_run > 1 || Atom::b_run > 1;
 
  public:
+  static constexpr bool reads_stages = false;
+  static constexpr std::size_t stage_alignment = 0;
   static constexpr int layers = waves / wave_rows / wave_columns;
   static constexpr int steps = S::depth / layers / Atom::depth;
   static_assert(steps >= 1);
@@ -32,13 +36,14 @@ class WaveTile {
   static constexpr int steps_unrolled = Atom::depth > 1
                                             ? steps
                                             : heddle::clamp<int>(4096 / (Atom::sum_count * sizeof(Element)), 1, steps);
-  using ASlab = Slab<Element, S::rows, S::depth, !reads_runs>;
-  using BSlab = Slab<Element, S::columns, S::depth, !reads_runs>;
+  static constexpr int padding = sizeof(Element) == 16 ? 2 : S::sums_in_double ? 8 : 4;
+  using ASlab = Slab<Element, S::rows, S::depth, !reads_runs, padding>;
+  using BSlab = Slab<Element, S::columns, S::depth, !reads_runs, padding>;
 
   /// What a lane holds of a and b for one step.
   struct Fragments {
-    Element a[atom_rows * Atom::a_count];
-    Element b[atom_columns * Atom::b_count];
+    Factor a[atom_rows * Atom::a_count];
+    Factor b[atom_columns * Atom::b_count];
   };
 
   HEDDLE_FORCEINLINE_FUNCTION WaveTile(const Matrix<const Element>& a, const Matrix<const Element>& b)
@@ -80,7 +85,7 @@ class WaveTile {
 
   /// Calls `use(row, column, sum)` for each of this lane's sums.
   template <class Use>
-  HEDDLE_FORCEINLINE_FUNCTION void for_each_sum(const Use& use) const {
+  HEDDLE_FORCEINLINE_FUNCTION void for_each_sum(const Use& use) {
     HEDDLE_UNROLL(128)
     for (int n = 0; n < atom_rows * atom_columns * Atom::sum_count; ++n) {
       const int atom = n / Atom::sum_count;
@@ -95,7 +100,7 @@ class WaveTile {
 
  private:
   template <int Count>
-  HEDDLE_FORCEINLINE_FUNCTION static void load_run(const Element* from, bool conjugates, Element* to) {
+  HEDDLE_FORCEINLINE_FUNCTION static void load_run(const Element* from, bool conjugates, Factor* to) {
     struct [[gnu::may_alias]] alignas(Count * sizeof(Element)) Run {
       Element elements[Count];
     };
@@ -104,7 +109,7 @@ class WaveTile {
     for (int i = 0; i < Count; ++i) to[i] = conjugate_if(conjugates, run.elements[i]);
   }
 
-  sum_of<Element> sums_[atom_rows * atom_columns][Atom::sum_count] = {};
+  sum_of<Factor> sums_[atom_rows * atom_columns][Atom::sum_count] = {};
   bool conjugates_a_;
   bool conjugates_b_;
   int lane_;

@@ -3,9 +3,7 @@
 // The micro-kernels are real. A complex c is a real one of twice the rows, so a's elements are packed as the blocks
 // [re, -im; im, re] and b's as the columns [re; im]. 16-bit elements are widened as they are packed.
 #pragma once
-#include <algorithm>
-
-#include "micro_kernels.hpp"
+#include "tiles.hpp"
 
 namespace heddle::blas::detail::cpu {
 
@@ -29,14 +27,11 @@ class BlockedProduct {
     block_columns_ = even_piece(columns, most_columns, tile_columns);
   }
 
-  static int tile_rows() { return micro_kernels<Real>().vectors * micro_kernels<Real>().lanes / parts; }
+  static int tile_rows() { return micro_kernels<Real>().rows() / parts; }
   /// In Reals, a whole number of cache lines.
   Index workspace_size() const { return a_size() + ceil_div(block_columns_ * depth_ * parts, 16) * 16; }
 
   void run(const Product<A>& p, Real* workspace) const {
-    if constexpr (std::is_same_v<A, Real>)
-      if (p.c.rows == tile_rows_ && p.a.is_packed() && p.depth() <= 32)
-        return multiply_block(p.a.data, p.b, nullptr, p.alpha, p.beta, p.c);
     Real* const packed_a = workspace;
     Real* const packed_b = workspace + a_size();
     const Index depth = even_piece(p.depth(), most_depth, 1);
@@ -47,13 +42,21 @@ class BlockedProduct {
       const Index columns = heddle::min(block_columns_, p.c.columns - left);
       for (Index front = 0; front < p.depth(); front += depth) {
         const Matrix<const A> b = p.b.block(front, left, heddle::min(depth, p.depth() - front), columns);
-        const bool packs_b = !std::is_same_v<A, Real> || is_worth_packing(b, p.c.rows);
+        const bool packs_b = !std::is_same_v<A, Real> || is_worth_packing_b(b, p.c.rows);
         if (packs_b) pack_b(b.transposed(), has_real_alpha ? nullptr : &p.alpha, packed_b);
         for (Index top = 0; top < p.c.rows; top += block_rows_) {
           const Index rows = heddle::min(block_rows_, p.c.rows - top);
-          pack_a(p.a.block(top, front, rows, b.rows), packed_a);
-          multiply_block(packed_a, b, packs_b ? packed_b : nullptr, alpha, front == 0 ? p.beta : T(1),
-                         p.c.block(top, left, rows, columns));
+          const Matrix<const A> a = p.a.block(top, front, rows, b.rows);
+          const bool packs_a = !std::is_same_v<A, Real> || is_worth_packing_a(a, columns);
+          if (packs_a) pack_a(a, packed_a);
+          const Block<Real> factors{{alpha,
+                                     in_reals(a, packs_a ? packed_a : nullptr, rows * parts, b.rows * parts),
+                                     in_reals(b, packs_b ? packed_b : nullptr, b.rows * parts, columns),
+                                     0,
+                                     {}},
+                                    packs_a,
+                                    packs_b};
+          multiply_block(factors, front == 0 ? p.beta : T(1), p.c.block(top, left, rows, columns));
         }
       }
     }
@@ -66,26 +69,38 @@ class BlockedProduct {
   }
 
   Index a_size() const { return ceil_div(block_rows_ * depth_ * parts * parts, 16) * 16; }
-  int vectors_for(Index rows) const { return static_cast<int>((rows * parts - 1) / kernels_.lanes) + 1; }
 
-  /// Not if it is small enough to stay in the nearest cache, or is read once and along its columns.
-  bool is_worth_packing(const Matrix<const A>& b, Index rows) const {
-    const Index span = (b.rows - 1) * b.row_stride + (b.columns - 1) * b.column_stride;
-    return span * sizeof(A) > 32768 && (b.row_stride != 1 || rows > block_rows_);
+  static Matrix<const Real> in_reals(const Matrix<const A>& given, const Real* packed, Index rows, Index columns) {
+    return {packed != nullptr ? packed : reinterpret_cast<const Real*>(given.data), rows, columns, given.row_stride,
+            given.column_stride};
   }
 
-  /// The last panel is filled out to whole vectors with zeros.
+  /// Not if it is as good as packed already, or is read only once and in few enough streams for the hardware to follow.
+  bool is_worth_packing_a(const Matrix<const A>& a, Index columns) const {
+    if (!a.has(Unit::down)) return true;
+    return a.column_stride > 2 * tile_rows_ && (columns > tile_columns || a.columns > 16);
+  }
+
+  /// Not if it is small enough to stay in the nearest cache, or is read once and along its columns, or has short rows.
+  bool is_worth_packing_b(const Matrix<const A>& b, Index rows) const {
+    const Index span = (b.rows - 1) * b.row_stride + (b.columns - 1) * b.column_stride;
+    return span * sizeof(A) > 32768 && (b.row_stride == 1 ? rows > block_rows_ : b.row_stride > 64);
+  }
+
+  /// The last panel is as high as its whole vectors, and the rest of them is never read.
   void pack_a(const Matrix<const A>& a, Real* to) const {
     Index top = 0;
     if constexpr (std::is_same_v<A, Real>) {
       top = a.rows / tile_rows_ * tile_rows_;
       kernels_.pack_a(a.some_rows(0, top), to);
       to += top * a.columns;
+      if (top != a.rows && a.row_stride != 1)
+        return kernels_.pack_panel(a.some_rows(top, a.rows - top), to,
+                                   kernels_.vectors_for(a.rows - top) * kernels_.lanes());
     }
     for (; top < a.rows; top += tile_rows_) {
       const Index rows = heddle::min<Index>(tile_rows_, a.rows - top);
-      const int width = vectors_for(rows) * kernels_.lanes;
-      if (rows * parts < width) std::fill_n(to, a.columns * parts * width, Real());
+      const int width = kernels_.vectors_for(rows * parts) * kernels_.lanes();
       const auto pack = [&](Index i, Index k) {
         const T value = a.read(top + i, k);
         Real* const place = to + parts * (k * width + i);
@@ -126,53 +141,34 @@ class BlockedProduct {
     }
   }
 
-  /// `b` is read where it lies if `packed_b` is null.
-  void multiply_block(const Real* packed_a, const Matrix<const A>& b, const Real* packed_b, Real alpha, const T& beta,
-                      const Matrix<T>& c) const {
-    const bool is_direct = c.row_stride == 1 && is_real(beta);
-    MicroTile<Real> tile{b.rows * parts, nullptr,         nullptr, b.row_stride,           b.column_stride,
-                         alpha,          real_part(beta), nullptr, c.column_stride * parts};
-    for (Index left = 0; left < c.columns; left += tile_columns) {
-      const Index columns = heddle::min<Index>(tile_columns, c.columns - left);
-      if (packed_b == nullptr) {
-        tile.b = reinterpret_cast<const Real*>(&b(0, left));
-      } else {
-        tile.b = packed_b + left * tile.depth;
-        tile.b_row_stride = columns;
-        tile.b_column_stride = 1;
-      }
-      const auto multiply = kernels_.multiply[kernels_.vectors - 1][columns - 1];
-      for (Index top = 0; top < c.rows; top += tile_rows_) {
-        tile.a = packed_a + top * parts * tile.depth;
-        tile.c = reinterpret_cast<Real*>(&c(top, left));
-        if (is_direct && top + tile_rows_ <= c.rows)
-          multiply(tile);
-        else
-          multiply_edge(tile, is_direct, beta,
-                        c.block(top, left, heddle::min<Index>(tile_rows_, c.rows - top), columns));
+  /// A c that the micro-kernels cannot update in place goes through a copy, a tile at a time.
+  void multiply_block(Block<Real> block, const T& beta, const Matrix<T>& c) const {
+    const auto multiply = [&](const Matrix<T>& part, Real real_beta) {
+      block.product.beta = real_beta;
+      block.product.c = {reinterpret_cast<Real*>(part.data), part.rows * parts, part.columns, 1,
+                         part.column_stride * parts};
+      cpu::multiply_tiles(kernels_, block);
+    };
+    const bool has_real_beta = is_real(beta);
+    const Matrix<const Real> a = block.product.a, b = block.product.b;
+    const bool is_direct = c.has(Unit::down) && has_real_beta;
+    const Index height = is_direct ? c.rows : tile_rows_, width = is_direct ? c.columns : tile_columns;
+    alignas(64) Real storage[Kernels::most_rows * tile_columns];
+    for (Index left = 0; left < c.columns; left += width) {
+      block.product.b.data = b.data + left * (block.is_b_packed ? b.rows : b.column_stride);
+      for (Index top = 0; top < c.rows; top += height) {
+        block.product.a.data = a.data + top * parts * (block.is_a_packed ? a.columns : 1);
+        const Matrix<T> part =
+            c.block(top, left, heddle::min(height, c.rows - top), heddle::min(width, c.columns - left));
+        const Matrix<T> copy =
+            is_direct ? part : Matrix<T>::packed(reinterpret_cast<T*>(storage), part.rows, part.columns);
+        for (Index j = 0; !is_direct && beta != T() && j < part.columns; ++j)
+          for (Index i = 0; i < part.rows; ++i) copy(i, j) = has_real_beta ? part(i, j) : beta * part(i, j);
+        multiply(copy, has_real_beta ? real_part(beta) : 1);
+        for (Index j = 0; !is_direct && j < part.columns; ++j)
+          for (Index i = 0; i < part.rows; ++i) part(i, j) = copy(i, j);
       }
     }
-  }
-
-  /// A tile that is short, or that the micro-kernel cannot update in place, and which then goes through a copy.
-  void multiply_edge(MicroTile<Real> tile, bool is_direct, const T& beta, const Matrix<T>& c) const {
-    const int vectors = vectors_for(c.rows);
-    const auto multiply = kernels_.multiply[vectors - 1][c.columns - 1];
-    const int height = vectors * kernels_.lanes / parts;
-    if (is_direct && height == c.rows) return multiply(tile);
-
-    alignas(64) Real storage[Kernels::most_rows * tile_columns];
-    const auto copy = Matrix<T>::packed(reinterpret_cast<T*>(storage), height, c.columns);
-    const bool has_real_beta = is_real(beta);
-    if (beta != T())
-      for (Index j = 0; j < c.columns; ++j)
-        for (Index i = 0; i < height; ++i) copy(i, j) = i >= c.rows ? T() : has_real_beta ? c(i, j) : beta * c(i, j);
-    if (!has_real_beta) tile.beta = 1;
-    tile.c = storage;
-    tile.c_column_stride = height * parts;
-    multiply(tile);
-    for (Index j = 0; j < c.columns; ++j)
-      for (Index i = 0; i < c.rows; ++i) c(i, j) = copy(i, j);
   }
 
   const Kernels& kernels_ = micro_kernels<Real>();

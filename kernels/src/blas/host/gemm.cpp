@@ -10,6 +10,8 @@ namespace {
 
 using heddle::detail::Interval, heddle::detail::share_of;
 
+constexpr std::string_view label = "heddle::blas::gemm";
+
 /// Rows or columns of c, dealt to `parts` in whole tiles.
 struct Cut {
   Index length;
@@ -38,31 +40,68 @@ void cut_into(Index parts, Cut& rows, Cut& columns) {
   columns.parts = parts / best;
 }
 
+/// Whether a is a few long rows and b a few long columns, all contiguous, which a tile would have to turn.
+template <class Real>
+bool is_few_dots(const Product<Real>& p) {
+  return p.c.rows <= 8 && p.c.columns <= 8 && p.depth() >= 64 && p.a.column_stride == 1 && p.b.row_stride == 1;
+}
+
+template <class Real>
+void multiply_as_dots(const Product<Real>& p) {
+  constexpr Index cached_depth = 4096 / sizeof(Real);
+  Real sums[4][4][4] = {};
+  for (Index front = 0; front < p.depth(); front += cached_depth) {
+    for (Index j = 0; j < p.c.columns; j += 2) {
+      for (Index i = 0; i < p.c.rows; i += 2) {
+        // A last row or column with no partner is taken twice.
+        const Real* const rows[] = {&p.a(i, front), &p.a(heddle::min(i + 1, p.c.rows - 1), front)};
+        const Real* const columns[] = {&p.b(front, j), &p.b(front, heddle::min(j + 1, p.c.columns - 1))};
+        cpu::micro_kernels<Real>().add_dots(rows, columns, heddle::min(cached_depth, p.depth() - front),
+                                            sums[j / 2][i / 2]);
+      }
+    }
+  }
+  for (Index j = 0; j < p.c.columns; ++j)
+    for (Index i = 0; i < p.c.rows; ++i) update(p.c(i, j), p.alpha, sums[j / 2][i / 2][j % 2 * 2 + i % 2], p.beta);
+}
+
 template <class A>
-void multiply(const host::AnyQueue& queue, const Product<A>& p, Index slices, Index slice_stride) {
+Index workers_for(const host::AnyQueue& queue, const Product<A>& p) {
   constexpr double products_per_thread = 1 << 16;
   const double products =
       static_cast<double>(p.c.size()) * static_cast<double>(p.depth()) * sizeof(p.alpha) / sizeof(double);
-  const auto workers =
-      static_cast<Index>(heddle::clamp<double>(products / products_per_thread, 1, queue.thread_count()));
+  return static_cast<Index>(heddle::clamp<double>(products / products_per_thread, 1, queue.thread_count()));
+}
+
+template <class A>
+void multiply(const host::AnyQueue& queue, const Product<A>& p, Index slices, Index slice_stride) {
+  const Index workers = workers_for(queue, p);
+  const auto slice_of = [&](Product<A> part, Index slice) {
+    const auto [front, back] = share_of(p.depth(), slice, slices);
+    part.a = part.a.some_columns(front, back - front);
+    part.b = part.b.some_rows(front, back - front);
+    part.c.data += slice * slice_stride;
+    return part;
+  };
+  if constexpr (std::is_floating_point_v<A>)
+    if (is_few_dots(p))
+      return parallel_for(label, RangePolicy<host::AnyQueue>(workers == 1 ? host::AnyQueue() : queue, 0, slices),
+                          [&](Index slice) { multiply_as_dots(slice_of(p, slice)); });
   Cut rows{p.c.rows, cpu::BlockedProduct<A>::tile_rows()};
   Cut columns{p.c.columns, cpu::MicroKernels<real_of<A>>::columns};
   if (slices < 8 * workers) cut_into(workers / std::gcd(workers, slices), rows, columns);
 
   const cpu::BlockedProduct<A> blocked(rows.longest(), columns.longest(), p.depth());
   const Workspace<host::AnyQueue, real_of<A>> workspace(queue, workers * blocked.workspace_size());
-  parallel_for("heddle::blas::gemm", RangePolicy<host::AnyQueue>(queue, 0, workers), [&](Index worker) {
+  parallel_for(label, RangePolicy<host::AnyQueue>(queue, 0, workers), [&](Index worker) {
     const Interval tasks = share_of(slices * rows.parts * columns.parts, worker, workers);
     for (Index task = tasks.begin; task < tasks.end; ++task) {
       const auto [top, bottom] = rows.part(task % rows.parts);
       const auto [left, right] = columns.part(task / rows.parts % columns.parts);
       if (top == bottom || left == right) continue;
-      const Index slice = task / rows.parts / columns.parts;
-      const auto [front, back] = share_of(p.depth(), slice, slices);
-      auto c = p.c.block(top, left, bottom - top, right - left);
-      c.data += slice * slice_stride;
-      blocked.run({p.alpha, p.a.block(top, front, c.rows, back - front),
-                   p.b.block(front, left, back - front, c.columns), p.beta, c},
+      const Product<A> part{p.alpha, p.a.some_rows(top, bottom - top), p.b.some_columns(left, right - left), p.beta,
+                            p.c.block(top, left, bottom - top, right - left)};
+      blocked.run(slice_of(part, task / rows.parts / columns.parts),
                   workspace.data() + worker * blocked.workspace_size());
     }
   });
@@ -72,9 +111,15 @@ void multiply(const host::AnyQueue& queue, const Product<A>& p, Index slices, In
 
 template <class Queue, class A>
 void tuned_gemm(const Queue& queue, const Product<A>& product) {
-  const bool is_small = product.c.size() <= 128 * 128;
-  const Index slices = ceil_div(product.depth(), is_small ? 4096 : 65536);
-  in_slices(queue, product.c.runs_down() ? product : product.transposed(), slices,
+  const Product<A> turned = product.c.runs_down() ? product : product.transposed();
+  if constexpr (std::is_floating_point_v<A>) {
+    if (cpu::is_small(turned) && !is_few_dots(turned) && workers_for(queue, turned) == 1) {
+      const heddle::detail::Operation operation(heddle::detail::Activity::loop, label, queue);
+      return cpu::multiply_small(cpu::micro_kernels<A>(), turned);
+    }
+  }
+  const Index slices = ceil_div(product.depth(), product.c.size() <= 128 * 128 ? 4096 : 65536);
+  in_slices(queue, turned, slices,
             [&](const Product<A>& p, Index slice_stride) { multiply(queue, p, slices, slice_stride); });
 }
 

@@ -1,85 +1,143 @@
 // Each kernel is written once, on the compilers' generic vectors, and inlined into a function of each instruction set.
 #include "micro_kernels.hpp"
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
+
+#include "instruction_sets.hpp"
 
 namespace heddle::blas::detail::cpu {
 namespace {
 
-struct Portable {
-  static constexpr int vector_bytes = 16;
-  static constexpr int vectors = 2;
-  static constexpr Index block_bytes = 192 << 10;
-
-  template <class Kernel, class... Arguments>
-  static void compiled(Arguments... arguments) {
-    Kernel::run(arguments...);
-  }
-};
-
-#ifdef __x86_64__
-struct Avx2 {
-  static constexpr int vector_bytes = 32;
-  static constexpr int vectors = 2;
-  static constexpr Index block_bytes = 192 << 10;
-
-  template <class Kernel, class... Arguments>
-  [[gnu::target("avx2,fma")]] static void compiled(Arguments... arguments) {
-    Kernel::run(arguments...);
-  }
-};
-
-struct Avx512 {
-  static constexpr int vector_bytes = 64;
-  static constexpr int vectors = 4;
-  static constexpr Index block_bytes = 512 << 10;
-
-  template <class Kernel, class... Arguments>
-  [[gnu::target("avx512f,fma")]] static void compiled(Arguments... arguments) {
-    Kernel::run(arguments...);
-  }
-};
-#endif
-
-template <class Real, int Bytes>
-struct Simd {
-  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attributes from an alias.
-  typedef Real Vector __attribute__((vector_size(Bytes), aligned(sizeof(Real)), may_alias));
-};
-
-template <class Real, int VectorBytes, int Vectors, int Columns>
+template <class Isa, class Real, int Vectors, int Columns, bool IsRagged>
 struct Multiply {
-  using Vector = typename Simd<Real, VectorBytes>::Vector;
+  using Vector = typename Simd<Real, Isa::vector_bytes>::Vector;
+  using Part = typename Isa::template Part<Real>;
+  static constexpr int lanes = Isa::vector_bytes / sizeof(Real);
 
-  [[gnu::always_inline]] static void run(const MicroTile<Real>& tile) {
-    Vector sums[Columns][Vectors] = {};
-    Real* const c = tile.c;
-    const Index c_stride = tile.c_column_stride;
+  [[gnu::always_inline]] static void run(const MicroTile<Real>& given) {
+    const MicroTile<Real> tile = given;
+    const Part last(tile.last_lanes);
+    for (Index n = 0; n < tile.count; ++n)
+      multiply(tile, last, tile.a + n * tile.a_step, tile.b + n * tile.b_step, tile.c + n * tile.c_step);
+  }
+
+  [[gnu::always_inline]] static void load(const Part& last, const Real* column, int v, Vector& to) {
+    if (IsRagged && v == Vectors - 1)
+      last.load(column + v * lanes, to);
+    else
+      to = reinterpret_cast<const Vector*>(column)[v];
+  }
+
+  [[gnu::always_inline]] static void multiply(const MicroTile<Real>& tile, const Part& last, const Real* a,
+                                              const Real* b, Real* c) {
+    if constexpr (!IsRagged) {
 #pragma GCC unroll 8
-    for (int j = 0; j < Columns; ++j)
-      for (int byte = 0; byte <= Vectors * VectorBytes; byte += 64)
-        __builtin_prefetch(c + j * c_stride + heddle::min(byte, Vectors * VectorBytes - 1) / sizeof(Real), 1);
-
-    const auto* a = reinterpret_cast<const Vector*>(tile.a);
-    const Real* b = tile.b;
-#pragma GCC unroll 4
-    for (Index k = 0; k < tile.depth; ++k, a += Vectors, b += tile.b_row_stride) {
+      for (int j = 0; j < Columns; ++j)
+        for (int byte = 0; byte <= Vectors * Isa::vector_bytes; byte += 64)
+          __builtin_prefetch(
+              c + j * tile.c_column_stride + heddle::min(byte, Vectors * Isa::vector_bytes - 1) / sizeof(Real), 1);
+    }
+    Vector sums[Columns][Vectors] = {};
+    const auto add_step = [&]() __attribute__((always_inline)) {
+      Vector column[Vectors];
+#pragma GCC unroll 8
+      for (int v = 0; v < Vectors; ++v) load(last, a, v, column[v]);
 #pragma GCC unroll 8
       for (int j = 0; j < Columns; ++j) {
 #pragma GCC unroll 8
-        for (int v = 0; v < Vectors; ++v) sums[j][v] += a[v] * b[j * tile.b_column_stride];
+        for (int v = 0; v < Vectors; ++v) sums[j][v] += column[v] * b[j * tile.b_column_stride];
       }
+      a += tile.a_column_stride;
+      b += tile.b_row_stride;
+    };
+    if constexpr (IsRagged) {
+#pragma GCC unroll 1
+      for (Index k = 0; k < tile.depth; ++k) add_step();
+    } else {
+#pragma GCC unroll 4
+      for (Index k = 0; k < tile.depth; ++k) add_step();
     }
 
-    const Real alpha = tile.alpha;
-    const Real beta = tile.beta;
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) {
-      auto* const column = reinterpret_cast<Vector*>(c + j * c_stride);
+      Real* const column = c + j * tile.c_column_stride;
 #pragma GCC unroll 8
-      for (int v = 0; v < Vectors; ++v)
-        column[v] = beta == 0 ? alpha * sums[j][v] : alpha * sums[j][v] + beta * column[v];
+      for (int v = 0; v < Vectors; ++v) {
+        Vector result = tile.alpha * sums[j][v];
+        if (tile.beta != 0) {
+          Vector before;
+          load(last, column, v, before);
+          result += tile.beta * before;
+        }
+        if (IsRagged && v == Vectors - 1)
+          last.store(column + v * lanes, result);
+        else
+          reinterpret_cast<Vector*>(column)[v] = result;
+      }
+    }
+  }
+};
+
+/// The sums have 64 bytes of lanes on any instruction set, as that decides the order of the additions.
+template <class Isa, class Real>
+struct AddDots {
+  using Vector = typename Simd<Real, Isa::vector_bytes>::Vector;
+  static constexpr int lanes = 64 / sizeof(Real), vectors = 64 / Isa::vector_bytes;
+
+  [[gnu::always_inline]] static void run(const Real* const* rows, const Real* const* columns, Index depth, Real* sums) {
+    Vector parts[4][vectors] = {};
+    Index k = 0;
+    for (; k + lanes <= depth; k += lanes) {
+#pragma GCC unroll 16
+      for (int n = 0; n < 4 * vectors; ++n)
+        parts[n % 4][n / 4] += reinterpret_cast<const Vector*>(rows[n % 2] + k)[n / 4] *
+                               reinterpret_cast<const Vector*>(columns[n % 4 / 2] + k)[n / 4];
+    }
+#pragma GCC unroll 4
+    for (int n = 0; n < 4; ++n) {
+      Real each[lanes];
+      std::memcpy(each, parts[n], sizeof each);
+      heddle::detail::halve<lanes / 2>(heddle::detail::Plus<Real>(), each);
+      for (Index rest = k; rest < depth; ++rest) each[0] += rows[n % 2][rest] * columns[n / 2][rest];
+      sums[n] += each[0];
+    }
+  }
+};
+
+/// Writes rows of any strides as columns. Where the rows are contiguous, squares of four are turned in registers.
+template <class Real>
+struct PackPanel {
+  using Four = typename Simd<Real, 4 * sizeof(Real)>::Vector;
+
+  [[gnu::always_inline]] static void run(const Matrix<const Real>& given, Real* __restrict to, Index pitch) {
+    const auto [data, rows, depth, row_stride, column_stride, is_conjugated] = given;
+    if (column_stride != 1 || rows < 4 || depth < 4) {
+      for (Index i = 0; i < rows; ++i)
+        for (Index k = 0; k < depth; ++k) to[k * pitch + i] = data[i * row_stride + k * column_stride];
+      return;
+    }
+    // A last square that would be ragged overlaps the one before.
+    for (Index next_row = 0; next_row < rows; next_row += 4) {
+      const Index top = heddle::min(next_row, rows - 4);
+      for (Index next = 0; next < depth; next += 4) {
+        const Index k = heddle::min(next, depth - 4);
+        turn(data + top * row_stride + k, row_stride, to + k * pitch + top, pitch);
+      }
+    }
+  }
+
+  [[gnu::always_inline]] static void turn(const Real* from, Index from_pitch, Real* to, Index to_pitch) {
+    Four rows[4], pairs[4];
+    for (int i = 0; i < 4; ++i) rows[i] = *reinterpret_cast<const Four*>(from + i * from_pitch);
+    for (int i = 0; i < 4; i += 2) {
+      pairs[i] = __builtin_shufflevector(rows[i], rows[i + 1], 0, 4, 2, 6);
+      pairs[i + 1] = __builtin_shufflevector(rows[i], rows[i + 1], 1, 5, 3, 7);
+    }
+    for (int k = 0; k < 2; ++k) {
+      *reinterpret_cast<Four*>(to + k * to_pitch) = __builtin_shufflevector(pairs[k], pairs[k + 2], 0, 1, 4, 5);
+      *reinterpret_cast<Four*>(to + (k + 2) * to_pitch) = __builtin_shufflevector(pairs[k], pairs[k + 2], 2, 3, 6, 7);
     }
   }
 };
@@ -89,39 +147,36 @@ template <class Real, int Width>
 struct Pack {
   [[gnu::always_inline]] static void run(const Matrix<const Real>& given, Real* __restrict to) {
     const auto [data, rows, depth, row_stride, column_stride, is_conjugated] = given;
-    if (row_stride == 1) {
-      // A few columns at a time, so that both sides move whole cache lines.
-      constexpr Index together = 8;
-      for (Index first = 0; first < depth; first += together)
-        for (Index top = 0; top < rows; top += Width)
-          for (Index k = first; k < heddle::min(first + together, depth); ++k)
-            std::memcpy(to + top * depth + k * Width, data + top + k * column_stride, Width * sizeof(Real));
+    if (row_stride != 1) {
+      for (Index top = 0; top < rows; top += Width)
+        PackPanel<Real>::run(given.some_rows(top, Width), to + top * depth, Width);
       return;
     }
-    constexpr int together = Width % 8 == 0 ? 8 : Width;
-    for (Index top = 0; top < rows; top += together) {
-      Real* const panel = to + top / Width * Width * depth + top % Width;
-      for (Index k = 0; k < depth; ++k) {
-#pragma GCC unroll 8
-        for (int i = 0; i < together; ++i) panel[k * Width + i] = data[(top + i) * row_stride + k * column_stride];
-      }
-    }
+    // A few columns at a time, so that both sides move whole cache lines.
+    constexpr Index together = 8;
+    for (Index first = 0; first < depth; first += together)
+      for (Index top = 0; top < rows; top += Width)
+        for (Index k = first; k < heddle::min(first + together, depth); ++k)
+          std::memcpy(to + top * depth + k * Width, data + top + k * column_stride, Width * sizeof(Real));
   }
 };
 
 template <class Isa, class Real>
 constexpr MicroKernels<Real> table_for() {
   using Table = MicroKernels<Real>;
-  constexpr int lanes = Isa::vector_bytes / sizeof(Real);
-  Table table{lanes,
+  constexpr unsigned lanes = Isa::vector_bytes / sizeof(Real);
+  Table table{std::countr_zero(lanes),
               Isa::vectors,
               Isa::block_bytes,
+              &Isa::template compiled<Multiply<Isa, Real, Isa::vectors, Table::columns, false>>,
               {},
               &Isa::template compiled<Pack<Real, Isa::vectors * lanes>>,
-              &Isa::template compiled<Pack<Real, Table::columns>>};
+              &Isa::template compiled<Pack<Real, Table::columns>>,
+              &Isa::template compiled<PackPanel<Real>>,
+              &Isa::template compiled<AddDots<Isa, Real>>};
   [&]<int... K>(std::integer_sequence<int, K...>) {
     ((table.multiply[K / Table::columns][K % Table::columns] =
-          &Isa::template compiled<Multiply<Real, Isa::vector_bytes, K / Table::columns + 1, K % Table::columns + 1>>),
+          &Isa::template compiled<Multiply<Isa, Real, K / Table::columns + 1, K % Table::columns + 1, true>>),
      ...);
   }(std::make_integer_sequence<int, Isa::vectors * Table::columns>());
   return table;

@@ -4,6 +4,29 @@
 #include "blocked_product.hpp"
 
 namespace heddle::blas::extensions {
+namespace {
+
+/// Takes each tile through several problems in one call, as a small one costs less than a call does.
+template <class T>
+void multiply_in_step(detail::cpu::MicroTile<T> tile, const operands::Matrix<T>& c, Index count) {
+  const auto& kernels = detail::cpu::micro_kernels<T>();
+  const Index panels = operands::ceil_div(c.columns, kernels.columns), width = operands::ceil_div(c.columns, panels);
+  const Index together = heddle::clamp<Index>(1024 / c.size(), 1, 8);
+  const auto [a, b] = std::pair(tile.a, tile.b);
+  for (Index n = 0; n < count; n += together) {
+    tile.count = heddle::min(together, count - n);
+    for (Index left = 0; left < c.columns; left += width) {
+      for (Index top = 0; top < c.rows; top += kernels.rows()) {
+        tile.a = a + n * tile.a_step + top;
+        tile.b = b + n * tile.b_step + left * tile.b_column_stride;
+        tile.c = &c(top, left) + n * tile.c_step;
+        kernels.run(tile, heddle::min<Index>(kernels.rows(), c.rows - top), heddle::min(width, c.columns - left));
+      }
+    }
+  }
+}
+
+}  // namespace
 
 template <class T>
 void strided_gemm(std::string_view label, const host::AnyQueue& queue, Index count, T alpha, const Strided<const T>& a,
@@ -18,8 +41,24 @@ void strided_gemm(std::string_view label, const host::AnyQueue& queue, Index cou
   const Workspace<host::AnyQueue, operands::real_of<T>> workspace(queue, workers * blocked.workspace_size());
   parallel_for(label, RangePolicy<host::AnyQueue>(queue, 0, workers), [&](Index worker) {
     const auto [first, stop] = heddle::detail::share_of(count, worker, workers);
-    for (Index n = first; n < stop; ++n)
-      blocked.run({alpha, left[n], right[n], beta, result[n]}, workspace.data() + worker * blocked.workspace_size());
+    if constexpr (std::is_floating_point_v<T>) {
+      if (const detail::Product<T> p{alpha, left[first], right[first], beta, result[first]};
+          detail::cpu::is_small(p) && p.a.has(operands::Unit::down))
+        return multiply_in_step<T>(
+            {p.depth(), p.a.data, p.a.column_stride, p.b.data, p.b.row_stride, p.b.column_stride, alpha, beta, p.c.data,
+             p.c.column_stride, 0, 1, left.stride, right.stride, result.stride},
+            p.c, stop - first);
+    }
+    for (Index n = first; n < stop; ++n) {
+      const detail::Product<T> p{alpha, left[n], right[n], beta, result[n]};
+      if constexpr (std::is_floating_point_v<T>) {
+        if (detail::cpu::is_small(p)) {
+          detail::cpu::multiply_small(detail::cpu::micro_kernels<T>(), p);
+          continue;
+        }
+      }
+      blocked.run(p, workspace.data() + worker * blocked.workspace_size());
+    }
   });
 }
 

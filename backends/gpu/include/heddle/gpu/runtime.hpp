@@ -11,6 +11,8 @@ enum class Memory { device, pinned, shared, coherent };
 
 struct Properties {
   std::string name;
+  /// The vendor's major and minor numbers as two digits: 90 for a compute capability of 9.0.
+  int architecture;
   int processors;
   int threads_per_processor;
   int wave_width;

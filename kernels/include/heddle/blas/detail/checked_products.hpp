@@ -33,7 +33,7 @@ template <class Queue, class A, class B, class C>
 void checked_symm(const Require& require, bool is_hermitian, const Queue& queue, Side side, Triangle triangle,
                   const coefficient_of<C>& alpha, const A& a, const B& b, const coefficient_of<C>& beta, const C& c) {
   HEDDLE_RECORDABLE(queue, detail::checked_symm(require, is_hermitian, queue, side, triangle, alpha, a, b, beta, c));
-  using P = Product<element_of<A>, element_of<B>, element_of<C>>;
+  using P = SymmetricProduct<element_of<A>, element_of<B>, element_of<C>>;
   const Lowered square(queue, "A", a);
   const Lowered other(queue, detail::role<B>("B", "x"), b);
   const Lowered result(queue, detail::role<C>("C", "y"), c);
@@ -44,12 +44,13 @@ void checked_symm(const Require& require, bool is_hermitian, const Queue& queue,
   require.apart(result, other);
   // On the right, it is the transposed problem on the left.
   if (side == Side::left)
-    detail::symm(detail::lower(queue), P{alpha, square.input(), other.input(), beta, result.output()}, triangle,
-                 is_hermitian);
+    detail::symm(detail::lower(queue),
+                 P{{alpha, square.input(), other.input(), beta, result.output()}, triangle, is_hermitian});
   else
     detail::symm(detail::lower(queue),
-                 P{alpha, square.input().transposed(), other.input().transposed(), beta, result.output().transposed()},
-                 opposite(triangle), is_hermitian);
+                 P{{alpha, square.input().transposed(), other.input().transposed(), beta, result.output().transposed()},
+                   opposite(triangle),
+                   is_hermitian});
   result.write_back();
 }
 
@@ -64,6 +65,24 @@ void checked_syrk(const Require& require, bool is_hermitian, const Queue& queue,
   require.apart(result, factor);
   detail::syrk(detail::lower(queue), RankUpdate<element_of<A>, element_of<C>>{triangle, is_hermitian, alpha,
                                                                               factor.input(), beta, result.output()});
+  result.write_back();
+}
+
+template <class Queue, class A, class B, class C>
+void checked_syr2k(const Require& require, bool is_hermitian, const Queue& queue, Triangle triangle,
+                   const coefficient_of<C>& alpha, const A& a, const B& b, const coefficient_of<C>& beta, const C& c) {
+  HEDDLE_RECORDABLE(queue, detail::checked_syr2k(require, is_hermitian, queue, triangle, alpha, a, b, beta, c));
+  const Lowered first(queue, "A", a);
+  const Lowered second(queue, "B", b);
+  const Lowered result(queue, "C", c);
+  require.square(result);
+  require.same_shape(first, second);
+  require.fit(first, result, first.rows == result.rows);
+  require.apart(result, first);
+  require.apart(result, second);
+  detail::syr2k(detail::lower(queue),
+                TwofoldUpdate<element_of<A>, element_of<B>, element_of<C>>{
+                    {triangle, is_hermitian, alpha, first.input(), beta, result.output()}, second.input()});
   result.write_back();
 }
 
@@ -85,21 +104,29 @@ void checked_triangular(const Require& require, bool solves, const Queue& queue,
   result.write_back();
 }
 
-/// Updates only the band of `a`.
+/// What a rank-one or rank-two update does with its two vectors.
+struct OuterForm {
+  bool conjugates;
+  Band band = {};  // Of `a`, which is left alone beyond it.
+  bool is_twofold = false;
+};
+
 template <class Queue, class X, class Y, class A>
-void checked_rank_one(const Require& require, bool conjugates, const Queue& queue, Band band,
-                      const coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
-  HEDDLE_RECORDABLE(queue, detail::checked_rank_one(require, conjugates, queue, band, alpha, x, y, a));
+void checked_outer_product(const Require& require, const OuterForm& form, const Queue& queue,
+                           const coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
+  HEDDLE_RECORDABLE(queue, detail::checked_outer_product(require, form, queue, alpha, x, y, a));
   const Lowered column(queue, "x", x);
-  const Lowered row(queue, band.is_whole() ? "y" : "x", y);
+  const Lowered row(queue, form.band.is_whole() || form.is_twofold ? "y" : "x", y);
   const Lowered result(queue, "A", a);
   require.fit(column, result, column.rows == result.rows);
   require.fit(row, result, row.rows == result.columns);
+  if (!form.band.is_whole()) require.square(result);
   require.apart(result, column);
   require.apart(result, row);
-  detail::rank_one(detail::lower(queue), RankOne<element_of<X>, element_of<Y>, element_of<A>>{
-                                             alpha, column.input(), row.input().transposed().conjugated(conjugates),
-                                             result.output(), band, conjugates && !band.is_whole()});
+  detail::add_outer_product(detail::lower(queue),
+                            OuterProduct<element_of<X>, element_of<Y>, element_of<A>>{
+                                alpha, column.input(), row.input().transposed().conjugated(form.conjugates),
+                                result.output(), form.band, form.conjugates && !form.band.is_whole(), form.is_twofold});
   result.write_back();
 }
 

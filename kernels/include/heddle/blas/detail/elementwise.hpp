@@ -1,6 +1,6 @@
 // The kernels that treat each element on its own.
 #pragma once
-#include <heddle/blas/detail/problems.hpp>
+#include <heddle/blas/detail/tuned.hpp>
 #include <heddle/parallel/for.hpp>
 
 namespace heddle::blas::detail {
@@ -12,17 +12,44 @@ struct Plainly {
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Index row, Index column) const { step.plainly(row, column); }
 };
 
-/// Calls `step(row, column)` for each element of `output`, in the order of its memory. A step may have a form with no
-/// branches, `plainly`, which a CPU can vectorise, for when it `is_plain`.
+/// A CPU's thread takes the band's part of a column from each end, so that a triangle is shared evenly.
+template <class Step>
+struct ColumnsOfBand {
+  Step step;
+  Index rows;
+  Index columns;
+
+  void operator()(Index pair) const {
+    for (Index column = pair; column < columns - pair; column += heddle::max<Index>(columns - 1 - 2 * pair, 1)) {
+      const Index top = heddle::max<Index>(column - step.band.highest, 0);
+      const Index bottom = heddle::min(column - step.band.lowest + 1, rows);
+      if (top >= bottom) continue;
+      // The diagonal, which may have to be real, is at one end.
+      step(top, column);
+      if (step.is_plain())
+        for (Index row = top + 1; row < bottom - 1; ++row) step.plainly(row, column);
+      else
+        for (Index row = top + 1; row < bottom - 1; ++row) step(row, column);
+      if (bottom - 1 != top) step(bottom - 1, column);
+    }
+  }
+};
+
+/// Calls `step(row, column)` for each element of `output`, in the order of its memory. A step may have a `band`, beyond
+/// which it does nothing, and then also a form with no branches, `plainly`, which a CPU can vectorise if it `is_plain`.
 template <class Queue, class Step, class T>
-void for_each_element(std::string_view label, const Queue& queue, const Matrix<T>& output, const Step& given) {
+void for_each_element(std::string_view label, const Queue& whole_queue, const Matrix<T>& output, const Step& given) {
   const bool down = output.runs_down();
   const Step step = down ? given : given.transposed();
-  const MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>> box(
-      detail::sized_for(queue, output.size()), {0, 0},
-      {down ? output.rows : output.columns, down ? output.columns : output.rows});
-  if constexpr (runs_on_host<Queue> && !Complex<T> && requires { step.is_plain(); })
+  const Index rows = down ? output.rows : output.columns, columns = down ? output.columns : output.rows;
+  const Queue queue = detail::sized_for(whole_queue, output.size());
+  const MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>> box(queue, {0, 0}, {rows, columns});
+  if constexpr (runs_on_host<Queue> && requires { step.band; }) {
+    if (!step.band.is_whole())
+      return heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, ceil_div(columns, 2)),
+                                  ColumnsOfBand<Step>{step, rows, columns});
     if (step.is_plain()) return heddle::parallel_for(label, box, Plainly<Step>{step});
+  }
   heddle::parallel_for(label, box, step);
 }
 
@@ -55,7 +82,7 @@ struct Axpby {
     y(row, column) = static_cast<Y>(b == T() ? from_x : a == T() ? from_y : from_y + from_x);
   }
 
-  bool is_plain() const { return band.is_whole() && y.has(Unit::down) && x.data != nullptr && x.has(Unit::down); }
+  bool is_plain() const { return !Complex<Y> && y.has(Unit::down) && x.data != nullptr && x.has(Unit::down); }
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FORCEINLINE_FUNCTION void plainly(Index row, Index column) const {
     const T a = alpha(row, column);
@@ -122,37 +149,40 @@ void scale(const Queue& queue, const widened<Y>& beta, const Matrix<Y>& y) {
   detail::axpby(queue, Axpby<Y>{{}, {}, {beta}, y});
 }
 
-/// a += alpha * x * y, for a column x and a row y.
+/// Each of x and y is repeated, by a stride of zero, to fill the shape of a.
 template <class X, class Y, class T>
-struct RankOne {
-  widened<T> alpha;
-  Matrix<const X> x;
-  Matrix<const Y> y;
-  Matrix<T> a;
-  Band band = {};
-  bool has_real_diagonal = false;
+struct AddOuterProduct : OuterProduct<X, Y, T> {
+  using Base = OuterProduct<X, Y, T>;
+  using Base::alpha, Base::x, Base::y, Base::a, Base::band, Base::is_hermitian, Base::is_twofold;
 
-  RankOne transposed() const {
-    return {alpha, x.transposed(), y.transposed(), a.transposed(), band.transposed(), has_real_diagonal};
+  AddOuterProduct transposed() const {
+    return {{alpha, x.transposed(), y.transposed(), a.transposed(), band.transposed(), is_hermitian, is_twofold}};
+  }
+
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FORCEINLINE_FUNCTION auto term(Index i, Index j) const {
+    const auto own = alpha * x.read(i, j) * y.read(i, j);
+    return is_twofold ? own + detail::conjugate_if(is_hermitian, alpha * x.read(j, i) * y.read(j, i)) : own;
   }
 
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FUNCTION void operator()(Index row, Index column) const {
     if (!band.holds(row, column)) return;
-    const T sum = a(row, column) + alpha * x.read(row, column) * y.read(row, column);
-    a(row, column) = detail::real_part_if(has_real_diagonal && row == column, sum);
+    const T sum = a(row, column) + term(row, column);
+    a(row, column) = detail::real_part_if(is_hermitian && row == column, sum);
   }
 
-  bool is_plain() const { return band.is_whole() && a.has(Unit::down); }
+  bool is_plain() const { return a.has(Unit::down); }
   HEDDLE_CALLS_USER_CODE
   HEDDLE_FORCEINLINE_FUNCTION void plainly(Index row, Index column) const {
-    a.data[row + column * a.column_stride] += alpha * x.read(row, column) * y.read(row, column);
+    a.data[row + column * a.column_stride] += term(row, column);
   }
 };
 
 template <class Queue, class X, class Y, class T>
-void rank_one(const Queue& queue, RankOne<X, Y, T> step) {
-  if (step.alpha == widened<T>()) return;
+void add_outer_product(const Queue& queue, const OuterProduct<X, Y, T>& product) {
+  if (product.alpha == widened<T>() || product.a.size() == 0 || detail::goes_to_vendor<X, Y, T>(queue, product)) return;
+  AddOuterProduct<X, Y, T> step{product};
   step.x.column_stride = 0;
   step.y.row_stride = 0;
   detail::for_each_element("heddle::blas::ger", queue, step.a, step);

@@ -20,13 +20,14 @@
   linkage template void find_largest(const Queue&, Matrix<const T>, Destination<Largest<T>>);  \
   linkage template void iamax(const Queue&, Matrix<const T>, Index, Index*);
 
-#define HEDDLE_BLAS_LEVELS_2_AND_3(linkage, Queue, T)                          \
-  HEDDLE_BLAS_ROW_SUMS(linkage, Queue, T)                                      \
-  linkage template void rank_one(const Queue&, RankOne<T, T, T>);              \
-  linkage template void gemv(const Queue&, const Product<T>&, Band);           \
-  linkage template void gemm(const Queue&, const Product<T>&);                 \
-  linkage template void symm(const Queue&, const Product<T>&, Triangle, bool); \
-  linkage template void syrk(const Queue&, const RankUpdate<T>&);              \
+#define HEDDLE_BLAS_LEVELS_2_AND_3(linkage, Queue, T)                            \
+  HEDDLE_BLAS_ROW_SUMS(linkage, Queue, T)                                        \
+  linkage template void add_outer_product(const Queue&, const OuterProduct<T>&); \
+  linkage template void gemv(const Queue&, const Product<T>&, Band);             \
+  linkage template void gemm(const Queue&, const Product<T>&);                   \
+  linkage template void symm(const Queue&, const SymmetricProduct<T>&);          \
+  linkage template void syrk(const Queue&, const RankUpdate<T>&);                \
+  linkage template void syr2k(const Queue&, const TwofoldUpdate<T>&);            \
   linkage template void apply_triangle(const Queue&, const Triangular<T>&);
 
 #define HEDDLE_BLAS_FOR_EACH_TYPE(ROUTINES, ...) \

@@ -28,8 +28,9 @@ void gemv(const Queue& queue, const Product<A, X, Y>& p, Band band) {
   static_assert(!std::is_integral_v<Y> || std::is_integral_v<product_of<A, X>>,
                 "An output of integers would drop the fraction of each term: give this product an output of reals.");
   if (p.alpha == Y() || p.depth() == 0) return detail::scale(queue, p.beta, p.c);
-  if constexpr (HasVendor<Queue> && Tuned<Queue, A, X, Y> && !Narrow<A>)
-    if (band.is_whole() && detail::try_vendor(queue, p)) return;
+  if (band.is_whole() ? detail::goes_to_vendor<A, X, Y>(queue, p)
+                      : detail::goes_to_vendor<A, X, Y>(queue, BandedProduct<A, X, Y>{p, band}))
+    return;
   detail::sum_rows("heddle::blas::gemv", queue, TimesVector<A, X, Y>{p.a, p.b}, p.a.rows, p.depth(),
                    SumsInto<Y>{p.c, p.alpha, p.beta}, band);
 }
@@ -56,8 +57,7 @@ void gemm(const Queue& queue, const Product<A, B, T>& p) {
 template <class Queue, class A, class B, Narrow C>
 void narrow_gemm(const Queue& queue, float alpha, Matrix<const A> a, Matrix<const B> b, float beta, Matrix<C> c) {
   const Workspace<Queue, float> sums(queue, c.size());
-  const auto wide = c.runs_down() ? Matrix<float>::packed(sums.data(), c.rows, c.columns)
-                                  : Matrix<float>::packed(sums.data(), c.columns, c.rows).transposed();
+  const Matrix<float> wide = c.packed_alike(sums.data());
   detail::gemm(queue, Product<A, B, float>{alpha, a, b, 0, wide});
   detail::axpby(queue, Axpby<float, C>{{1}, wide.input(), {beta}, c});
 }

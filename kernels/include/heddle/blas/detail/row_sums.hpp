@@ -215,6 +215,8 @@ struct TableShape {
 
 RowSumPlan plan_row_sums_on_cpu(const TableShape& table, Index most_block_rows);
 RowSumPlan plan_row_sums_on_gpu(const TableShape& table);
+/// One slab, as each row has only `width` terms.
+RowSumPlan plan_banded_row_sums(const TableShape& table, Index width, bool on_cpu, Index most_block_rows);
 
 template <class Queue, class Term, class Y>
 void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term, Index rows, Index columns,
@@ -222,11 +224,14 @@ void sum_rows(std::string_view label, const Queue& whole_queue, const Term& term
   using T = widened<Y>;
   if (rows == 0) return;
   constexpr bool on_cpu = runs_on_host<Queue>;
-  const Queue queue = detail::sized_for(whole_queue, rows * columns);
+  const Index width = heddle::min(columns, band.highest - band.lowest + 1);
+  const Queue queue = detail::sized_for(whole_queue, rows * width);
   const TableShape table{rows, columns, term.runs_down(),
                          !Rare<Term> && term.has(term.runs_down() ? Unit::down : Unit::along)};
-  const RowSumPlan plan =
-      on_cpu ? detail::plan_row_sums_on_cpu(table, ThreadPerBlock<Term, Y>::most_rows) : plan_row_sums_on_gpu(table);
+  constexpr Index block_rows = ThreadPerBlock<Term, Y>::most_rows;
+  const RowSumPlan plan = band.is_narrow() ? detail::plan_banded_row_sums(table, width, on_cpu, block_rows)
+                          : on_cpu         ? detail::plan_row_sums_on_cpu(table, block_rows)
+                                           : detail::plan_row_sums_on_gpu(table);
 
   const Workspace<Queue, T> slab_sums(queue, plan.slabs == 1 ? 0 : plan.slabs * rows);
   const auto run = [&]<class Out>(const SumsInto<Out>& out) {

@@ -1,7 +1,6 @@
 // Products with, and updates of, a symmetric or Hermitian matrix of which one triangle is stored.
 #pragma once
 #include <heddle/blas/detail/products.hpp>
-#include <heddle/operands/tuning.hpp>
 
 namespace heddle::blas::detail {
 
@@ -19,15 +18,18 @@ struct TimesDiagonal {
 
 /// A vector meets the stored triangle twice. For a matrix, panels of whole rows are written out and go to gemm.
 template <class Queue, class A, class B, class T>
-void symm(const Queue& queue, const Product<A, B, T>& p, Triangle triangle, bool is_hermitian) {
+void symm(const Queue& queue, const SymmetricProduct<A, B, T>& p) {
   const Index order = p.a.rows;
+  const Triangle triangle = p.triangle;
+  const bool is_hermitian = p.is_hermitian;
   if (p.c.size() == 0 || p.alpha == T()) return detail::scale(queue, p.beta, p.c);
+  if (detail::goes_to_vendor<A, B, T>(queue, p)) return;
   const Matrix<const A> mirrored = p.a.transposed().conjugated(is_hermitian);
-  const Band beyond = Band::strictly(opposite(triangle));
+  const Band beyond = Band::strictly(opposite(triangle), p.reach);
   if (p.c.columns == 1) {
     heddle::parallel_for("heddle::blas::symv", RangePolicy<Queue>(detail::sized_for(queue, order), 0, order),
                          TimesDiagonal<A, B, T>{{p.alpha, p.a.diagonal(), p.b, p.beta, p.c}, is_hermitian});
-    detail::gemv(queue, Product<A, B, T>{p.alpha, p.a, p.b, T(1), p.c}, Band::strictly(triangle));
+    detail::gemv(queue, Product<A, B, T>{p.alpha, p.a, p.b, T(1), p.c}, Band::strictly(triangle, p.reach));
     return detail::gemv(queue, Product<A, B, T>{p.alpha, mirrored, p.b, T(1), p.c}, beyond);
   }
   constexpr Index panel_elements = Index{1} << (runs_on_host<Queue> ? 21 : 24);
@@ -44,33 +46,72 @@ void symm(const Queue& queue, const Product<A, B, T>& p, Triangle triangle, bool
   }
 }
 
-/// Halves the triangle into two triangles and a rectangle. A small triangle is computed whole, and half of it kept.
-template <class Queue, class A, class T>
-void syrk(const Queue& queue, const RankUpdate<A, T>& update) {
-  const auto& [triangle, is_hermitian, alpha, a, beta, c] = update;
-  const Index order = c.rows;
-  const bool has_terms = !(alpha == T()) && a.columns != 0;
-  if (order == 0 || (!has_terms && beta == T(1))) return;
-  if (!has_terms) return detail::axpby(queue, Axpby<T>{{}, {}, {beta}, c, Band::of(triangle), is_hermitian});
-  if constexpr (HasVendor<Queue> && Tuned<Queue, A, T, T>)
-    if (detail::try_vendor(queue, update)) return;
+template <class T>
+struct MakeReal {
+  Matrix<T> x;
 
-  const Matrix<const A> mirrored = a.transposed().conjugated(is_hermitian);
-  if (order <= (runs_on_host<Queue> ? 96 : gpu_tuning.gemm.whole_syrk)) {
+  HEDDLE_FUNCTION void operator()(Index i) const { x(i) = detail::real_part(x(i)); }
+};
+
+/// One triangle of a product. A GPU's gemm can leave out the rest. Otherwise the triangle is halved into two triangles
+/// and a rectangle, until one is small enough to compute whole.
+template <class Queue, class A, class B, class T>
+void triangle_of_product(const Queue& queue, const Product<A, B, T>& p, Triangle triangle, bool is_hermitian) {
+  const Index order = p.c.rows;
+  if constexpr (Tuned<Queue, A, B, T> && !Narrow<A> && !runs_on_host<Queue>) {
+    const auto make_diagonal_real = [&] {
+      if constexpr (Complex<T>)
+        if (is_hermitian)
+          heddle::parallel_for("heddle::blas::herk", RangePolicy<Queue>(queue, 0, order), MakeReal<T>{p.c.diagonal()});
+    };
+    if (!(p.beta == T())) make_diagonal_real();
+    detail::tuned_gemm(queue, p, Bands{.c = Band::of(triangle)});
+    make_diagonal_real();
+  } else if (order <= (runs_on_host<Queue> ? 48 : 1024)) {
     const Workspace<Queue, T> storage(queue, order * order);
-    const auto whole = Matrix<T>::packed(storage.data(), order, order);
-    detail::gemm(queue, Product<A, A, T>{alpha, a, mirrored, T(), whole});
-    return detail::axpby(queue, Axpby<T>{{T(1)}, whole.input(), {beta}, c, Band::of(triangle), is_hermitian});
+    const Matrix<T> whole = p.c.packed_alike(storage.data());
+    detail::gemm(queue, Product<A, B, T>{p.alpha, p.a, p.b, T(), whole});
+    detail::axpby(queue, Axpby<T>{{T(1)}, whole.input(), {p.beta}, p.c, Band::of(triangle), is_hermitian});
+  } else {
+    const Index half = ceil_div(order / 2, 16) * 16;
+    const heddle::detail::Interval parts[] = {{0, half}, {half, order}};
+    const auto block = [&](int row, int column) {
+      const auto [top, bottom] = parts[row];
+      const auto [left, right] = parts[column];
+      return Product<A, B, T>{p.alpha, p.a.some_rows(top, bottom - top), p.b.some_columns(left, right - left), p.beta,
+                              p.c.block(top, left, bottom - top, right - left)};
+    };
+    for (const int k : {0, 1}) detail::triangle_of_product(queue, block(k, k), triangle, is_hermitian);
+    detail::gemm(queue, triangle == Triangle::lower ? block(1, 0) : block(0, 1));
   }
-  const Index half = ceil_div(order / 2, 16) * 16;
-  const heddle::detail::Interval parts[] = {{0, half}, {half, order}};
-  for (const auto& [first, stop] : parts)
-    detail::syrk(queue, RankUpdate<A, T>{triangle, is_hermitian, alpha, a.some_rows(first, stop - first), beta,
-                                         c.block(first, first, stop - first, stop - first)});
-  const auto [top, bottom] = parts[triangle == Triangle::lower ? 1 : 0];
-  const auto [left, right] = parts[triangle == Triangle::lower ? 0 : 1];
-  detail::gemm(queue, Product<A, A, T>{alpha, a.some_rows(top, bottom - top), mirrored.some_columns(left, right - left),
-                                       beta, c.block(top, left, bottom - top, right - left)});
+}
+
+/// Does an update that has no terms to add, and returns whether this was one.
+template <class Queue, class A, class T>
+bool only_scales(const Queue& queue, const RankUpdate<A, T>& u) {
+  if (u.c.rows != 0 && !(u.alpha == T()) && u.a.columns != 0) return false;
+  if (!(u.beta == T(1))) detail::axpby(queue, Axpby<T>{{}, {}, {u.beta}, u.c, Band::of(u.triangle), u.is_hermitian});
+  return true;
+}
+
+template <class Queue, class A, class T>
+void syrk(const Queue& queue, const RankUpdate<A, T>& u) {
+  if (detail::only_scales(queue, u) || detail::goes_to_vendor<A, A, T>(queue, u)) return;
+  detail::triangle_of_product(queue,
+                              Product<A, A, T>{u.alpha, u.a, u.a.transposed().conjugated(u.is_hermitian), u.beta, u.c},
+                              u.triangle, u.is_hermitian);
+}
+
+template <class Queue, class A, class B, class T>
+void syr2k(const Queue& queue, const TwofoldUpdate<A, B, T>& u) {
+  if (detail::only_scales(queue, u) || detail::goes_to_vendor<A, B, T>(queue, u)) return;
+  detail::triangle_of_product(queue,
+                              Product<A, B, T>{u.alpha, u.a, u.b.transposed().conjugated(u.is_hermitian), u.beta, u.c},
+                              u.triangle, u.is_hermitian);
+  detail::triangle_of_product(queue,
+                              Product<B, A, T>{detail::conjugate_if(u.is_hermitian, u.alpha), u.b,
+                                               u.a.transposed().conjugated(u.is_hermitian), T(1), u.c},
+                              u.triangle, u.is_hermitian);
 }
 
 }  // namespace heddle::blas::detail

@@ -1,6 +1,7 @@
 // Products and solves with a triangular matrix, in place. They halve it until it is small, so that gemm does the work.
 #pragma once
 #include <heddle/blas/detail/products.hpp>
+#include <heddle/blas/detail/substitution.hpp>
 
 namespace heddle::blas::detail {
 
@@ -43,62 +44,104 @@ struct TriangleByThread {
   }
 };
 
-/// A small lower triangle on a GPU: a team takes a column, and each of its threads a row.
+/// A solve for one column on a CPU, where the triangle is small or banded. It goes by rows, which keeps the sum in a
+/// register, and takes the latest unknown last, as that is the one to wait for.
 template <class A, class T>
-struct TriangleByTeam {
+struct SubstituteByRows {
+  Triangular<A, T> t;
+
+  void operator()(Index /*only*/) const {
+    T latest{};
+    for (Index i = 0; i < t.a.rows; ++i) {
+      T sums[2] = {T(t.alpha * t.b(i)), T()};
+      Index k = heddle::max<Index>(i - t.reach, 0);
+      for (; k + 2 < i; k += 2)
+        for (const int chain : {0, 1}) sums[chain] -= t.a.read(i, k + chain) * t.b(k + chain);
+      if (k + 1 < i) sums[1] -= t.a.read(i, k) * t.b(k), ++k;
+      sums[0] += sums[1];
+      if (k < i) sums[0] -= t.a.read(i, k) * latest;
+      t.b(i) = latest = t.diagonal == Diagonal::unit ? sums[0] : T(sums[0] / t.a.read(i, i));
+    }
+  }
+};
+
+/// A product with a small lower triangle on a GPU: a team takes a column, and each of its threads a row.
+template <class A, class T>
+struct MultiplyColumn {
   Triangular<A, T> t;
 
   HEDDLE_CALLS_USER_CODE
   template <class Team>
   HEDDLE_FUNCTION void operator()(const Team& team) const {
-    constexpr int together = 8;
     const int row = team.team_rank();
-    const bool is_unit = t.diagonal == Diagonal::unit;
-    const A diagonal = is_unit ? A(1) : t.a.read(row, row);
-    T mine = t.alpha * t.b(row, team.league_rank());
-    T sum{};
-    for (int first = 0; first < team.team_size(); first += together) {
-      // Loaded ahead, as each step must wait for the one before.
-      A factors[together];
-      for (int k = 0; k < together; ++k) factors[k] = first + k < row ? t.a.read(row, first + k) : A();
-      for (int k = 0; k < together; ++k) {
-        if (first + k >= team.team_size()) break;
-        if (t.solves && first + k == row) mine = is_unit ? mine - sum : (mine - sum) / diagonal;
-        T theirs = mine;
-        team.team_broadcast(theirs, first + k);
-        if (first + k < row) sum += factors[k] * theirs;
-      }
-    }
-    t.b(row, team.league_rank()) = t.solves ? mine : sum + (is_unit ? mine : diagonal * mine);
+    const Matrix<T> x = t.b.block(0, team.league_rank(), t.a.rows, 1);
+    T sum = t.diagonal == Diagonal::unit ? x(row) : T(t.a.read(row, row) * x(row));
+    for (int k = static_cast<int>(heddle::max<Index>(row - t.reach, 0)); k < row; ++k) sum += t.a.read(row, k) * x(k);
+    team.team_barrier();
+    x(row) = t.alpha * sum;
   }
 };
 
 template <class Queue, class A, class T>
-void apply_small_triangle(const Queue& queue, Triangular<A, T> t) {
+Index largest_leaf(const Triangular<A, T>& t) {
+  return !runs_on_host<Queue> && t.solves ? SolveColumns<A, T>::most_rows : small_triangle;
+}
+
+template <class Queue, class A, class T>
+void apply_small_triangle(const Queue& queue, const Triangular<A, T>& t) {
   const std::string_view label = t.solves ? "heddle::blas::trsm" : "heddle::blas::trmm";
-  if (t.triangle == Triangle::upper) {
-    // Read from its last corner, an upper triangle is a lower one.
-    t.a = t.a.upside_down().transposed().upside_down().transposed();
-    t.b = t.b.upside_down();
-  }
   if constexpr (runs_on_host<Queue>) {
     // Any narrower, and g++ unrolls the loops along a row instead of vectorising them.
     constexpr int group = 32;
-    if (t.b.columns == 1) return TriangleByThread<A, T, 1>{t}(0);
+    if (t.b.columns == 1 && t.solves)
+      return heddle::parallel_for("heddle::blas::trsv", RangePolicy<Queue>(detail::sized_for(queue, 1), 0, 1),
+                                  SubstituteByRows<A, T>{t.as_lower()});
+    if (t.b.columns == 1) return TriangleByThread<A, T, 1>{t.as_lower()}(0);
     heddle::parallel_for(
         label, RangePolicy<Queue>(detail::sized_for(queue, 4 * t.b.size()), 0, operands::ceil_div(t.b.columns, group)),
-        TriangleByThread<A, T, group>{t});
+        TriangleByThread<A, T, group>{t.as_lower()});
+  } else if (t.solves) {
+    t.b.columns == 1 ? detail::solve_vector(queue, t) : detail::solve_columns(queue, t);
   } else {
     heddle::parallel_for(label, TeamPolicy<Queue, IndexType<Index>>(queue, t.b.columns, t.a.rows),
-                         TriangleByTeam<A, T>{t});
+                         MultiplyColumn<A, T>{t.as_lower()});
   }
+}
+
+/// Writes a triangle out as a square, with its zeros and ones.
+template <class T>
+struct SpellOutTriangle {
+  Matrix<const T> from;
+  Matrix<T> to;
+  Band stored;
+  bool is_unit;
+
+  SpellOutTriangle transposed() const { return {from.transposed(), to.transposed(), stored.transposed(), is_unit}; }
+
+  HEDDLE_FUNCTION void operator()(Index row, Index column) const {
+    to(row, column) = is_unit && row == column ? T(1) : stored.holds(row, column) ? from.read(row, column) : T();
+  }
+};
+
+/// From copies of both factors, this is one gemm, which on a GPU passes over the zeros.
+template <class Queue, class T>
+void multiply_from_copies(const Queue& queue, const Triangular<T>& t) {
+  const Workspace<Queue, T> a_storage(queue, t.a.size()), b_storage(queue, t.b.size());
+  const Matrix<T> a = t.a.packed_alike(a_storage.data()), b = t.b.packed_alike(b_storage.data());
+  detail::for_each_element("heddle::blas::trmm", queue, a,
+                           SpellOutTriangle<T>{t.a, a, Band::of(t.triangle), t.diagonal == Diagonal::unit});
+  detail::assign(queue, b, t.b.input());
+  detail::tuned_gemm(queue, Product<T>{t.alpha, a.input(), b.input(), T(), t.b}, Bands{.a = Band::of(t.triangle)});
 }
 
 template <class Queue, class A, class T>
 void halve_triangle(const Queue& queue, const Triangular<A, T>& t) {
   const Index order = t.a.rows;
-  if (order <= small_triangle) return detail::apply_small_triangle(queue, t);
-  const Index half = ceil_div(order / 2, small_triangle) * small_triangle;
+  const Index leaf = detail::largest_leaf<Queue>(t);
+  if (order <= leaf) return detail::apply_small_triangle(queue, t);
+  if constexpr (Tuned<Queue, A, T, T> && !Narrow<A> && !runs_on_host<Queue>)
+    if (!t.solves && order <= 8192) return detail::multiply_from_copies(queue, t);
+  const Index half = ceil_div(order / 2, leaf) * leaf;
   // The rows of the `first` part depend on no others, and those of the `second` on both.
   const bool is_lower = t.triangle == Triangle::lower;
   const Index first = is_lower ? 0 : order - half;
@@ -126,18 +169,19 @@ void halve_triangle(const Queue& queue, const Triangular<A, T>& t) {
 template <class Queue, class A, class T>
 void apply_triangle(const Queue& queue, const Triangular<A, T>& t) {
   if (t.b.size() == 0 || t.alpha == T()) return detail::scale(queue, T(), t.b);
-  if (!t.solves && t.b.columns == 1 && t.a.rows > small_triangle) {
-    // From a copy of the vector, this is one gemv.
-    const Workspace<Queue, T> storage(queue, t.b.rows);
-    const auto x = Matrix<T>::packed(storage.data(), t.b.rows);
-    detail::assign(queue, x, t.b.input());
-    const bool is_unit = t.diagonal == Diagonal::unit;
-    return detail::gemv(queue, Product<A, T, T>{t.alpha, t.a, x.input(), is_unit ? t.alpha : T(), t.b},
-                        is_unit ? Band::strictly(t.triangle) : Band::of(t.triangle));
-  }
-  if constexpr (HasVendor<Queue> && Tuned<Queue, A, T, T>)
-    if (detail::try_vendor(queue, t)) return;
-  detail::halve_triangle(queue, t);
+  if (detail::goes_to_vendor<A, T, T>(queue, t)) return;
+  const bool is_banded = t.reach != Band::far;
+  if (t.b.columns == 1 && t.solves && (is_banded || !runs_on_host<Queue>))
+    return detail::apply_small_triangle(queue, t);
+  if (t.b.columns > 1 || t.solves || (t.a.rows <= small_triangle && !(is_banded && runs_on_host<Queue>)))
+    return detail::halve_triangle(queue, t);
+  // From a copy of the vector, this is one gemv.
+  const Workspace<Queue, T> storage(queue, t.b.rows);
+  const auto x = Matrix<T>::packed(storage.data(), t.b.rows);
+  detail::assign(queue, x, t.b.input());
+  const bool is_unit = t.diagonal == Diagonal::unit;
+  detail::gemv(queue, Product<A, T, T>{t.alpha, t.a, x.input(), is_unit ? t.alpha : T(), t.b},
+               is_unit ? Band::strictly(t.triangle, t.reach) : Band::of(t.triangle, t.reach));
 }
 
 }  // namespace heddle::blas::detail

@@ -1,0 +1,135 @@
+// Each call from start to finish: it factors, by Heddle's kernels or by the vendor's, judges the pivots, and solves.
+#pragma once
+#include "cholesky.hpp"
+#include "judge.hpp"
+#include "lu.hpp"
+#include "qr.hpp"
+#include "vendor.hpp"
+
+namespace heddle::lapack::detail {
+
+/// Of a column that depends on those before it, this many roundings of its sum may be left in R.
+inline constexpr int roundings_in_qr = 8;
+
+template <class Queue, class T>
+void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* pivots) {
+  const Index steps = heddle::min(a.rows, a.columns);
+  if (steps == 0) return;
+  const Workspace<Queue, Index> finding(queue, 1);
+  const bool is_vendors = Vendor<Queue, T>::lu(queue, a, pivots, finding.data());
+  if (!is_vendors) factor_lu(queue, a, pivots);
+  const Matrix<const T> square = a.block(0, 0, steps, steps).input();
+  judge_pivots(caller, queue,
+               JudgePivots<T>{{},
+                              square,
+                              square,
+                              Fault::singular,
+                              4 * epsilon_v<real_of<T>>,
+                              nullptr,
+                              is_vendors ? finding.data() : nullptr});
+  judge_overhang(caller, queue, a.input());
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::lu_solve(Caller caller, const Queue& queue, Matrix<const T> factors, const int* pivots,
+                                 Matrix<T> b, bool is_adjoint) {
+  judge_diagonal(caller, queue, JudgeDiagonal<T>{{}, factors, pivots, Fault::singular});
+  solve_with_lu(queue, factors, pivots, b, is_adjoint);
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::solve(Caller caller, const Queue& queue, Matrix<const T> a, Matrix<T> b) {
+  const Copy<Queue, T> factors(queue, a, !runs_on_host<Queue> || a.runs_down());
+  const Workspace<Queue, int> pivots(queue, a.rows);
+  try {
+    lu(caller, queue, factors.matrix, pivots.data());
+  } catch (const Error&) {
+    // A large row's rounding error may have been chosen over a small row's true element.
+    factors.copy(queue, factors.matrix, a);
+    balance_rows(queue, a, factors.matrix);
+    lu(caller, queue, factors.matrix, pivots.data());
+    balance_rows(queue, a, b);
+  }
+  solve_with_lu(queue, factors.matrix.input(), pivots.data(), b, false);
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::cholesky(Caller caller, const Queue& queue, Matrix<T> a) {
+  if (a.rows == 0) return;
+  const Workspace<Queue, int> failed_step(queue, 1);
+  const Workspace<Queue, Index> finding(queue, 1);
+  const bool is_vendors = Vendor<Queue, T>::cholesky(queue, a, failed_step.data(), finding.data());
+  if (!is_vendors) factor_cholesky(queue, a);
+  judge_pivots(caller, queue,
+               JudgePivots<T>{{},
+                              a.input(),
+                              a.input().transposed(),
+                              Fault::indefinite,
+                              2 * epsilon_v<real_of<T>>,
+                              is_vendors ? failed_step.data() : nullptr,
+                              is_vendors ? finding.data() : nullptr});
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::cholesky_solve(Caller caller, const Queue& queue, Matrix<const T> factor, Matrix<T> b) {
+  judge_diagonal(caller, queue, JudgeDiagonal<T>{{}, factor, nullptr, Fault::indefinite});
+  divide(queue, Triangle::lower, Diagonal::stored, factor, b);
+  divide(queue, Triangle::upper, Diagonal::stored, adjoint(factor), b);
+}
+
+template <class Queue, class T>
+void reflect_columns(const Queue& queue, Matrix<T> a, Matrix<T> tau) {
+  if (tau.rows != 0 && !Vendor<Queue, T>::qr(queue, a, tau)) factor_qr(queue, a, tau);
+}
+
+/// A NaN or an infinity anywhere in a column reaches R.
+template <class Queue, class T>
+void judge_r(Caller caller, const Queue& queue, Matrix<const T> factors, Fault fault) {
+  const Index steps = heddle::min(factors.rows, factors.columns);
+  if (steps == 0) return;
+  judge_pivots(
+      caller, queue,
+      JudgePivots<T>{{}, {}, factors.block(0, 0, steps, steps), fault, roundings_in_qr * epsilon_v<real_of<T>>});
+  judge_overhang(caller, queue, factors.some_rows(0, steps));
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::qr(Caller caller, const Queue& queue, Matrix<T> a, Matrix<T> tau) {
+  reflect_columns(queue, a, tau);
+  judge_r(caller, queue, a.input(), Fault::not_finite);
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::apply_q(const Queue& queue, Matrix<const T> factors, Matrix<const T> tau, Matrix<T> b,
+                                bool is_adjoint) {
+  reflect_all(queue, factors, tau, b, is_adjoint);
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::qr_solve(Caller caller, const Queue& queue, Matrix<const T> factors, Matrix<const T> tau,
+                                 Matrix<T> b) {
+  judge_r(caller, queue, factors, Fault::rank_deficient);
+  reflect_all(queue, factors, tau, b, true);
+  divide(queue, Triangle::upper, Diagonal::stored, factors.some_rows(0, tau.rows), b.some_rows(0, tau.rows));
+}
+
+/// A wide matrix is R^H * Q^H, where Q * R is its adjoint.
+template <class Queue, class T>
+void Kernels<Queue, T>::least_squares(Caller caller, const Queue& queue, Matrix<const T> a, Matrix<T> b) {
+  const bool is_wide = a.rows < a.columns;
+  const Copy<Queue, T> copy(queue, is_wide ? adjoint(a) : a, true);
+  const Matrix<const T> factors = copy.matrix.input();
+  const Index steps = factors.columns;
+  const Workspace<Queue, T> storage(queue, steps);
+  const auto tau = Matrix<T>::packed(storage.data(), steps);
+  reflect_columns(queue, copy.matrix, tau);
+  if (!is_wide) return qr_solve(caller, queue, factors, tau.input(), b);
+  judge_r(caller, queue, factors, Fault::rank_deficient);
+  divide(queue, Triangle::lower, Diagonal::stored, adjoint(factors.some_rows(0, steps)), b.some_rows(0, steps));
+  axpby(queue, Axpby<T>{{}, {}, {}, b.some_rows(steps, b.rows - steps)});
+  reflect_all(queue, factors, tau.input(), b, false);
+}
+
+}  // namespace heddle::lapack::detail
+
+#define HEDDLE_LAPACK_KERNELS(Queue, T) template struct Kernels<Queue, T>;

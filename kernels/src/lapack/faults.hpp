@@ -1,0 +1,18 @@
+// What can be wrong with a pivot, and the errors that say so.
+#pragma once
+#include <heddle/lapack/kernels.hpp>
+
+namespace heddle::lapack::detail {
+
+enum class Fault { not_finite, singular, indefinite, rank_deficient, bad_exchange };
+
+/// A fault and its step in one number, the least of which is the earliest.
+struct Finding {
+  static constexpr Index kinds = 8;
+
+  HEDDLE_FUNCTION static Index of(Index step, Fault fault) { return step * kinds + static_cast<Index>(fault); }
+  /// Does nothing with the identity of a minimum.
+  static void report(Caller caller, Index finding);
+};
+
+}  // namespace heddle::lapack::detail
