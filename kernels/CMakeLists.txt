@@ -77,33 +77,4 @@ if(HEDDLE_MPI)
   add_subdirectory(src/mpi)
 endif()
 
-add_library(heddle_kokkos_kernels INTERFACE)
-function(heddle_stand_in_for_kokkos_kernels)
-  if(NOT TARGET Kokkos::kokkoskernels)
-    add_library(Kokkos::kokkoskernels ALIAS heddle_kokkos_kernels)
-  endif()
-endfunction()
-if(HEDDLE_AS_KOKKOS AND NOT PROJECT_IS_TOP_LEVEL)
-  # The parent may yet add the real Kokkos Kernels.
-  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL heddle_stand_in_for_kokkos_kernels)
-else()
-  heddle_stand_in_for_kokkos_kernels()
-endif()
-set_target_properties(heddle_kokkos_kernels PROPERTIES EXPORT_NAME kokkoskernels)
-target_link_libraries(heddle_kokkos_kernels INTERFACE heddle_kernels kokkos)
-# These headers have a folder of their own, so that Kokkos::kokkos never shadows the real ones.
-target_include_directories(heddle_kokkos_kernels INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kokkos/include/kokkos-kernels>"
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>" "$<INSTALL_INTERFACE:${heddle_kokkos_includes}/kokkos-kernels>")
-# Each of these headers is a part of KokkosBlas.hpp.
-foreach(name 1_axpby 1_dot 1_fill 1_iamax 1_nrm1 1_nrm2 1_nrm2_squared 1_rot 1_rotg 1_scal 1_swap 2_gemv 2_ger 2_syr
-             3_gemm 3_trmm 3_trsm)
-  file(CONFIGURE OUTPUT include/KokkosBlas${name}.hpp CONTENT "#include <KokkosBlas.hpp>\n")
-endforeach()
-file(CONFIGURE OUTPUT include/KokkosSparse_spmv.hpp CONTENT "#include <KokkosSparse_CrsMatrix.hpp>\n")
-install(DIRECTORY kokkos/include/ DESTINATION ${heddle_kokkos_includes})
-install(DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/include/" DESTINATION ${heddle_kokkos_includes}/kokkos-kernels)
-if(HEDDLE_INSTALL_KERNELS)
-  install(TARGETS heddle_kokkos_kernels EXPORT KokkosKernelsTargets)
-  heddle_install_kokkos_package(KokkosKernels kokkos/KokkosKernelsConfig.cmake)
-endif()
+add_subdirectory(kokkos)

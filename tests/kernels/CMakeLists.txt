@@ -1,6 +1,6 @@
 heddle_add_suite(blas heddle::DefaultExecutionSpace blas_matrices.cpp blas_operands.cpp blas_vectors.cpp lapack.cpp)
-heddle_add_suite(kernels heddle::DefaultExecutionSpace algorithms.cpp batched.cpp devices.cpp graphs.cpp matrix_market.cpp
-                 sparse.cpp)
+heddle_add_suite(kernels heddle::DefaultExecutionSpace algorithms.cpp batched.cpp devices.cpp graphs.cpp kokkos_kernels.cpp
+                 matrix_market.cpp sparse.cpp)
 foreach(suite blas kernels)
   target_link_libraries(${suite} PRIVATE Kokkos::kokkoskernels)
   # These take far longer to optimise than to run.
