@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Puts HIP 6.4, its clang and rocPRIM in one folder, laid out as ROCm is. Nothing is installed on the system.
+# Puts HIP 6.4, its clang, rocPRIM and rocBLAS's headers in one folder, laid out as ROCm is. Nothing is installed on the system.
 # Usage: .ci/make-rocm6-root.sh FOLDER
 set -euo pipefail
 root=$1
@@ -14,7 +14,7 @@ echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror sid
 options=(-o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$apt/lists"
          -o "Dir::Cache=$apt" -o APT::Sandbox::User=root)
 apt-get "${options[@]}" update -qq
-(cd "$apt" && apt-get "${options[@]}" download libamdhip64-dev librocprim-dev)
+(cd "$apt" && apt-get "${options[@]}" download libamdhip64-dev librocprim-dev librocblas-dev)
 for package in "$apt"/*.deb; do dpkg -x "$package" "$apt/files"; done
-cp -r "$apt"/files/usr/include/{hip,rocprim} "$root/include"
+cp -r "$apt"/files/usr/include/{hip,rocprim,rocblas} "$root/include"
 cp -r "$apt/files/usr/share/hip" "$root/share"

@@ -195,5 +195,25 @@ TEST(KokkosKernels, OneThreadSolvesWithPivots) {
   EXPECT_TRUE(adjoint.holds(x, tolerance));
 }
 
+struct WholeSolve {
+  Strided a;
+  StridedVector x, y;
+  Checks checks;
+
+  HEDDLE_FUNCTION void operator()(const Team& team) const {
+    checks.expect(kb::TeamVectorGesv<Team, kb::Gesv::StaticPivoting>::invoke(team, a, x, y) == 0);
+  }
+};
+
+TEST(KokkosKernels, ATeamSolvesWithPivots) {
+  Cases<Z> cases(4);
+  const Table a = cases.table(7, 7), x = cases.table(7);
+  const Placed<Z> pa(cases, a), px(cases, x.poisoned()), py(cases, a * x);
+  const WholeSolve kernel{pa.matrix(), px.vector(), py.vector(), {}};
+  parallel_for(Teams<>(1, 3, 4), kernel);
+  EXPECT_TRUE(kernel.checks.all_held());
+  EXPECT_TRUE(px.holds(x, tolerance));
+}
+
 }  // namespace
 }  // namespace heddle::test

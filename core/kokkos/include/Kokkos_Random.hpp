@@ -5,6 +5,11 @@
 
 namespace heddle {
 
+namespace Impl {
+/// Programs seed their pools with this, on the host.
+inline std::uint64_t clock_tic() { return static_cast<std::uint64_t>(1e9 * Timer::now()); }
+}  // namespace Impl
+
 #define HEDDLE_KOKKOS_RANDOM(Name)                                                                                \
   template <class Space>                                                                                          \
   struct Name##_Pool;                                                                                             \
