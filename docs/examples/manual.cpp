@@ -2,6 +2,7 @@
 #include <heddle/algorithms.hpp>
 #include <heddle/batched.hpp>
 #include <heddle/heddle.hpp>
+#include <heddle/lapack.hpp>
 #include <heddle/matrix_market.hpp>
 #include <heddle/random.hpp>
 #include <heddle/simd.hpp>
@@ -13,6 +14,7 @@
 namespace algorithms = heddle::algorithms;
 namespace batched = heddle::batched;
 namespace blas = heddle::blas;
+namespace lapack = heddle::lapack;
 namespace solvers = heddle::solvers;
 using Vector = heddle::View<double*>;
 using Matrix = heddle::View<double**>;
@@ -193,6 +195,23 @@ void dense(const heddle::DefaultExecutionSpace& queue) {
   expect(total_of(y) == 2 * n * n - 4 * n);
 }
 
+void dense_solves() {
+  const Matrix a("a", 2, 2), design("design", n, 2), diagonals("diagonals", 3, n);
+  const Vector b("b", 2), values("values", n), x("x", n), y("y", n);
+  heddle::parallel_for(a, HEDDLE_LAMBDA(int i, int j) { a(i, j) = i == j ? 1 : 3; });
+  heddle::parallel_for(design, HEDDLE_LAMBDA(int i, int j) { design(i, j) = j == 0 ? 1 : i; });
+  heddle::parallel_for(values, HEDDLE_LAMBDA(int i) { values(i) = 5 + 2 * i; });
+  heddle::deep_copy(b, 8);
+  lapack::solve(a, b);                    // b now holds x, where a x = b
+  lapack::least_squares(design, values);  // the best fit is in the first rows of values
+  expect(heddle::fabs(total_of(b) - 4) < 1e-12 && heddle::fabs(total_of(values) - 7) < 1e-9);
+
+  heddle::deep_copy(diagonals, 1);
+  heddle::deep_copy(x, 1);
+  blas::gbmv(1.0, blas::banded(diagonals, 1, 1), x, 0.0, y);  // a tridiagonal matrix
+  expect(total_of(y) == 3 * n - 2);
+}
+
 void batches(int cells) {
   const heddle::View<double***, heddle::LayoutRight> a("a", cells, 8, 8);
   const heddle::View<double**, heddle::LayoutRight> b("b", cells, 8);
@@ -258,6 +277,7 @@ int main(int argc, char** argv) try {
   vectors(x, Vector("y", n));
   compaction(heddle::View<Particle*>("particles", n), heddle::View<Particle*>("survivors", n));
   dense({});
+  dense_solves();
   batches(5);
   sparse(argv[1]);
 #ifdef HEDDLE_GPU_NAME

@@ -182,8 +182,8 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
                  Y(T, *trans == 'N' ? *m : *n)))                                                                      \
   TBMV(p, T, tbmv)                                                                                                    \
   TBMV(p, T, tbsv)                                                                                                    \
-  SYR2K(p, T, T, syr2k) TRMV(p, T, trmv) TRMV(p, T, trsv) SYMM(p, T, symm) SYRK(p, T, T, syrk) TRMM(p, T, trmm)       \
-      TRMM(p, T, trsm)
+  SYR2K(p, T, T, syr2k)                                                                                               \
+  TRMV(p, T, trmv) TRMV(p, T, trsv) SYMM(p, T, symm) SYRK(p, T, T, syrk) TRMM(p, T, trmm) TRMM(p, T, trsm)
 
 #define FOR_REAL(p, T)                                                                                       \
   FOR_EVERY_PRECISION(p, T, p, T)                                                                            \
@@ -211,8 +211,8 @@ int order_on(Letter side, Int m, Int n) { return *side == 'L' ? *m : *n; }
   GER(p##geru, T, ger)                                                                                                 \
   SYR2(p##her2, T, her2)                                                                                               \
   SBMV(p##hbmv, T, hbmv)                                                                                               \
-  SYR2K(p, T, Real, her2k) GER(p##gerc, T, gerc) SYMV(p##hemv, T, hemv) SYR(p##her, T, Real, her) SYMM(p, T, hemm)     \
-      SYRK(p, T, Real, herk)
+  SYR2K(p, T, Real, her2k)                                                                                             \
+  GER(p##gerc, T, gerc) SYMV(p##hemv, T, hemv) SYR(p##her, T, Real, her) SYMM(p, T, hemm) SYRK(p, T, Real, herk)
 
 FOR_REAL(s, float)
 FOR_REAL(d, double)
