@@ -143,12 +143,12 @@ Race structured(const std::string& routine, Index n) {
 
 /// Of real numbers, the Hermitian routines are the symmetric ones.
 template <class T>
-void add_structured(const std::string& type) {
+void add_structured(const std::string& family) {
   for (const std::string routine : {"gbmv", "hbmv", "hemv", "hemm", "gerc", "her", "her2", "herk", "her2k", "tbmv",
                                     "tbsv", "trmv", "trsv", "trmm", "trsm"})
     for (const Index n : {16, 64, 256, 1000, on_gpu ? 4096 : 2048})
       if (routine[1] != 'b' || n <= 1000)
-        add_case("blas/" + type + '/' + routine + '/' + std::to_string(n), [=] { return structured<T>(routine, n); });
+        add_case(family + routine + '/' + std::to_string(n), [=] { return structured<T>(routine, n); });
 }
 
 // As a lambda, this crashes nvcc 13.0.
@@ -162,10 +162,10 @@ void add_all() {
   add_squares<complex<double>>("zgemm");
   add_squares<half_t>("half");
   add_squares<bhalf_t>("bhalf");
-  add_structured<float>("s");
-  add_structured<double>("d");
-  add_structured<complex<float>>("c");
-  add_structured<complex<double>>("z");
+  add_structured<float>("blas/s/");
+  add_structured<double>("blas/d/");
+  add_structured<complex<float>>("blas/c/");
+  add_structured<complex<double>>("blas/z/");
   constexpr Index elements = on_gpu ? 1 << 26 : 1 << 23;
   for (Index rows = 4; rows < elements; rows *= 8)
     for (const int form : {0, 1}) add_gemm<double>("gemv", rows, 1, elements / rows, form);

@@ -41,18 +41,17 @@ Race factor(const std::string& routine, int order) {
 }
 
 template <class T>
-void add_orders(const std::string& type) {
+void add_orders(const std::string& family) {
   for (const std::string routine : {"lu", "cholesky", "qr"})
     for (const int order : {16, 64, 256, 500, 1024, 2000, 4096})
-      add_case("lapack/" + type + '/' + routine + '/' + std::to_string(order),
-               [=] { return factor<T>(routine, order); });
+      add_case(family + routine + '/' + std::to_string(order), [=] { return factor<T>(routine, order); });
 }
 
 void add_all() {
-  add_orders<float>("s");
-  add_orders<double>("d");
-  add_orders<complex<float>>("c");
-  add_orders<complex<double>>("z");
+  add_orders<float>("lapack/s/");
+  add_orders<double>("lapack/d/");
+  add_orders<complex<float>>("lapack/c/");
+  add_orders<complex<double>>("lapack/z/");
 }
 const Cases cases(add_all);
 

@@ -5,8 +5,7 @@
 
 #include "dense.hpp"
 
-namespace heddle::test {
-namespace {
+namespace heddle::test::kokkos_kernels {
 
 namespace kb = KokkosBatched;
 using kb::Diag, kb::Mode, kb::Side, kb::Trans, kb::Uplo;
@@ -215,5 +214,4 @@ TEST(KokkosKernels, ATeamSolvesWithPivots) {
   EXPECT_TRUE(px.holds(x, tolerance));
 }
 
-}  // namespace
-}  // namespace heddle::test
+}  // namespace heddle::test::kokkos_kernels

@@ -31,6 +31,8 @@ struct MainLoop {
   static constexpr bool stages_sums = S::rows * S::columns * sizeof(T) <= 32768;
   static constexpr int sum_pitch = S::rows + 1;
   static constexpr int layer_size = sum_pitch * S::columns;
+  /// How many of those sums a thread stores, and how many of them at a time.
+  static constexpr int sums_each = S::rows * S::columns / block_size, together = heddle::min(sums_each, 8);
   static_assert(stages_sums || Wave::layers == 1);
 
   /// A shallow slice needs fewer stages, and so lets more blocks run at once.
@@ -178,9 +180,8 @@ struct MainLoop {
       const int thread = vendor::thread_index();
       const int top = down ? thread % S::rows : thread / S::columns, row_step = down ? 0 : block_size / S::columns;
       const int left = down ? thread / S::rows : thread % S::columns, column_step = down ? block_size / S::rows : 0;
-      constexpr int each = S::rows * S::columns / block_size, together = heddle::min(each, 8);
       HEDDLE_UNROLL(1)
-      for (int first = 0; first < each; first += together) {
+      for (int first = 0; first < sums_each; first += together) {
         T sums[together];
         const auto for_each_sum = [&](const auto& use) {
           HEDDLE_UNROLL(together)
