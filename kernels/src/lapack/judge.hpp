@@ -53,11 +53,10 @@ struct JudgePivots : KeepsEarliest {
       for (int j = first; j < k; ++j) add(j, k, error);
       const Real root = operands::real_part(right(k, k));
       const Real pivot = fault == Fault::indefinite ? root * abs(root) : operands::magnitude(right(k, k));
-      // A library may leave NaN near where it gave up.
-      const bool has_failed = failed_step != nullptr && *failed_step != 0;
-      const bool is_finite = operands::is_finite(error) && operands::is_finite(right(k, k));
-      if (!is_finite && !has_failed) finding = heddle::min(finding, Finding::of(k, Fault::not_finite));
-      if ((has_failed && *failed_step == k + 1) || (is_finite && fault != Fault::not_finite && pivot <= error))
+      // cuSOLVER may leave NaN at a pivot that is not positive, and give up only at the next.
+      if (!operands::is_finite(error) || !operands::is_finite(right(k, k)))
+        finding = heddle::min(finding, Finding::of(k, failed_step != nullptr ? fault : Fault::not_finite));
+      else if ((failed_step != nullptr && *failed_step == k + 1) || (fault != Fault::not_finite && pivot <= error))
         finding = heddle::min(finding, Finding::of(k, fault));
       if (earlier_finding != nullptr) finding = heddle::min(finding, *earlier_finding);
     });
