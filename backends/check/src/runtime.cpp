@@ -97,6 +97,7 @@ Properties read_properties(int /*id*/) {
   const std::size_t cache_bytes = check::streams_lag() ? std::size_t{256} << 20 : 0;
   // Few processors, so that small problems take the paths that large ones take on a real GPU.
   return {.name = "a simulated GPU with waves of " + std::to_string(vendor::wave_width()),
+          .architecture = 0,
           .processors = 4,
           .threads_per_processor = 2048,
           .wave_width = vendor::wave_width(),
