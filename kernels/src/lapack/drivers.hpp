@@ -8,8 +8,8 @@
 
 namespace heddle::lapack::detail {
 
-/// Of a column that depends on those before it, this many roundings of its sum may be left in R.
-inline constexpr int roundings_in_qr = 8;
+/// Of a column that depends on those before it, this many roundings of its sum may be left as its pivot.
+inline constexpr int roundings_in_elimination = 4, roundings_in_qr = 8;
 
 template <class Queue, class T>
 void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* pivots) {
@@ -24,7 +24,7 @@ void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* 
                               square,
                               square,
                               Fault::singular,
-                              4 * epsilon_v<real_of<T>>,
+                              roundings_in_elimination * epsilon_v<real_of<T>>,
                               nullptr,
                               is_vendors ? finding.data() : nullptr});
   judge_overhang(caller, queue, a.input());
@@ -65,7 +65,7 @@ void Kernels<Queue, T>::cholesky(Caller caller, const Queue& queue, Matrix<T> a)
                               a.input(),
                               a.input().transposed(),
                               Fault::indefinite,
-                              2 * epsilon_v<real_of<T>>,
+                              roundings_in_elimination * epsilon_v<real_of<T>>,
                               is_vendors ? failed_step.data() : nullptr,
                               is_vendors ? finding.data() : nullptr});
 }
