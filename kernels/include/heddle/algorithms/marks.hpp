@@ -120,8 +120,8 @@ class Marks {
     for_each_tile(word_bits * sizeof(Word), MarkTile<IsMarked, threads>{tiles(), is_marked});
     heddle::detail::refuse_recording_a_result(label);
     const heddle::detail::Operation operation(heddle::detail::Activity::scan, label, queue_);
-    dispatch::scan(queue_, range_of(tile_count() + 1, grain_of_bytes(sizeof(Index))), AddUpCounts{before_.data()},
-                   heddle::detail::Plus<Index>(), Destination<Index>{&count_, true});
+    dispatch::scan(queue_, heddle::range_of(tile_count() + 1, heddle::grain_of_bytes(sizeof(Index))),
+                   AddUpCounts{before_.data()}, heddle::detail::Plus<Index>(), Destination<Index>{&count_, true});
   }
 
   Index count() const { return count_; }

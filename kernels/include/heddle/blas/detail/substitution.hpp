@@ -100,8 +100,8 @@ struct SolveColumns {
 template <class Queue, class A, class T>
 void solve_columns(const Queue& queue, const Triangular<A, T>& t) {
   using Kernel = SolveColumns<A, T>;
-  TeamPolicy<Queue, IndexType<Index>> teams(queue, ceil_div(t.b.columns, Kernel::columns),
-                                            ceil_div(t.a.rows, Kernel::strip) * Kernel::columns);
+  TeamPolicy<Queue, IndexType<Index>> teams(queue, operands::ceil_div(t.b.columns, Kernel::columns),
+                                            operands::ceil_div(t.a.rows, Kernel::strip) * Kernel::columns);
   heddle::parallel_for("heddle::blas::trsm", teams.set_scratch_size(0, PerTeam(sizeof(typename Kernel::Shared))),
                        Kernel{t.as_lower()});
 }
@@ -212,7 +212,8 @@ struct SolveVector {
 template <class Queue, class A, class T>
 void solve_vector(const Queue& queue, const Triangular<A, T>& t) {
   using Kernel = SolveVector<A, T>;
-  const Index strips = ceil_div(t.a.rows, Kernel::strip), words = strips == 1 ? 0 : t.a.rows * Posted<T>::count + 1;
+  const Index strips = operands::ceil_div(t.a.rows, Kernel::strip),
+              words = strips == 1 ? 0 : t.a.rows * Posted<T>::count + 1;
   const Workspace<Queue, Index> posts(queue, words);  // The count of started teams comes first.
   heddle::detail::zero_bytes(queue, posts.data(), words * sizeof(Index));
   TeamPolicy<Queue, IndexType<Index>> teams(queue, strips, Kernel::threads, Kernel::strip);
