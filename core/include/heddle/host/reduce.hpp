@@ -11,24 +11,40 @@ namespace heddle::host {
 template <class R>
 concept FitsLanes = sizeof(typename R::value_type) <= 256;
 
+/// A struct of more than four members is as likely to be a histogram, and stays whole.
+template <class T, int Width>
+using LanesOf = detail::Lanes<T, Width, 4>;
+
 /// Halves a tile's lanes. The steps that join strips are taken in one sweep, in registers.
-template <class R, class T>
-T join_lanes(const R& reducer, const T* lanes) {
-  T joined[ReductionTree::strip_lanes];
-  for (int lane = 0; lane < ReductionTree::strip_lanes; ++lane)
-    joined[lane] = detail::join_strips(reducer, lanes + lane);
-  detail::halve<ReductionTree::strip_lanes / 2>(reducer, joined);
-  return joined[0];
+template <class R, class Tile, class T = typename R::value_type>
+T join_lanes(const R& reducer, Tile& lanes) {
+  constexpr int width = ReductionTree::strip_lanes;
+  if constexpr (requires { lanes.values; }) {
+    T joined[width];
+    for (int lane = 0; lane < width; ++lane) joined[lane] = detail::join_strips(reducer, lanes.values + lane);
+    detail::halve<width / 2>(reducer, joined);
+    return joined[0];
+  } else {
+    alignas(memory_alignment) LanesOf<T, width> joined;
+    for (int lane = 0; lane < width; ++lane)
+      joined.store(lane, detail::join_strips(reducer, detail::LanePointer<Tile>{lanes, lane}));
+    detail::halve_lanes<width / 2>(reducer, joined);
+    return joined.load(0);
+  }
 }
 
 template <class R, class T>
 T join_tiles(const R& reducer, const T* results, Index tiles) {
   if (tiles == 1) return results[0];
-  T lanes[ReductionTree::lanes];
-  for (T& lane : lanes) lane = detail::identity(reducer);
+  alignas(memory_alignment) alignas(T) LanesOf<T, ReductionTree::lanes> lanes;
+  for (int lane = 0; lane < ReductionTree::lanes; ++lane) lanes.store(lane, detail::identity(reducer));
   for (Index first = 0; first < tiles; first += ReductionTree::lanes) {
-    const Index count = heddle::min<Index>(ReductionTree::lanes, tiles - first);
-    for (Index lane = 0; lane < count; ++lane) reducer.join(lanes[lane], results[first + lane]);
+    const auto count = static_cast<int>(heddle::min<Index>(ReductionTree::lanes, tiles - first));
+    for (int lane = 0; lane < count; ++lane) {
+      decltype(auto) value = lanes.load(lane);
+      reducer.join(value, results[first + lane]);
+      if constexpr (!std::is_reference_v<decltype(value)>) lanes.store(lane, value);
+    }
   }
   return host::join_lanes(reducer, lanes);
 }
@@ -45,7 +61,8 @@ template <class Box, class R, class T = typename R::value_type>
 struct ReduceInLanes {
   using Counter = typename Box::counter_type;
   static constexpr int width = ReductionTree::strip_lanes;
-  using Strip = detail::Lanes<T, width, 4>;  // A struct of more members is as likely to be a histogram.
+  using Strip = LanesOf<T, width>;
+  using Tile = LanesOf<T, ReductionTree::lanes>;
 
   ReductionTree tree;
   Box box;
@@ -60,18 +77,18 @@ struct ReduceInLanes {
     const auto share = detail::share_of(shares_lanes ? tree.count : tree.tiles, worker.rank, worker.count);
     Index left = heddle::min(share.end * unit, tree.count) - share.begin * unit;
     RowWalker<Box> walker(box, share.begin * unit);
-    alignas(memory_alignment) alignas(T) T lanes[ReductionTree::lanes];
+    alignas(memory_alignment) alignas(T) Tile lanes;
     for (T* result = results + share.begin; left > 0;) {
       const Index count = heddle::min(left, tree.tile_size());
       if (tree.depth == 1) {
         fill_lanes(body, walker, count, lanes);
       } else {
         for (int strip = 0; strip < ReductionTree::lanes / width; ++strip)
-          fill_strip(body, walker, heddle::min(count - strip * tree.strip_size(), tree.strip_size()),
-                     lanes + strip * width);
+          fill_strip(body, walker, heddle::min(count - strip * tree.strip_size(), tree.strip_size()), lanes,
+                     strip * width);
       }
       if (shares_lanes)
-        for (Index lane = 0; lane < count; ++lane) *result++ = lanes[lane];
+        for (int lane = 0; lane < count; ++lane) *result++ = lanes.load(lane);
       else
         *result++ = host::join_lanes(reducer, lanes);
       left -= count;
@@ -82,20 +99,20 @@ struct ReduceInLanes {
   /// Gives each of the walker's next `count` points a lane of its own.
   template <class Body>
   [[gnu::always_inline]] void fill_lanes(const Body& body, RowWalker<Box>& walker, Index count,
-                                         T* __restrict lanes) const {
+                                         Tile& __restrict lanes) const {
     // A large struct is updated in place, as copying it just after its members were written would stall.
     constexpr bool in_place = std::is_class_v<T> && std::is_reference_v<decltype(std::declval<Strip&>().load(0))>;
-    for (Index lane = in_place ? 0 : count; lane < ReductionTree::lanes; ++lane)
-      lanes[lane] = detail::identity(reducer);
-    for (Index filled = 0; filled < count;) {
+    for (int lane = in_place ? 0 : static_cast<int>(count); lane < ReductionTree::lanes; ++lane)
+      lanes.store(lane, detail::identity(reducer));
+    for (int filled = 0; filled < count;) {
       const auto in_row = static_cast<int>(walker.in_row(count - filled));
       for (int k = 0; k < in_row; ++k) {
         if constexpr (in_place) {
-          Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), lanes[filled + k]);
+          Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), lanes.load(filled + k));
         } else {
           T value = detail::identity(reducer);
           Box::call_in_row(body, walker.point, static_cast<Counter>(walker.fastest() + k), value);
-          lanes[filled + k] = value;
+          lanes.store(filled + k, value);
         }
       }
       walker.skip(in_row);
@@ -105,8 +122,8 @@ struct ReduceInLanes {
 
   /// Deals the walker's next `left` points to a strip's lanes.
   template <class Body>
-  [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, Index left,
-                                         T* __restrict out) const {
+  [[gnu::always_inline]] void fill_strip(const Body& body, RowWalker<Box>& walker, Index left, Tile& __restrict out,
+                                         int first_lane) const {
     alignas(memory_alignment) alignas(T) Strip strip;
     for (int k = 0; k < width; ++k) strip.store(k, detail::identity(reducer));
     for (int lane = 0; left > 0;) {
@@ -126,7 +143,7 @@ struct ReduceInLanes {
       walker.skip(count);
       left -= count;
     }
-    for (int k = 0; k < width; ++k) out[k] = strip.load(k);
+    for (int k = 0; k < width; ++k) out.store(first_lane + k, strip.load(k));
   }
 };
 
@@ -138,14 +155,18 @@ T reduce(const Queue& queue, const Box& box, const Body& body, const R& reducer)
   const bool is_uneven =
       detail::ceil_div(tree.tiles, threads) * tree.tile_size() * threads > tree.count + tree.count / 4;
   const bool shares_lanes = threads > 1 && tree.depth == 1 && tree.tiles <= 16 && is_uneven;
-  const Values<T> storage(shares_lanes ? tree.tiles * ReductionTree::lanes : tree.tiles);
+  const Values<T> storage(shares_lanes ? tree.count : tree.tiles);
   T* const results = storage.data();
   const ReduceInLanes<Box, R> job{tree, box, reducer, results, shares_lanes};
   queue.fork(shares_lanes ? threads : static_cast<int>(heddle::min<Index>(threads, tree.tiles)), Task::of(job, body));
   if (shares_lanes) {
-    for (Index i = tree.count; i < tree.tiles * ReductionTree::lanes; ++i) results[i] = detail::identity(reducer);
-    for (Index tile = 0; tile < tree.tiles; ++tile)
-      results[tile] = host::join_lanes(reducer, results + tile * ReductionTree::lanes);
+    LanesOf<T, ReductionTree::lanes> lanes;
+    for (Index tile = 0; tile < tree.tiles; ++tile) {
+      const Index first = tile * ReductionTree::lanes;
+      for (int lane = 0; lane < ReductionTree::lanes; ++lane)
+        lanes.store(lane, first + lane < tree.count ? results[first + lane] : detail::identity(reducer));
+      results[tile] = host::join_lanes(reducer, lanes);
+    }
   }
   return host::join_tiles(reducer, results, tree.tiles);
 }

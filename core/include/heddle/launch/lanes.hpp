@@ -64,6 +64,16 @@ struct LanesOf : std::conditional<Splittable<T, MostMembers>, SplitLanes<T, Widt
 template <class T, int Width, std::size_t MostMembers>
 using Lanes = typename LanesOf<T, Width, MostMembers>::type;
 
+/// What a pointer is to plain lanes.
+template <class Values>
+struct LanePointer {
+  Values& lanes;
+  int lane;
+
+  HEDDLE_FORCEINLINE_FUNCTION auto operator*() const { return lanes.load(lane); }
+  HEDDLE_FORCEINLINE_FUNCTION LanePointer operator+(int distance) const { return {lanes, lane + distance}; }
+};
+
 /// Whether a join treats each number of the value by itself, as a sum does. A search for the least does not.
 template <class R>
 concept Memberwise = std::is_arithmetic_v<typename R::value_type> || requires { requires R::is_memberwise; };

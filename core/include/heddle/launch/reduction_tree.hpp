@@ -90,10 +90,10 @@ HEDDLE_FORCEINLINE_FUNCTION void halve(const R& reducer, T* lanes) {
   if constexpr (Half > 1) detail::halve<Half / 2>(reducer, lanes);
 }
 
-/// The first steps of a tile's halving, which join the same lane of every strip. `lane` is that of the first strip.
+/// The first steps of a tile's halving, which join the same lane of every strip. `lane` points to that of the first.
 HEDDLE_CALLS_USER_CODE
-template <int Distance = ReductionTree::strip_lanes, class R, class T>
-HEDDLE_FORCEINLINE_FUNCTION T join_strips(const R& reducer, const T* lane) {
+template <int Distance = ReductionTree::strip_lanes, class R, class Pointer, class T = typename R::value_type>
+HEDDLE_FORCEINLINE_FUNCTION T join_strips(const R& reducer, Pointer lane) {
   if constexpr (Distance == ReductionTree::lanes) {
     return *lane;
   } else {
