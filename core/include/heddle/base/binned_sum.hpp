@@ -19,7 +19,9 @@ class BinnedSum {
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
     if (!(::fabs(term * scale_) < bin_size / 2)) [[unlikely]]
       term = make_room_for(term);
-    split(term, bins_);
+    std::uint64_t pieces[kept] = {};
+    split(term, pieces);
+    take(pieces, 1);
     return *this;
   }
 
@@ -36,9 +38,9 @@ class BinnedSum {
       return;
     }
     if (largest * scale_ >= bin_size / 2) move_up_to(scale_for(largest));
-    std::int64_t sums[kept] = {};
-    for (int k = 0; k < count; ++k) split(terms[k], sums);
-    for (int k = 0; k < kept; ++k) bins_[k] += sums[k];
+    std::uint64_t pieces[kept] = {};
+    for (int k = 0; k < count; ++k) split(terms[k], pieces);
+    take(pieces, count);
   }
 
   /// A term with more digits than a double goes in as several.
@@ -106,18 +108,25 @@ class BinnedSum {
     return number;
   }
 
-  /// Adds the pieces of a term that there is room for.
-  template <class Sum>
-  HEDDLE_FORCEINLINE_FUNCTION void split(double term, Sum (&sums)[kept]) const {
-    double units = term * scale_;
+  /// Adding this rounds a number to a whole number of the bin's units, and leaves that in the low bits.
+  HEDDLE_FORCEINLINE_FUNCTION static double rounder(int bin) {
+    return bin == 0 ? 0x1.8p52 : bin == 1 ? 0x1.8p2 : 0x1.8p-48;
+  }
+
+  /// Adds up the pieces of a term that there is room for, each with its rounder's bits.
+  HEDDLE_FORCEINLINE_FUNCTION void split(double term, std::uint64_t (&pieces)[kept]) const {
+    double rest = term * scale_;
     HEDDLE_UNROLL(kept)
-    for (Sum& sum : sums) {
-      // Adding this rounds to a whole number, and leaves it in the low bits.
-      constexpr double rounder = 0x1.8p52;
-      const double rounded = units + rounder;
-      sum += bits_of(rounded) - bits_of(rounder);
-      units = (units - (rounded - rounder)) * bin_size;
+    for (int k = 0; k < kept; ++k) {
+      const double rounded = rest + rounder(k);
+      pieces[k] += bits_of(rounded);
+      rest -= rounded - rounder(k);
     }
+  }
+
+  HEDDLE_FORCEINLINE_FUNCTION void take(const std::uint64_t (&pieces)[kept], std::uint64_t terms) {
+    HEDDLE_UNROLL(kept)
+    for (int k = 0; k < kept; ++k) bins_[k] += static_cast<std::int64_t>(pieces[k] - terms * bits_of(rounder(k)));
   }
 
   HEDDLE_FORCEINLINE_FUNCTION void move_up_to(double scale) {
