@@ -32,6 +32,27 @@ TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
   EXPECT_EQ(other.use_count(), 1);
 }
 
+TEST(LayoutSurvey, TriesBothTilesOnASquareAndKeepsTheFaster) {
+  const OtherPlane plane("either way", 1000, 1000);
+  const auto width_for = [&](detail::TileTrial& trial) {
+    const Array<Index, 2> begin{}, end{1000, 1000};
+    const detail::LayoutSurvey survey(true, false, 2, begin.data(), end.data());
+    const OtherPlane copy(plane);
+    asm volatile("" : : "r"(&copy) : "memory");
+    Array<Index, 2> tile{};
+    survey.choose_tile(1, trial, tile.data());
+    return tile[0];
+  };
+  detail::TileTrial trial;
+  for (const Index width : {128, 32, 128, 32}) EXPECT_EQ(width_for(trial), width);
+  for (const int faster : {0, 1}) {
+    trial.seconds_per_point[faster] = 1;
+    trial.seconds_per_point[1 - faster] = 2;
+    EXPECT_EQ(width_for(trial), faster == 0 ? 128 : 32);
+  }
+  EXPECT_EQ(trial.launches, 4);
+}
+
 /// How many points of the first row run before the second row begins.
 template <class Policy>
 int first_run(const Policy& policy, const OtherPlane& plane) {

@@ -1,3 +1,4 @@
+#include <heddle/base/timer.hpp>
 #include <heddle/parallel/layout_survey.hpp>
 
 #include <algorithm>
@@ -26,6 +27,14 @@ bool is_near(Index row, Index end) { return row - row / 8 <= end && end <= row +
 
 thread_local constinit CopyListener* CopyListener::current = nullptr;
 
+TrialLaunch::TrialLaunch(TileTrial& trial, Index points) : trial_(&trial), points_(points), start_(Timer::now()) {}
+
+void TrialLaunch::finish() const {
+  const double seconds = (Timer::now() - start_) / static_cast<double>(points_);
+  double& least = trial_->seconds_per_point[trial_->launches % 2];
+  least = trial_->launches++ < 2 ? seconds : std::min(least, seconds);
+}
+
 LayoutSurvey::LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end)
     : on_host_(on_host), first_is_fastest_(first_is_fastest), rank_(rank), begin_(begin), end_(end) {
   for (int d = 0; d < rank; ++d) points_ *= end[d] - begin[d];
@@ -46,10 +55,12 @@ void LayoutSurvey::hear(Rows rows) noexcept {
     ++along_;
 }
 
-void LayoutSurvey::choose_tile(int concurrency, Index* tile) const {
-  if (8 * (across_ + unclear_) <= along_) return;
+TrialLaunch LayoutSurvey::choose_tile(int concurrency, TileTrial& trial, Index* tile) const {
+  if (8 * (across_ + unclear_) <= along_) return {};
+  const bool is_on_trial = on_host_ && along_ == 0 && unclear_ != 0;
   const TileSizes& sizes = on_host_ ? cpu_tiles : gpu_tiles;
-  const TileSize size = along_ + unclear_ == 0 ? sizes.across : sizes.square;
+  const TileSize size =
+      (is_on_trial ? trial.wants_other_order() : along_ + unclear_ == 0) ? sizes.across : sizes.square;
   const Index points = on_host_ ? std::min(size.points, points_ / (Index{4} * concurrency)) : size.points;
   Index others = 1;
   const Index room = points / std::min(size.along_loop, end_[0] - begin_[0]);
@@ -58,6 +69,8 @@ void LayoutSurvey::choose_tile(int concurrency, Index* tile) const {
     others *= tile[d] = ceil_div(extent, ceil_div(extent, std::max<Index>(room / others, 1)));
   }
   tile[0] = std::max(size.along_loop, points / others / size.along_loop * size.along_loop);
+  if (is_on_trial && trial.launches < TileTrial::timed_launches) return {trial, points_};
+  return {};
 }
 
 }  // namespace heddle::detail

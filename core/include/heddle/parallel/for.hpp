@@ -21,9 +21,12 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
                 "policy, or the handle of a TeamPolicy's team.");
   if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>) {
     auto box = Signature::checked_box(policy);
-    if constexpr (detail::LeavesOrderOpen<Policy> && detail::Surveyable<Body>)
-      detail::tile_for_captures(policy.space(), box, body);
-    dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
+    if constexpr (detail::LeavesOrderOpen<Policy> && detail::Surveyable<Body>) {
+      const detail::TrialLaunch trial = detail::tile_for_captures(policy.space(), box, body);
+      dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
+    } else {
+      dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
+    }
   } else if constexpr (Signature::is_callable) {
     dispatch::teams(policy.space(), Signature::checked_shape(policy, body), Signature::adapt(policy, body));
   }

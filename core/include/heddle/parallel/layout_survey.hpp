@@ -7,6 +7,38 @@
 
 namespace heddle::detail {
 
+/// Where a view's extents cannot tell which index runs along its rows, a CPU times a body's first launches with each of
+/// two tiles, and keeps the faster. A loop's result does not depend on that.
+struct TileTrial {
+  static constexpr int timed_launches = 4;
+
+  int launches = 0;
+  double seconds_per_point[2] = {};  // The least, with square tiles and with tiles that suit the other order.
+
+  bool wants_other_order() const {
+    return launches < timed_launches ? launches % 2 != 0 : seconds_per_point[1] < seconds_per_point[0];
+  }
+};
+
+/// Times one launch for a trial, if it is given one.
+class TrialLaunch {
+ public:
+  TrialLaunch() = default;
+  TrialLaunch(TileTrial& trial, Index points);
+  TrialLaunch(const TrialLaunch&) = delete;
+  TrialLaunch& operator=(const TrialLaunch&) = delete;
+  ~TrialLaunch() {
+    if (trial_ != nullptr) finish();
+  }
+
+ private:
+  void finish() const;
+
+  TileTrial* trial_ = nullptr;
+  Index points_ = 0;
+  double start_ = 0;
+};
+
 class LayoutSurvey final : CopyListener {
  public:
   /// A smaller box stays in cache, in whatever order.
@@ -17,7 +49,7 @@ class LayoutSurvey final : CopyListener {
 
   bool heard_of_any() const { return heard_of_any_; }
   /// Leaves `tile` alone if the loop already runs along the rows.
-  void choose_tile(int concurrency, Index* tile) const;
+  TrialLaunch choose_tile(int concurrency, TileTrial& trial, Index* tile) const;
 
  private:
   void hear(Rows rows) noexcept override;
@@ -39,16 +71,18 @@ class LayoutSurvey final : CopyListener {
 template <class Body>
 concept Surveyable = std::is_copy_constructible_v<Body> && sizeof(Body) <= 32768;
 
+/// The result is to last until the loop has run.
 template <class Queue, class Box, Surveyable Body>
-void tile_for_captures(const Queue& queue, Box& box, const Body& body) {
+TrialLaunch tile_for_captures(const Queue& queue, Box& box, const Body& body) {
   // Even an empty view speaks up, so silence is a fact about the body's type, and its copy may be costly.
   static thread_local bool has_views = true;
-  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || !has_views) return;
+  static thread_local TileTrial trial;
+  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || !has_views) return {};
   LayoutSurvey survey(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
   const Body copy(body);
   asm volatile("" : : "r"(&copy) : "memory");  // A view whose copy goes nowhere need not speak up.
   has_views = survey.heard_of_any();
-  survey.choose_tile(queue.limits().concurrency, box.tile.data());
+  return survey.choose_tile(queue.limits().concurrency, trial, box.tile.data());
 }
 
 }  // namespace heddle::detail
