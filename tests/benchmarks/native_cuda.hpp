@@ -130,17 +130,19 @@ inline void exclusive_sum(const int* in, int* out, int count) {
 }
 
 /// Each block counts in shared memory.
-static __global__ void histogram_kernel(double* bins, int bin_count, const int* keys, int count) {
+template <class T>
+__global__ void histogram_kernel(T* bins, int bin_count, const int* keys, int count) {
   extern __shared__ unsigned own[];
   for (int bin = threadIdx.x; bin < bin_count; bin += 256) own[bin] = 0;
   __syncthreads();
   for (long i = blockIdx.x * 256 + threadIdx.x; i < count; i += gridDim.x * 256) atomicAdd(own + keys[i], 1);
   __syncthreads();
-  for (int bin = threadIdx.x; bin < bin_count; bin += 256) atomicAdd(bins + bin, own[bin]);
+  for (int bin = threadIdx.x; bin < bin_count; bin += 256) atomicAdd(bins + bin, static_cast<T>(own[bin]));
 }
 
-inline void histogram(double* bins, int bin_count, const int* keys, int count) {
-  check(cudaMemsetAsync(bins, 0, bin_count * sizeof(double)));
+template <class T>
+void histogram(T* bins, int bin_count, const int* keys, int count) {
+  check(cudaMemsetAsync(bins, 0, bin_count * sizeof(T)));
   histogram_kernel<<<1024, 256, bin_count * sizeof(unsigned)>>>(bins, bin_count, keys, count);
 }
 

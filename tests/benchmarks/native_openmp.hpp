@@ -43,6 +43,20 @@ double sum(int count, Term term) {
   return total;
 }
 
+/// `add(i, a, b, c)` adds to three sums, whose total is returned.
+template <bool InParallel, class Add>
+double three_sums(int begin, int end, Add add) {
+  double a = 0, b = 0, c = 0;
+  if constexpr (InParallel) {
+#pragma omp parallel for simd reduction(+ : a, b, c) firstprivate(add)
+    for (int i = begin; i < end; ++i) add(i, a, b, c);
+  } else {
+#pragma omp simd reduction(+ : a, b, c)
+    for (int i = begin; i < end; ++i) add(i, a, b, c);
+  }
+  return a + b + c;
+}
+
 /// `add(i, value)` adds to a T, whose zero is `T()`.
 template <class T, class Add>
 T accumulate(int count, Add add) {
@@ -92,7 +106,8 @@ inline void exclusive_sum(const int* in, int* out, int count) {
   }
 }
 
-inline void histogram(double* bins, int bin_count, const int* keys, int count) {
+template <class T>
+void histogram(T* bins, int bin_count, const int* keys, int count) {
   std::fill_n(bins, bin_count, 0);
 #pragma omp parallel for reduction(+ : bins[ : bin_count])
   for (int i = 0; i < count; ++i) bins[keys[i]] += 1;

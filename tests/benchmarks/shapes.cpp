@@ -1,10 +1,16 @@
 // Awkward shapes of work, where a library that was tuned on large plain loops falls off a cliff.
+#include <heddle/algorithms.hpp>
+
 #include "native.hpp"
 
 namespace heddle::benchmark::shapes {
 
 /// Elements in an array that is far larger than the caches.
 constexpr int many = on_gpu ? 1 << 26 : 1 << 24;
+
+void add_each(const std::string& name, std::initializer_list<int> sizes, const std::function<Race(int)>& run) {
+  for (const int size : sizes) add_case("shapes/" + name + '/' + std::to_string(size), [=] { return run(size); });
+}
 
 template <class V, class Ranks = std::make_index_sequence<V::rank>>
 struct AddPoints;
@@ -169,23 +175,85 @@ Race struct_reduction() {
   return result.moving(8.0 * many);
 }
 
+template <class T>
 struct CountKeys {
-  using value_type = double[];
+  using value_type = T[];
   int value_count;
   View<int*> keys;
 
-  HEDDLE_FUNCTION void operator()(int i, double* bins) const { bins[keys(i)] += 1; }
+  HEDDLE_FUNCTION void operator()(int i, T* bins) const { bins[keys(i)] += 1; }
 };
 
-Race array_reduction(int length) {
+template <class T, bool IsReduction = true>
+Race count_keys(int length) {
   const View<int*> keys("keys", many);
-  const View<double*> bins("bins", length), want("want", length);
+  const View<T*> bins("bins", length), want("want", length);
   fill_with_noise(keys, 1, length);
-  const Race result = race([&] { parallel_reduce(many, CountKeys{length, keys}, bins); },
-                           [&] { native::histogram(want.data(), length, keys.data(), many); });
+  const auto ours = [&] {
+    if constexpr (IsReduction)
+      parallel_reduce(many, CountKeys<T>{length, keys}, bins);
+    else
+      algorithms::histogram(keys, bins);
+  };
+  const Race result = race(ours, [&] { native::histogram(want.data(), length, keys.data(), many); });
   require_same(bins.data(), want.data(), length);
   return result.moving(4.0 * many);
 }
+
+#ifdef HEDDLE_GPU_NAME
+void add_three_sums() {}
+#else
+/// The Lennard-Jones force of particle j on particle i.
+struct AddForce {
+  View<double*> x, y, z;
+
+  explicit AddForce(int count) : x("x", count), y("y", count), z("z", count) {
+    for (int seed = 0; const View<double*>& coordinates : {x, y, z}) fill_with_noise(coordinates, ++seed, 9);
+  }
+  void operator()(int i, int j, double& a, double& b, double& c) const {
+    const double dx = x(i) - x(j), dy = y(i) - y(j), dz = z(i) - z(j);
+    const double s2 = 1 / (dx * dx + dy * dy + dz * dz + 1), s6 = s2 * s2 * s2, s = s6 * (s6 - 0.5) * s2;
+    a += s * dx, b += s * dy, c += s * dz;
+  }
+};
+
+Race three_sums_over_a_range(int count) {
+  const AddForce force(count);
+  const auto add = [=](int j, double& a, double& b, double& c) { force(0, j, a, b, c); };
+  double got[3] = {}, want = 0;
+  const Race result = race([&] { parallel_reduce(count, add, got[0], got[1], got[2]); },
+                           [&] { want = native::three_sums<true>(0, count, add); });
+  require(fabs(got[0] + got[1] + got[2] - want) <= 1e-6 * fabs(want));
+  return result;
+}
+
+Race three_sums_in_vector_loops(int neighbours) {
+  constexpr int count = 40'000;
+  const AddForce force(count + neighbours);
+  const View<double*> got("got", count), want("want", count);
+  const auto ours = [=](const TeamPolicy<>::member_type& team) {
+    const int i = team.league_rank();
+    double sums[3] = {};
+    parallel_reduce(
+        ThreadVectorRange(team, i, i + neighbours),
+        [&](int j, double& a, double& b, double& c) { force(i, j, a, b, c); }, sums[0], sums[1], sums[2]);
+    got(i) = 100 + sums[0] + sums[1] + sums[2];
+  };
+  const auto theirs = [=](int i) {
+    want(i) = 100 + native::three_sums<false>(i, i + neighbours,
+                                              [&](int j, double& a, double& b, double& c) { force(i, j, a, b, c); });
+  };
+  const Race result =
+      race([&] { parallel_for(TeamPolicy(count, 1, 8), ours); }, [&] { native::for_each_spread(count, theirs); });
+  require_same(got.data(), want.data(), count);
+  return result;
+}
+
+void add_three_sums() {
+  add_each("three_sums/range", {10'000, 100'000, many}, three_sums_over_a_range);
+  add_each("three_sums/vector_loop", {40, 128, 1000}, three_sums_in_vector_loops);
+}
+#endif
 
 template <class T>
 Race contended_atomics(int targets) {
@@ -195,10 +263,6 @@ Race contended_atomics(int targets) {
   const auto ours = HEDDLE_LAMBDA(int i) { atomic_add(&bins(i & (targets - 1)), T(1)); };
   const auto theirs = HEDDLE_LAMBDA(int i) { native::atomic_add(raw + (i & (targets - 1)), T(1)); };
   return race([&] { parallel_for(n, ours); }, [&] { native::for_each_spread(n, theirs); });
-}
-
-void add_each(const std::string& name, std::initializer_list<int> sizes, const std::function<Race(int)>& run) {
-  for (const int size : sizes) add_case("shapes/" + name + '/' + std::to_string(size), [=] { return run(size); });
 }
 
 const Cases cases([] {
@@ -218,7 +282,10 @@ const Cases cases([] {
   add_case("shapes/struct_reduction/3", struct_reduction<3>);
   add_case("shapes/struct_reduction/12", struct_reduction<12>);
   add_case("shapes/struct_reduction/24", struct_reduction<24>);
-  add_each("array_reduction", {8, 64, 1024}, array_reduction);
+  add_three_sums();
+  add_each("array_reduction/double", {8, 64, 1024}, count_keys<double>);
+  add_each("array_reduction/int", {8, 64, 1024}, count_keys<int>);
+  add_each("histogram", {8, 64, 1024}, count_keys<int, false>);
   add_each("contended_atomics/int", {1, 64}, contended_atomics<int>);
   add_each("contended_atomics/double", {1, 64}, contended_atomics<double>);
 });

@@ -123,6 +123,24 @@ TEST(CompoundReductions, ArraysOfRunTimeLength) {
   EXPECT_TRUE(refuses({"value_count = 3"}, [&] { parallel_reduce(Range<>(0, 1), Histogram{3}, bins); }));
 }
 
+struct IntegerHistogram {
+  using value_type = int[];
+  int value_count;
+
+  HEDDLE_FUNCTION void operator()(int i, value_type bins) const { bins[mix(i) % value_count] += i % 5; }
+};
+
+TEST(CompoundReductions, ArraysOfIntegers) {
+  constexpr int count = is_fast ? 1000003 : 2003;
+  for (const int length : {5, 200, 1024, 4000, 9000}) {
+    std::vector<int> want(length);
+    for (int i = 0; i < count; ++i) IntegerHistogram{length}(i, want.data());
+    const Vector<int> bins = poisoned<int>(length);
+    parallel_reduce(Range<>(0, count), IntegerHistogram{length}, bins);
+    EXPECT_TRUE(elements(bins) == want) << length;
+  }
+}
+
 struct NegatedColumnMaxima {
   using value_type = int[];
   int value_count = 3;

@@ -56,6 +56,25 @@ Numbers poison_for(const Numbers& numbers) {
 
 Numbers first_of(const Strided& view, Index count) { return elements(subview(view, pair<Index, Index>(0, count))); }
 
+TEST(Algorithms, Histogram) {
+  for_each_case([](const Numbers& numbers, const auto& place) {
+    for (const int bins : {0, 3, 1000, 70'000}) {
+      Numbers wanted(bins);
+      for (const int number : numbers)
+        if (number * number < bins) ++wanted[number * number];
+      const Strided counts = place(poison_for(wanted));
+      own::histogram(place(numbers), counts, Square());
+      ASSERT_EQ(elements(counts), wanted);
+    }
+  });
+  const Vector<int> negative = poisoned<int>(300);
+  const Vector<std::int64_t> counts = poisoned<std::int64_t>(2);
+  own::histogram(negative, counts);
+  EXPECT_EQ(elements(counts), std::vector<std::int64_t>(2));
+  EXPECT_TRUE(
+      refuses({"cannot count up to 300"}, [&] { own::histogram(negative, Vector<std::uint8_t>("narrow", 2)); }));
+}
+
 TEST(Algorithms, ElementByElement) {
   for_each_case([](Numbers numbers, const auto& place) {
     const Strided in = place(numbers), out = place(poison_for(numbers));

@@ -4,6 +4,7 @@
 #pragma once
 #include <heddle/algorithms/compact.hpp>
 #include <heddle/algorithms/extremes.hpp>
+#include <heddle/algorithms/histogram.hpp>
 #include <heddle/algorithms/modifying.hpp>
 #include <heddle/algorithms/numeric.hpp>
 #include <heddle/algorithms/order.hpp>

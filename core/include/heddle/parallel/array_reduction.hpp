@@ -64,7 +64,15 @@ struct ArrayBlocks {
   int lanes;
   Index count;
 
-  ArrayBlocks(Index points, Index length, Index bytes, Index most_slots) : lanes(bytes <= 512 ? 32 : 1) {
+  static int lanes_in_fixed_order(Index bytes) { return bytes <= 512 ? 32 : 1; }
+  /// A sum of integers is the same in any order, so a GPU gives it as many lanes as fit in 32 KiB.
+  static int lanes_in_any_order(Index bytes) {
+    int lanes = 32;
+    while (lanes > 1 && lanes * bytes > 32768) lanes /= 2;
+    return lanes;
+  }
+
+  ArrayBlocks(Index points, Index length, int lane_count, Index most_slots) : lanes(lane_count) {
     // A block is long enough to be worth its slot, unless that would leave a costly body with too few.
     const Index worthwhile = heddle::max<Index>(64, points / lanes / heddle::max<Index>(32, length));
     count = heddle::min({points, worthwhile, lanes == 1 ? most_slots : Index{4096}});
@@ -140,9 +148,22 @@ struct FillArraySlots {
       fill_in_turn(points, lanes);
     for (int half = blocks.lanes / 2; half > 0; half /= 2) {
       crew.sync();
-      crew.for_each(half, [&](int lane) { slots.join(lanes + lane * pitch(), lanes + (lane + half) * pitch()); });
+      join_halves(crew, half, lanes);
     }
     crew.sync();
+  }
+
+  /// A long sum is shared out by its elements, so that no thread of a GPU idles.
+  template <class Team>
+  HEDDLE_FORCEINLINE_FUNCTION void join_halves(const derived::TeamCrew<Team>& crew, int half, T* lanes) const {
+    if constexpr (Team::interleaves && std::is_arithmetic_v<T> && !Slots::has_own_join) {
+      if (slots.length >= blocks.lanes) {
+        for (T* into = lanes; into < lanes + half * pitch(); into += pitch())
+          crew.for_each(static_cast<int>(slots.length), [&](int k) { into[k] += into[half * pitch() + k]; });
+        return;
+      }
+    }
+    crew.for_each(half, [&](int lane) { slots.join(lanes + lane * pitch(), lanes + (lane + half) * pitch()); });
   }
 };
 
@@ -250,15 +271,19 @@ void reduce_array(const Policy& policy, const Body& body, Result&... result) {
   const Index bytes = length * static_cast<Index>(sizeof(T));
 
   Index count = most_array_slots(bytes);
-  [[maybe_unused]] ArrayBlocks blocks(0, length, bytes, count);
+  [[maybe_unused]] ArrayBlocks blocks(0, length, 1, count);
   if constexpr (BoxPolicy<Policy>) {
-    blocks = ArrayBlocks(Checked::checked_box(policy).size(), length, bytes, count);
+    constexpr bool on_gpu = Queue::team_member::interleaves;
+    constexpr bool any_order = std::is_integral_v<T> && !Slots::has_own_join;
+    const int lanes =
+        any_order && on_gpu ? ArrayBlocks::lanes_in_any_order(bytes) : ArrayBlocks::lanes_in_fixed_order(bytes);
+    blocks = ArrayBlocks(Checked::checked_box(policy).size(), length, lanes, count);
     count = blocks.count;
     // A CPU needs few teams, and each slot that it is spared is a trip through memory.
-    if (!Queue::team_member::interleaves && std::is_integral_v<T> && !Slots::has_own_join) {
-      blocks.lanes = 1;  // A sum of integers is the same in any order.
+    if (!on_gpu && any_order) {
+      blocks.lanes = 1;
       count = heddle::min<Index>(count, queue.limits().concurrency);
-    } else if (!Queue::team_member::interleaves && count >= 4096) {
+    } else if (!on_gpu && count >= 4096) {
       count = ceil_div(count, array_fan_in);
     }
   } else {
