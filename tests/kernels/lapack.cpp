@@ -229,6 +229,37 @@ TYPED_TEST(Dense, APivotAtFaultIsNamedAndTheRightHandSideKept) {
   }
 }
 
+TEST(Lapack, ADependentColumnIsFoundInALargeMatrix) {
+  constexpr int order = is_fast ? 500 : 24;
+  const View<double**, HostSpace> host("a", order, order);
+  const View<double*, Space> b("b", order);
+  for (int seed = 0; seed < (is_fast ? 12 : 2); ++seed) {
+    for (std::size_t k = 0; k < host.size(); ++k)
+      host.data()[k] = static_cast<double>(mix(k + seed * host.size()) >> 11) * 0x1p-52 - 1;
+    const auto solve = [&] { lapack::solve(create_mirror_view_and_copy(Memory(), host), b); };
+    EXPECT_NO_THROW(solve());
+    for (int i = 0; i < order; ++i) host(i, order - 1 - seed) = host(i, seed) + seed % 2 * host(i, 1);
+    EXPECT_TRUE(refuses({"is singular"}, solve)) << seed;
+  }
+}
+
+#ifndef HEDDLE_VENDOR_BLAS
+TEST(Lapack, BitsDoNotDependOnTheThreadCount) {
+  Matrices<double> cases(0);
+  const Table a = cases.general(2 * largest_order, 2 * largest_order), b = cases.table(a.rows, 3);
+  std::vector<std::vector<Exact>> solutions;
+  for (const Space& queue : varied_queues()) {
+    Random same(1);
+    const Placed<double> matrix(same, a), by_lu(same, b), by_qr(same, b);
+    lapack::solve(queue, matrix.matrix(), by_lu.matrix());
+    lapack::least_squares(queue, matrix.matrix(), by_qr.matrix());
+    queue.fence();
+    solutions.push_back((by_lu.table() + Exact(0, 1) * by_qr.table()).values);
+    EXPECT_TRUE(solutions.back() == solutions.front());
+  }
+}
+#endif
+
 TEST(Lapack, OperandsThatDoNotFitAreRefused) {
   const View<double**, Space> square("square", 4, 4), wide("wide", 3, 4);
   const View<double*, Space> three("three", 3), four("four", 4);

@@ -1,6 +1,7 @@
 // Each call from start to finish: it factors, by Heddle's kernels or by the vendor's, judges the pivots, and solves.
 #pragma once
 #include "cholesky.hpp"
+#include "condition.hpp"
 #include "judge.hpp"
 #include "lu.hpp"
 #include "qr.hpp"
@@ -11,43 +12,54 @@ namespace heddle::lapack::detail {
 /// Of a column that depends on those before it, this many roundings of its sum may be left as its pivot.
 inline constexpr int roundings_in_elimination = 4, roundings_in_qr = 8;
 
+/// Factors a matrix that is not empty, and returns the first pivot that is within so many roundings of zero.
 template <class Queue, class T>
-void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* pivots) {
-  const Index steps = heddle::min(a.rows, a.columns);
-  if (steps == 0) return;
+Index factor_and_judge(const Queue& queue, Matrix<T> a, int* pivots, Index roundings) {
   const Workspace<Queue, Index> finding(queue, 1);
   const bool is_vendors = Vendor<Queue, T>::lu(queue, a, pivots, finding.data());
   if (!is_vendors) factor_lu(queue, a, pivots);
+  const Index steps = heddle::min(a.rows, a.columns);
   const Matrix<const T> square = a.block(0, 0, steps, steps).input();
-  judge_pivots(caller, queue,
-               JudgePivots<T>{{},
-                              square,
-                              square,
-                              Fault::singular,
-                              roundings_in_elimination * epsilon_v<real_of<T>>,
-                              nullptr,
-                              is_vendors ? finding.data() : nullptr});
+  return judge_pivots(queue, JudgePivots<T>{{},
+                                            square,
+                                            square,
+                                            Fault::singular,
+                                            roundings * epsilon_v<real_of<T>>,
+                                            is_vendors ? finding.data() : nullptr});
+}
+
+template <class Queue, class T>
+void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* pivots) {
+  if (a.size() == 0) return;
+  Finding::report(caller, factor_and_judge(queue, a, pivots, roundings_in_elimination));
   judge_overhang(caller, queue, a.input());
 }
 
 template <class Queue, class T>
 void Kernels<Queue, T>::lu_solve(Caller caller, const Queue& queue, Matrix<const T> factors, const int* pivots,
                                  Matrix<T> b, bool is_adjoint) {
-  judge_diagonal(caller, queue, JudgeDiagonal<T>{{}, factors, pivots, Fault::singular});
+  judge_diagonal(caller, queue, factors.rows, JudgeDiagonal<T>{{}, factors, pivots, Fault::singular});
   solve_with_lu(queue, factors, pivots, b, is_adjoint);
 }
 
 template <class Queue, class T>
 void Kernels<Queue, T>::solve(Caller caller, const Queue& queue, Matrix<const T> a, Matrix<T> b) {
+  if (a.rows == 0) return;
   const Copy<Queue, T> factors(queue, a, !runs_on_host<Queue> || a.runs_down());
   const Workspace<Queue, int> pivots(queue, a.rows);
-  try {
-    lu(caller, queue, factors.matrix, pivots.data());
-  } catch (const Error&) {
+  // Later steps magnify the rounding error in a dependent column, the more so the more there are.
+  const Index growth = heddle::clamp<Index>(a.rows / 4, 1, 64);
+  const Index suspect = factor_and_judge(queue, factors.matrix, pivots.data(), growth * roundings_in_elimination);
+  if (suspect != Finding::none) {
     // A large row's rounding error may have been chosen over a small row's true element.
     factors.copy(queue, factors.matrix, a);
     balance_rows(queue, a, factors.matrix);
+    const Workspace<Queue, real_of<T>> column_norms(queue, a.rows);
+    norms(queue, factors.matrix.input(), Matrix<real_of<T>>::packed(column_norms.data(), a.rows), false);
     lu(caller, queue, factors.matrix, pivots.data());
+    if (least_singular_value(queue, factors.matrix.input(), pivots.data(), column_norms.data()) <=
+        roundings_in_elimination * epsilon_v<real_of<T>>)
+      Finding::report(caller, suspect);
     balance_rows(queue, a, b);
   }
   solve_with_lu(queue, factors.matrix.input(), pivots.data(), b, false);
@@ -57,22 +69,22 @@ template <class Queue, class T>
 void Kernels<Queue, T>::cholesky(Caller caller, const Queue& queue, Matrix<T> a) {
   if (a.rows == 0) return;
   const Workspace<Queue, int> failed_step(queue, 1);
-  const Workspace<Queue, Index> finding(queue, 1);
-  const bool is_vendors = Vendor<Queue, T>::cholesky(queue, a, failed_step.data(), finding.data());
+  const Workspace<Queue, T> diagonal(queue, a.rows);
+  assign(queue, Matrix<T>::packed(diagonal.data(), a.rows), a.diagonal().input());
+  const bool is_vendors = Vendor<Queue, T>::cholesky(queue, a, failed_step.data());
   if (!is_vendors) factor_cholesky(queue, a);
-  judge_pivots(caller, queue,
-               JudgePivots<T>{{},
-                              a.input(),
-                              a.input().transposed(),
-                              Fault::indefinite,
-                              roundings_in_elimination * epsilon_v<real_of<T>>,
-                              is_vendors ? failed_step.data() : nullptr,
-                              is_vendors ? finding.data() : nullptr});
+  constexpr int roundings = roundings_in_elimination * (Complex<T> ? 2 : 1);
+  judge_diagonal(caller, queue, a.rows,
+                 JudgeRoots<T>{{},
+                               a.input(),
+                               diagonal.data(),
+                               roundings * epsilon_v<real_of<T>>,
+                               is_vendors ? failed_step.data() : nullptr});
 }
 
 template <class Queue, class T>
 void Kernels<Queue, T>::cholesky_solve(Caller caller, const Queue& queue, Matrix<const T> factor, Matrix<T> b) {
-  judge_diagonal(caller, queue, JudgeDiagonal<T>{{}, factor, nullptr, Fault::indefinite});
+  judge_diagonal(caller, queue, factor.rows, JudgeDiagonal<T>{{}, factor, nullptr, Fault::indefinite});
   divide(queue, Triangle::lower, Diagonal::stored, factor, b);
   divide(queue, Triangle::upper, Diagonal::stored, adjoint(factor), b);
 }
@@ -87,9 +99,9 @@ template <class Queue, class T>
 void judge_r(Caller caller, const Queue& queue, Matrix<const T> factors, Fault fault) {
   const Index steps = heddle::min(factors.rows, factors.columns);
   if (steps == 0) return;
-  judge_pivots(
-      caller, queue,
-      JudgePivots<T>{{}, {}, factors.block(0, 0, steps, steps), fault, roundings_in_qr * epsilon_v<real_of<T>>});
+  const Matrix<const T> r = factors.block(0, 0, steps, steps);
+  Finding::report(caller,
+                  judge_pivots(queue, JudgePivots<T>{{}, {}, r, fault, roundings_in_qr * epsilon_v<real_of<T>>}));
   judge_overhang(caller, queue, factors.some_rows(0, steps));
 }
 

@@ -8,10 +8,10 @@ enum class Fault { not_finite, singular, indefinite, rank_deficient, bad_exchang
 
 /// A fault and its step in one number, the least of which is the earliest.
 struct Finding {
-  static constexpr Index kinds = 8;
+  static constexpr Index kinds = 8, none = INT64_MAX;
 
   HEDDLE_FUNCTION static Index of(Index step, Fault fault) { return step * kinds + static_cast<Index>(fault); }
-  /// Does nothing with the identity of a minimum.
+  /// Does nothing with `none`.
   static void report(Caller caller, Index finding);
 };
 

@@ -8,7 +8,7 @@ namespace heddle::lapack::detail {
 
 /// Makes a body's reduction a minimum of findings.
 struct KeepsEarliest {
-  HEDDLE_FUNCTION static void init(Index& finding) { finding = reduction_identity<Index>::min(); }
+  HEDDLE_FUNCTION static void init(Index& finding) { finding = Finding::none; }
   HEDDLE_FUNCTION static void join(Index& into, const Index& other) { into = heddle::min(into, other); }
 };
 
@@ -31,7 +31,6 @@ struct JudgePivots : KeepsEarliest {
   Matrix<const T> right;
   Fault fault;
   Real tolerance;
-  const int* failed_step = nullptr;  // From one, if a vendor's library gave up.
   const Index* earlier_finding = nullptr;
 
   template <class Team>
@@ -51,26 +50,44 @@ struct JudgePivots : KeepsEarliest {
     heddle::parallel_for(TeamThreadRange(team, first, heddle::min(first + together - 1, last) + 1), [&](int k) {
       Real error = sums.each[k - first];
       for (int j = first; j < k; ++j) add(j, k, error);
-      const Real root = operands::real_part(right(k, k));
-      const Real pivot = fault == Fault::indefinite ? root * abs(root) : operands::magnitude(right(k, k));
-      // cuSOLVER may leave NaN at a pivot that is not positive, and give up only at the next.
       if (!operands::is_finite(error) || !operands::is_finite(right(k, k)))
-        finding = heddle::min(finding, Finding::of(k, failed_step != nullptr ? fault : Fault::not_finite));
-      else if ((failed_step != nullptr && *failed_step == k + 1) || (fault != Fault::not_finite && pivot <= error))
+        finding = heddle::min(finding, Finding::of(k, Fault::not_finite));
+      else if (fault != Fault::not_finite && operands::magnitude(right(k, k)) <= error)
         finding = heddle::min(finding, Finding::of(k, fault));
       if (earlier_finding != nullptr) finding = heddle::min(finding, *earlier_finding);
     });
   }
 };
 
+/// What Cholesky subtracts from a pivot is all that its diagonal element loses, so a copy of the diagonal tells it.
+template <class T>
+struct JudgeRoots : KeepsEarliest {
+  using Real = real_of<T>;
+
+  Matrix<const T> factor;
+  const T* diagonal;
+  Real tolerance;
+  const int* failed_step;  // From one, if a vendor's library gave up.
+
+  HEDDLE_FUNCTION void operator()(Index k, Index& finding) const {
+    const Real given = operands::real_part(diagonal[k]), root = operands::real_part(factor(k, k));
+    const bool has_given_up = failed_step != nullptr && *failed_step == k + 1;
+    if (!has_given_up && root > 0 && operands::is_finite(root) && root * root > tolerance * (given - root * root))
+      return;
+    // The row tells the cause, as cuSOLVER may leave NaN at a pivot that is only not positive.
+    bool is_finite = operands::is_finite(given);
+    for (Index j = k - 1; is_finite && j >= 0; --j) is_finite = operands::is_finite(factor(k, j));
+    finding = heddle::min(finding, Finding::of(k, is_finite ? Fault::indefinite : Fault::not_finite));
+  }
+};
+
 template <class T>
 struct FindNotFinite : KeepsEarliest {
   Matrix<const T> a;
-  Band band;
   Index earliest_step;
 
   HEDDLE_FUNCTION void operator()(Index row, Index column, Index& finding) const {
-    if (!band.holds(row, column) || operands::is_finite(a(row, column))) return;
+    if (operands::is_finite(a(row, column))) return;
     finding =
         heddle::min(finding, Finding::of(heddle::max(earliest_step, heddle::min(row, column)), Fault::not_finite));
   }
@@ -94,40 +111,39 @@ struct JudgeDiagonal : KeepsEarliest {
 inline constexpr std::string_view judge_label = "heddle::lapack::judge_pivots";
 
 template <class Policy, class Body>
-void report_first(Caller caller, const Policy& policy, const Body& body) {
+Index first_finding(const Policy& policy, const Body& body) {
   Index finding = 0;
   heddle::parallel_reduce(judge_label, policy, body, finding);
-  Finding::report(caller, finding);
+  return finding;
 }
 
 template <class Queue, class T>
-void judge_pivots(Caller caller, const Queue& queue, const JudgePivots<T>& judge) {
+Index judge_pivots(const Queue& queue, const JudgePivots<T>& judge) {
   const Index teams = ceil_div(judge.right.columns, judge.together);
   const TeamPolicy<Queue, Schedule<Dynamic>> policy(operands::sized_for(queue, judge.right.size() / 4), teams,
                                                     runs_on_host<Queue>          ? 1
                                                     : judge.right.columns <= 512 ? 32
                                                                                  : 128);
-  report_first(caller, policy, judge);
+  return first_finding(policy, judge);
 }
 
 template <class Queue, class T, class Result>
-void find_not_finite(const Queue& queue, Matrix<const T> a, Band band, Index earliest_step, Result&& finding) {
+void find_not_finite(const Queue& queue, Matrix<const T> a, Index earliest_step, Result&& finding) {
   const Matrix<const T> turned = a.runs_down() ? a : a.transposed();
   heddle::parallel_reduce(judge_label,
                           MDRangePolicy<Queue, Rank<2, Iterate::Left>>(operands::sized_for(queue, a.size()), {0, 0},
                                                                        {turned.rows, turned.columns}),
-                          FindNotFinite<T>{{}, turned, a.runs_down() ? band : band.transposed(), earliest_step},
-                          finding);
+                          FindNotFinite<T>{{}, turned, earliest_step}, finding);
 }
 
 /// A vendor's library may drop a NaN from the factors, or make one, so its input is searched first. This leaves the
 /// finding in the queue's memory, and does not wait.
 template <class Queue, class T>
-void judge_input(const Queue& queue, Matrix<const T> a, Band band, Index* finding) {
+void judge_input(const Queue& queue, Matrix<const T> a, Index* finding) {
   if constexpr (runs_on_host<Queue>)
-    find_not_finite(queue, a, band, 0, *finding);
+    find_not_finite(queue, a, 0, *finding);
   else
-    find_not_finite(queue, a, band, 0, View<Index, Queue, MemoryUnmanaged>(finding));
+    find_not_finite(queue, a, 0, View<Index, Queue, MemoryUnmanaged>(finding));
 }
 
 /// For the rows or columns of a matrix that lie beyond its square of pivots.
@@ -137,13 +153,13 @@ void judge_overhang(Caller caller, const Queue& queue, Matrix<const T> a) {
   if (a.rows == a.columns) return;
   Index finding = 0;
   find_not_finite(queue, a.rows > steps ? a.some_rows(steps, a.rows - steps) : a.some_columns(steps, a.columns - steps),
-                  {}, steps - 1, finding);
+                  steps - 1, finding);
   Finding::report(caller, finding);
 }
 
-template <class Queue, class T>
-void judge_diagonal(Caller caller, const Queue& queue, const JudgeDiagonal<T>& judge) {
-  report_first(caller, RangePolicy<Queue>(operands::sized_for(queue, judge.a.rows), 0, judge.a.rows), judge);
+template <class Queue, class Judge>
+void judge_diagonal(Caller caller, const Queue& queue, Index order, const Judge& judge) {
+  Finding::report(caller, first_finding(RangePolicy<Queue>(operands::sized_for(queue, order), 0, order), judge));
 }
 
 }  // namespace heddle::lapack::detail

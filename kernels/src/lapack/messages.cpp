@@ -1,7 +1,5 @@
 #include "faults.hpp"
 
-#include <heddle/parallel/reducers.hpp>
-
 #include <climits>
 
 namespace heddle::lapack::detail {
@@ -16,7 +14,7 @@ std::string name_of(Caller caller) {
 }  // namespace
 
 void Finding::report(Caller caller, Index finding) {
-  if (finding == reduction_identity<Index>::min()) return;
+  if (finding == none) return;
   constexpr const char* verdicts[][2] = {
       {"is not finite", "meets NaN or an infinity, in the matrix or by overflow"},
       {"is singular", "is zero, or no more than rounding error"},

@@ -7,9 +7,7 @@ namespace heddle::lapack::detail {
 template <class Queue, class T>
 struct Vendor {
   static bool lu(const Queue& /*queue*/, Matrix<T> /*a*/, int* /*pivots*/, Index* /*finding*/) { return false; }
-  static bool cholesky(const Queue& /*queue*/, Matrix<T> /*a*/, int* /*failed_step*/, Index* /*finding*/) {
-    return false;
-  }
+  static bool cholesky(const Queue& /*queue*/, Matrix<T> /*a*/, int* /*failed_step*/) { return false; }
   static bool qr(const Queue& /*queue*/, Matrix<T> /*a*/, Matrix<T> /*tau*/) { return false; }
 };
 
@@ -35,7 +33,7 @@ struct Vendor<Library::Queue, T> {
 
   static bool lu(const Queue& queue, Matrix<T> a, int* pivots, Index* finding) {
     if (!takes(a) || !Library::is_faster_at_lu(a)) return false;
-    judge_input(queue, a.input(), {}, finding);
+    judge_input(queue, a.input(), finding);
     by_columns(queue, a, [&](Matrix<T> packed) {
       const heddle::detail::Operation operation(heddle::detail::Activity::loop, "heddle::lapack::lu (vendor)", queue);
       Library(queue).getrf(stored(packed), pivots);
@@ -47,10 +45,9 @@ struct Vendor<Library::Queue, T> {
   }
 
   /// Only one triangle may be read, so a matrix that the library cannot take as it lies is not copied.
-  static bool cholesky(const Queue& queue, Matrix<T> a, int* failed_step, Index* finding) {
+  static bool cholesky(const Queue& queue, Matrix<T> a, int* failed_step) {
     const Matrix<T> turned = a.runs_down() ? a : a.transposed();
     if (!takes(a) || turned.row_stride != 1 || !Library::is_faster_at_cholesky(a)) return false;
-    judge_input(queue, a.input(), Band::of(Triangle::lower), finding);
     const heddle::detail::Operation operation(heddle::detail::Activity::loop, "heddle::lapack::cholesky (vendor)",
                                               queue);
     Library(queue).potrf(a.runs_down() ? Triangle::lower : Triangle::upper, stored(turned), failed_step);

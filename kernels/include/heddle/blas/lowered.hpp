@@ -4,7 +4,8 @@
 
 namespace heddle::blas::lowered {
 
-using detail::apply_triangle, detail::assign, detail::axpby, detail::for_each_element, detail::gemm, detail::syrk;
+using detail::apply_triangle, detail::assign, detail::axpby, detail::for_each_element, detail::gemm, detail::norms,
+    detail::syrk;
 using detail::Axpby, detail::Band, detail::Product, detail::RankUpdate, detail::SpellOutTriangle, detail::Triangular;
 
 }  // namespace heddle::blas::lowered

@@ -24,7 +24,9 @@ class Divisor {
     if (reciprocal_ == T()) [[unlikely]]
       return divide_slowly(dividend, value_);
     const U estimate = dividend * reciprocal_;
-    return estimate + (dividend - estimate * value_) * reciprocal_;
+    const U corrected = estimate + (dividend - estimate * value_) * reciprocal_;
+    // An infinity has no remainder.
+    return corrected == corrected ? corrected : estimate;  // NOLINT(misc-redundant-expression)
   }
 
  private:

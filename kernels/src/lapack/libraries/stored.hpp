@@ -1,8 +1,7 @@
-// A matrix as LAPACK takes it, and the choice among a routine's four precisions.
+// A matrix as LAPACK takes it.
 #pragma once
 #include <heddle/lapack/kernels.hpp>
-
-#include <tuple>
+#include <heddle/operands/precision.hpp>
 
 namespace heddle::lapack::detail {
 
@@ -13,10 +12,5 @@ struct Stored {
   int columns;
   int leading;
 };
-
-template <class T, class... Routines>
-auto precision_for(Routines... routines) {
-  return std::get<(Complex<T> ? 2 : 0) + (sizeof(real_of<T>) == sizeof(double) ? 1 : 0)>(std::tuple(routines...));
-}
 
 }  // namespace heddle::lapack::detail
