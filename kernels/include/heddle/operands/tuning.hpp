@@ -17,6 +17,8 @@ struct GemmTile {
   int rate;
   /// For float, on a GPU whose matrix instructions for double are as fast as its plain ones for float.
   bool sums_in_double = false;
+  /// The least number of layers of waves that share out the depth, so that each wave has a larger part of the tile.
+  int layers = 1;
 };
 
 /// Of NVIDIA's architectures.

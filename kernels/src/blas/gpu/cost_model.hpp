@@ -17,7 +17,7 @@ template <class Element, int Number>
 struct ShapeOf {
   static constexpr GemmTile tile = tiles_for<Element>.each[Number];
   using type = Shape<tile.rows, tile.columns, tile.depth, tile.wave_rows, tile.stages, tile.blocks_per_processor,
-                     tile.sums_in_double>;
+                     tile.sums_in_double, tile.layers>;
 };
 template <class Element, int Number>
 using shape_of = typename ShapeOf<Element, Number>::type;

@@ -6,10 +6,11 @@ namespace heddle::blas::detail::gpu_gemm {
 
 /// A block's tile, and the depth of a slab. Its waves stand in `WaveRows` rows, and fill as many columns as they can
 /// at 16 columns or more each. Any more waves than that form layers, which share out the depth.
-template <int Rows, int Columns, int Depth, int WaveRows, int Stages, int BlocksPerProcessor, bool SumsInDouble = false>
+template <int Rows, int Columns, int Depth, int WaveRows, int Stages, int BlocksPerProcessor, bool SumsInDouble = false,
+          int Layers = 1>
 struct Shape {
   static constexpr int rows = Rows, columns = Columns, depth = Depth, wave_rows = WaveRows, stages = Stages;
-  static constexpr int blocks_per_processor = BlocksPerProcessor;
+  static constexpr int blocks_per_processor = BlocksPerProcessor, layers = Layers;
   static constexpr bool sums_in_double = SumsInDouble;
 };
 
@@ -18,7 +19,7 @@ class WaveTile {
   using Factor = std::conditional_t<S::sums_in_double, double, Element>;
   static constexpr int waves = block_size / AtomFor<Factor, 16, 16>::type::lanes;
   static constexpr int wave_rows = heddle::min(S::wave_rows, waves);
-  static constexpr int wave_columns = heddle::min(waves / wave_rows, S::columns / 16);
+  static constexpr int wave_columns = heddle::clamp(waves / wave_rows / S::layers, 1, S::columns / 16);
   static constexpr int rows = S::rows / wave_rows;
   static constexpr int columns = S::columns / wave_columns;
   using Atom = typename AtomFor<Factor, rows, columns>::type;

@@ -1,5 +1,7 @@
 // Shares a gemm between a CPU's threads. They cut c along whole micro-tiles, and its depth is sliced by shape alone,
 // so each element gets the same operations on any number of threads.
+#include <heddle/blas/detail/small_gemm.hpp>
+
 #include <numeric>
 
 #include "../slices.hpp"
@@ -67,7 +69,7 @@ void multiply_as_dots(const Product<Real>& p) {
 
 template <class A>
 Index workers_for(const host::AnyQueue& queue, const Product<A>& p) {
-  constexpr double products_per_thread = 1 << 16;
+  constexpr double products_per_thread = 1 << 17;
   const double products =
       static_cast<double>(p.c.size()) * static_cast<double>(p.depth()) * sizeof(p.alpha) / sizeof(double);
   return static_cast<Index>(heddle::clamp<double>(products / products_per_thread, 1, queue.thread_count()));
@@ -123,6 +125,13 @@ void tuned_gemm(const Queue& queue, const Product<A>& product) {
             [&](const Product<A>& p, Index slice_stride) { multiply(queue, p, slices, slice_stride); });
 }
 
+template <class Real>
+[[gnu::flatten]] void small_gemm(const Product<Real>& product) {
+  cpu::multiply_small(cpu::micro_kernels<Real>(), product);
+}
+
+template void small_gemm(const Product<float>&);
+template void small_gemm(const Product<double>&);
 HEDDLE_BLAS_FOR_EACH_TYPE(HEDDLE_BLAS_TUNED_GEMM, host::AnyQueue)
 HEDDLE_BLAS_TUNED_GEMM(host::AnyQueue, half_t)
 HEDDLE_BLAS_TUNED_GEMM(host::AnyQueue, bhalf_t)

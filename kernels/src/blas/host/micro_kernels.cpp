@@ -23,8 +23,8 @@ struct Multiply {
       multiply(tile, last, tile.a + n * tile.a_step, tile.b + n * tile.b_step, tile.c + n * tile.c_step);
   }
 
-  [[gnu::always_inline]] static void load(const Part& last, const Real* column, int v, Vector& to) {
-    if (IsRagged && v == Vectors - 1)
+  [[gnu::always_inline]] static void load(const Part& last, bool is_masked, const Real* column, int v, Vector& to) {
+    if (is_masked && v == Vectors - 1)
       last.load(column + v * lanes, to);
     else
       to = reinterpret_cast<const Vector*>(column)[v];
@@ -32,7 +32,7 @@ struct Multiply {
 
   [[gnu::always_inline]] static void multiply(const MicroTile<Real>& tile, const Part& last, const Real* a,
                                               const Real* b, Real* c) {
-    if constexpr (!IsRagged) {
+    if (!IsRagged && tile.depth > 64) {
 #pragma GCC unroll 8
       for (int j = 0; j < Columns; ++j)
         for (int byte = 0; byte <= Vectors * Isa::vector_bytes; byte += 64)
@@ -40,10 +40,10 @@ struct Multiply {
               c + j * tile.c_column_stride + heddle::min(byte, Vectors * Isa::vector_bytes - 1) / sizeof(Real), 1);
     }
     Vector sums[Columns][Vectors] = {};
-    const auto add_step = [&]() __attribute__((always_inline)) {
+    const auto add_step = [&](bool is_masked) __attribute__((always_inline)) {
       Vector column[Vectors];
 #pragma GCC unroll 8
-      for (int v = 0; v < Vectors; ++v) load(last, a, v, column[v]);
+      for (int v = 0; v < Vectors; ++v) load(last, is_masked, a, v, column[v]);
 #pragma GCC unroll 8
       for (int j = 0; j < Columns; ++j) {
 #pragma GCC unroll 8
@@ -52,12 +52,16 @@ struct Multiply {
       a += tile.a_column_stride;
       b += tile.b_row_stride;
     };
-    if constexpr (IsRagged) {
-#pragma GCC unroll 1
-      for (Index k = 0; k < tile.depth; ++k) add_step();
-    } else {
+    if constexpr (!IsRagged) {
 #pragma GCC unroll 4
-      for (Index k = 0; k < tile.depth; ++k) add_step();
+      for (Index k = 0; k < tile.depth; ++k) add_step(false);
+    } else if (Vectors * Columns >= 8 && tile.last_lanes == lanes) {
+      // A masked load takes a turn on a port that multiplies.
+#pragma GCC unroll 2
+      for (Index k = 0; k < tile.depth; ++k) add_step(false);
+    } else {
+#pragma GCC unroll 1
+      for (Index k = 0; k < tile.depth; ++k) add_step(true);
     }
 
 #pragma GCC unroll 8
@@ -68,7 +72,7 @@ struct Multiply {
         Vector result = tile.alpha * sums[j][v];
         if (tile.beta != 0) {
           Vector before;
-          load(last, column, v, before);
+          load(last, IsRagged, column, v, before);
           result += tile.beta * before;
         }
         if (IsRagged && v == Vectors - 1)

@@ -11,10 +11,21 @@ template <class T>
 void multiply_in_step(detail::cpu::MicroTile<T> tile, const operands::Matrix<T>& c, Index count) {
   const auto& kernels = detail::cpu::micro_kernels<T>();
   const Index panels = operands::ceil_div(c.columns, kernels.columns), width = operands::ceil_div(c.columns, panels);
-  const Index together = heddle::clamp<Index>(1024 / c.size(), 1, 8);
+  // A batch beyond the caches is fetched ahead, since a tile's few loads leave the memory idle.
+  const bool is_long = count * c.size() > 1 << 17 && heddle::max({tile.a_step, tile.b_step, tile.c_step}) <= 1024;
+  const Index together = heddle::clamp<Index>((is_long ? 128 : 1024) / c.size(), 1, 8);
+  const Index lead = operands::ceil_div(512, c.size());
+  const auto fetch = [&](const T* first, Index step) {
+    for (Index at = 0; at < together * step; at += 64 / sizeof(T)) __builtin_prefetch(first + at, 0, 2);
+  };
   const auto [a, b] = std::pair(tile.a, tile.b);
   for (Index n = 0; n < count; n += together) {
     tile.count = heddle::min(together, count - n);
+    if (is_long && n + lead + together < count) {
+      fetch(a + (n + lead) * tile.a_step, tile.a_step);
+      fetch(b + (n + lead) * tile.b_step, tile.b_step);
+      fetch(c.data + (n + lead) * tile.c_step, tile.c_step);
+    }
     for (Index left = 0; left < c.columns; left += width) {
       for (Index top = 0; top < c.rows; top += kernels.rows()) {
         tile.a = a + n * tile.a_step + top;

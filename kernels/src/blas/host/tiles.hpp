@@ -64,6 +64,11 @@ bool is_small(const Product<Real>& p) {
 /// With no workspace but the stack.
 template <class Real>
 void multiply_small(const MicroKernels<Real>& kernels, const Product<Real>& p) {
+  if (p.a.has(Unit::down) && p.c.rows <= kernels.rows() && p.c.columns <= kernels.columns) {
+    MicroTile<Real> tile{p.depth(), p.a.data, p.a.column_stride, p.b.data, p.b.row_stride, p.b.column_stride, p.alpha,
+                         p.beta,    p.c.data, p.c.column_stride, 0};
+    return kernels.run(tile, p.c.rows, p.c.columns);
+  }
   if (p.a.has(Unit::down)) return cpu::multiply_tiles(kernels, Block<Real>{p});
   alignas(64) Real panel[MicroKernels<Real>::most_rows * 128];
   for (Index top = 0; top < p.c.rows; top += kernels.rows()) {

@@ -1,6 +1,7 @@
 // Checks and lowers the operands of the products. A level-2 routine is the level-3 one with a single column.
 #pragma once
 #include <heddle/blas/detail/precompiled.hpp>
+#include <heddle/blas/detail/small_gemm.hpp>
 #include <heddle/operands/default_queue.hpp>
 
 namespace heddle::blas::detail {
@@ -15,6 +16,11 @@ template <class Queue, class A, class B, class C>
 void checked_gemm(const Require& require, const Queue& queue, const coefficient_of<C>& alpha, const A& a, const B& b,
                   const coefficient_of<C>& beta, const C& c) {
   HEDDLE_RECORDABLE(queue, detail::checked_gemm(require, queue, alpha, a, b, beta, c));
+  using T = value_of<C>;
+  if constexpr (host::Forks<Queue> && StridedMatrixOf<A, T> && StridedMatrixOf<B, T> && StridedMatrixOf<C, T>)
+    if (detail::try_small_gemm<T>(
+            {alpha, detail::as_matrix<const T>(a), detail::as_matrix<const T>(b), beta, detail::as_matrix<T>(c)}))
+      return;
   const Lowered left(queue, "A", a);
   const Lowered right(queue, detail::role<B>("B", "x"), b);
   const Lowered result(queue, detail::role<C>("C", "y"), c);

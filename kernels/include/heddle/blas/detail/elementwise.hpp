@@ -5,11 +5,17 @@
 
 namespace heddle::blas::detail {
 
+/// A CPU's thread takes a piece of a column.
 template <class Step>
-struct Plainly {
-  Step step;
+struct PiecesOfColumns {
+  static constexpr Index length = 2048;
 
-  HEDDLE_FORCEINLINE_FUNCTION void operator()(Index row, Index column) const { step.plainly(row, column); }
+  Step step;
+  Index rows;
+
+  void operator()(Index piece, Index column) const {
+    step.plainly(piece * length, heddle::min(piece * length + length, rows), column);
+  }
 };
 
 /// A CPU's thread takes the band's part of a column from each end, so that a triangle is shared evenly.
@@ -23,34 +29,32 @@ struct ColumnsOfBand {
     for (Index column = pair; column < columns - pair; column += heddle::max<Index>(columns - 1 - 2 * pair, 1)) {
       const Index top = heddle::max<Index>(column - step.band.highest, 0);
       const Index bottom = heddle::min(column - step.band.lowest + 1, rows);
-      if (top >= bottom) continue;
-      // The diagonal, which may have to be real, is at one end.
-      step(top, column);
       if (step.is_plain())
-        for (Index row = top + 1; row < bottom - 1; ++row) step.plainly(row, column);
+        step.plainly(top, bottom, column);
       else
-        for (Index row = top + 1; row < bottom - 1; ++row) step(row, column);
-      if (bottom - 1 != top) step(bottom - 1, column);
+        for (Index row = top; row < bottom; ++row) step(row, column);
     }
   }
 };
 
 /// Calls `step(row, column)` for each element of `output`, in the order of its memory. A step may have a `band`, beyond
-/// which it does nothing, and then also a form with no branches, `plainly`, which a CPU can vectorise if it `is_plain`.
+/// which it does nothing, and then also `plainly(top, bottom, column)`, a loop that a CPU vectorises if it `is_plain`.
 template <class Queue, class Step, class T>
 void for_each_element(std::string_view label, const Queue& whole_queue, const Matrix<T>& output, const Step& given) {
   const bool down = output.runs_down();
   const Step step = down ? given : given.transposed();
   const Index rows = down ? output.rows : output.columns, columns = down ? output.columns : output.rows;
   const Queue queue = detail::sized_for(whole_queue, output.size());
-  const MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>> box(queue, {0, 0}, {rows, columns});
+  using Box = MDRangePolicy<Queue, Rank<2, Iterate::Left>, IndexType<Index>>;
   if constexpr (runs_on_host<Queue> && requires { step.band; }) {
     if (!step.band.is_whole())
       return heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, ceil_div(columns, 2)),
                                   ColumnsOfBand<Step>{step, rows, columns});
-    if (step.is_plain()) return heddle::parallel_for(label, box, Plainly<Step>{step});
+    if (step.is_plain())
+      return heddle::parallel_for(label, Box(queue, {0, 0}, {ceil_div(rows, PiecesOfColumns<Step>::length), columns}),
+                                  PiecesOfColumns<Step>{step, rows});
   }
-  heddle::parallel_for(label, box, step);
+  heddle::parallel_for(label, Box(queue, {0, 0}, {rows, columns}), step);
 }
 
 /// y = alpha * x + beta * y. An operand whose coefficient is zero is not read.
@@ -83,14 +87,15 @@ struct Axpby {
   }
 
   bool is_plain() const { return !Complex<Y> && y.has(Unit::down) && x.data != nullptr && x.has(Unit::down); }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION void plainly(Index row, Index column) const {
-    const T a = alpha(row, column);
-    const T b = beta(row, column);
-    const X from = x.template read<Unit::down>(row, column);
-    Y& to = y.data[row + column * y.column_stride];
-    const Y before = to;
-    to = static_cast<Y>(b * (b == T() ? Y() : before) + a * (a == T() ? X() : from));
+  void plainly(Index top, Index bottom, Index column) const {
+    for (Index row = top; row < bottom; ++row) {
+      const T a = alpha(row, column);
+      const T b = beta(row, column);
+      const X from = x.template read<Unit::down>(row, column);
+      Y& to = y.data[row + column * y.column_stride];
+      const Y before = to;
+      to = static_cast<Y>(b * (b == T() ? Y() : before) + a * (a == T() ? X() : from));
+    }
   }
 
   /// A complex one times an infinity would be NaN.
@@ -172,10 +177,31 @@ struct AddOuterProduct : OuterProduct<X, Y, T> {
     a(row, column) = detail::real_part_if(is_hermitian && row == column, sum);
   }
 
-  bool is_plain() const { return a.has(Unit::down); }
-  HEDDLE_CALLS_USER_CODE
-  HEDDLE_FORCEINLINE_FUNCTION void plainly(Index row, Index column) const {
-    a.data[row + column * a.column_stride] += term(row, column);
+  bool is_plain() const {
+    return a.has(Unit::down) && x.row_stride + x.column_stride == 1 && y.row_stride + y.column_stride == 1;
+  }
+  void plainly(Index top, Index bottom, Index column) const {
+    T* const to = a.data + column * a.column_stride;
+    if (x.row_stride == 1)
+      add_to_column(to, top, bottom, column, x, y.transposed());
+    else
+      add_to_column(to, top, bottom, column, y, x.transposed());
+    if (is_hermitian) to[column] = detail::real_part_if(true, to[column]);
+  }
+
+ private:
+  /// Adds alpha * u * v(column), and its mirror image if it is twofold.
+  template <class U, class V>
+  void add_to_column(T* __restrict to, Index top, Index bottom, Index column, Matrix<U> u, Matrix<V> v) const {
+    const auto factor = alpha * v.read(column);
+    if (!is_twofold) {
+      for (Index row = top; row < bottom; ++row) to[row] += u.template read<Unit::down>(row) * factor;
+      return;
+    }
+    const auto mirror = detail::conjugate_if(is_hermitian, alpha * u.read(column));
+    v = v.conjugated(is_hermitian);
+    for (Index row = top; row < bottom; ++row)
+      to[row] += u.template read<Unit::down>(row) * factor + v.template read<Unit::down>(row) * mirror;
   }
 };
 

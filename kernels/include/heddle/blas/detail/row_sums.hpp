@@ -55,6 +55,13 @@ struct Slabs {
   Index width = 0;
   SumsInto<Y> sums;  // Slab after slab.
 
+  /// A CPU takes a triangle's tasks from each end in turn, so that its threads have equal shares.
+  HEDDLE_FUNCTION Index task_at(Index index, Index tasks) const {
+    return (band.lowest == -Band::far) == (band.highest == Band::far) ? index
+           : index % 2 == 0                                           ? index / 2
+                                                                      : tasks - 1 - index / 2;
+  }
+
   /// The columns of a slab that the rows [top, bottom] have any part in.
   HEDDLE_FUNCTION heddle::detail::Interval columns_of(Index slab, Index top, Index bottom) const {
     return {heddle::max(slab * width, top + band.lowest),
@@ -91,7 +98,8 @@ struct ThreadPerGroup {
   Index groups;  // In a slab.
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index index) const {
+  HEDDLE_FUNCTION void operator()(Index turn) const {
+    const Index index = slabs.task_at(turn, slabs.count * groups);
     const Index slab = slabs.count == 1 ? 0 : index / groups;
     const Index top = (index - slab * groups) * group_rows;
     // A group that is short repeats its last row.
@@ -162,8 +170,9 @@ struct ThreadPerBlock {
   Index blocks;  // In a slab.
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION void operator()(Index index) const {
+  HEDDLE_FUNCTION void operator()(Index turn) const {
     constexpr int together = 8;
+    const Index index = slabs.task_at(turn, slabs.count * blocks);
     const Index slab = index / blocks;
     const auto [top, bottom] = heddle::detail::share_of(slabs.rows, index % blocks, blocks);
     T sums[most_rows];

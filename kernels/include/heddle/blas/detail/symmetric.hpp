@@ -1,6 +1,7 @@
 // Products with, and updates of, a symmetric or Hermitian matrix of which one triangle is stored.
 #pragma once
 #include <heddle/blas/detail/products.hpp>
+#include <heddle/blas/detail/symv.hpp>
 
 namespace heddle::blas::detail {
 
@@ -27,6 +28,8 @@ void symm(const Queue& queue, const SymmetricProduct<A, B, T>& p) {
   const Matrix<const A> mirrored = p.a.transposed().conjugated(is_hermitian);
   const Band beyond = Band::strictly(opposite(triangle), p.reach);
   if (p.c.columns == 1) {
+    if constexpr (runs_on_host<Queue> && !Narrow<T>)
+      if (detail::try_symv_in_one_pass(queue, p)) return;
     heddle::parallel_for("heddle::blas::symv", RangePolicy<Queue>(detail::sized_for(queue, order), 0, order),
                          TimesDiagonal<A, B, T>{{p.alpha, p.a.diagonal(), p.b, p.beta, p.c}, is_hermitian});
     detail::gemv(queue, Product<A, B, T>{p.alpha, p.a, p.b, T(1), p.c}, Band::strictly(triangle, p.reach));
