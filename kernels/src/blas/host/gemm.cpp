@@ -1,7 +1,5 @@
 // Shares a gemm between a CPU's threads. They cut c along whole micro-tiles, and its depth is sliced by shape alone,
 // so each element gets the same operations on any number of threads.
-#include <heddle/blas/detail/small_gemm.hpp>
-
 #include <numeric>
 
 #include "../slices.hpp"

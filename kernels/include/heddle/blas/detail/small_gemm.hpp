@@ -1,17 +1,13 @@
 // A CPU's product of a few dozen nanoseconds cannot afford to describe its views for messages. So one whose operands
 // are plainly sound goes straight to the micro-kernels, and any other takes the usual way.
 #pragma once
-#include <heddle/blas/detail/problems.hpp>
+#include <heddle/blas/detail/tuned.hpp>
 #include <heddle/operands/lowering.hpp>
 
 namespace heddle::blas::detail {
 
 /// Up to this, a product is not worth a second thread.
 inline constexpr Index small_gemm_side = 63;
-
-/// For float or double, and a c whose columns are contiguous.
-template <class Real>
-void small_gemm(const Product<Real>& product);
 
 template <class V, class Real>
 concept StridedMatrixOf =

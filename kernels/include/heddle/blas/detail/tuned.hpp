@@ -14,6 +14,10 @@ concept Tuned = TunedQueue<Queue> && std::is_same_v<A, B> && std::is_same_v<wide
 template <class Queue, class A>
 void tuned_gemm(const Queue& queue, const Product<A>& product);
 
+/// On a CPU's calling thread, for short sides of float or double, and a c whose columns are contiguous.
+template <class Real>
+void small_gemm(const Product<Real>& product);
+
 /// What lets a GPU's gemm leave out tiles and slabs: it writes only within `c`, and is told that a and b hold zeros
 /// beyond theirs.
 struct Bands {
