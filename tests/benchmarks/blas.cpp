@@ -46,10 +46,12 @@ Race gemm(Index m, Index n, Index k, int form = 0) {
   using T = widened<A>;
   const Operand<A> a(m, k, (form & 1) != 0), b(k, n, (form & 2) != 0);
   const Operand<T> c(m, n, (form & 4) != 0);
+  const auto left = a.ours(), right = b.ours();
+  const auto turned = blas::transposed(c.view);
   return beside_vendor(blas::detail::Product<A>{1, a.theirs().input(), b.theirs().input(), 0, c.theirs()},
                        [&] {
-                         if (c.is_transposed) return blas::gemm(1, a.ours(), b.ours(), 0, blas::transposed(c.view));
-                         blas::gemm(1, a.ours(), b.ours(), 0, c.view);
+                         if (c.is_transposed) return blas::gemm(1, left, right, 0, turned);
+                         blas::gemm(1, left, right, 0, c.view);
                        })
       .computing(2.0 * m * n * k * (blas::detail::Complex<A> ? 4 : 1));
 }
@@ -67,8 +69,8 @@ void add_gemm(const std::string& name, Index m, Index n, Index k, int form = 0) 
 
 template <class A>
 void add_sweep(const std::string& name) {
-  for (const Index n :
-       {4, 5, 8, 11, 16, 24, 32, 47, 64, 96, 128, 191, 256, 384, 512, 767, 1024, 1536, 2048, 3071, 4096})
+  for (const Index n : {4,   5,   8,   11,  16,  24,  32,   47,   64,   96,   128,  191,
+                        256, 384, 512, 640, 767, 896, 1024, 1200, 1536, 2048, 3071, 4096})
     for (int form = 0; form < 8; ++form) add_gemm<A>(name + "/sweep", n, n, n, form);
 }
 

@@ -29,7 +29,7 @@ inline constexpr GemmTile warpgroup_tile{128, 256, 8, 2, 4, 1, 190};  // blas/ha
 /// Squares for large and for medium products, a tall tile for few columns, and a deep one for few rows as well.
 struct GemmTiles {
   int count;
-  GemmTile each[8];
+  GemmTile each[10];
 };
 
 struct GpuTuning {
@@ -93,21 +93,24 @@ struct GpuTuning {
 // clang-format off
 /// Measured on an H200. Beside each number is the case of tests/benchmarks that shows it.
 inline constexpr GpuTuning nvidia_tuning{
-    .sgemm = {8, {{128, 128, 16, 2, 3, 2,  98},          // blas/sgemm/sweep
-                  {128,  64, 16, 2, 3, 2,  85},          // blas/sgemm/sweep
-                  { 64,  32, 32, 2, 3, 3,  64},          // blas/sgemm/sweep
-                  {256,  16, 16, 8, 3, 3,  45},          // blas/sgemm/skinny
-                  { 16,  16, 64, 1, 4, 3,  26},          // blas/sgemm/skinny
-                  {128,  64, 16, 4, 4, 2, 118, true},    // blas/sgemm/sweep
-                  { 64,  32, 32, 2, 4, 2, 104, true},    // blas/sgemm/sweep
-                  {128,  32, 16, 8, 3, 3,  90, true}}},  // blas/sgemm/skinny
-    .dgemm = {7, {{128,  64, 16, 4, 3, 2, 120},       // blas/dgemm/sweep
-                  {128, 128,  8, 2, 2, 1,  60},       // blas/dgemm/sweep, for GPUs with little shared memory
-                  { 64,  32, 32, 2, 3, 2,  92},       // blas/dgemm/sweep
-                  { 32,  32, 32, 2, 3, 3,  72},       // blas/dgemm/sweep
-                  {128,  32, 16, 8, 3, 3,  85},       // blas/dgemm/skinny
-                  {128,  16, 16, 8, 2, 4,  45},       // blas/dgemm/skinny
-                  { 16,  16, 64, 1, 3, 3,  20}}},     // blas/dgemm/skinny
+    .sgemm = {10, {{128, 128, 16, 2, 3, 2,  98},            // blas/sgemm/sweep
+                   {128,  64, 16, 2, 3, 2,  85},            // blas/sgemm/sweep
+                   { 64,  32, 32, 2, 3, 3,  64},            // blas/sgemm/sweep
+                   {256,  16, 16, 8, 3, 3,  45},            // blas/sgemm/skinny
+                   {256,  16,  8, 8, 2, 5,  32},            // blas/sgemm/skinny
+                   { 16,  16, 64, 1, 4, 3,  26},            // blas/sgemm/skinny
+                   {128,  64, 16, 4, 4, 2, 118, true},      // blas/sgemm/sweep
+                   { 64,  64, 32, 2, 4, 2, 116, true, 2},   // blas/sgemm/sweep
+                   { 64,  32, 32, 2, 4, 2, 104, true},      // blas/sgemm/sweep
+                   {128,  32, 16, 8, 3, 3,  90, true}}},    // blas/sgemm/skinny
+    .dgemm = {8, {{128,  64, 16, 4, 3, 2, 120},             // blas/dgemm/sweep
+                  {128, 128,  8, 2, 2, 1,  60},             // blas/dgemm/sweep, for GPUs with little shared memory
+                  { 64,  64, 32, 2, 3, 2, 113, false, 2},   // blas/dgemm/sweep
+                  { 64,  32, 32, 2, 4, 2,  98, false, 4},   // blas/dgemm/sweep
+                  { 32,  32, 32, 2, 3, 3,  72},             // blas/dgemm/sweep
+                  {128,  32, 16, 8, 3, 3,  85},             // blas/dgemm/skinny
+                  {128,  16, 16, 8, 2, 4,  45},             // blas/dgemm/skinny
+                  { 16,  16, 64, 1, 3, 3,  20}}},           // blas/dgemm/skinny
     .cgemm = {3, {{ 64,  64, 16, 2, 3, 2,  22},       // blas/cgemm/square
                   {128,  16, 16, 8, 2, 2,  16},       // blas/cgemm/square
                   { 16,  16, 64, 1, 3, 2,  12}}},     // blas/cgemm/square
@@ -150,7 +153,7 @@ inline constexpr GpuTuning amd_tuning = [] {
   };
   GpuTuning amd = nvidia_tuning;
   // Unlike NVIDIA's, these instructions take float too, and are no faster for it than for double.
-  amd.sgemm.count = 5;  // Without the tiles that sum in double.
+  amd.sgemm.count = 6;  // Without the tiles that sum in double.
   guess_rates(amd.sgemm, 128);
   guess_rates(amd.dgemm, 128);
   guess_rates(amd.cgemm, 32);

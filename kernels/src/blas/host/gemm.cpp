@@ -43,7 +43,7 @@ void cut_into(Index parts, Cut& rows, Cut& columns) {
 /// Whether a is a few long rows and b a few long columns, all contiguous, which a tile would have to turn.
 template <class Real>
 bool is_few_dots(const Product<Real>& p) {
-  return p.c.rows <= 8 && p.c.columns <= 8 && p.depth() >= 64 && p.a.column_stride == 1 && p.b.row_stride == 1;
+  return p.c.rows <= 8 && p.c.columns <= 8 && p.depth() > 64 && p.a.column_stride == 1 && p.b.row_stride == 1;
 }
 
 template <class Real>
@@ -67,7 +67,7 @@ void multiply_as_dots(const Product<Real>& p) {
 
 template <class A>
 Index workers_for(const host::AnyQueue& queue, const Product<A>& p) {
-  constexpr double products_per_thread = 1 << 17;
+  constexpr double products_per_thread = 3 << 16;
   const double products =
       static_cast<double>(p.c.size()) * static_cast<double>(p.depth()) * sizeof(p.alpha) / sizeof(double);
   return static_cast<Index>(heddle::clamp<double>(products / products_per_thread, 1, queue.thread_count()));

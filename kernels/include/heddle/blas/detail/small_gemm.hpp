@@ -7,7 +7,7 @@
 namespace heddle::blas::detail {
 
 /// Up to this, a product is not worth a second thread.
-inline constexpr Index small_gemm_side = 63;
+inline constexpr Index small_gemm_side = 64;
 
 template <class V, class Real>
 concept StridedMatrixOf =
