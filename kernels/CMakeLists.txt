@@ -10,7 +10,8 @@ heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/
                         src/blas/host/strided_gemm.cpp src/lapack/host.cpp src/lapack/messages.cpp
                         src/matrix_market/archives.cpp src/matrix_market/file_bytes.cpp
                         src/matrix_market/market_reader.cpp src/matrix_market/market_writer.cpp)
-target_sources(heddle_kernels PRIVATE src/batched/whole_batch.cpp src/solvers/messages.cpp)
+target_sources(heddle_kernels PRIVATE src/batched/whole_batch.cpp src/sparse/messages.cpp src/sparse/plans.cpp
+               src/solvers/messages.cpp src/solvers/precompiled.cpp)
 if(HEDDLE_GPU_NAME)
   target_sources(heddle_kernels PRIVATE src/blas/gpu/level1.cpp src/blas/gpu/levels_2_and_3.cpp src/blas/gpu/gemm.cpp
                  src/lapack/gpu.cpp)

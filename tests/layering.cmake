@@ -54,7 +54,7 @@ hold(backends/hip/*pp "${core}|gpu|hip" "backends/(gpu|cuda|hip)" "cuda[A-Z]")
 hold(backends/check/*pp "${core}|gpu|check" "backends/(gpu|check)" "(cuda|hip)[A-Z]")
 
 # The modules of kernels/, and those that each may use beside core.
-set(modules operands blas lapack batched algorithms sparse solvers matrix_market mpi)
+set(modules operands blas lapack batched algorithms sparse solvers matrix_market mpi distributed)
 set(operands_uses "")
 set(blas_uses operands)
 set(lapack_uses operands blas)
@@ -64,6 +64,7 @@ set(sparse_uses operands blas algorithms)
 set(solvers_uses operands blas batched algorithms sparse)
 set(matrix_market_uses operands sparse)
 set(mpi_uses "")
+set(distributed_uses operands sparse solvers mpi)
 
 foreach(module IN LISTS modules)
   set(others ${modules})

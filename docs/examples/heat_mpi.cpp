@@ -13,15 +13,13 @@ constexpr int nx = 97, ny = 64, nz = 50, steps = 200;
 
 /// Writes the plane halfway up, with white for its hottest point.
 void write_slice(const char* path, const mpi::Decomposition<3>& grid, const Field& u) {
-  const heddle::View<double**, heddle::LayoutRight> slice("slice", ny, nx);
-  const heddle::Index x0 = grid.offset(0), y0 = grid.offset(1), k = nz / 2 - grid.offset(2);
-  if (0 <= k && k < grid.extent(2))
-    heddle::parallel_for(
-        heddle::box(grid.extent(0), grid.extent(1)),
-        HEDDLE_LAMBDA(int i, int j) { slice(y0 + j, x0 + i) = u(i + 1, j + 1, k + 1); });
-  mpi::reduce(grid.communicator(), slice, mpi::sum);
-  if (grid.communicator().rank() != 0) return;
+  const bool is_root = grid.communicator().rank() == 0;
+  const Field whole("whole", is_root ? nx : 0, ny, nz);
+  mpi::gather_field(grid, u, whole);
+  if (!is_root) return;
 
+  const heddle::View<double**, heddle::LayoutRight> slice("slice", ny, nx);
+  heddle::parallel_for(slice, HEDDLE_LAMBDA(int j, int i) { slice(j, i) = whole(i, j, nz / 2); });
   const heddle::View<char**, heddle::LayoutRight> grey("grey", ny, nx);
   const double hottest = heddle::parallel_max(slice, HEDDLE_LAMBDA(int j, int i) { return slice(j, i); });
   heddle::transform(

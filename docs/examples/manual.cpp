@@ -230,11 +230,24 @@ void batches(int cells) {
   expect(total_of(b) == 4 * cells);
 }
 
+void sparse_algebra() {
+  namespace sparse = heddle::sparse;
+  const int rows = 4;
+  const heddle::View<int*> i("i", rows), j("j", rows);
+  const Vector values("values", rows), x("x", rows), y("y", rows);
+  heddle::parallel_for(rows, HEDDLE_LAMBDA(int k) { i(k) = k, j(k) = (k + 1) % rows, values(k) = x(k) = 2; });
+  const auto a = sparse::from_triplets(rows, rows, i, j, values);
+  sparse::spmv(1, a, x, 0, y);               // y = a x
+  const auto square = sparse::spgemm(a, a);  // a new matrix
+  sparse::spgemm(a, a, square);              // only its values
+  expect(blas::asum(y) == 16 && blas::asum(square.values()) == 16);
+}
+
 void sparse(const char* path) {
   const auto a = heddle::matrix_market::read_sparse<double>(path);
   const Vector b("b", a.rows()), x("x", a.rows());
   heddle::deep_copy(b, 1);
-  const auto report = solvers::cg(a, b, x, {.tolerance = 1e-10}, solvers::Jacobi(a));
+  const auto report = solvers::cg(a, b, x, {.tolerance = 1e-10}, solvers::Multigrid(a));
   if (!report.converged()) std::puts(name_of(report.stop));
   expect(report.converged());
 }
@@ -279,6 +292,7 @@ int main(int argc, char** argv) try {
   dense({});
   dense_solves();
   batches(5);
+  sparse_algebra();
   sparse(argv[1]);
 #ifdef HEDDLE_GPU_NAME
   several_gpus();

@@ -31,6 +31,9 @@ heddle_forward_headers(KokkosBlas.hpp KokkosBlas1_team_ abs axpby dot mult nrm2 
 heddle_forward_headers(KokkosBlas.hpp KokkosBlas2_ gemv ger serial_gemv serial_gemv_impl syr syr2 team_gemv)
 heddle_forward_headers(KokkosBlas.hpp KokkosBlas3_ gemm trmm trsm)
 heddle_forward_headers(KokkosSparse_CrsMatrix.hpp KokkosSparse_ spmv)
+heddle_forward_headers(heddle_kokkos_kernels/sparse_algebra.hpp KokkosSparse_ SortCrs Utils spadd spgemm spgemm_numeric
+                       spgemm_symbolic sptrsv)
+heddle_forward_headers(heddle_kokkos_kernels/graph.hpp KokkosGraph_ Distance1Color Distance2Color MIS2)
 heddle_forward_headers(KokkosKernels_ArithTraits.hpp Kokkos_ ArithTraits InnerProductSpaceTraits)
 set(batched heddle_kokkos_kernels/batched.hpp KokkosBatched_)
 heddle_forward_headers(${batched} Axpy Dot Gesv Getrf Getrs Xpay InverseLU_Decl Scale_Decl Set_Decl SolveLU_Decl)

@@ -1,7 +1,8 @@
 heddle_add_suite(blas heddle::DefaultExecutionSpace blas_matrices.cpp blas_operands.cpp blas_vectors.cpp lapack.cpp)
 heddle_add_suite(kernels heddle::DefaultExecutionSpace algorithms.cpp batched.cpp devices.cpp graphs.cpp kokkos_kernels.cpp
-                 matrix_market.cpp sparse.cpp)
-foreach(suite blas kernels)
+                 matrix_market.cpp)
+heddle_add_suite(sparse heddle::DefaultExecutionSpace solvers.cpp sparse.cpp)
+foreach(suite blas kernels sparse)
   target_link_libraries(${suite} PRIVATE Kokkos::kokkoskernels)
   # These take far longer to optimise than to run.
   target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-O1>)
@@ -12,7 +13,7 @@ if(heddle_uses_zlib)
 endif()
 
 if(HEDDLE_ENABLE_CHECK)
-  foreach(suite blas kernels)
+  foreach(suite blas kernels sparse)
     add_test(NAME ${suite}.wave64 COMMAND ${suite})
     set_tests_properties(${suite}.wave64 PROPERTIES ENVIRONMENT "${second_check_run}")
   endforeach()

@@ -187,7 +187,6 @@ class MatrixFile : public testing::Test {
 };
 
 TEST_F(MatrixFile, WhatIsWrittenReadsBackTheSame) {
-  using Z = complex<double>;
   for (const Symmetry symmetry :
        {Symmetry::general, Symmetry::symmetric, Symmetry::skew_symmetric, Symmetry::hermitian}) {
     Triplets entries{9, 9};

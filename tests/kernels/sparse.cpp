@@ -1,22 +1,12 @@
-// Sparse assembly, products and algebra, against sums over the list of entries; and the solvers.
+// Sparse assembly, products and algebra, against sums over the list of entries.
 #include "sparse.hpp"
 
-#include <KokkosSparse_spmv.hpp>
-#include <heddle/solvers.hpp>
+#include <KokkosGraph_MIS2.hpp>
+#include <KokkosSparse_spgemm.hpp>
+
+#include <set>
 
 namespace heddle::test {
-
-using Z = complex<double>;
-
-/// A quarter of the entries fall in two rows, and many rows stay empty.
-template <class T>
-Triplets lopsided(Cases<T>& cases, Index rows, Index columns, Index count) {
-  Triplets all{rows, columns};
-  for (Index k = 0; k < count && rows * columns != 0; ++k)
-    all.add(k % 4 == 0 ? k / 4 % 2 * (rows - 1) : cases.between(0, cases.between(0, cases.between(0, rows - 1))),
-            cases.between(0, columns - 1), cases.number());
-  return all;
-}
 
 template <class T, class Offset>
 void check_products() {
@@ -61,25 +51,207 @@ TEST(Sparse, ValuesMayBe16Bit) {
   EXPECT_EQ(elements(y), (std::vector<float>{40'000, 0}));
 }
 
+Sums product_of(const Triplets& a, const Triplets& b) {
+  Sums product;
+  for (const Sums right = b.sums(); const auto& [i_k, first] : a.sums())
+    for (auto k_j = right.lower_bound({i_k.second, 0}); k_j != right.end() && k_j->first.first == i_k.second; ++k_j)
+      product[{i_k.first, k_j->first.second}] += first * k_j->second;
+  return product;
+}
+
+template <class T, class Offset>
+void check_algebra(int seed, Index side, Index count) {
+  SCOPED_TRACE(seed);
+  Cases<T> cases(seed);
+  const Index rows = cases.size(60), depth = cases.size(60), columns = side > 60 ? side : cases.size(60);
+  const Triplets a = lopsided(cases, rows, depth, cases.size(300));
+  const Triplets b = lopsided(cases, depth, columns, count), other = lopsided(cases, depth, columns, cases.size(300));
+  Sums sum;
+  for (const auto& [place, value] : b.sums()) sum[place] += 2.0 * value;
+  for (const auto& [place, value] : other.sums()) sum[place] -= value;
+  const auto left = a.as_given<T, Offset>(), third = other.as_given<T, Offset>();
+  const auto right = seed % 2 == 0 ? b.as_given<T, Offset>() : b.assembled<T, Offset>();
+  const auto check_both_forms = [](const auto& made, const Sums& wanted, const auto& compute_again) {
+    ASSERT_EQ(sums_of(made), wanted);
+    deep_copy(made.values(), rounded<T>(not_a_number));
+    compute_again(made);
+    ASSERT_EQ(sums_of(made), wanted);
+  };
+  ASSERT_EQ(sums_of(sparse::sorted(right)), b.sums());
+  check_both_forms(sparse::transpose(right), b.adjusted('T').sums(),
+                   [&](const auto& c) { sparse::transpose(right, c); });
+  check_both_forms(sparse::add(2, right, -1, third), sum, [&](const auto& c) { sparse::add(2, right, -1, third, c); });
+  check_both_forms(sparse::spgemm(left, right), product_of(a, b),
+                   [&](const auto& c) { sparse::spgemm(left, right, c); });
+}
+
 TEST(Sparse, SumsProductsAndTransposes) {
-  for (int seed = 0; seed < rounds / 3; ++seed) {
+  for (int seed = 0; seed < rounds / 3; ++seed) check_algebra<double, int>(seed, 60, 5 * seed);
+  // Rows that outgrow every kind of table, among more columns than are worth a slot each.
+  for (int seed = 100; seed < (is_fast ? 108 : 101); ++seed)
+    check_algebra<double, int>(seed, seed % 4 < 2 ? 3'000'000 >> (is_fast ? 0 : 8) : 9000, is_fast ? 40'000 : 1500);
+  for (int seed = 0; seed < rounds / 12; ++seed) check_algebra<Z, std::int64_t>(seed, 60, 300);
+}
+
+TEST(Sparse, AKeptPatternMayBeLargerButNotSmaller) {
+  const auto a = Triplets{2, 2, {0, 1}, {1, 0}, {2, 3}}.assembled<double>();
+  const auto square = sparse::spgemm_pattern(a, a), both = sparse::add(1, a, 1, square);
+  EXPECT_EQ(sums_of(square), (Sums{{{0, 0}, 0}, {{1, 1}, 0}}));
+  sparse::spgemm(a, a, both);
+  EXPECT_EQ(elements(both.values()), (std::vector<double>{6, 0, 0, 6}));
+  EXPECT_TRUE(refuses({"spgemm", "row 0", "lacks an entry"}, [&] { sparse::spgemm(a, both, square); }));
+  EXPECT_TRUE(refuses({"add", "lacks an entry"}, [&] { sparse::add(1, a, 1, a, square); }));
+  EXPECT_TRUE(refuses({"transpose", "row 1", "lacks an entry"}, [&] { sparse::transpose(a, square); }));
+  EXPECT_TRUE(refuses({"overlaps"}, [&] { sparse::spgemm(a, a, a); }));
+}
+
+TEST(Sparse, ATransposedProductSeesChangesToTheMatrix) {
+  const Vector<int> indices = to_view<int>({0, 1, 1});
+  const sparse::CsrMatrix<double, Space> a(2, 2, to_view<int>({0, 2, 3}), indices, to_view<double>({1, 2, 4}));
+  const auto product = [&] {
+    const Vector<double> y = poisoned<double>(2);
+    sparse::spmv(1, sparse::transposed(a), to_view<double>({1, 10}), 0, y);
+    return elements(y);
+  };
+  EXPECT_EQ(product(), (std::vector<double>{1, 42}));
+  deep_copy(a.values(), 1);
+  EXPECT_EQ(product(), (std::vector<double>{1, 11}));
+  deep_copy(indices, to_view<int>({0, 1, 0}));
+  EXPECT_EQ(product(), (std::vector<double>{11, 1}));
+}
+
+TEST(Sparse, BitsDoNotDependOnTheThreadCount) {
+  Cases<double> cases(3);
+  Triplets entries = lopsided(cases, is_fast ? 9000 : 90, is_fast ? 9000 : 90, is_fast ? 90'000 : 900);
+  for (Index k = 0; Exact & value : entries.values) value = rough<double>(k++);
+  const auto a = entries.as_given<double>();
+  const Vector<double> x = to_view(rough_terms<double>(a.rows()));
+  std::vector<std::vector<double>> results;
+  for (const Space& queue : varied_queues()) {
+    const Vector<double> y("y", a.rows());
+    sparse::spmv(queue, 1, sparse::transposed(a), x, 0, y);
+    sparse::spmv(queue, 1, sparse::spgemm(queue, a, sparse::transpose(queue, a)), x, 1, y);
+    results.push_back(elements(y));
+    EXPECT_TRUE(results.back() == results.front());
+  }
+}
+
+KERNEL_TEST(Sparse, ElementsAreAssembledInTheirPattern) {
+  for (int seed = 0; seed < rounds / 6; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Index nodes = random.between(1, 80), count = seed == 2 ? 9000 : random.between(0, is_fast ? 300 : 70),
+                unknowns = 1 + seed % 2;
+    const View<int* [3], HostSpace> given("elements", count);
+    Sums wanted;
+    for (Index e = 0; e < count; ++e) {
+      // Every element has the first node, so that they need many colours.
+      for (int c = 0; c < 3; ++c)
+        given(e, c) = static_cast<int>(c == 0 && seed % 3 == 0 ? 0 : random.between(0, nodes - 1));
+      for (Index i = 0; i < 3 * unknowns; ++i)
+        for (Index j = 0; j < 3 * unknowns; ++j)
+          wanted[{given(e, i / unknowns) * unknowns + i % unknowns,
+                  given(e, j / unknowns) * unknowns + j % unknowns}] += static_cast<double>(e + i - 2 * j);
+    }
+    const auto mesh = create_mirror_view_and_copy(Memory(), given);
+    const sparse::CsrMatrix<double, Space> a =
+        sparse::pattern_of_elements(Space(), mesh, nodes, static_cast<int>(unknowns));
+    const auto add = HEDDLE_LAMBDA(Index e, bool is_exclusive) {
+      Index rows[6];
+      for (Index k = 0; k < 3 * unknowns; ++k) rows[k] = mesh(e, k / unknowns) * unknowns + k % unknowns;
+      const View<const Index*, Memory, MemoryUnmanaged> listed(rows, 3 * unknowns);
+      const auto local = [&](Index i, Index j) { return static_cast<double>(e + i - 2 * j); };
+      is_exclusive ? sparse::add_element_exclusively(a, listed, local) : sparse::add_element(a, listed, local);
+    };
+    parallel_for(Range<>(0, count), HEDDLE_LAMBDA(Index e) { add(e, false); });
+    ASSERT_EQ(sums_of(a), wanted);
+    deep_copy(a.values(), 0);
+    sparse::for_each_element(
+        "again", sparse::ElementSchedule<Space>(mesh, nodes), HEDDLE_LAMBDA(Index e) { add(e, true); });
+    ASSERT_EQ(sums_of(a), wanted);
+  }
+  const View<int* [2], Space> mesh("mesh", 3);
+  deep_copy(subview(mesh, 1, 1), 7);
+  EXPECT_TRUE(refuses({"element 1", "mesh", "node 7", "5 nodes"}, [&] { sparse::pattern_of_elements(mesh, 5); }));
+  EXPECT_TRUE(refuses({"element 1"}, [&] { sparse::ElementSchedule(mesh, 7); }));
+}
+
+TEST(Sparse, DirichletConditionsKeepSymmetry) {
+  const auto a =
+      Triplets{3, 3, {0, 0, 1, 1, 1, 2, 2}, {0, 1, 0, 1, 2, 1, 2}, {2, -1, -1, 4, -3, -3, 0}}.as_given<double>();
+  const sparse::Dirichlet fixed(a, to_view<int>({2, 0, 2}));
+  EXPECT_EQ(elements(a.values()), (std::vector<double>{2, 0, 0, 4, 0, 0, 1}));
+  const Vector<double> b = to_view<double>({not_a_number, 1, not_a_number});
+  fixed.apply(b, to_view<double>({99, 10, 100}));
+  EXPECT_EQ(elements(b), (std::vector<double>{20, 311, 100}));
+  EXPECT_TRUE(refuses({"the values", "length 3"}, [&] { fixed.apply(b, to_view<double>({1})); }));
+  EXPECT_TRUE(refuses({"row 3"}, [&] { sparse::Dirichlet(a, to_view<int>({3})); }));
+  const auto hollow = Triplets{2, 2, {0, 1}, {0, 0}, {1, 5}}.assembled<double>();
+  EXPECT_TRUE(refuses({"row 1", "no entry on the diagonal"}, [&] { sparse::Dirichlet(hollow, to_view<int>({0, 1})); }));
+  EXPECT_EQ(elements(hollow.values()), (std::vector<double>{1, 5}));
+}
+
+TEST(Sparse, ColouringsAndIndependentSets) {
+  for (int seed = 0; seed < rounds / 6; ++seed) {
     SCOPED_TRACE(seed);
     Cases<double> cases(seed);
-    const Index rows = cases.size(60), depth = cases.size(60), columns = cases.size(60);
-    const Triplets a = lopsided(cases, rows, depth, cases.size(300)),
-                   other = lopsided(cases, rows, depth, cases.size(300));
-    const Triplets b = lopsided(cases, depth, columns, cases.size(300));
-    Sums sum, product;
-    for (const auto& [place, value] : a.sums()) sum[place] += 2.0 * value;
-    for (const auto& [place, value] : other.sums()) sum[place] -= value;
-    for (const Sums right = b.sums(); const auto& [i_k, first] : a.sums())
-      for (const auto& [k_j, second] : right)
-        if (i_k.second == k_j.first) product[{i_k.first, k_j.second}] += first * second;
-    const auto left = a.as_given<double>();
-    ASSERT_EQ(sums_of(sparse::transpose(left)), a.adjusted('T').sums());
-    ASSERT_EQ(sums_of(sparse::add(2, left, -1, other.as_given<double>())), sum);
-    ASSERT_EQ(sums_of(sparse::spgemm(Space(), left, b.as_given<double>(), seed % 2 == 0 ? 97 : 1 << 20)), product);
+    const Index order = seed == 2 ? 70 : cases.size(is_fast ? 200 : 40);
+    Triplets entries = lopsided(cases, order, order, 2 * order);
+    for (Index k = 0; seed == 2 && k < order * order; ++k) entries.add(k / order, k % order, 0);
+    std::vector<std::set<Index>> near(order);
+    for (const auto& [place, value] : entries.sums())
+      near[place.first].insert(place.second), near[place.second].insert(place.first);
+    const auto a = entries.as_given<double>();
+    const auto [colours, count] = sparse::colour(a);
+    const std::vector<int> found = elements(colours);
+    ASSERT_EQ(std::ssize(std::set(found.begin(), found.end())), count);
+    for (Index v = 0; v < order; ++v) {
+      ASSERT_TRUE(0 <= found[v] && found[v] <= std::ssize(near[v]));
+      for (const Index other : near[v]) ASSERT_TRUE(other == v || found[other] != found[v]);
+    }
+    for (const int distance : {1, 2}) {
+      const std::vector<int> set = elements(sparse::independent_set(a, distance));
+      ASSERT_TRUE(std::ranges::is_sorted(set));
+      for (Index v = 0; v < order; ++v) {
+        std::set<Index> within{v};
+        for (int step = 0; step < distance; ++step)
+          for (const Index from : std::set(within)) within.insert(near[from].begin(), near[from].end());
+        const auto members = std::ranges::count_if(set, [&](int member) { return within.contains(member); });
+        ASSERT_TRUE(std::ranges::binary_search(set, v) ? members == 1 : members >= 1);
+      }
+    }
   }
+}
+
+template <class T>
+void check_triangular_solve(int seed, Index order) {
+  SCOPED_TRACE(seed);
+  Cases<T> cases(seed);
+  const blas::Triangle triangle = cases.triangle();
+  const bool is_unit = cases.flip();
+  Triplets all = lopsided(cases, order, order, order), kept{order, order};
+  for (Index i = 0; i < order; ++i) all.add(i, i, 64);
+  for (const auto& [place, value] : all.sums()) {
+    const auto [i, j] = place;
+    if (is_in(triangle, i, j)) kept.add(i, j, i == j && is_unit ? 1 : value);
+  }
+  const Table x = cases.table(order);
+  const Placed<T> b(cases, kept * x), found(cases, x.poisoned());
+  const sparse::TriangularSolver solver(all.as_given<T>(), triangle,
+                                        is_unit ? blas::Diagonal::unit : blas::Diagonal::stored);
+  solver.solve(b.vector(), found.vector());
+  ASSERT_TRUE(found.holds(x, 1e-9));
+  solver.solve(varied_queues().back(), b.vector(), b.vector());
+  ASSERT_TRUE(b.holds(x, 1e-9));
+}
+
+TEST(Sparse, TriangularSolves) {
+  for (int seed = 0; seed < rounds / 6; ++seed)
+    check_triangular_solve<double>(seed, seed % 8 == 1 ? (is_fast ? 60'000 : 900) : 3 * seed);
+  check_triangular_solve<Z>(1, 30);
+  const auto a = Triplets{2, 2, {0, 1}, {0, 0}, {1, 5}}.assembled<double>();
+  EXPECT_TRUE(
+      refuses({"row 1", "no entry on the diagonal"}, [&] { sparse::TriangularSolver(a, blas::Triangle::lower); }));
 }
 
 TEST(Sparse, FaultsAreNamed) {
@@ -121,6 +293,41 @@ TEST(Sparse, KokkosKernelsNames) {
   EXPECT_EQ(a.nnz() + a.numRows() + a.numCols(), 32);
 }
 
+TEST(Sparse, KokkosKernelsAlgebraAndGraphs) {
+  using Matrix = KokkosSparse::CrsMatrix<double, int, Space, void, int>;
+  const Triplets entries{3, 3, {0, 1, 1, 2, 2}, {0, 1, 0, 1, 2}, {2, 4, 1, -1, 1}};
+  const Matrix a(entries.as_given<double>());
+  KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Space, Memory, Memory> handle;
+  Matrix c;
+  EXPECT_TRUE(refuses({"create_spgemm_handle"}, [&] { KokkosSparse::spgemm_symbolic(handle, a, false, a, false, c); }));
+  handle.create_spgemm_handle();
+  KokkosSparse::spgemm_symbolic(handle, a, false, a, false, c);
+  KokkosSparse::spgemm_numeric(handle, a, false, a, false, c);
+  EXPECT_EQ(sums_of(c.as_heddle()), product_of(entries, entries));
+  handle.create_spadd_handle();
+  const Matrix turned = KokkosSparse::Impl::transpose_matrix(a);
+  KokkosSparse::spadd_symbolic(&handle, a, turned, c);
+  KokkosSparse::spadd_numeric(&handle, 1.0, a, 2.0, turned, c);
+  EXPECT_EQ(elements(c.values), (std::vector<double>{6, 2, 1, 12, -2, -1, 3}));
+
+  handle.create_sptrsv_handle(KokkosSparse::Experimental::SPTRSVAlgorithm::SEQLVLSCHD_RP, 3, true);
+  KokkosSparse::sptrsv_symbolic(&handle, a.graph.row_map, a.graph.entries);
+  const Vector<double> x = poisoned<double>(3);
+  KokkosSparse::sptrsv_solve(&handle, a.graph.row_map, a.graph.entries, a.values, to_view<double>({2, 9, 1}), x);
+  EXPECT_EQ(elements(x), (std::vector<double>{1, 2, 3}));
+  KokkosSparse::sort_crs_matrix(a);
+  EXPECT_EQ(sums_of(a.as_heddle()), entries.sums());
+
+  handle.create_graph_coloring_handle();
+  KokkosGraph::Experimental::graph_color(&handle, 3, 3, c.graph.row_map, c.graph.entries);
+  const std::vector<int> colours = elements(handle.get_graph_coloring_handle()->get_vertex_colors());
+  EXPECT_TRUE(colours[0] == colours[2] && colours[0] + colours[1] == 3);
+  handle.create_distance2_graph_coloring_handle();
+  KokkosGraph::Experimental::graph_color_distance2(&handle, 3, c.graph.row_map, c.graph.entries);
+  EXPECT_EQ(handle.get_distance2_graph_coloring_handle()->get_num_colors(), 3);
+  EXPECT_EQ(KokkosGraph::graph_d2_mis<Space>(c.graph.row_map, c.graph.entries).size(), 1U);
+}
+
 KERNEL_TEST(Sparse, KokkosKernelsMatricesAreCopiedSharedAndUpdated) {
   using Matrix = KokkosSparse::CrsMatrix<double, int, Space, void, std::int64_t>;
   const double values[] = {1, 2, 3, 4, 5};
@@ -144,156 +351,6 @@ KERNEL_TEST(Sparse, KokkosKernelsMatricesAreCopiedSharedAndUpdated) {
   const Vector<double> x = to_view(std::vector<double>{1, 1, 1, 1}), y = poisoned<double>(2);
   KokkosSparse::spmv("N", 1, shared, x, 0, y);
   EXPECT_EQ(elements(y), (std::vector<double>{46, 30}));
-}
-
-using solvers::Stop;
-
-/// Diffusion on a square grid, with rows of very different sizes. `drift` makes it unsymmetric.
-Triplets diffusion(Index side, Exact drift = 0) {
-  Triplets all{side * side, side * side};
-  const auto weight = [](Index i) { return static_cast<double>(1 + i % 7); };
-  for (Index i = 0; i < all.rows; ++i) {
-    all.add(i, i, 4 * weight(i) * weight(i));
-    for (const Index j : {i - side, i % side == 0 ? -1 : i - 1, (i + 1) % side == 0 ? -1 : i + 1, i + side})
-      if (0 <= j && j < all.rows) all.add(i, j, (j < i ? drift - 1.0 : -drift - 1.0) * weight(i) * weight(j));
-  }
-  return all;
-}
-
-/// Checks the report against a residual worked out here, and returns the iterations.
-template <class T, class Solve>
-Index check_solve(const Triplets& entries, double scale, const Solve& solve) {
-  Cases<T> cases(5);
-  const Table b = entries * (scale * cases.table(entries.rows));
-  const Placed<T> x(cases, Table{entries.rows, 1});
-  const solvers::Report report = solve(Placed<T>(cases, b).vector(), x.vector());
-  double squares[2] = {};
-  for (const Exact& z : (b + -1.0 * (entries * x.table())).values) squares[0] += std::norm(z / scale);
-  for (const Exact& z : b.values) squares[1] += std::norm(z / scale);
-  EXPECT_TRUE(report.converged()) << name_of(report.stop);
-  EXPECT_LE(report.residual, 1e-8);
-  EXPECT_NEAR(report.residual, std::sqrt(squares[0] / squares[1]), 1e-14);
-  return report.iterations;
-}
-
-TEST(Solvers, ConvergeAndReportTheTrueResidual) {
-  constexpr Index side = is_fast ? 20 : 8;
-  const Triplets definite = diffusion(side), general = diffusion(side, Exact(0.3, 0.2));
-  const auto a = definite.assembled<double>();
-  const Index plain =
-      check_solve<double>(definite, 1, [&](const auto& b, const auto& x) { return solvers::cg(a, b, x); });
-  const auto with_jacobi = [&](const auto& b, const auto& x) { return solvers::cg(a, b, x, {}, solvers::Jacobi(a)); };
-  const Index by_points = check_solve<double>(definite, 0x1p-900, with_jacobi);
-  const auto multiply = [&](const auto& x, const auto& y) { sparse::spmv(1, a, x, 0, y); };
-  const Index by_blocks = check_solve<double>(definite, 0x1p900, [&](const auto& b, const auto& x) {
-    return solvers::cg(Space().split(0.5), multiply, b, x, {}, solvers::BlockJacobi(a, 2 * side));
-  });
-  EXPECT_LT(by_points, plain);
-  EXPECT_LT(by_blocks, by_points);
-
-  const auto c = general.assembled<Z, std::int64_t>();
-  check_solve<Z>(general, 1,
-                 [&](const auto& b, const auto& x) { return solvers::bicgstab(c, b, x, {}, solvers::Jacobi(c)); });
-  check_solve<Z>(general, 1, [&](const auto& b, const auto& x) {
-    return solvers::gmres(c, b, x, {.restart = 12}, solvers::Jacobi(c));
-  });
-}
-
-TEST(Solvers, FailureIsNeverCalledConvergence) {
-  const auto each_method = [](const Triplets& entries, const std::vector<double>& right,
-                              const solvers::Options& options = {}) {
-    const auto a = entries.assembled<double>();
-    const Vector<double> b = to_view(right), x[] = {Vector<double>("x", b.size()), Vector<double>("x", b.size()),
-                                                    Vector<double>("x", b.size())};
-    const std::vector stops = {solvers::cg(a, b, x[0], options).stop, solvers::bicgstab(a, b, x[1], options).stop,
-                               solvers::gmres(a, b, x[2], options).stop};
-    for (const auto& solution : x) EXPECT_TRUE(std::isfinite(blas::nrm2(solution)));
-    return stops;
-  };
-  const Triplets exchange{2, 2, {0, 1}, {1, 0}, {1, 1}}, singular{2, 2, {0}, {0}, {1}};
-  EXPECT_EQ(each_method(exchange, {1, 0}), (std::vector{Stop::breakdown, Stop::breakdown, Stop::converged}));
-  EXPECT_EQ(each_method(singular, {0, 1}), std::vector(3, Stop::breakdown));
-  EXPECT_EQ(each_method(exchange, {0, 0}), std::vector(3, Stop::converged));
-  EXPECT_EQ(each_method(exchange, {1, not_a_number}), std::vector(3, Stop::not_finite));
-  EXPECT_EQ(each_method({2, 2, {0, 1}, {0, 1}, {1e-300, 1e-300}}, {1e300, 1e300}), std::vector(3, Stop::not_finite));
-  const std::vector<double> uneven = rough_terms<double>(16);
-  EXPECT_EQ(each_method(diffusion(4), uneven, {.most_iterations = 2}), std::vector(3, Stop::iteration_limit));
-  EXPECT_EQ(each_method(diffusion(4), uneven, {.tolerance = 1e-20}), std::vector(3, Stop::stagnation));
-  EXPECT_TRUE(refuses({"Jacobi", "row 1", "zero"}, [&] { solvers::Jacobi(singular.assembled<double>()); }));
-  EXPECT_TRUE(refuses({"rows 0 to 1", "singular"}, [&] { solvers::BlockJacobi(singular.assembled<double>(), 2); }));
-  EXPECT_TRUE(refuses({"cg", "tolerance"}, [&] { each_method(exchange, {1, 0}, {.tolerance = not_a_number}); }));
-}
-
-using Method = solvers::Report (*)(const sparse::CsrMatrix<double, Space>&, const Vector<double>&,
-                                   const Vector<double>&, const solvers::Options&, const solvers::None&);
-constexpr Method krylov_methods[] = {solvers::cg, solvers::bicgstab, solvers::gmres};
-
-TEST(Solvers, NeverReturnWorseThanTheGuess) {
-  constexpr Index order = 9;
-  Triplets neumann{order, order};
-  for (Index i = 0; i + 1 < order; ++i)
-    for (Index k = 0; k < 4; ++k) neumann.add(i + k / 2, i + k % 2, k % 3 == 0 ? 1 : -1);
-  for (int seed = 0; seed < rounds; ++seed) {
-    SCOPED_TRACE(seed);
-    Cases<double> cases(seed);
-    Triplets entries = seed % 3 == 0 ? neumann : seed % 3 == 1 ? lopsided(cases, order, order, 40) : diffusion(3);
-    const double scales[] = {1, 1e-200, 1e200};
-    const double scale = scales[cases.between(0, 2)];
-    for (Exact& value : entries.values) value *= scale;
-    const Table b = scale * Table{order, 1}.with([&](Index i, Index, Exact) { return 1 + std::sin(i + seed); });
-    const Table guess = static_cast<double>(seed % 2) * cases.table(order);
-    const auto residual_of = [&](const Table& x) {
-      double squares[2] = {};
-      for (const Exact& z : (b + -1.0 * (entries * x)).values) squares[0] += std::norm(z / scale);
-      for (const Exact& z : b.values) squares[1] += std::norm(z / scale);
-      return std::sqrt(squares[0] / squares[1]);
-    };
-    const auto as_view = [](const Table& table) {
-      std::vector<double> values(order);
-      std::ranges::transform(table.values, values.begin(), rounded<double>);
-      return to_view(values);
-    };
-    const auto a = entries.assembled<double>();
-    const solvers::Options options{.most_iterations = cases.between(0, is_fast ? 60 : 12), .restart = 4};
-    for (const Method method : krylov_methods) {
-      const Vector<double> x = as_view(guess);
-      const solvers::Report report = method(a, as_view(b), x, options, {});
-      const std::vector<double> found = elements(x);
-      const double residual = residual_of({order, 1, {found.begin(), found.end()}});
-      EXPECT_LE(report.residual, residual_of(guess) * (1 + 1e-13));
-      EXPECT_NEAR(report.residual, residual, 1e-13 * (1 + blas::nrm2(x)));
-      EXPECT_EQ(report.converged(), report.residual <= options.tolerance);
-    }
-  }
-}
-
-TEST(Solvers, TakeExtremeSizesAndRefuseOverlap) {
-  const auto a = Triplets{2, 2, {0, 1}, {0, 1}, {1, 1}}.assembled<double>();
-  for (const Method method : krylov_methods) {
-    for (const double size : {1.5e308, 1e-310}) {
-      const Vector<double> x("x", 2);
-      EXPECT_TRUE(method(a, to_view<double>({size, size}), x, {}, {}).converged()) << size;
-      EXPECT_NEAR(elements(x)[1] / size, 1, 1e-8);
-    }
-    const Vector<double> b = to_view<double>({1, 2}), zeros("zeros", 3);
-    EXPECT_TRUE(refuses({"overlaps b"}, [&] { (void)method(a, b, b, {}, {}); }));
-    EXPECT_TRUE(refuses({"overlaps the matrix"}, [&] { (void)method(a, b, a.values(), {}, {}); }));
-    EXPECT_TRUE(refuses({"length 3", "2 x 2"}, [&] { (void)method(a, zeros, Vector<double>("x", 3), {}, {}); }));
-  }
-  const Vector<double> x("x", 2);
-  EXPECT_TRUE(refuses({"BlockJacobi", "overlaps"}, [&] { solvers::BlockJacobi(a, 2)(Space(), x, x); }));
-}
-
-TEST(Solvers, ResultsDoNotDependOnTheThreadCount) {
-  const auto a = diffusion(is_fast ? 110 : 6).assembled<double>();
-  const Vector<double> b = to_view(rough_terms<double>(a.rows()));
-  std::vector<std::vector<double>> results;
-  for (const Space& queue : varied_queues()) {
-    const Vector<double> x("x", a.rows());
-    EXPECT_EQ(solvers::gmres(queue, a, b, x, {.most_iterations = 9}).iterations, 9);
-    results.push_back(elements(x));
-    EXPECT_TRUE(results.back() == results.front());
-  }
 }
 
 }  // namespace heddle::test

@@ -74,6 +74,18 @@ struct Triplets {
   }
 };
 
+using Z = complex<double>;
+
+/// A quarter of the entries fall in two rows, and many rows stay empty.
+template <class T>
+Triplets lopsided(Cases<T>& cases, Index rows, Index columns, Index count) {
+  Triplets all{rows, columns};
+  for (Index k = 0; k < count && rows * columns != 0; ++k)
+    all.add(k % 4 == 0 ? k / 4 % 2 * (rows - 1) : cases.between(0, cases.between(0, cases.between(0, rows - 1))),
+            cases.between(0, columns - 1), cases.number());
+  return all;
+}
+
 /// Fails unless the rows are sorted, with no duplicates.
 template <class M>
 Sums sums_of(const M& matrix) {

@@ -1,5 +1,5 @@
-heddle_add_suite_program(mpi_suite heddle::DefaultExecutionSpace mpi.cpp)
-target_link_libraries(mpi_suite PRIVATE Heddle::mpi)
+heddle_add_suite_program(mpi_suite heddle::DefaultExecutionSpace distributed.cpp mpi.cpp)
+target_link_libraries(mpi_suite PRIVATE Heddle::kernels Heddle::mpi)
 target_compile_options(mpi_suite PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 # Lets Open MPI start more processes than there are cores, and do so in a container.

@@ -1,7 +1,7 @@
 // Reads and writes sparse and dense matrices as Matrix Market files.
 #pragma once
 #include <heddle/matrix_market/contents.hpp>
-#include <heddle/sparse/assembly.hpp>
+#include <heddle/sparse/triplets.hpp>
 
 namespace heddle::matrix_market {
 

@@ -1,6 +1,7 @@
 // Messages, collectives and halo exchange on views, over MPI.
 #pragma once
 #include <heddle/mpi/collectives.hpp>
+#include <heddle/mpi/gather_field.hpp>
 #include <heddle/mpi/global_sum.hpp>
 #include <heddle/mpi/halo.hpp>
 #include <heddle/mpi/messages.hpp>

@@ -1,4 +1,5 @@
 #include <heddle/mpi/decomposition.hpp>
+#include <heddle/mpi/gather_field.hpp>
 
 #include <cmath>
 
@@ -59,6 +60,25 @@ void decompose(const Communicator& communicator, int rank, Axes& axes) {
     axes[d].processes = best[d];
     axes[d].coordinate = rest % best[d];
   }
+}
+
+void check_gather_field(const Communicator& communicator, int rank, const Axes& axes, const Shape& field,
+                        const Shape& whole, int root) {
+  Shape needed = field;
+  std::string complaint;
+  for (int d = 0; d < rank; ++d) {
+    needed.extents[d] = axes[d].extent;
+    const Index length = axes[d].own().end - axes[d].own().begin;
+    if (field.extents[d] < length || (field.extents[d] - length) % 2 != 0)
+      complaint = "the field is " + field.text() + ", and its extent " + std::to_string(d) + " must be the block's " +
+                  std::to_string(length) + " plus twice a halo's width";
+  }
+  if (root < 0 || root >= communicator.size())
+    complaint =
+        "the root is " + std::to_string(root) + ", and the ranks are 0 to " + std::to_string(communicator.size() - 1);
+  else if (communicator.rank() == root && !whole.matches(needed))
+    complaint = "the whole is " + whole.text() + ", and the grid makes " + needed.text();
+  agree(communicator, "gather_field with root " + std::to_string(root) + " into " + needed.text(), complaint);
 }
 
 int rank_at(const Axes& axes, const Array<int, most_axes>& coordinates) {

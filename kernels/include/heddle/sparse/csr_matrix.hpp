@@ -42,6 +42,8 @@ typename M::execution_space queue_for(const M& matrix) {
 
 template <class Queue, class M>
 void require_on_device(const Queue& queue, const M& matrix) {
+  static_assert(heddle::detail::reaches<Queue, typename M::memory_space>,
+                "The matrix must be in memory that the queue can reach.");
   heddle::detail::require_on_device(queue, matrix.values(), matrix.indices(), matrix.offsets());
 }
 
@@ -56,6 +58,14 @@ void require_within(const Queue& queue, const char* what, const V& indices, Inde
 }
 
 }  // namespace detail
+
+namespace lowered {
+
+/// Holds what a GPU's product with the transpose has worked out about the pattern, for the next such product.
+using CacheHandle = heddle::detail::Allocation;
+CacheHandle make_transposition_cache();
+
+}  // namespace lowered
 
 /// Row r's entries are those from offsets(r) up to offsets(r + 1), in any order; two in one column add up.
 /// Like a view, it is a handle that kernels can capture.
@@ -83,6 +93,7 @@ class CsrMatrix {
   CsrMatrix(Unchecked /*tag*/, Index rows, Index columns, const offsets_type& offsets, const indices_type& indices,
             const values_type& values)
       : rows_(rows), columns_(columns), offsets_(offsets), indices_(indices), values_(values) {
+    if constexpr (!detail::runs_on_host<execution_space>) cache_ = lowered::make_transposition_cache();
     const bool has_offsets =
         static_cast<Index>(offsets.size()) == rows + 1 || (rows == 0 && offsets.size() == 0 && values.size() == 0);
     if (rows < 0 || columns < 0 || !has_offsets || indices.size() != values.size())
@@ -101,6 +112,10 @@ class CsrMatrix {
   /// Each entry's column.
   HEDDLE_FUNCTION const indices_type& indices() const { return indices_; }
   HEDDLE_FUNCTION const values_type& values() const { return values_; }
+
+  /// For a face that keeps a matrix's arrays apart: its products with the transpose then share what they work out.
+  const lowered::CacheHandle& impl_cache() const { return cache_; }
+  void impl_share_cache(const lowered::CacheHandle& cache) { cache_ = cache; }
 
   /// Throws an Error that names the first offset or index that is wrong.
   void validate() const { validate(detail::queue_for(*this)); }
@@ -125,6 +140,7 @@ class CsrMatrix {
   offsets_type offsets_;
   indices_type indices_;
   values_type values_;
+  lowered::CacheHandle cache_;
 };
 
 template <class M>
@@ -134,3 +150,15 @@ concept AnyCsrMatrix = requires(const M& matrix) {
 };
 
 }  // namespace heddle::sparse
+
+/// Lets a routine that takes a queue and then a matrix be called without the queue.
+#define HEDDLE_ON_MATRIX_QUEUE(routine)                                   \
+  template <::heddle::sparse::AnyCsrMatrix M, class... Rest>              \
+  auto routine(const M& a, const Rest&... rest) {                         \
+    return (routine)(::heddle::sparse::detail::queue_for(a), a, rest...); \
+  }
+
+/// For the deduction guide of a class that takes its matrix's types.
+#define HEDDLE_TYPES_OF_MATRIX(Name, M)                                                                   \
+  Name<std::remove_const_t<typename M::value_type>, typename M::execution_space, typename M::offset_type, \
+       typename M::column_type>

@@ -3,12 +3,11 @@
 #include <heddle/blas.hpp>
 #include <heddle/operands/footprint.hpp>
 #include <heddle/sparse/algebra.hpp>
-#include <heddle/sparse/tiles.hpp>
+#include <heddle/sparse/transposed_product.hpp>
 
 namespace heddle::sparse {
 
-/// A matrix to be read transposed, conjugated or both. A product with a transposed one builds the transpose, as adding
-/// into the output would give other bits in each run. To multiply more than once, keep `transpose(a)` instead.
+/// A matrix to be read transposed, conjugated or both. Nothing is copied.
 template <class M>
 struct Adjusted {
   using execution_space = typename M::execution_space;
@@ -18,10 +17,13 @@ struct Adjusted {
   bool is_conjugated = false;
 };
 
+/// Has `spmv` or `spmm` multiply by the transpose. Such a product waits, so a graph cannot record it. On a GPU the
+/// first one works out the transpose's pattern, which the matrix then keeps.
 template <AnyCsrMatrix M>
 Adjusted<M> transposed(const M& a) {
   return {a, true, false};
 }
+/// Like `transposed`, and conjugated too.
 template <AnyCsrMatrix M>
 Adjusted<M> conjugate_transposed(const M& a) {
   return {a, true, true};
@@ -29,18 +31,16 @@ Adjusted<M> conjugate_transposed(const M& a) {
 
 namespace detail {
 
-template <class Queue, AnyCsrMatrix M, class X, class Y>
-void multiply(const char* routine, const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
-              const operands::coefficient_of<Y>& beta, const Y& y, bool is_conjugated = false) {
-  HEDDLE_RECORDABLE(queue, detail::multiply(routine, queue, alpha, a, x, beta, y, is_conjugated));
-  static_assert(heddle::detail::reaches<Queue, typename M::memory_space>,
-                "The matrix must be in memory that the queue can reach.");
+template <bool IsTransposed, class Queue, class M, class X, class Y>
+void checked_product(const char* routine, const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a,
+                     const X& x, const operands::coefficient_of<Y>& beta, const Y& y, bool is_conjugated) {
   static_assert(can_take<typename Y::value_type, operands::product_of<typename M::value_type, typename X::value_type>>,
                 "An output of integers would drop the fractions of these terms.");
-  constexpr int width = Y::rank == 1 ? 1 : 4;
+  constexpr bool by_stretches = IsTransposed && runs_on_host<Queue>, gathers = IsTransposed && !by_stretches;
+  constexpr int width = Y::rank == 1 || by_stretches ? 1 : 4;
   using A = operands::canonical<typename M::value_type>;
   using P = Product<A, typename M::offset_type, typename M::column_type, operands::element_of<X>,
-                    operands::element_of<Y>, width>;
+                    operands::element_of<Y>, width, gathers>;
   const operands::Require require(routine, "sparse");
   detail::require_on_device(queue, a);
   const operands::Lowered values(queue, "A", a.values());
@@ -48,29 +48,60 @@ void multiply(const char* routine, const Queue& queue, const operands::coefficie
   const operands::Lowered output(queue, "y", y);
   operands::Operand shape = values;
   shape.rank = 2;
-  shape.rows = a.rows();
-  shape.columns = a.columns();
+  shape.rows = IsTransposed ? a.columns() : a.rows();
+  shape.columns = IsTransposed ? a.rows() : a.columns();
   require.product_shapes(shape, input, output);
   require.apart(output, input);
   operands::require_apart_from_sparse("sparse", routine, {"y", y}, a);
   if (typename P::T(alpha) == typename P::T() || a.entries() == 0)
     return blas::scal(queue, operands::scalar_of<Y>(beta), y);
-  for (Index left = 0; left < output.columns; left += width) {
-    const Index count = heddle::min<Index>(width, output.columns - left);
-    detail::multiply_in_tiles(
-        operands::lower(queue),
-        P{a.offsets().data(), a.indices().data(), values.input().data, a.rows(), a.entries(), is_conjugated, alpha,
-          input.input().some_columns(left, count), beta, output.output().some_columns(left, count)});
+  P p{a.offsets().data(),
+      a.indices().data(),
+      values.input().data,
+      a.rows(),
+      a.entries(),
+      is_conjugated,
+      alpha,
+      {},
+      beta,
+      {}};
+  const auto for_each_group = [&](const auto& multiply_group) {
+    for (Index left = 0; left < output.columns; left += width) {
+      const Index count = heddle::min<Index>(width, output.columns - left);
+      p.x = input.input().some_columns(left, count);
+      p.y = output.output().some_columns(left, count);
+      multiply_group(operands::lower(queue), p);
+    }
+  };
+  using Lowered = std::remove_cvref_t<decltype(operands::lower(queue))>;
+  if constexpr (by_stretches) {
+    for_each_group(detail::multiply_by_stretches<Lowered, P>);
+  } else if constexpr (gathers) {
+    const auto turned = detail::transposition_of(queue, a);
+    p.offsets = turned->offsets.data();
+    p.indices = turned->indices.data();
+    p.origins = turned->origins.data();
+    p.rows = a.columns();
+    for_each_group(detail::multiply_in_tiles<Lowered, P>);
+  } else {
+    for_each_group(detail::multiply_in_tiles<Lowered, P>);
   }
   output.write_back();
+}
+
+template <class Queue, AnyCsrMatrix M, class X, class Y>
+void multiply(const char* routine, const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
+              const operands::coefficient_of<Y>& beta, const Y& y, bool is_conjugated = false) {
+  HEDDLE_RECORDABLE(queue, detail::multiply(routine, queue, alpha, a, x, beta, y, is_conjugated));
+  detail::checked_product<false>(routine, queue, alpha, a, x, beta, y, is_conjugated);
 }
 
 template <class Queue, class M, class X, class Y>
 void multiply(const char* routine, const Queue& queue, const operands::coefficient_of<Y>& alpha, const Adjusted<M>& a,
               const X& x, const operands::coefficient_of<Y>& beta, const Y& y) {
   if (!a.is_transposed) return detail::multiply(routine, queue, alpha, a.matrix, x, beta, y, a.is_conjugated);
-  operands::require_apart_from_sparse("sparse", routine, {"y", y}, a.matrix);
-  detail::multiply(routine, queue, alpha, sparse::transpose(queue, a.matrix), x, beta, y, a.is_conjugated);
+  heddle::detail::refuse_recording("a product with a transposed sparse matrix", "Record one with transpose(a).");
+  detail::checked_product<true>(routine, queue, alpha, a.matrix, x, beta, y, a.is_conjugated);
 }
 
 }  // namespace detail

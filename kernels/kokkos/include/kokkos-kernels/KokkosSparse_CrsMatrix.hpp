@@ -8,19 +8,32 @@ namespace KokkosSparse {
 
 using heddle::StaticCrsGraph;
 
-/// One row of a matrix. Its values can be written unless `Value` is const.
-template <class Matrix, class Value = typename Matrix::value_type>
-struct SparseRowView : Matrix::staticcrsgraph_type::Row {
+/// One row of a matrix. Its values and columns can be written unless their types are const.
+template <class Matrix, class Value = typename Matrix::value_type, class Ordinal = typename Matrix::ordinal_type>
+struct SparseRowView {
   using value_type = Value;
-  using ordinal_type = typename Matrix::ordinal_type;
+  using ordinal_type = Ordinal;
 
-  Value* values;
+  const ordinal_type length;
 
-  HEDDLE_FUNCTION Value& value(heddle::Index k) const { return values[k]; }
+  HEDDLE_FUNCTION SparseRowView(Value* values, Ordinal* columns, Ordinal stride, Ordinal count)
+      : length(count), values_(values), columns_(columns), stride_(stride) {}
+  HEDDLE_FUNCTION SparseRowView(const typename Matrix::values_type& values, const typename Matrix::index_type& columns,
+                                Ordinal stride, Ordinal count, heddle::Index first)
+      : SparseRowView(values.data() + first, columns.data() + first, stride, count) {}
+
+  HEDDLE_FUNCTION Value& value(heddle::Index k) const { return values_[k * stride_]; }
+  HEDDLE_FUNCTION Ordinal& colidx(heddle::Index k) const { return columns_[k * stride_]; }
+
+ private:
+  Value* values_;
+  Ordinal* columns_;
+  heddle::Index stride_;
 };
 
 template <class Matrix>
-using SparseRowViewConst = SparseRowView<Matrix, const typename Matrix::value_type>;
+using SparseRowViewConst =
+    SparseRowView<Matrix, const typename Matrix::value_type, const typename Matrix::ordinal_type>;
 
 template <class Scalar, class Ordinal, class Device, class Traits = void, class Offset = int>
 class CrsMatrix {
@@ -53,7 +66,10 @@ class CrsMatrix {
   CrsMatrix() = default;
   CrsMatrix(const std::string& /*label*/, Ordinal columns, const values_type& given,
             const StaticCrsGraphType& structure)
-      : graph(structure), values(given), columns_(columns) {}
+      : graph(structure),
+        values(given),
+        columns_(columns),
+        cache_(heddle::sparse::lowered::make_transposition_cache()) {}
   CrsMatrix(const std::string& label, Ordinal rows, Ordinal columns, Offset /*entries*/, const values_type& given,
             const row_map_type& offsets, const index_type& indices)
       : CrsMatrix(label, columns, given, StaticCrsGraphType(indices, offsets)) {
@@ -62,7 +78,21 @@ class CrsMatrix {
   /// Shares the graph. The values are zero.
   template <class... Properties>
   CrsMatrix(const std::string& label, const StaticCrsGraph<Properties...>& structure, Ordinal columns)
-      : graph(structure.entries, structure.row_map), values(label, structure.entries.extent(0)), columns_(columns) {}
+      : CrsMatrix(label, columns, values_type(label, structure.entries.extent(0)),
+                  StaticCrsGraphType(structure.entries, structure.row_map)) {}
+  /// The same, with as many columns as the graph's greatest entry needs.
+  template <class... Properties>
+  CrsMatrix(const std::string& label, const StaticCrsGraph<Properties...>& structure)
+      : CrsMatrix(label, structure, structure.entries.size() == 0 ? 0 : heddle::maximum_entry(structure) + 1) {}
+  /// Shares the arrays of one of Heddle's own.
+  template <heddle::sparse::AnyCsrMatrix M>
+  explicit CrsMatrix(const M& own)
+      : graph(index_type(own.indices().allocation(), const_cast<Ordinal*>(own.indices().data()),
+                         index_type(const_cast<Ordinal*>(own.indices().data()), own.entries()).mapping()),
+              own.offsets()),
+        values(own.values()),
+        columns_(static_cast<Ordinal>(own.columns())),
+        cache_(own.impl_cache()) {}
   /// Copies arrays from the host.
   template <std::integral HostOffset>
   CrsMatrix(const std::string& label, Ordinal rows, Ordinal columns, Offset entries, const Scalar* given,
@@ -75,12 +105,16 @@ class CrsMatrix {
   CrsMatrix(const std::string& label, const CrsMatrix<Other...>& other)
       : graph(copy_of<index_type>(label, other.graph.entries), copy_of<row_map_type>(label, other.graph.row_map)),
         values(copy_of<values_type>(label, other.values)),
-        columns_(other.numCols()) {}
+        columns_(other.numCols()),
+        cache_(heddle::sparse::lowered::make_transposition_cache()) {}
   /// Shares the arrays.
   template <class... Other>
     requires std::is_convertible_v<typename CrsMatrix<Other...>::values_type, values_type>
   HEDDLE_FUNCTION CrsMatrix(const CrsMatrix<Other...>& other)
-      : graph(other.graph.entries, other.graph.row_map), values(other.values), columns_(other.numCols()) {}
+      : graph(other.graph.entries, other.graph.row_map),
+        values(other.values),
+        columns_(other.numCols()),
+        cache_(other.cache_) {}
 
   HEDDLE_FUNCTION Ordinal numRows() const { return static_cast<Ordinal>(graph.numRows()); }
   HEDDLE_FUNCTION Ordinal numCols() const { return columns_; }
@@ -90,10 +124,10 @@ class CrsMatrix {
   void setNumCols(Ordinal columns) { columns_ = columns; }
 
   HEDDLE_FUNCTION SparseRowView<CrsMatrix> row(heddle::Index r) const {
-    return {graph.rowConst(r), values.data() + graph.row_map(r)};
+    return {values, graph.entries, 1, length_of(r), static_cast<heddle::Index>(graph.row_map(r))};
   }
   HEDDLE_FUNCTION SparseRowViewConst<CrsMatrix> rowConst(heddle::Index r) const {
-    return {graph.rowConst(r), values.data() + graph.row_map(r)};
+    return {values, graph.entries, 1, length_of(r), static_cast<heddle::Index>(graph.row_map(r))};
   }
 
   /// Adds terms[k] to the entry in column columns[k] of row r, if there is one. Returns how many there were.
@@ -121,6 +155,13 @@ class CrsMatrix {
   auto as_heddle() const { return as_heddle(numRows()); }
 
  private:
+  template <class, class, class, class, class>
+  friend class CrsMatrix;
+
+  HEDDLE_FUNCTION Ordinal length_of(heddle::Index r) const {
+    return static_cast<Ordinal>(graph.row_map(r + 1) - graph.row_map(r));
+  }
+
   template <class T>
   static heddle::View<const T*, heddle::HostSpace> on_host(const T* data, heddle::Index count) {
     return heddle::View<const T*, heddle::HostSpace>(data, count);
@@ -159,15 +200,14 @@ class CrsMatrix {
 
   heddle::sparse::CsrMatrix<Scalar, device_type, non_const_size_type, non_const_ordinal_type> as_heddle(
       Ordinal rows) const {
-    return {heddle::sparse::unchecked,
-            static_cast<heddle::Index>(rows),
-            static_cast<heddle::Index>(columns_),
-            graph.row_map,
-            graph.entries,
-            values};
+    heddle::sparse::CsrMatrix<Scalar, device_type, non_const_size_type, non_const_ordinal_type> own(
+        heddle::sparse::unchecked, rows, columns_, graph.row_map, graph.entries, values);
+    if (cache_) own.impl_share_cache(cache_);
+    return own;
   }
 
   non_const_ordinal_type columns_ = 0;
+  heddle::sparse::lowered::CacheHandle cache_;
 };
 
 template <class T>

@@ -1,38 +1,12 @@
 // Preconditioners made from a sparse matrix's diagonal, or from the blocks along it.
 #pragma once
 #include <heddle/batched.hpp>
-#include <heddle/sparse.hpp>
+#include <heddle/solvers/preconditioner.hpp>
 
 namespace heddle::solvers {
 namespace detail {
 
-void require_square(const char* name, Index rows, Index columns);
-[[noreturn]] void fail_diagonal(Index row);
 [[noreturn]] void fail_block(Index first_row, Index last_row, batched::Status status);
-
-/// A preconditioner is made on its matrix's device.
-template <class Space, class M>
-Space queue_beside(const M& a) {
-  const auto queue = heddle::detail::queue_at<Space>(a.offsets().data());
-  heddle::detail::require_on_device(queue, a.values(), a.indices());
-  return queue;
-}
-
-template <class M, class Inverses>
-struct InvertDiagonal {
-  M a;
-  Inverses inverses;
-
-  HEDDLE_FUNCTION void operator()(Index row, Index& first_bad) const {
-    using T = typename Inverses::value_type;
-    T diagonal{};
-    for (auto k = a.offsets()(row); k < a.offsets()(row + 1); ++k)
-      if (static_cast<Index>(a.indices()(k)) == row) diagonal += a.values()(k);
-    const T inverse = T(1) / diagonal;
-    inverses(row) = inverse;
-    if (!operands::is_finite(diagonal) || !operands::is_finite(inverse)) first_bad = heddle::min(first_bad, row);
-  }
-};
 
 /// The last block is filled out with ones on its diagonal.
 template <class M, class Blocks>
@@ -84,17 +58,19 @@ class Jacobi {
                 "The inverse of a diagonal is no integer. Name a type, as in Jacobi<double>(a).");
 
  public:
+  static constexpr bool is_heddles = true;
+
+  /// Copies the inverse of a's diagonal, and waits.
   template <sparse::AnyCsrMatrix M>
   explicit Jacobi(const M& a) {
-    detail::require_square("Jacobi", a.rows(), a.columns());
-    const auto queue = detail::queue_beside<Space>(a);
-    inverses_ = View<T*, Space>(heddle::view_alloc(queue, "inverse of the diagonal"), a.rows());
-    heddle::fence();
-    Index bad = 0;
-    heddle::parallel_reduce("heddle::solvers::Jacobi", RangePolicy<Space>(queue, 0, a.rows()),
-                            detail::InvertDiagonal<M, View<T*, Space>>{a, inverses_}, Min<Index>(bad));
-    if (bad < a.rows()) detail::fail_diagonal(bad);
+    const auto queue = detail::queue_to_prepare<Space>("solvers::Jacobi", a);
+    inverses_ = sparse::lowered::uninitialised<T>(queue, "inverse of the diagonal", a.rows());
+    sparse::lowered::invert_diagonal("solvers::Jacobi", queue, sparse::lowered::rows_of(a), inverses_.data());
   }
+
+  /// The order of the matrix.
+  Index rows() const { return static_cast<Index>(inverses_.size()); }
+  const T* impl_inverses() const { return inverses_.data(); }
 
   template <ExecutionSpace Queue, class X, class Y>
   void operator()(const Queue& queue, const X& x, const Y& y) const {
@@ -113,16 +89,14 @@ class BlockJacobi {
  public:
   template <sparse::AnyCsrMatrix M>
   BlockJacobi(const M& a, int block_size) : rows_(a.rows()) {
-    detail::require_square("BlockJacobi", a.rows(), a.columns());
+    const auto queue = detail::queue_to_prepare<Space>("solvers::BlockJacobi", a);
     if (block_size < 1)
       heddle::detail::fail("solvers::BlockJacobi: the block size is %d, and must be at least 1.", block_size);
     const Index size = heddle::clamp<Index>(rows_, 1, block_size);
     const Index count = heddle::detail::ceil_div(rows_, size);
-    const auto queue = detail::queue_beside<Space>(a);
     const Blocks blocks(heddle::view_alloc(queue, "blocks"), count, size, size);
     const View<batched::Status*, Space> statuses(heddle::view_alloc(queue, "statuses"), count);
     inverses_ = Blocks(heddle::view_alloc(queue, "inverses of the blocks"), count, size, size);
-    heddle::fence();
     heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Space>(queue, 0, count * size),
                          detail::GatherBlocks<M, Blocks>{a, blocks, inverses_});
     batched::solve(queue, blocks, inverses_, statuses);

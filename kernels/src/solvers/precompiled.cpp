@@ -1,0 +1,7 @@
+#include <heddle/solvers/precompiled.hpp>
+
+namespace heddle::solvers {
+
+HEDDLE_SOLVERS()
+
+}  // namespace heddle::solvers
