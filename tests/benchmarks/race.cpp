@@ -25,6 +25,7 @@ void report(::benchmark::State& state, const std::function<Race()>& run, double 
     const Race result = run();
     state.SetIterationTime(result.ours);
     if (std::isfinite(result.theirs)) state.counters["speed"] = result.theirs / result.ours;
+    state.SetLabel(result.note);
     if (result.bytes != 0) state.counters["GB/s"] = 1e-9 * result.bytes / result.ours;
     if (result.flops != 0) state.counters["GFLOP/s"] = 1e-9 * result.flops / result.ours;
   }

@@ -16,9 +16,10 @@ struct Race {
   double theirs = HUGE_VAL;
   double bytes = 0;
   double flops = 0;
+  std::string note = {};
 
-  Race moving(double count) const { return {ours, theirs, count, flops}; }
-  Race computing(double count) const { return {ours, theirs, bytes, count}; }
+  Race moving(double count) const { return {ours, theirs, count, flops, note}; }
+  Race computing(double count) const { return {ours, theirs, bytes, count, note}; }
 };
 
 using Work = std::function<void()>;

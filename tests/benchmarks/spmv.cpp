@@ -6,7 +6,7 @@
 #include "race.hpp"
 
 #ifdef HEDDLE_ENABLE_CUDA
-#include <cusparse.h>
+#include "cusparse.hpp"
 #endif
 
 namespace heddle::benchmark::spmv {
@@ -66,34 +66,12 @@ Matrix make_matrix() {
 }
 
 #ifdef HEDDLE_ENABLE_CUDA
-void check(cusparseStatus_t status) {
-  if (status != CUSPARSE_STATUS_SUCCESS) throw Error(cusparseGetErrorString(status));
-}
-
 /// The faster of cuSPARSE's two algorithms, each after its preprocessing. Only the second is reproducible.
 Race beside_peer(const Matrix& a, const Vector& x, const Vector& y, double /*bytes*/) {
   const Vector theirs("theirs", y.size());
-  const double one = 1, zero = 0;
-  cusparseHandle_t handle = nullptr;
-  cusparseDnVecDescr_t in = nullptr, out = nullptr;
-  check(cusparseCreate(&handle));
-  check(cusparseCreateDnVec(&in, x.size(), x.data(), CUDA_R_64F));
-  check(cusparseCreateDnVec(&out, y.size(), theirs.data(), CUDA_R_64F));
   Race best;
   for (const cusparseSpMVAlg_t algorithm : {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2}) {
-    cusparseConstSpMatDescr_t matrix = nullptr;
-    check(cusparseCreateConstCsr(&matrix, a.rows(), a.columns(), a.entries(), a.offsets().data(), a.indices().data(),
-                                 a.values().data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                                 CUDA_R_64F));
-    const auto call = [&](auto routine, auto last) {
-      check(
-          routine(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix, in, &zero, out, CUDA_R_64F, algorithm, last));
-    };
-    std::size_t size = 0;
-    call(cusparseSpMV_bufferSize, &size);
-    const View<char*> buffer("buffer", size);
-    call(cusparseSpMV_preprocess, buffer.data());
-    const Race result = race([&] { sparse::spmv(1, a, x, 0, y); }, [&] { call(cusparseSpMV, buffer.data()); });
+    const Race result = race([&] { sparse::spmv(1, a, x, 0, y); }, cusparse::Spmv(a, x, theirs, algorithm));
     best = {std::min(best.ours, result.ours), std::min(best.theirs, result.theirs)};
     blas::axpy(-1, y, theirs);
     require(blas::nrm2(theirs) <= 1e-12 * blas::nrm2(y));
@@ -120,9 +98,20 @@ Race measure() {
   return beside_peer(a, x, y, bytes).moving(bytes);
 }
 
+/// The peer is the plain product.
+template <class Pattern>
+Race transposed() {
+  const Matrix a = make_matrix<Pattern>();
+  const Vector x("x", a.rows()), y("y", a.rows());
+  fill_with_noise(x, 1);
+  return race([&] { sparse::spmv(1, sparse::transposed(a), x, 0, y); }, [&] { sparse::spmv(1, a, x, 0, y); });
+}
+
 const Cases cases([] {
   add_case("spmv/stencil", measure<Stencil>);
   add_case("spmv/power_law", measure<PowerLaw>);
+  add_case("spmv/transposed/stencil", transposed<Stencil>);
+  add_case("spmv/transposed/power_law", transposed<PowerLaw>);
 });
 
 }  // namespace heddle::benchmark::spmv
