@@ -10,7 +10,7 @@ function(squeeze text result)
 endfunction()
 
 set(examples "")
-file(GLOB_RECURSE sources "${ROOT}/docs/examples/*pp")
+file(GLOB_RECURSE sources "${ROOT}/docs/examples/*pp" "${ROOT}/tests/mpi/distributed.cpp")
 foreach(source IN LISTS sources)
   file(READ "${source}" text)
   squeeze("${text}" text)
