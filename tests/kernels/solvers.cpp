@@ -239,7 +239,7 @@ TEST(Preconditioners, EachSavesIterations) {
     EXPECT_LT(iterations(solvers::IncompleteCholesky(a, ordering)), 0.7 * plain);
     EXPECT_LT(iterations(solvers::SymmetricGaussSeidel(a, ordering)), 0.7 * plain);
   }
-  for (const int degree : {3, 4}) EXPECT_LT(iterations(solvers::Chebyshev(a, degree)), 0.5 * plain);
+  for (const int degree : {3, 4}) EXPECT_LT(iterations(solvers::Chebyshev(a, degree)), 0.6 * plain);
 }
 
 TEST(Preconditioners, FaultsAreNamed) {

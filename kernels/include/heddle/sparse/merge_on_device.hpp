@@ -121,9 +121,9 @@ struct SumColumns {
     auto* const sums = static_cast<T*>(team.team_scratch(0).get_shmem_aligned(capacity * sizeof(T), alignof(T)));
     auto* const columns = static_cast<Column*>(team.team_scratch(0).get_shmem(capacity * sizeof(Column)));
     const auto each = heddle::TeamThreadRange(team, static_cast<int>(length));
-    heddle::parallel_for(each, [&](int n) { columns[n] = result.indices[first + n]; });
+    heddle::parallel_for(each, [&](int slot) { columns[slot] = result.indices[first + slot]; });
     add_runs(team, row, columns, static_cast<int>(length), sums);
-    heddle::parallel_for(each, [&](int n) { values[first + n] = sums[n]; });
+    heddle::parallel_for(each, [&](int slot) { values[first + slot] = sums[slot]; });
   }
 
   template <class Team, class Count>
