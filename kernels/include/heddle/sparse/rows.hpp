@@ -119,7 +119,7 @@ struct CountFalls {
 
   HEDDLE_FORCEINLINE_FUNCTION Index falls_at(Index entry) const { return a.indices[entry - 1] >= a.indices[entry]; }
   HEDDLE_FORCEINLINE_FUNCTION void operator()(Index i, Index& falls) const {
-    if (i < a.entries) falls += falls_at(i);
+    if (0 < i && i < a.entries) falls += falls_at(i);
     if (i < a.count && 0 < a.begin(i) && a.begin(i) < a.end(i)) falls -= falls_at(a.begin(i));
   }
 };
@@ -127,10 +127,9 @@ struct CountFalls {
 /// Whether each row's columns rise, so that none is there twice.
 template <class Queue, class R>
 bool is_sorted(const Queue& queue, const R& a) {
-  const Index end = heddle::max({a.entries, a.count, Index{1}});
-  const auto all = lowered::range_for(queue, end);
   Index falls = 0;
-  heddle::parallel_reduce("heddle::sparse::is_sorted", decltype(all)(all.space(), 1, end), CountFalls<R>{a}, falls);
+  heddle::parallel_reduce("heddle::sparse::is_sorted", lowered::range_for(queue, heddle::max(a.entries, a.count)),
+                          CountFalls<R>{a}, falls);
   return falls == 0;
 }
 
