@@ -12,6 +12,8 @@ set_property(CACHE HEDDLE_BACKEND PROPERTY STRINGS auto serial openmp cuda hip c
 set(HEDDLE_HOST_ARCH "" CACHE STRING "Passed on as -march; empty keeps an install portable")
 option(HEDDLE_STRICT_FP "Forbid fused multiply-adds, so that CPUs and GPUs compute the same terms" OFF)
 option(HEDDLE_MPI "Build Heddle::mpi" OFF)
+option(HEDDLE_FORTRAN "Build Heddle::fortran" OFF)
+option(HEDDLE_PYTHON "Build the modules of the Python package, as pip does" OFF)
 option(HEDDLE_BUILD_TESTS "Build the tests" OFF)
 option(HEDDLE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 
@@ -28,6 +30,9 @@ include(core/kokkos/cmake/Packages.cmake)
 cmake_dependent_option(HEDDLE_INSTALL_KERNELS "Build and install Heddle::kernels even if nothing links it" OFF
                        "HEDDLE_AS_KOKKOS;NOT PROJECT_IS_TOP_LEVEL" ON)
 
+if(HEDDLE_FORTRAN)
+  enable_language(Fortran)
+endif()
 include(cmake/Backends.cmake)
 include(cmake/Targets.cmake)
 option(HEDDLE_VENDOR_BLAS "Call cuBLAS, or on the host a CBLAS, where it is faster" ${HEDDLE_ENABLE_CUDA})

@@ -8,7 +8,7 @@ configure_package_config_file(cmake/HeddleConfig.cmake.in package/HeddleConfig.c
                               INSTALL_DESTINATION ${heddle_package_directory} PATH_VARS tests_directory)
 write_basic_package_version_file(package/HeddleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/HeddleConfig.cmake" "${PROJECT_BINARY_DIR}/package/HeddleConfigVersion.cmake"
-              cmake/Language.cmake cmake/DeviceFlags.cmake cmake/DeviceSources.cmake cmake/compile_for_device.sh
+              cmake/Language.cmake cmake/Python.cmake cmake/DeviceFlags.cmake cmake/DeviceSources.cmake cmake/compile_for_device.sh
               cmake/find_host_calls.awk DESTINATION ${heddle_package_directory})
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/Heddle)

@@ -25,7 +25,7 @@ function(heddle_add_warnings target)
   endif()
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC takes the sources of a unity build for headers.
-    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<COMPILE_LANGUAGE:Fortran>>:-Wno-subobject-linkage>)
   endif()
 endfunction()
 
@@ -34,7 +34,11 @@ function(heddle_add_library name target)
   add_library(${target})
   add_library(Heddle::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
-                        VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+                        INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+  # A wheel cannot hold the links that a versioned library has.
+  if(NOT HEDDLE_PYTHON)
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION})
+  endif()
   heddle_add_warnings(${target})
   if(name STREQUAL "kernels" AND NOT HEDDLE_INSTALL_KERNELS)
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -8,7 +8,7 @@ target_link_libraries(heddle_kernels PUBLIC heddle_operands)
 heddle_add_host_sources(heddle_kernels src/blas/row_sum_plans.cpp src/blas/host/level1.cpp
                         src/blas/host/levels_2_and_3.cpp src/blas/host/gemm.cpp src/blas/host/micro_kernels.cpp
                         src/blas/host/strided_gemm.cpp src/lapack/host.cpp src/lapack/messages.cpp
-                        src/matrix_market/archives.cpp src/matrix_market/file_bytes.cpp
+                        src/matrix_market/archives.cpp src/files/file_bytes.cpp src/foreign/messages.cpp src/npy/file.cpp
                         src/matrix_market/market_reader.cpp src/matrix_market/market_writer.cpp)
 target_sources(heddle_kernels PRIVATE src/batched/whole_batch.cpp src/sparse/messages.cpp src/sparse/plans.cpp
                src/solvers/messages.cpp src/solvers/precompiled.cpp)
@@ -79,3 +79,7 @@ if(HEDDLE_MPI)
 endif()
 
 add_subdirectory(kokkos)
+add_subdirectory(python)
+if(HEDDLE_FORTRAN)
+  add_subdirectory(fortran)
+endif()

@@ -54,7 +54,7 @@ hold(backends/hip/*pp "${core}|gpu|hip" "backends/(gpu|cuda|hip)" "cuda[A-Z]")
 hold(backends/check/*pp "${core}|gpu|check" "backends/(gpu|check)" "(cuda|hip)[A-Z]")
 
 # The modules of kernels/, and those that each may use beside core.
-set(modules operands blas lapack batched algorithms sparse solvers matrix_market mpi distributed)
+set(modules operands blas lapack batched algorithms sparse solvers matrix_market foreign npy mpi distributed)
 set(operands_uses "")
 set(blas_uses operands)
 set(lapack_uses operands blas)
@@ -63,6 +63,8 @@ set(algorithms_uses operands)
 set(sparse_uses operands blas algorithms)
 set(solvers_uses operands blas batched algorithms sparse)
 set(matrix_market_uses operands sparse)
+set(foreign_uses operands)
+set(npy_uses operands foreign)
 set(mpi_uses "")
 set(distributed_uses operands sparse solvers mpi)
 
@@ -84,12 +86,17 @@ foreach(module IN LISTS modules)
   elseif(module STREQUAL "lapack")
     hold("${private}/*pp" "${allowed}|gpu" ${private} "${banned}|${gpu_words}")
   elseif(EXISTS "${ROOT}/${private}")
-    hold("${private}/*pp" "${allowed}|serial" ${private} "${banned}|${gpu_words}")
+    hold("${private}/*pp" "${allowed}|serial" "${private}|kernels/src/files" "${banned}|${gpu_words}")
   endif()
 endforeach()
+hold(kernels/src/files/*pp base kernels/src/files "${backend_words}")
 
-# Kokkos's names may use any module, but only as a program could.
+# The faces for Python, Fortran and Kokkos may use any module, but only as a program could.
 list(JOIN modules "|" any_module)
+foreach(face python fortran)
+  hold("kernels/${face}/*pp" "heddle|core|base|parallel|${any_module}|${face}" kernels/${face}
+       "(${any_module})(::detail|/detail/)|${gpu_words}")
+endforeach()
 file(GLOB_RECURSE faces "${ROOT}/kernels/kokkos/include/*")
 foreach(file IN LISTS faces)
   file(STRINGS "${file}" offences REGEX "(${any_module}|own)(::detail|/detail/)|[^:]detail::")
@@ -107,7 +114,7 @@ endif()
 
 # Each folder and each header directly in the installed heddle/ comes from one place.
 file(GLOB installed LIST_DIRECTORIES TRUE "${ROOT}/core/include/heddle/*" "${ROOT}/kernels/include/heddle/*"
-     "${ROOT}/backends/*/include/heddle/*")
+     "${ROOT}/backends/*/include/heddle/*" "${ROOT}/kernels/*/include/heddle/*")
 foreach(path IN LISTS installed)
   cmake_path(GET path FILENAME name)
   if(DEFINED home_of_${name})

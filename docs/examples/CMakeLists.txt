@@ -32,6 +32,13 @@ if(HEDDLE_BUILD_TESTS)
   endif()
 endif()
 
+if(HEDDLE_FORTRAN)
+  add_subdirectory(fortran)
+  add_test(NAME example.fortran.relax COMMAND relax)
+  add_test(NAME example.fortran.saxpy COMMAND saxpy_in_fortran)
+  set_tests_properties(example.fortran.relax example.fortran.saxpy PROPERTIES LABELS runs_kernels)
+endif()
+
 # tests/mpi starts these.
 if(HEDDLE_MPI)
   add_example_program(heat_mpi Heddle::mpi)

@@ -4,6 +4,7 @@
 #include <heddle/heddle.hpp>
 #include <heddle/lapack.hpp>
 #include <heddle/matrix_market.hpp>
+#include <heddle/npy.hpp>
 #include <heddle/random.hpp>
 #include <heddle/simd.hpp>
 #include <heddle/solvers.hpp>
@@ -252,6 +253,13 @@ void sparse(const char* path) {
   expect(report.converged());
 }
 
+void checkpoint(const std::string& path, const Matrix& density) {
+  heddle::npy::save(path, density);
+  const auto restored = heddle::npy::load<heddle::View<double**>>(path);
+  heddle::npy::load(path, density);
+  std::remove(path.c_str());
+}
+
 #ifdef HEDDLE_GPU_NAME
 void several_gpus() {
   std::vector<heddle::View<double*>> parts;
@@ -294,6 +302,7 @@ int main(int argc, char** argv) try {
   batches(5);
   sparse_algebra();
   sparse(argv[1]);
+  checkpoint("density.npy", table);
 #ifdef HEDDLE_GPU_NAME
   several_gpus();
 #endif

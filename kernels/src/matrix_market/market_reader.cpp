@@ -12,8 +12,8 @@
 #include <span>
 #include <utility>
 
+#include "../files/file_bytes.hpp"
 #include "archives.hpp"
-#include "file_bytes.hpp"
 #include "market_words.hpp"
 
 namespace heddle::matrix_market {
@@ -333,7 +333,7 @@ BasicContents<Real> parse(std::string_view text, const std::string& name) {
 
 template <class Real>
 BasicContents<Real> load(const std::string& path) {
-  return parse<Real>(detail::unpack(detail::read_bytes(path), path), path);
+  return parse<Real>(detail::unpack(files::read_bytes(path), path), path);
 }
 
 #define HEDDLE_MARKET_READER(Real)                                                                                    \

@@ -4,8 +4,8 @@
 #include <climits>
 #include <cmath>
 
+#include "../files/file_bytes.hpp"
 #include "archives.hpp"
-#include "file_bytes.hpp"
 #include "market_words.hpp"
 
 namespace heddle::matrix_market {
@@ -168,7 +168,7 @@ std::string format(const BasicContents<Real>& contents, std::string_view comment
 
 template <class Real>
 void save(const std::string& path, const BasicContents<Real>& contents, std::string_view comment) {
-  detail::write_bytes(path, detail::pack(matrix_market::format(contents, comment), path));
+  files::write_bytes(path, {detail::pack(matrix_market::format(contents, comment), path)});
 }
 
 #define HEDDLE_MARKET_WRITER(Real)                                           \

@@ -16,7 +16,7 @@
 #include <system_error>
 #include <utility>
 
-namespace heddle::matrix_market::detail {
+namespace heddle::files {
 namespace {
 
 namespace fs = std::filesystem;
@@ -38,10 +38,11 @@ class OutputFile {
 
   int descriptor() const { return descriptor_; }
 
-  void write_and_close(std::string_view bytes, bool syncs = false) {
-    while (!bytes.empty())
-      if (const ssize_t count = write(descriptor_, bytes.data(), bytes.size()); count >= 0 || errno != EINTR)
-        bytes.remove_prefix(or_throw(count));
+  void write_and_close(Pieces pieces, bool syncs = false) {
+    for (std::string_view bytes : pieces)
+      while (!bytes.empty())
+        if (const ssize_t count = write(descriptor_, bytes.data(), bytes.size()); count >= 0 || errno != EINTR)
+          bytes.remove_prefix(or_throw(count));
     if (syncs) or_throw(fsync(descriptor_));
     or_throw(close(std::exchange(descriptor_, -1)));
   }
@@ -63,7 +64,7 @@ fs::path follow_links(fs::path path) {
 }
 
 /// `old` is null if there is no file yet.
-void write_beside_and_rename(const fs::path& target, const struct stat* old, std::string_view bytes) {
+void write_beside_and_rename(const fs::path& target, const struct stat* old, Pieces bytes) {
   // A rename would replace even a file that is read-only.
   if (old != nullptr) or_throw(faccessat(AT_FDCWD, target.c_str(), W_OK, AT_EACCESS));
   const fs::path temporary =
@@ -99,7 +100,7 @@ std::string read_bytes(const std::string& path) {
   return bytes;
 }
 
-void write_bytes(const std::string& path, std::string_view bytes) try {
+void write_bytes(const std::string& path, Pieces bytes) try {
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
   // That includes a loop of links.
@@ -121,4 +122,4 @@ void write_bytes(const std::string& path, std::string_view bytes) try {
       error.code() == std::errc::permission_denied ? " The file and its folder must be writable." : "");
 }
 
-}  // namespace heddle::matrix_market::detail
+}  // namespace heddle::files

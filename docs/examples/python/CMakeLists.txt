@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(my_kernels CXX)
+find_package(Heddle REQUIRED)
+heddle_add_python_module(my_kernels kernels.cpp)
+install(TARGETS my_kernels DESTINATION .)
