@@ -63,6 +63,9 @@ add_subdirectory(kernels)
 if(HEDDLE_MPI)
   add_subdirectory(mpi)
 endif()
+if(HEDDLE_FORTRAN)
+  add_subdirectory(fortran)
+endif()
 if(heddle_language STREQUAL "HIP")
   # The part of the conformance suite that reaches AMD's own intrinsics and maths, for a build with no time for it all.
   heddle_add_suite_program(intrinsics heddle::DefaultExecutionSpace conformance/atomics.cpp conformance/containers.cpp

@@ -1,4 +1,4 @@
-# Holds the manual to the tree: its C++ comes from the examples, its links lead somewhere, and its chart is current.
+# Holds the manual to the tree: its code comes from the examples, its links lead somewhere, and its chart is current.
 # Usage: cmake -DROOT=<source folder> -P docs.cmake
 cmake_minimum_required(VERSION 3.25)
 
@@ -10,7 +10,8 @@ function(squeeze text result)
 endfunction()
 
 set(examples "")
-file(GLOB_RECURSE sources "${ROOT}/docs/examples/*pp" "${ROOT}/tests/mpi/distributed.cpp")
+file(GLOB_RECURSE sources "${ROOT}/docs/examples/*pp" "${ROOT}/docs/examples/*.py" "${ROOT}/docs/examples/*.f90"
+     "${ROOT}/tests/mpi/distributed.cpp")
 foreach(source IN LISTS sources)
   file(READ "${source}" text)
   squeeze("${text}" text)
@@ -21,9 +22,9 @@ file(GLOB pages "${ROOT}/*.md" "${ROOT}/docs/*.md")
 foreach(page IN LISTS pages)
   file(READ "${page}" text)
   squeeze("${text}" squeezed)
-  string(REGEX MATCHALL "```cpp[^`]+```" blocks "${squeezed}")
+  string(REGEX MATCHALL "```(cpp|python|fortran)[^`]+```" blocks "${squeezed}")
   foreach(block IN LISTS blocks)
-    string(REGEX REPLACE "```(cpp)?" "" block "${block}")
+    string(REGEX REPLACE "```(cpp|python|fortran)?" "" block "${block}")
     string(FIND "${examples}" "${block}" position)
     if(position EQUAL -1)
       message(SEND_ERROR "${page} shows code that no example has: ${block}")

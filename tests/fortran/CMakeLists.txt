@@ -1,0 +1,7 @@
+add_executable(fortran_suite suite.f90 kernels.cpp)
+target_link_libraries(fortran_suite PRIVATE Heddle::fortran)
+heddle_add_warnings(fortran_suite)
+add_test(NAME fortran COMMAND fortran_suite)
+add_test(NAME fortran.stops COMMAND sh -c "$<TARGET_FILE:fortran_suite> stop; echo status $?")
+set_tests_properties(fortran.stops PROPERTIES PASS_REGULAR_EXPRESSION "heddle: The device_array is not allocated.\nstatus 1")
+set_tests_properties(fortran fortran.stops PROPERTIES LABELS runs_kernels)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(views CXX)
+find_package(Heddle REQUIRED)
+heddle_add_python_module(views views.cpp)
+target_compile_options(views PRIVATE -O1 -Wall -Wextra)
