@@ -5,11 +5,13 @@
 
 namespace heddle::matrix_market {
 
+/// How `write` lays out a file.
 struct WriteOptions {
   /// Anything but `general` writes one triangle, after checking that it implies the other.
   Symmetry symmetry = Symmetry::general;
   /// Leaves out a sparse matrix's values.
   bool is_pattern = false;
+  /// Text for the file's header. Each of its lines becomes a comment line.
   std::string comment = {};
 };
 
@@ -81,7 +83,14 @@ void append(BasicContents<Real>& contents, Index row, Index column, const T& val
 
 }  // namespace detail
 
-/// Reads a file of either format. Duplicates are summed, and an array's zeros are kept as entries.
+/// Reads a file of any format, field and symmetry as a sparse matrix with sorted rows. Duplicates are summed, and an
+/// array's zeros are kept as entries. The file may be compressed or archived, as for `load`. It waits. It throws an
+/// `Error` if the file is faulty or `T` cannot hold a value. A real number may be rounded, but not to zero or an
+/// infinity.
+///
+/// ```cpp
+/// const auto a = heddle::matrix_market::read_sparse<double>(path);
+/// ```
 template <class T = double, class Space = DefaultExecutionSpace, class Offset = int>
 sparse::CsrMatrix<T, Space, Offset> read_sparse(const std::string& path) {
   const auto contents = matrix_market::load<detail::carrier_of<T>>(path);
@@ -99,7 +108,8 @@ sparse::CsrMatrix<T, Space, Offset> read_sparse(const std::string& path) {
   return matrix;
 }
 
-/// Reads a file of either format.
+/// Reads a file of any format, field and symmetry as a view of rank 2. Duplicates are summed. It waits, and throws as
+/// `read_sparse` does, or if the machine's memory could not hold the matrix.
 template <class T = double, class Space = DefaultExecutionSpace>
 View<T**, Space> read_dense(const std::string& path) {
   const auto contents = matrix_market::load<detail::carrier_of<T>>(path);
@@ -117,7 +127,8 @@ View<T**, Space> read_dense(const std::string& path) {
   return matrix;
 }
 
-/// Writes coordinates. Every value is written so that it reads back the same.
+/// Writes a sparse matrix in the coordinate format, so that every value reads back the same. It first waits for all
+/// queues, and writes the file as `save` does. It throws if the matrix lacks `options.symmetry`.
 template <sparse::AnyCsrMatrix M>
 void write(const std::string& path, const M& matrix, const WriteOptions& options = {}) {
   auto contents = detail::start_contents<std::remove_const_t<typename M::value_type>>(Format::coordinate, matrix.rows(),
@@ -132,7 +143,8 @@ void write(const std::string& path, const M& matrix, const WriteOptions& options
   matrix_market::save(path, contents, options.comment);
 }
 
-/// Writes a dense matrix, or a vector as one column, as an array.
+/// Writes a dense matrix, or a vector as one column, in the array format. Every value reads back the same. It first
+/// waits for all queues, and writes the file as `save` does. It throws if the matrix lacks `options.symmetry`.
 template <operands::Vectors V>
 void write(const std::string& path, const V& view, const WriteOptions& options = {}) {
   auto contents =

@@ -9,13 +9,16 @@ namespace heddle::batched {
 
 using blas::Diagonal, blas::Side, blas::Triangle;
 
+/// As the first argument of a routine in `batched::one`, says that the calling thread works alone.
 struct Thread {};
 
 /// How one problem came out. Unless it is `success`, its outputs hold nothing of use.
 enum class [[nodiscard]] Status {
+  /// The results are finite. This says nothing of the condition number.
   success,
   /// A pivot is zero, or no more than the rounding error of what was subtracted from it.
   singular,
+  /// A pivot of `cholesky` is negative, zero, or no more than rounding error.
   not_positive_definite,
   /// The input held NaN or an infinity, or a number left the range of its type.
   not_finite

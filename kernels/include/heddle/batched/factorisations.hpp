@@ -18,7 +18,8 @@ HEDDLE_FORCEINLINE_FUNCTION Status substitute_back(const Crew& crew, const A& fa
 
 namespace one {
 
-/// Replaces a by its factors: a unit L below the diagonal, and U. Step k exchanged rows k and pivots(k).
+/// Replaces the square matrix `a` by its LU factors. L lies below the diagonal, and its own diagonal of ones is not
+/// stored. Step k exchanged rows k and `pivots(k)`.
 template <class Crew, class A, class Pivots>
 HEDDLE_FUNCTION Status lu(const Crew& crew, const A& a, const Pivots& pivots) {
   detail::expect_fit(pivots.extent_int(0) == a.extent_int(0));
@@ -28,7 +29,7 @@ HEDDLE_FUNCTION Status lu(const Crew& crew, const A& a, const Pivots& pivots) {
   return detail::eliminate<true>(crew, a, record, [](int /*i*/, const auto& /*factor*/, int /*k*/) {});
 }
 
-/// Solves with what a successful `lu` left.
+/// Solves in place in `b`, from the `factors` and `pivots` that a successful `lu` made.
 template <class Crew, class A, class Pivots, class B>
 HEDDLE_FUNCTION Status lu_solve(const Crew& crew, const A& factors, const Pivots& pivots, const B& b) {
   const int order = factors.extent_int(0);
@@ -48,7 +49,7 @@ HEDDLE_FUNCTION Status lu_solve(const Crew& crew, const A& factors, const Pivots
   return detail::substitute_back(crew, factors, b);
 }
 
-/// `lu` and `lu_solve` in one, with no need to store the pivots.
+/// Computes `b = inverse(a) * b`, by elimination with row exchanges. It overwrites `a`, and needs no room for pivots.
 template <class Crew, class A, class B>
 HEDDLE_FUNCTION Status solve(const Crew& crew, const A& a, const B& b) {
   detail::expect_fit(b.extent_int(0) == a.extent_int(0));
@@ -64,7 +65,7 @@ HEDDLE_FUNCTION Status solve(const Crew& crew, const A& a, const B& b) {
   return status == Status::success ? detail::substitute_back(crew, a, b) : status;
 }
 
-/// Replaces the lower triangle of a Hermitian a by L, where a = L * L^H. The rest is never touched.
+/// Replaces the lower triangle of the Hermitian matrix `a` by L, where `a = L * L^H`. The rest is never touched.
 template <class Crew, class A>
 HEDDLE_FUNCTION Status cholesky(const Crew& crew, const A& a) {
   using T = detail::element_of<A>;
@@ -90,7 +91,7 @@ HEDDLE_FUNCTION Status cholesky(const Crew& crew, const A& a) {
   return Status::success;
 }
 
-/// Solves with what a successful `cholesky` left.
+/// Solves in place in `b`, from the `factor` that a successful `cholesky` made.
 template <class Crew, class A, class B>
 HEDDLE_FUNCTION Status cholesky_solve(const Crew& crew, const A& factor, const B& b) {
   detail::expect_fit(factor.extent_int(0) == factor.extent_int(1) && b.extent_int(0) == factor.extent_int(0));
@@ -102,7 +103,8 @@ HEDDLE_FUNCTION Status cholesky_solve(const Crew& crew, const A& factor, const B
   return detail::check_finite(crew, b);
 }
 
-/// `lower` and `upper` are one shorter than `middle`, and all three are overwritten. One of a team does the work.
+/// Solves a tridiagonal system in place in `b`, with row exchanges. `middle` is the main diagonal. `lower` and `upper`
+/// are those beside it, and are one element shorter. All three are overwritten. In a team, one thread does the work.
 template <class Crew, class Lower, class Middle, class Upper, class B>
 HEDDLE_FUNCTION Status solve_tridiagonal(const Crew& crew, const Lower& lower, const Middle& middle, const Upper& upper,
                                          const B& b) {

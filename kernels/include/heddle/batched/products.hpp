@@ -61,7 +61,7 @@ HEDDLE_FUNCTION Status solve_from_left(const Crew& crew, Triangle triangle, Diag
 
 namespace one {
 
-/// The sum of conj(x(i)) * y(i).
+/// Returns the sum of `conj(x(i)) * y(i)`. With a team, its rounding depends on the team's size.
 template <class Crew, class X, class Y>
 HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
   using T = operands::product_of<detail::element_of<X>, detail::element_of<Y>>;
@@ -76,7 +76,8 @@ HEDDLE_FUNCTION auto dot(const Crew& crew, const X& x, const Y& y) {
   return sum;
 }
 
-/// c = alpha * a * b + beta * c. With beta zero c is never read, and with alpha zero neither are a and b.
+/// Computes `c = alpha * a * b + beta * c`. With `beta` zero `c` is not read, and with `alpha` zero `a` and `b` are
+/// not. An operand may be `blas::transposed`.
 template <class Crew, class A, class B, class C>
 HEDDLE_FUNCTION void gemm(const Crew& crew, const detail::element_of<C>& alpha, const A& a, const B& b,
                           const detail::element_of<C>& beta, const C& c) {
@@ -100,14 +101,16 @@ HEDDLE_FUNCTION void gemm(const Crew& crew, const detail::element_of<C>& alpha, 
   detail::barrier(crew);
 }
 
-/// y = alpha * a * x + beta * y.
+/// Computes `y = alpha * a * x + beta * y`. With `beta` zero `y` is not read, and with `alpha` zero `a` and `x` are
+/// not.
 template <class Crew, class A, class X, class Y>
 HEDDLE_FUNCTION void gemv(const Crew& crew, const detail::element_of<Y>& alpha, const A& a, const X& x,
                           const detail::element_of<Y>& beta, const Y& y) {
   one::gemm(crew, alpha, a, x, beta, y);
 }
 
-/// b = alpha * inverse(a) * b, or alpha * b * inverse(a) on the right, for a triangular a.
+/// Computes `b = alpha * inverse(a) * b`, where the matrix is `triangle` of `a`. With `Side::right` it computes
+/// `alpha * b * inverse(a)`. A zero on a stored diagonal gives `Status::singular`.
 template <class Crew, class A, class B>
 HEDDLE_FUNCTION Status trsm(const Crew& crew, Side side, Triangle triangle, Diagonal diagonal,
                             const detail::element_of<B>& alpha, const A& a, const B& b) {

@@ -127,7 +127,7 @@ void checked_gemm(const char* routine, const Queue& queue, const element_of<C>& 
 
 }  // namespace detail
 
-/// The same elements, with each problem's rows and columns swapped.
+/// Returns a view of the same batch with each matrix transposed. Nothing is copied.
 template <AnyView V>
   requires(V::extents_type::rank == 3)
 auto transposed(const V& batch) {
@@ -137,18 +137,25 @@ auto transposed(const V& batch) {
   return Result(batch.allocation(), batch.data(), {Extents<3>(extents), strides});
 }
 
+/// Computes `c = alpha * a * b + beta * c` for each problem. With `beta` zero, `c` is not read. The rules of
+/// @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView C>
 void gemm(const Queue& queue, const detail::coefficient_of<C>& alpha, const A& a, const B& b,
           const detail::coefficient_of<C>& beta, const C& c) {
   detail::checked_gemm("gemm", queue, alpha, a, b, beta, c);
 }
 
+/// Computes `y = alpha * a * x + beta * y` for each problem. With `beta` zero, `y` is not read. The rules of
+/// @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView A, AnyView X, AnyView Y>
 void gemv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_gemm("gemv", queue, alpha, a, x, beta, y);
 }
 
+/// Computes `b = alpha * inverse(a) * b` for each problem, where the matrix is `triangle` of `a`. With `Side::right` it
+/// computes `alpha * b * inverse(a)`. A zero on a stored diagonal gives `Status::singular`. The rules of
+/// @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
 void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, const detail::element_of<B>& alpha,
           const A& a, const B& b, const Statuses& statuses) {
@@ -166,6 +173,9 @@ void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, c
       is_left ? result.output() : result.output().transposed());
 }
 
+/// Replaces each square matrix of `a` by its LU factors, with row exchanges. L lies below the diagonal, and its own
+/// diagonal of ones is not stored. Step k of problem p exchanged rows k and `pivots(p, k)`. The rules of
+/// @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView Statuses>
 void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& statuses) {
   HEDDLE_RECORDABLE(queue, batched::lu(queue, a, pivots, statuses));
@@ -179,6 +189,8 @@ void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& st
                            require.statuses(queue, statuses, matrix, rows), matrix.output(), rows.output());
 }
 
+/// Solves each problem in place in `b`, from the `factors` and `pivots` that `lu` made. The rules of
+/// @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView A, AnyView Pivots, AnyView B, AnyView Statuses>
 void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const B& b, const Statuses& statuses) {
   HEDDLE_RECORDABLE(queue, batched::lu_solve(queue, factors, pivots, b, statuses));
@@ -194,6 +206,16 @@ void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const 
                            result.output());
 }
 
+/// Computes `b = inverse(a) * b` for each problem, by elimination with row exchanges. It overwrites `a`. The rules of
+/// @ref heddle::batched apply.
+///
+/// ```cpp
+/// const heddle::View<double***, heddle::LayoutRight> a("a", cells, 8, 8);
+/// const heddle::View<double**, heddle::LayoutRight> b("b", cells, 8);
+/// const heddle::View<batched::Status*> statuses("statuses", cells);
+/// heddle::parallel_for(b, HEDDLE_LAMBDA(int cell, int i) { a(cell, i, i) = b(cell, i) = 2; });
+/// batched::solve(a, b, statuses);  // b now holds the solutions
+/// ```
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
 void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses) {
   HEDDLE_RECORDABLE(queue, batched::solve(queue, a, b, statuses));
@@ -207,6 +229,8 @@ void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses)
                            require.statuses(queue, statuses, matrix, result), matrix.output(), result.output());
 }
 
+/// Replaces the lower triangle of each Hermitian matrix of `a` by L, where the matrix is `L * L^H`. The rest is left as
+/// it was. The rules of @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView A, AnyView Statuses>
 void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
   HEDDLE_RECORDABLE(queue, batched::cholesky(queue, a, statuses));
@@ -218,6 +242,8 @@ void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
                            require.statuses(queue, statuses, matrix), matrix.output());
 }
 
+/// Solves each problem in place in `b`, from the `factor` that `cholesky` made. The rules of @ref heddle::batched
+/// apply.
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Statuses>
 void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statuses& statuses) {
   HEDDLE_RECORDABLE(queue, batched::cholesky_solve(queue, factor, b, statuses));
@@ -230,6 +256,9 @@ void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statu
                            require.statuses(queue, statuses, matrix, result), matrix.input(), result.output());
 }
 
+/// Solves each tridiagonal system in place in `b`, with row exchanges. `middle` holds the main diagonals. `lower` and
+/// `upper` hold those beside them, which are one element shorter. All three are overwritten. The rules of
+/// @ref heddle::batched apply.
 template <ExecutionSpace Queue, AnyView Lower, AnyView Middle, AnyView Upper, AnyView B, AnyView Statuses>
 void solve_tridiagonal(const Queue& queue, const Lower& lower, const Middle& middle, const Upper& upper, const B& b,
                        const Statuses& statuses) {

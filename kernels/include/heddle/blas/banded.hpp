@@ -5,40 +5,53 @@
 
 namespace heddle::blas {
 
-/// A matrix with `lower` diagonals below the main one and `upper` above it. As in BLAS, its element (i, j) is
-/// view(upper + i - j, j), and the view's corners that stand for no element are never read.
+/// A matrix that is zero outside a band, as `banded` returns it. As in BLAS, its element (i, j) is
+/// `view(upper + i - j, j)`. The view's corners stand for no element, and are never read.
 template <class V>
 struct Banded {
+  /// The storage, with a diagonal in each row.
   V view;
+  /// How many diagonals are stored below the main one.
   Index lower;
+  /// How many diagonals are stored above the main one.
   Index upper;
+  /// Whether a routine uses the transpose.
   bool is_transposed = false;
+  /// Whether a routine conjugates the elements.
   bool is_conjugated = false;
 };
 
+/// Describes a banded matrix with `lower` diagonals below the main one and `upper` above it. Its element (i, j) is
+/// `diagonals(upper + i - j, j)`. Nothing is copied.
 template <detail::MatrixView V>
 Banded<V> banded(const V& diagonals, Index lower, Index upper) {
   return {diagonals, lower, upper};
 }
-/// One triangle of a band, which has a diagonal for each of the view's rows.
+/// Describes one triangle of a banded matrix, with a diagonal in each row of `diagonals`. The main diagonal is the
+/// first row for `Triangle::lower`, and the last for `Triangle::upper`. Nothing is copied.
 template <detail::MatrixView V>
 Banded<V> banded(const V& diagonals, Triangle triangle) {
   const Index reach = heddle::max<Index>(diagonals.extent(0), 1) - 1;
   return triangle == Triangle::lower ? Banded<V>{diagonals, reach, 0} : Banded<V>{diagonals, 0, reach};
 }
 
+/// Has a routine use the transpose of the banded matrix `a`. Nothing is copied.
 template <class V>
 Banded<V> transposed(const Banded<V>& a) {
   return {a.view, a.lower, a.upper, !a.is_transposed, a.is_conjugated};
 }
+/// Has a routine conjugate the elements of the banded matrix `a`. Nothing is copied.
 template <class V>
 Banded<V> conjugated(const Banded<V>& a) {
   return {a.view, a.lower, a.upper, a.is_transposed, !a.is_conjugated};
 }
+/// Has a routine use the conjugate transpose of the banded matrix `a`. Nothing is copied.
 template <class V>
 Banded<V> conjugate_transposed(const Banded<V>& a) {
   return blas::conjugated(blas::transposed(a));
 }
+/// Applies BLAS's transpose letter to the banded matrix `a`. "N" leaves it as it is, "T" transposes it, and "C" or "H"
+/// also conjugates it. Either case will do, and any other letter throws.
 template <class V>
 Banded<V> adjusted(const char* letter, const Banded<V>& a) {
   const Adjusted<V> how = blas::adjusted(letter, a.view);
@@ -120,34 +133,45 @@ void checked_banded_triangle(const Require& require, bool solves, const Queue& q
 
 }  // namespace detail
 
-/// y = alpha * a * x + beta * y. The vectors say how many rows the matrix has.
+/// Computes `y = alpha * a * x + beta * y` for a banded matrix `a`. The vectors say how many rows the matrix has. The
+/// rules of @ref heddle::blas apply.
+///
+/// ```cpp
+/// blas::gbmv(1.0, blas::banded(diagonals, 1, 1), x, 0.0, y);  // a tridiagonal matrix
+/// ```
 template <ExecutionSpace Queue, class V, detail::VectorView X, detail::VectorView Y>
 void gbmv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const Banded<V>& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_banded_product(detail::Require("gbmv"), detail::Symmetry::none, queue, alpha, a, x, beta, y);
 }
 
-/// The same for a symmetric matrix, of which a is one triangle.
+/// Computes `y = alpha * a * x + beta * y` for a symmetric banded matrix. `a` is one triangle of it, and the call
+/// throws if `a` has diagonals on both sides of the main one. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, class V, detail::VectorView X, detail::VectorView Y>
 void sbmv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const Banded<V>& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_banded_product(detail::Require("sbmv"), detail::Symmetry::symmetric, queue, alpha, a, x, beta, y);
 }
 
-/// The same for a Hermitian matrix, whose diagonal is taken as real.
+/// Computes `y = alpha * a * x + beta * y` for a Hermitian banded matrix, whose diagonal is taken as real. `a` is one
+/// triangle of it, and the call throws if `a` has diagonals on both sides of the main one. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, class V, detail::VectorView X, detail::VectorView Y>
 void hbmv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const Banded<V>& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_banded_product(detail::Require("hbmv"), detail::Symmetry::hermitian, queue, alpha, a, x, beta, y);
 }
 
-/// x = a * x, for a triangular a.
+/// Computes `x = a * x` for a triangular banded matrix `a`. It throws if `a` has diagonals on both sides of the main
+/// one. With `Diagonal::unit` the diagonal is taken as ones. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, class V, detail::VectorView X>
 void tbmv(const Queue& queue, Diagonal diagonal, const Banded<V>& a, const X& x) {
   detail::checked_banded_triangle(detail::Require("tbmv"), false, queue, diagonal, a, x);
 }
 
-/// x = inverse(a) * x, for a triangular a.
+/// Solves a triangular banded system in place: `x = inverse(a) * x`. It throws if `a` has diagonals on both sides of
+/// the main one. With `Diagonal::unit` the diagonal is taken as ones. A zero on a stored diagonal does not throw, and
+/// leaves infinities or NaN in `x`. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, class V, detail::VectorView X>
 void tbsv(const Queue& queue, Diagonal diagonal, const Banded<V>& a, const X& x) {
   detail::checked_banded_triangle(detail::Require("tbsv"), true, queue, diagonal, a, x);

@@ -90,14 +90,15 @@ void checked_iamax(const Queue& queue, const X& x, Index first, const R& result)
 
 }  // namespace detail
 
-/// Sets every element.
+/// Sets every element of `x` to `value`. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X>
 void fill(const Queue& queue, const X& x, const typename X::value_type& value) {
   heddle::detail::require_on_device(queue, x);
   heddle::deep_copy(queue, x, value);
 }
 
-/// y = x.
+/// Copies `x` to `y`, converting the elements if their types differ. The two have one shape, and may be the same view.
+/// The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y>
 void copy(const Queue& queue, const X& x, const Y& y) {
   if constexpr (std::is_same_v<detail::value_of<X>, detail::value_of<Y>> && X::rank() == Y::rank()) {
@@ -112,6 +113,8 @@ void copy(const Queue& queue, const X& x, const Y& y) {
   }
 }
 
+/// Exchanges the elements of `x` and `y`. The two have one shape, and may be the same view. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y>
 void swap(const Queue& queue, const X& x, const Y& y) {
   HEDDLE_RECORDABLE(queue, blas::swap(queue, x, y));
@@ -126,20 +129,27 @@ void swap(const Queue& queue, const X& x, const Y& y) {
   second.write_back();
 }
 
-/// y = alpha * x + beta * y. A coefficient is a number, a view of rank 0, or a view with a number for each column.
-/// An operand whose coefficient is zero is not read.
+/// Computes `y = alpha * x + beta * y`. `x` and `y` have one shape, and may be the same view. Each coefficient is a
+/// number, a view of rank 0, or a view with a number for each column. The rules of @ref heddle::blas apply.
+///
+/// ```cpp
+/// blas::dot(x, y, overlaps);  // one for each column, left on the device
+/// blas::axpby(overlaps, x, -1, y);
+/// ```
 template <ExecutionSpace Queue, class Alpha, detail::Vectors X, class Beta, detail::Vectors Y>
 void axpby(const Queue& queue, const Alpha& alpha, const X& x, const Beta& beta, const Y& y) {
   detail::checked_axpby(detail::Require("axpby"), queue, alpha, x, beta, y);
 }
 
-/// y += alpha * x.
+/// Computes `y += alpha * x`. `x` and `y` have one shape, and may be the same view. `alpha` is a number, a view of rank
+/// 0, or a view with a number for each column. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, class Alpha, detail::Vectors X, detail::Vectors Y>
 void axpy(const Queue& queue, const Alpha& alpha, const X& x, const Y& y) {
   detail::checked_axpby(detail::Require("axpy"), queue, alpha, x, 1, y);
 }
 
-/// x *= alpha.
+/// Computes `x *= alpha`. `alpha` is a number, a view of rank 0, or a view with a number for each column. An `alpha` of
+/// zero gives zeros, even where `x` held NaN. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, class Alpha, detail::Vectors X>
 void scal(const Queue& queue, const Alpha& alpha, const X& x) {
   HEDDLE_RECORDABLE(queue, blas::scal(queue, alpha, x));
@@ -151,31 +161,38 @@ void scal(const Queue& queue, const Alpha& alpha, const X& x) {
   to.write_back();
 }
 
-// Each reduction has a form that waits and returns its result, and one that writes a result for each vector to a view.
-
-/// The sum of conj(x(i)) * y(i).
+/// Returns the sum of `conj(x(i)) * y(i)` for two vectors of one length. It waits for the result. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y>
 auto dot(const Queue& queue, const X& x, const Y& y) {
   return detail::checked_dot(detail::Require("dot"), true, queue, x, y);
 }
+/// Writes the sum of `conj(x(i)) * y(i)` for each column to the view `result`. Either `x` or `y` may be a single
+/// vector, which is then paired with each column of the other. It sums in the type of `result` if that is wider. The
+/// rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y, AnyView R>
 void dot(const Queue& queue, const X& x, const Y& y, const R& result) {
   HEDDLE_RECORDABLE(queue, blas::dot(queue, x, y, result));
   detail::checked_dot(detail::Require("dot"), true, queue, x, y, result);
 }
 
-/// The sum of x(i) * y(i).
+/// Returns the sum of `x(i) * y(i)`, with no conjugation, for two vectors of one length. It waits for the result. The
+/// rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y>
 auto dotu(const Queue& queue, const X& x, const Y& y) {
   return detail::checked_dot(detail::Require("dotu"), false, queue, x, y);
 }
+/// Writes the sum of `x(i) * y(i)`, with no conjugation, for each column to the view `result`. Either `x` or `y` may be
+/// a single vector, which is then paired with each column of the other. It sums in the type of `result` if that is
+/// wider. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, detail::Vectors Y, AnyView R>
 void dotu(const Queue& queue, const X& x, const Y& y, const R& result) {
   HEDDLE_RECORDABLE(queue, blas::dotu(queue, x, y, result));
   detail::checked_dot(detail::Require("dotu"), false, queue, x, y, result);
 }
 
-/// The Euclidean norm, right even where the squares would overflow or underflow.
+/// Returns the Euclidean norm of the vector `x`. It is right even where the squares would overflow or underflow. It
+/// waits for the result. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X>
 auto nrm2(const Queue& queue, const X& x) {
   using Real = detail::real_of<detail::element_of<X>>;
@@ -184,6 +201,8 @@ auto nrm2(const Queue& queue, const X& x) {
                 true);
   return norm;
 }
+/// Writes the Euclidean norm of each column of `x` to the view `result`. It is right even where the squares would
+/// overflow or underflow. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
 void nrm2(const Queue& queue, const X& x, const R& result) {
   HEDDLE_RECORDABLE(queue, blas::nrm2(queue, x, result));
@@ -193,13 +212,16 @@ void nrm2(const Queue& queue, const X& x, const R& result) {
       [&](const auto& norms) { detail::norms(detail::lower(queue), from.input(), norms, false); });
 }
 
-/// The sum of |real| + |imaginary|.
+/// Returns the sum of `|real| + |imaginary|` over the vector `x`. It waits for the result. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X>
 auto asum(const Queue& queue, const X& x) {
   detail::real_of<detail::element_of<X>> sum{};
   detail::asum(detail::lower(queue), detail::Lowered(queue, "x", x).input(), {&sum, true});
   return sum;
 }
+/// Writes the sum of `|real| + |imaginary|` over each column of `x` to the view `result`. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
 void asum(const Queue& queue, const X& x, const R& result) {
   HEDDLE_RECORDABLE(queue, blas::asum(queue, x, result));
@@ -211,19 +233,25 @@ void asum(const Queue& queue, const X& x, const R& result) {
       });
 }
 
-/// The first index at which |real| + |imaginary| is greatest, counting NaN as infinite. -1 if x is empty.
+/// Returns the first index, from 0, at which `|real| + |imaginary|` is greatest in the vector `x`. NaN counts as
+/// infinite, and an empty `x` gives -1. It waits for the result. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X>
 Index iamax(const Queue& queue, const X& x) {
   detail::Largest<detail::element_of<X>> largest{};
   detail::find_largest(detail::lower(queue), detail::Lowered(queue, "x", x).input(), {&largest, true});
   return x.size() == 0 ? -1 : largest.loc;
 }
+/// Writes to the view `result` the first index, from 0, at which `|real| + |imaginary|` is greatest in each column of
+/// `x`. NaN counts as infinite. It throws if the integer type of `result` cannot hold the last index. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::Vectors X, AnyView R>
 void iamax(const Queue& queue, const X& x, const R& result) {
   detail::checked_iamax(queue, x, 0, result);
 }
 
-/// (x, y) = (c * x + s * y, c * y - conj(s) * x). The real c, and s, are numbers or views of rank 0.
+/// Applies a plane rotation: `(x, y) = (c * x + s * y, c * y - conj(s) * x)`. The vectors have one length and one
+/// element type. The cosine `c` is real. It and the sine `s` are numbers or views of rank 0. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, class Cosine, class Sine>
 void rot(const Queue& queue, const X& x, const Y& y, const Cosine& c, const Sine& s) {
   HEDDLE_RECORDABLE(queue, blas::rot(queue, x, y, c, s));
@@ -243,7 +271,9 @@ void rot(const Queue& queue, const X& x, const Y& y, const Cosine& c, const Sine
   second.write_back();
 }
 
-/// `rotg(a, b)` on views of rank 0. As in BLAS, a becomes r, and a real b the number that c and s can be rebuilt from.
+/// Makes the plane rotation that takes `(a, b)` to `(r, 0)`, and writes its cosine to `c` and its sine to `s`. All four
+/// are views of rank 0. As in BLAS, `a` becomes `r`, and a real `b` becomes the number from which `c` and `s` can be
+/// rebuilt. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, AnyView A, AnyView B, AnyView Cosine, AnyView Sine>
 void rotg(const Queue& queue, const A& a, const B& b, const Cosine& c, const Sine& s) {
   HEDDLE_RECORDABLE(queue, blas::rotg(queue, a, b, c, s));
@@ -259,7 +289,9 @@ void rotg(const Queue& queue, const A& a, const B& b, const Cosine& c, const Sin
   sine.write_back();
 }
 
-/// (x, y) = (h11 * x + h12 * y, h21 * x + h22 * y), for real vectors and the five `parameters` that `rotmg` made.
+/// Applies a modified plane rotation: `(x, y) = (h11 * x + h12 * y, h21 * x + h22 * y)`. The vectors have one length
+/// and one real type. `parameters` is the view of five numbers that `rotmg` wrote. The rules of @ref heddle::blas
+/// apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::VectorView Parameters>
 void rotm(const Queue& queue, const X& x, const Y& y, const Parameters& parameters) {
   HEDDLE_RECORDABLE(queue, blas::rotm(queue, x, y, parameters));
@@ -281,8 +313,9 @@ void rotm(const Queue& queue, const X& x, const Y& y, const Parameters& paramete
   second.write_back();
 }
 
-/// Makes the rotation that zeroes the second part of (sqrt(d1) * x1, sqrt(d2) * y1), and updates d1, d2 and x1, which
-/// are real views of rank 0 as y1 is. The five `parameters` get BLAS's flag, and then h11, h21, h12 and h22.
+/// Makes the modified plane rotation that zeroes the second part of `(sqrt(d1) * x1, sqrt(d2) * y1)`. Those four are
+/// real views of rank 0, and it updates `d1`, `d2` and `x1`. The five elements of `parameters` get BLAS's flag, and
+/// then h11, h21, h12 and h22. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, AnyView D1, AnyView D2, AnyView X1, AnyView Y1, detail::VectorView Parameters>
 void rotmg(const Queue& queue, const D1& d1, const D2& d2, const X1& x1, const Y1& y1, const Parameters& parameters) {
   HEDDLE_RECORDABLE(queue, blas::rotmg(queue, d1, d2, x1, y1, parameters));

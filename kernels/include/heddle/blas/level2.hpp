@@ -5,52 +5,59 @@
 
 namespace heddle::blas {
 
-/// y = alpha * a * x + beta * y.
+/// Computes `y = alpha * a * x + beta * y`. For an m x n matrix `a`, `x` has n elements and `y` has m. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
 void gemv(const Queue& queue, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_gemm(detail::Require("gemv"), queue, alpha, a, x, beta, y);
 }
 
-/// The same for a symmetric a, of which only `triangle` is read.
+/// Computes `y = alpha * a * x + beta * y` for a symmetric matrix `a`. Only `triangle` of `a` is read. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
 void symv(const Queue& queue, Triangle triangle, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_symm(detail::Require("symv"), false, queue, Side::left, triangle, alpha, a, x, beta, y);
 }
 
-/// The same for a Hermitian a, whose diagonal is taken as real.
+/// Computes `y = alpha * a * x + beta * y` for a Hermitian matrix `a`. Only `triangle` of `a` is read, and its diagonal
+/// is taken as real. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X, detail::VectorView Y>
 void hemv(const Queue& queue, Triangle triangle, const detail::coefficient_of<Y>& alpha, const A& a, const X& x,
           const detail::coefficient_of<Y>& beta, const Y& y) {
   detail::checked_symm(detail::Require("hemv"), true, queue, Side::left, triangle, alpha, a, x, beta, y);
 }
 
-/// a += alpha * x * y^T.
+/// Computes the rank-one update `a += alpha * x * y^T`. For an m x n matrix `a`, `x` has m elements and `y` has n. The
+/// rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
 void ger(const Queue& queue, const detail::coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
   detail::checked_outer_product(detail::Require("ger"), {false}, queue, alpha, x, y, a);
 }
 
-/// a += alpha * x * y^H.
+/// Computes the rank-one update `a += alpha * x * y^H`. For an m x n matrix `a`, `x` has m elements and `y` has n. The
+/// rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
 void gerc(const Queue& queue, const detail::coefficient_of<A>& alpha, const X& x, const Y& y, const A& a) {
   detail::checked_outer_product(detail::Require("gerc"), {true}, queue, alpha, x, y, a);
 }
 
-/// a += alpha * x * x^T, in one triangle.
+/// Computes `a += alpha * x * x^T` in `triangle` of the symmetric matrix `a`. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
 void syr(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const A& a) {
   detail::checked_outer_product(detail::Require("syr"), {false, detail::Band::of(triangle)}, queue, alpha, x, x, a);
 }
 
-/// a += alpha * x * x^H, in one triangle. The diagonal comes out real.
+/// Computes `a += alpha * x * x^H` in `triangle` of the Hermitian matrix `a`. `alpha` is real, and the diagonal comes
+/// out real. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::MatrixView A>
 void her(const Queue& queue, Triangle triangle, detail::real_of<detail::value_of<A>> alpha, const X& x, const A& a) {
   detail::checked_outer_product(detail::Require("her"), {true, detail::Band::of(triangle)}, queue, alpha, x, x, a);
 }
 
-/// a += alpha * (x * y^T + y * x^T), in one triangle.
+/// Computes `a += alpha * (x * y^T + y * x^T)` in `triangle` of the symmetric matrix `a`. The rules of
+/// @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
 void syr2(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const Y& y,
           const A& a) {
@@ -58,7 +65,8 @@ void syr2(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>
                                 a);
 }
 
-/// a += alpha * x * y^H + conj(alpha) * y * x^H, in one triangle. The diagonal comes out real.
+/// Computes `a += alpha * x * y^H + conj(alpha) * y * x^H` in `triangle` of the Hermitian matrix `a`. The diagonal
+/// comes out real. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::VectorView X, detail::VectorView Y, detail::MatrixView A>
 void her2(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>& alpha, const X& x, const Y& y,
           const A& a) {
@@ -66,13 +74,16 @@ void her2(const Queue& queue, Triangle triangle, const detail::coefficient_of<A>
                                 a);
 }
 
-/// x = a * x, for a triangular a.
+/// Computes `x = a * x` for a triangular matrix, which is `triangle` of the square `a`. With `Diagonal::unit` the
+/// diagonal is taken as ones. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X>
 void trmv(const Queue& queue, Triangle triangle, Diagonal diagonal, const A& a, const X& x) {
   detail::checked_triangular(detail::Require("trmv"), false, queue, Side::left, triangle, diagonal, 1, a, x);
 }
 
-/// x = inverse(a) * x, for a triangular a.
+/// Solves a triangular system in place: `x = inverse(a) * x`. The matrix is `triangle` of the square `a`. With
+/// `Diagonal::unit` the diagonal is taken as ones. A zero on a stored diagonal does not throw, and leaves infinities or
+/// NaN in `x`. The rules of @ref heddle::blas apply.
 template <ExecutionSpace Queue, detail::MatrixInput A, detail::VectorView X>
 void trsv(const Queue& queue, Triangle triangle, Diagonal diagonal, const A& a, const X& x) {
   detail::checked_triangular(detail::Require("trsv"), true, queue, Side::left, triangle, diagonal, 1, a, x);

@@ -11,14 +11,15 @@ enum class Diagonal { stored, unit };
 /// Which side of the product the symmetric or triangular matrix stands on.
 enum class Side { left, right };
 
-/// Where a triangle lies in the transpose.
+/// Returns the other triangle, which is where `triangle` lies in the transpose.
 HEDDLE_INLINE_FUNCTION Triangle opposite(Triangle triangle) {
   return triangle == Triangle::lower ? Triangle::upper : Triangle::lower;
 }
 
-/// The transpose of a layout that has no strides.
+/// The layout that `transposed` gives to a view whose own layout, `Nested`, has no strides.
 template <class Nested>
 struct LayoutTransposed {
+  /// @cond
   template <class Shape>
   class mapping {
     using NestedMapping = typename Nested::template mapping<Extents<2>>;
@@ -36,9 +37,11 @@ struct LayoutTransposed {
     Shape extents_;
     NestedMapping nested_;
   };
+  /// @endcond
 };
 
-/// A view of the same elements with its two indices swapped. Nothing is copied.
+/// Returns a view of the same elements with its two indices swapped. Nothing is copied, so it can be an output too. A
+/// kernel may call it.
 template <class... Properties>
 HEDDLE_FUNCTION auto transposed(const View<Properties...>& matrix) {
   using Given = View<Properties...>;
@@ -59,19 +62,24 @@ HEDDLE_FUNCTION auto transposed(const View<Properties...>& matrix) {
   }
 }
 
-/// An input matrix and how to read it, which may be decided at run time.
+/// An input matrix and how to read it, as `conjugated`, `conjugate_transposed` and `adjusted` return it.
 template <class V>
 struct Adjusted {
+  /// The matrix as it is stored.
   V view;
+  /// Whether a routine uses the transpose.
   bool is_transposed = false;
+  /// Whether a routine conjugates the elements.
   bool is_conjugated = false;
 };
 
+/// Has a routine conjugate the elements of an input matrix. Nothing is copied.
 template <class... Properties>
 Adjusted<View<Properties...>> conjugated(const View<Properties...>& matrix) {
   return {.view = matrix, .is_conjugated = true};
 }
 
+/// Has a routine use the conjugate transpose of an input matrix. Nothing is copied.
 template <class... Properties>
 Adjusted<View<Properties...>> conjugate_transposed(const View<Properties...>& matrix) {
   return {.view = matrix, .is_transposed = true, .is_conjugated = true};

@@ -54,8 +54,11 @@ struct Pack {
 template <class T, class Space = DefaultExecutionSpace, class Offset = int>
 class Matrix : public Processes {
  public:
+  /// The type of `block()`.
   using Local = sparse::CsrMatrix<T, Space, Offset>;
+  /// @cond
   static constexpr bool is_heddles = true;
+  /// @endcond
 
   /// Every process calls this together with its own rows, which may be none. Their columns are those of the whole
   /// matrix. It copies them, and waits. All throw if the rows do not make a square matrix.
@@ -164,8 +167,10 @@ class Matrix : public Processes {
   std::vector<Neighbour> sources_, targets_;
 };
 
+/// @cond
 template <class M>
 Matrix(const mpi::Communicator&, const M&)
     -> Matrix<std::remove_const_t<typename M::value_type>, typename M::execution_space, typename M::offset_type>;
+/// @endcond
 
 }  // namespace heddle::distributed

@@ -43,7 +43,9 @@ class Stencil : public Processes {
   using Halo = mpi::Halo<N, Field>;
 
  public:
+  /// @cond
   static constexpr bool is_heddles = true;
+  /// @endcond
 
   /// Takes what an `mpi::Halo` takes, and every process calls it together. `body(u, indices...)` returns the operator's
   /// value at one of the field's points. Beyond an edge that is not periodic, `u` is zero.

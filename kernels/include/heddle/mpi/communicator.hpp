@@ -32,18 +32,20 @@ MPI_Comm message_channel(const Communicator& communicator);
 
 }  // namespace detail
 
-/// Copies are shallow.
+/// A group of processes, such as `world()`. Copies are shallow.
 class Communicator {
  public:
   /// Every process of `native` calls this together. It takes a duplicate, so its messages never meet the program's own.
   explicit Communicator(MPI_Comm native);
 
+  /// This process's number in the group, from 0.
   int rank() const { return rank_; }
+  /// The number of processes in the group.
   int size() const { return size_; }
-  /// The duplicate, on which errors are returned.
+  /// MPI's handle of the duplicate, for MPI calls of your own. Errors on it are returned.
   MPI_Comm native() const;
 
-  /// Every process calls this together, and gets those that gave the same `colour`.
+  /// Returns the group of the processes that gave the same `colour`. Every process calls this together.
   Communicator split(int colour) const;
   /// Waits for the processes, and not for their queues.
   void barrier() const;
@@ -58,6 +60,7 @@ class Communicator {
 };
 
 /// Whether MPI is handed the GPU's memory. Otherwise data goes through pinned memory on the host.
+/// `HEDDLE_MPI_GPU_AWARE=1` or `0` in the environment overrides what the MPI library says.
 bool is_gpu_aware();
 
 namespace detail {

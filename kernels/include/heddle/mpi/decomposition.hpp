@@ -28,13 +28,20 @@ int rank_at(const Axes& axes, const Array<int, most_axes>& coordinates);
 
 }  // namespace detail
 
-/// Along each dimension the blocks' lengths differ by at most one.
+/// A box of points in 1 to 3 dimensions, cut into a block for each process. Along each dimension the blocks' lengths
+/// differ by at most one. A member that takes a dimension `d` throws unless it is from 0 to `N - 1`.
+///
+/// ```cpp
+/// const mpi::Decomposition<3> grid(world, {nx, ny, nz}, {true, false, false});
+/// ```
 template <int N>
 class Decomposition {
   static_assert(1 <= N && N <= detail::most_axes, "A Decomposition has 1 to 3 dimensions.");
 
  public:
-  /// Every process calls this together. Where `processes` is zero, the count is chosen to make the least surface.
+  /// Cuts a box of `global_extents` points. Every process calls this together. `periodic` says which dimensions wrap
+  /// round. `processes` gives the number of blocks along each. Where it is zero, the number is chosen to make the least
+  /// surface.
   Decomposition(const Communicator& communicator, const Array<Index, N>& global_extents,
                 const Array<bool, N>& periodic = {}, const Array<int, N>& processes = {})
       : communicator_(communicator) {
@@ -42,23 +49,29 @@ class Decomposition {
     detail::decompose(communicator, N, axes_);
   }
 
+  /// The processes that share the box.
   const Communicator& communicator() const { return communicator_; }
+  /// How many points the whole box has along dimension `d`.
   Index global_extent(int d) const { return axis(d).extent; }
+  /// How many blocks there are along dimension `d`.
   int processes(int d) const { return axis(d).processes; }
+  /// The position of this process's block among those along dimension `d`, from 0.
   int coordinate(int d) const { return axis(d).coordinate; }
-  /// The global index of this process's first point.
+  /// The global index of this process's first point along dimension `d`.
   Index offset(int d) const { return axis(d).own().begin; }
-  /// How many points this process owns.
+  /// How many points this process owns along dimension `d`.
   Index extent(int d) const { return axis(d).own().end - offset(d); }
 
-  /// The rank `steps` blocks away, or MPI_PROC_NULL.
+  /// The rank whose block is `steps` blocks away, or `MPI_PROC_NULL` beyond an edge that is not periodic.
   int neighbour(const Array<int, N>& steps) const {
     Array<int, detail::most_axes> coordinates{};
     for (int d = 0; d < N; ++d) coordinates[d] = coordinate(d) + steps[d];
     return detail::rank_at(axes_, coordinates);
   }
 
+  /// @cond
   const detail::Axes& axes() const { return axes_; }
+  /// @endcond
 
  private:
   const detail::Axis& axis(int d) const {

@@ -79,19 +79,30 @@ struct MovePatches {
 
 }  // namespace detail
 
-/// One width for every dimension, or one for each.
+/// How many points deep a halo is in each dimension. A width may span several blocks.
 template <int N>
 struct Widths : Array<Index, N> {
+  /// Gives every dimension the width `all`.
   Widths(Index all) : Array<Index, N>{} {
     for (Index& width : *this) width = all;
   }
+  /// Takes a width for each dimension.
   template <std::convertible_to<Index>... Each>
     requires(N > 1 && sizeof...(Each) == N)
   Widths(Each... each) : Array<Index, N>{{static_cast<Index>(each)...}} {}
 };
 
-/// A field's first N indices cover the process's block and the halo on both sides. Any others are exchanged whole.
-/// Points beyond an edge that is not periodic are left alone.
+/// Fills the points around a process's block of a field with its neighbours' values. A field's first `N` extents are
+/// the block's plus twice the width, so its index `i` is the global `offset(d) + i - width`. Any further dimensions are
+/// exchanged whole. Points beyond an edge that is not periodic are left alone. A `Halo` exchanges one field at a time.
+///
+/// ```cpp
+/// mpi::Halo halo(grid, u, 1, mpi::Corners::no);
+/// halo.start(u);
+/// heddle::parallel_for("inner", halo.inner(), diffuse);
+/// halo.finish();
+/// for (const auto& slab : halo.rim()) heddle::parallel_for("rim", slab, diffuse);
+/// ```
 template <int N, AnyView V>
 class Halo {
   static_assert(V::extents_type::rank >= N, "A field has an index for each dimension of the decomposition.");
@@ -100,15 +111,22 @@ class Halo {
   using T = typename V::value_type;
 
  public:
+  /// The field's execution space.
   using Queue = typename V::execution_space;
+  /// The iteration order of a `Box`, which follows the field's layout.
   static constexpr Iterate order =
       heddle::detail::order_in<Rank<N, heddle::detail::order_of_layout<typename V::array_layout>>, Queue>;
+  /// A range of the field's indices, for `parallel_for` and the reductions.
   using Box = MDRangePolicy<Queue, Rank<N, order>>;
 
-  /// Every process calls this together. It then serves any field of the same type and shape as `like`.
+  /// Plans the exchange for any field of the same type and shape as `like`. Every process calls this together.
+  /// `corners` says whether the halo's corners and edges are exchanged too. It uses the default queue of the device
+  /// that holds `like`.
   Halo(const Decomposition<N>& decomposition, const V& like, const std::type_identity_t<Widths<N>>& widths = 1,
        Corners corners = Corners::yes)
       : Halo(decomposition, like, widths, corners, heddle::detail::queue_for(like)) {}
+  /// Plans the exchange for fields like `like`, with its kernels and boxes on `queue`. Every process calls this
+  /// together.
   Halo(const Decomposition<N>& decomposition, const V& like, const std::type_identity_t<Widths<N>>& widths,
        Corners corners, const Queue& queue)
       : queue_(queue),
@@ -118,13 +136,15 @@ class Halo {
         sent_(upload(plan_.sent())),
         received_(upload(plan_.received())),
         buffer_(detail::allocate_buffer<T>(queue, plan_.buffer_size(), is_gpu_aware())) {}
+  /// Takes over the plan and buffers of `other`. A `Halo` cannot be copied.
   Halo(Halo&& other) noexcept = default;
   ~Halo() {
     // MPI may still write to the buffer, and the other processes may never finish, so it is left to them.
     if (field_) detail::abandon(buffer_.allocation);
   }
 
-  /// Waits for the queue's earlier work, and sends the field's values. Until `finish`, its halo may not be used.
+  /// Waits for the queue's earlier work, and sends the field's values. Its halo may not be used until `finish`. It
+  /// throws if an exchange is already under way, or `field` does not have the planned shape. A graph cannot record it.
   void start(const V& field) {
     if (field_)
       detail::fail("the halo exchange of \"%s\" has not been finished. Give each field its own Halo.",
@@ -138,7 +158,7 @@ class Halo {
     plan_.post(buffer_.data);
   }
 
-  /// Waits for the messages. Later work on the queue sees the halo.
+  /// Waits for the messages, after which later work on the queue sees the halo. It throws if no exchange was started.
   void finish() {
     if (!field_) detail::fail("a halo exchange was finished that had not been started.");
     const V field = *field_;
@@ -147,6 +167,7 @@ class Halo {
     move<false>("heddle::mpi::unpack", field, received_);
   }
 
+  /// Fills the halo of `field`: calls `start` and then `finish`.
   void exchange(const V& field) {
     start(field);
     finish();
@@ -155,10 +176,10 @@ class Halo {
   /// The points of the process's block, as the field's indices.
   Box owned() const { return {queue_, owned_corner(false), owned_corner(true)}; }
 
-  /// Those whose neighbours, within the widths, need no exchange.
+  /// The owned points whose neighbours, within the widths, need no exchange. Work on them may overlap the exchange.
   Box inner() const { return {queue_, inner_corner(false), inner_corner(true)}; }
 
-  /// The rest of them, in at most 2 N boxes.
+  /// The owned points that are not in `inner()`, in at most `2 * N` boxes.
   std::vector<Box> rim() const {
     std::vector<Box> boxes;
     Point begin = owned_corner(false), end = owned_corner(true);

@@ -43,13 +43,17 @@ void join_elements(void* from, void* into, int* count, MPI_Datatype* /*type*/) {
 
 // MPI's own minimum and maximum may pass over a NaN, so they serve integers only.
 #define HEDDLE_MPI_OPERATION(Name, name, native, takes_reals, ...)                                                  \
+  /** The type of an operation for `reduce` and `all_reduce`. Pass the constant of this type. */                    \
   struct Name {                                                                                                     \
+    /** @cond */                                                                                                    \
     template <class T>                                                                                              \
     static detail::Reduction on() {                                                                                 \
       return {#name, native, (takes_reals) || std::is_integral_v<T> ? detail::number_type<T>() : MPI_DATATYPE_NULL, \
               &detail::join_elements<__VA_ARGS__>};                                                                 \
     }                                                                                                               \
+    /** @endcond */                                                                                                 \
   };                                                                                                                \
+  /** An operation to pass to `reduce` and `all_reduce`, which combine the processes' values by it. */              \
   inline constexpr Name name {}
 
 HEDDLE_MPI_OPERATION(SumOperation, sum, MPI_SUM, true, combine::Sum<T>);

@@ -161,6 +161,7 @@ std::unique_ptr<Parcel> wrap_output(const Queue& queue, const V& view) {
 /// Lets a routine that takes a queue first be called without one. It then follows all earlier work.
 /// Its attributes may follow.
 #define HEDDLE_MPI_WITHOUT_QUEUE(routine, ...)                                                     \
+  /** Waits for all queues, and then calls the overload that takes a queue first. */               \
   template <AnyView V, class... Rest>                                                              \
   __VA_ARGS__ auto routine(const Communicator& communicator, const V& view, const Rest&... rest) { \
     ::heddle::fence();                                                                             \

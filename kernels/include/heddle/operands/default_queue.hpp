@@ -59,9 +59,10 @@ Queue queue_among([[maybe_unused]] const Arguments&... arguments) {
 }  // namespace heddle::operands
 
 /// Lets a routine that takes a queue first be called without one.
-#define HEDDLE_ON_DEFAULT_QUEUE(routine)                                                                 \
-  template <class First, class... Rest, class Queue = ::heddle::operands::default_queue<First, Rest...>> \
-    requires(!::heddle::ExecutionSpace<First> && !::heddle::detail::TeamHandle<First>)                   \
-  auto routine(const First& first, const Rest&... rest) {                                                \
-    return (routine)(::heddle::operands::queue_among<Queue>(first, rest...), first, rest...);            \
+#define HEDDLE_ON_DEFAULT_QUEUE(routine)                                                                            \
+  /** Calls the overload that takes a queue first, with the default queue of the device that holds the operands. */ \
+  template <class First, class... Rest, class Queue = ::heddle::operands::default_queue<First, Rest...>>            \
+    requires(!::heddle::ExecutionSpace<First> && !::heddle::detail::TeamHandle<First>)                              \
+  auto routine(const First& first, const Rest&... rest) {                                                           \
+    return (routine)(::heddle::operands::queue_among<Queue>(first, rest...), first, rest...);                       \
   }

@@ -125,7 +125,7 @@ class ChebyshevIteration {
 
 }  // namespace detail
 
-/// A polynomial in a Hermitian, definite matrix that is near its inverse. It needs only products, so it suits a GPU.
+/// A polynomial preconditioner for a Hermitian, definite matrix. It needs only products, so it suits a GPU.
 template <class T, class Space = DefaultExecutionSpace, class Offset = int, class Column = int>
 class Chebyshev : public detail::Preconditioner<Chebyshev<T, Space, Offset, Column>, T, Space> {
  public:
@@ -148,7 +148,9 @@ class Chebyshev : public detail::Preconditioner<Chebyshev<T, Space, Offset, Colu
   int degree_;
 };
 
+/// @cond
 template <class M, class... Options>
 Chebyshev(const M&, Options...)->HEDDLE_TYPES_OF_MATRIX(Chebyshev, M);
+/// @endcond
 
 }  // namespace heddle::solvers

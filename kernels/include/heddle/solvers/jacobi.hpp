@@ -51,16 +51,19 @@ struct ApplyBlocks {
 
 }  // namespace detail
 
-/// Divides by the diagonal. Throws if that has a zero.
+/// The preconditioner that divides by a matrix's diagonal. It suits small or diagonally dominant systems.
 template <class T, class Space = DefaultExecutionSpace>
 class Jacobi {
   static_assert(!std::is_integral_v<T>,
                 "The inverse of a diagonal is no integer. Name a type, as in Jacobi<double>(a).");
 
  public:
+  /// @cond
   static constexpr bool is_heddles = true;
+  /// @endcond
 
-  /// Copies the inverse of a's diagonal, and waits.
+  /// Stores the inverse of the diagonal of `a`. It waits, and throws if an element of the diagonal is missing, zero or
+  /// not finite.
   template <sparse::AnyCsrMatrix M>
   explicit Jacobi(const M& a) {
     const auto queue = detail::queue_to_prepare<Space>("solvers::Jacobi", a);
@@ -72,6 +75,7 @@ class Jacobi {
   Index rows() const { return static_cast<Index>(inverses_.size()); }
   const T* impl_inverses() const { return inverses_.data(); }
 
+  /// Sets `y` to `x` divided by the diagonal. It does not wait.
   template <ExecutionSpace Queue, class X, class Y>
   void operator()(const Queue& queue, const X& x, const Y& y) const {
     algorithms::transform(queue, inverses_, x, y, algorithms::Times());
@@ -81,12 +85,14 @@ class Jacobi {
   View<T*, Space> inverses_;
 };
 
-/// Solves with each `block_size` x `block_size` block on the diagonal. Throws if one is singular.
+/// The preconditioner that solves with each square block on a matrix's diagonal.
 template <class T, class Space = DefaultExecutionSpace>
 class BlockJacobi {
   using Blocks = View<T***, LayoutRight, Space>;
 
  public:
+  /// Stores the inverse of each block of `block_size` rows on the diagonal of `a`. The last block may be smaller. It
+  /// waits, and throws if `block_size` is below 1, or a block is singular or not finite.
   template <sparse::AnyCsrMatrix M>
   BlockJacobi(const M& a, int block_size) : rows_(a.rows()) {
     const auto queue = detail::queue_to_prepare<Space>("solvers::BlockJacobi", a);
@@ -106,6 +112,7 @@ class BlockJacobi {
                          static_cast<batched::Status>(operands::element_at(queue, statuses, bad)));
   }
 
+  /// Sets `y`, which may not overlap `x`, to the blocks' inverses times `x`. It does not wait.
   template <ExecutionSpace Queue, class X, class Y>
   void operator()(const Queue& queue, const X& x, const Y& y) const {
     if (static_cast<Index>(x.extent(0)) != rows_ || y.extent(0) != x.extent(0))
@@ -123,9 +130,11 @@ class BlockJacobi {
   Blocks inverses_;
 };
 
+/// @cond
 template <class M>
 Jacobi(const M&) -> Jacobi<std::remove_const_t<typename M::value_type>, typename M::execution_space>;
 template <class M>
 BlockJacobi(const M&, int) -> BlockJacobi<std::remove_const_t<typename M::value_type>, typename M::execution_space>;
+/// @endcond
 
 }  // namespace heddle::solvers

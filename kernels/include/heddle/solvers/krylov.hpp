@@ -15,6 +15,7 @@ namespace heddle::solvers {
               const Preconditioner& preconditioner = {}) {                                                            \
     return detail::drive<detail::Method>(#name, queue, a, b, x, preconditioner, options);                             \
   }                                                                                                                   \
+  /** Calls the overload that takes a queue first, with the default queue of the device that holds `x`. */            \
   template <class Operator, operands::VectorView B, operands::VectorView X, class Preconditioner = None>              \
     requires(!ExecutionSpace<Operator>)                                                                               \
   Report name(const Operator& a, const B& b, const X& x, const Options& options = {},                                 \
@@ -22,11 +23,18 @@ namespace heddle::solvers {
     return solvers::name(operands::queue_among<typename X::execution_space>(x, b), a, b, x, options, preconditioner); \
   }
 
-/// Conjugate gradients, for an operator and a preconditioner that are Hermitian and definite.
+/// Solves `a * x = b` by conjugate gradients, from the guess in `x`. The operator and the preconditioner must be
+/// Hermitian and definite. The rules of @ref heddle::solvers apply.
+///
+/// ```cpp
+/// const auto report = solvers::cg(a, b, x, {.tolerance = 1e-10}, solvers::Multigrid(a));
+/// ```
 HEDDLE_KRYLOV_METHOD(cg, Cg)
-/// For any operator. An iteration applies it twice.
+/// Solves `a * x = b` by BiCGStab, from the guess in `x`. It takes any operator, and applies it twice in an iteration.
+/// The rules of @ref heddle::solvers apply.
 HEDDLE_KRYLOV_METHOD(bicgstab, Bicgstab)
-/// For any operator. Its residual never grows.
+/// Solves `a * x = b` by restarted GMRES, from the guess in `x`. It takes any operator, and keeps `options.restart`
+/// vectors. Its residual never grows. The rules of @ref heddle::solvers apply.
 HEDDLE_KRYLOV_METHOD(gmres, Gmres)
 
 #undef HEDDLE_KRYLOV_METHOD

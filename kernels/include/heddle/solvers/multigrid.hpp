@@ -118,8 +118,13 @@ class Multigrid : public detail::Preconditioner<Multigrid<T, Space, Offset, Colu
     set_up(shared(a), {constants, unknowns});
   }
 
-  /// The same, given the vectors that `a` nearly annihilates as the columns of a view: in elasticity, the rigid
-  /// motions.
+  /// Sets up the levels from `a` and from the vectors that `a` nearly annihilates. Those are the columns of
+  /// `near_null_space`: in elasticity, the rigid motions. It shares the arrays of `a`. It waits, and throws if a value
+  /// is not finite or an element of the diagonal is missing or zero.
+  ///
+  /// ```cpp
+  /// const solvers::Multigrid multigrid(a, motions, {.unknowns_per_node = 3});
+  /// ```
   template <sparse::AnyCsrMatrix M, operands::MatrixView V>
   Multigrid(const M& a, const V& near_null_space, const MultigridOptions& options = {})
       : Multigrid::Preconditioner("solvers::Multigrid", a) {
@@ -141,7 +146,7 @@ class Multigrid : public detail::Preconditioner<Multigrid<T, Space, Offset, Colu
 
   /// How many matrices there are, from the given one to the coarsest.
   int levels() const { return static_cast<int>(levels_.size()); }
-  /// The entries of them all, over those of the finest.
+  /// The operator complexity: the entries of all the levels' matrices, over those of the finest.
   double complexity() const;
 
   Index impl_workspace_size() const;
@@ -176,10 +181,12 @@ class Multigrid : public detail::Preconditioner<Multigrid<T, Space, Offset, Colu
   Vectors coarsest_inverse_;  // Empty if the coarsest level is too large for one.
 };
 
+/// @cond
 template <class M>
 Multigrid(const M&, const MultigridOptions& = {})->HEDDLE_TYPES_OF_MATRIX(Multigrid, M);
 template <class M, operands::MatrixView V>
 Multigrid(const M&, const V&, const MultigridOptions& = {})->HEDDLE_TYPES_OF_MATRIX(Multigrid, M);
+/// @endcond
 
 /// @cond
 

@@ -6,11 +6,11 @@
 
 namespace heddle::solvers {
 
-/// When a solver stops, and whom it tells of its progress.
+/// A solver's stopping criteria, restart length and monitor.
 struct Options {
   /// The goal for |b - a * x| / |b|.
   double tolerance = 1e-8;
-  /// It stops after this many.
+  /// The limit on the number of iterations.
   Index most_iterations = 10000;
   /// GMRES's basis holds this many vectors.
   int restart = 30;
@@ -33,14 +33,14 @@ enum class Stop {
   not_finite
 };
 
-/// Words that follow "the solver", such as "broke down".
+/// Describes `stop` in words that can follow "the solver", such as "broke down".
 const char* name_of(Stop stop);
 
 /// How a solve ended.
 struct [[nodiscard]] Report {
   /// Why it stopped.
   Stop stop;
-  /// How many it took.
+  /// How many iterations it took.
   Index iterations;
   /// |b - a * x| / |b|, computed from the x that is returned. It is never above the guess's.
   double residual;

@@ -199,13 +199,14 @@ class IncompleteLu : public detail::Sweeps<T, Space, Offset, Column> {
 template <class T, class Space = DefaultExecutionSpace, class Offset = int, class Column = int>
 class IncompleteCholesky : public detail::Sweeps<T, Space, Offset, Column> {
  public:
-  /// Takes what `IncompleteLu` takes, and also throws if a pivot is negative. A `shift` mends that.
+  /// Factors a copy of `a` whose diagonal is larger by the fraction `shift`. It waits, and throws if a row has no
+  /// diagonal, or a pivot is negative, zero or not finite. A `shift` such as 0.1 often mends a bad pivot.
   template <sparse::AnyCsrMatrix M>
   explicit IncompleteCholesky(const M& a, Ordering ordering = Ordering::natural, double shift = 0)
       : IncompleteCholesky::Sweeps("solvers::IncompleteCholesky", a, detail::Factors::cholesky, ordering, shift) {}
 };
 
-/// A sweep of Gauss-Seidel forwards from zero, and one backwards.
+/// The preconditioner that makes a Gauss-Seidel sweep forwards from zero, and then one backwards.
 template <class T, class Space = DefaultExecutionSpace, class Offset = int, class Column = int>
 class SymmetricGaussSeidel : public detail::Sweeps<T, Space, Offset, Column> {
  public:
@@ -216,11 +217,13 @@ class SymmetricGaussSeidel : public detail::Sweeps<T, Space, Offset, Column> {
                                      0) {}
 };
 
+/// @cond
 template <class M, class... Options>
 IncompleteLu(const M&, Options...)->HEDDLE_TYPES_OF_MATRIX(IncompleteLu, M);
 template <class M, class... Options>
 IncompleteCholesky(const M&, Options...)->HEDDLE_TYPES_OF_MATRIX(IncompleteCholesky, M);
 template <class M, class... Options>
 SymmetricGaussSeidel(const M&, Options...)->HEDDLE_TYPES_OF_MATRIX(SymmetricGaussSeidel, M);
+/// @endcond
 
 }  // namespace heddle::solvers

@@ -142,7 +142,7 @@ lowered::result_of<Queue, M> sorted(const Queue& queue, const M& a) {
   return detail::sort_and_merge(queue, lowered::rows_of(a));
 }
 
-/// Returns the transpose, which is not conjugated.
+/// Returns the transpose of `a` as a new matrix with sorted rows. It is not conjugated.
 template <ExecutionSpace Queue, AnyCsrMatrix M>
 lowered::result_of<Queue, M> transpose(const Queue& queue, const M& a) {
   detail::require_on_device(queue, a);
@@ -150,7 +150,8 @@ lowered::result_of<Queue, M> transpose(const Queue& queue, const M& a) {
   return lowered::is_sorted(queue, lowered::rows_of(turned)) ? turned : sparse::sorted(queue, turned);
 }
 
-/// Sets the values of `result`, whose rows are sorted, to a's transpose. Throws if it lacks an entry.
+/// Sets the values of `result` to those of the transpose of `a`, and keeps its pattern. The rows of `result` must be
+/// sorted. It may have more entries than are needed, and the call throws if it lacks one.
 template <ExecutionSpace Queue, AnyCsrMatrix M, AnyCsrMatrix C>
 void transpose(const Queue& queue, const M& a, const C& result) {
   static_assert(detail::can_take<lowered::element_of<C>, lowered::element_of<M>>,
@@ -168,7 +169,7 @@ void transpose(const Queue& queue, const M& a, const C& result) {
         operands::element_at(queue, typename M::indices_type(from.rows.indices, from.rows.entries), missing));
 }
 
-/// Returns alpha * a + beta * b, with a's types. Throws if the shapes differ.
+/// Returns `alpha * a + beta * b` as a new matrix with the types of `a`. It throws if the shapes differ.
 template <ExecutionSpace Queue, AnyCsrMatrix A, AnyCsrMatrix B>
 lowered::result_of<Queue, A> add(const Queue& queue, const operands::given_as<lowered::element_of<A>>& alpha,
                                  const A& a, const operands::given_as<lowered::element_of<A>>& beta, const B& b) {
@@ -187,7 +188,8 @@ lowered::result_of<Queue, A> add(const Queue& queue, const operands::given_as<lo
   }
 }
 
-/// Sets the values of `result`, whose rows are sorted, to alpha * a + beta * b. Throws if it lacks an entry.
+/// Sets the values of `result` to `alpha * a + beta * b`, and keeps its pattern. The rows of `result` must be sorted.
+/// It may have more entries than are needed, and the call throws if it lacks one.
 template <ExecutionSpace Queue, AnyCsrMatrix A, AnyCsrMatrix B, AnyCsrMatrix C>
 void add(const Queue& queue, const operands::given_as<lowered::element_of<C>>& alpha, const A& a,
          const operands::given_as<lowered::element_of<C>>& beta, const B& b, const C& result) {
@@ -232,7 +234,8 @@ lowered::result_of<Queue, A> spgemm_pattern(const Queue& queue, const A& a, cons
                                                                                          lowered::rows_of(b)});
 }
 
-/// Sets the values of `result`, whose rows are sorted, to a * b. Throws if it lacks an entry.
+/// Sets the values of `result` to `a * b`, and keeps its pattern. The rows of `result` must be sorted. It may have more
+/// entries than are needed, and the call throws if it lacks one.
 template <ExecutionSpace Queue, AnyCsrMatrix A, AnyCsrMatrix B, AnyCsrMatrix C>
 void spgemm(const Queue& queue, const A& a, const B& b, const C& result) {
   using T = lowered::element_of<C>;
@@ -251,7 +254,7 @@ HEDDLE_ON_MATRIX_QUEUE(transpose)
 HEDDLE_ON_MATRIX_QUEUE(spgemm)
 HEDDLE_ON_MATRIX_QUEUE(spgemm_pattern)
 
-/// `add` on the device that holds `a`.
+/// Calls the `add` that takes a queue first, with the default queue of the device that holds `a`.
 template <AnyCsrMatrix A, AnyCsrMatrix B, AnyCsrMatrix... Result>
 auto add(const operands::given_as<lowered::element_of<A>>& alpha, const A& a,
          const operands::given_as<lowered::element_of<A>>& beta, const B& b, const Result&... result) {

@@ -4,9 +4,9 @@
 
 namespace heddle::sparse {
 
-/// Says that a matrix's arrays are known to be sound, or are yet to be filled.
+/// The type of the tag `unchecked`.
 inline constexpr struct Unchecked {
-} unchecked;
+} unchecked;  ///< As a `CsrMatrix` constructor's first argument, skips the check of the offsets and indices.
 
 namespace detail {
 
@@ -67,29 +67,46 @@ CacheHandle make_transposition_cache();
 
 }  // namespace lowered
 
-/// Row r's entries are those from offsets(r) up to offsets(r + 1), in any order; two in one column add up.
-/// Like a view, it is a handle that kernels can capture.
+/// A sparse matrix in compressed sparse row (CSR) form. The entries of row r are those from `offsets()(r)` up to
+/// `offsets()(r + 1)`. A row may be empty or unsorted, and two entries in one place add up. Like a view, it is a
+/// handle: copies share the arrays, and kernels can capture it.
+///
+/// To make one, call `from_triplets`, `pattern_of_elements` or `matrix_market::read_sparse`, or give the constructor
+/// three views of your own.
 template <class T, class Space = DefaultExecutionSpace, class Offset = int, class Column = int>
 class CsrMatrix {
  public:
+  ///@{
+  /// The type of a value, a row offset or a column index.
   using value_type = T;
   using offset_type = Offset;
   using column_type = Column;
+  ///@}
+  ///@{
+  /// Where the matrix's routines run by default, and where its arrays are.
   using execution_space = typename Space::execution_space;
   using memory_space = typename Space::memory_space;
+  ///@}
+  ///@{
+  /// The type of the view that `offsets()`, `indices()` or `values()` returns.
   using offsets_type = View<const Offset*, Space>;
   using indices_type = View<const Column*, Space>;
   using values_type = View<T*, Space>;
+  ///@}
 
+  /// Makes a matrix with no rows and no columns.
   CsrMatrix() = default;
-  /// Shares the views, and checks them in full.
+  /// Makes a matrix that shares the three views. `offsets` has `rows + 1` elements, and `indices` has the column of
+  /// each value, from 0. It waits for all queues, and then throws if the lengths do not fit or `validate` finds a
+  /// fault.
   CsrMatrix(Index rows, Index columns, const offsets_type& offsets, const indices_type& indices,
             const values_type& values)
       : CsrMatrix(unchecked, rows, columns, offsets, indices, values) {
     heddle::fence();
     validate();
   }
-  /// Checks only their lengths.
+  /// Makes a matrix that shares the three views, and checks only their lengths. It does not read them, so they may be
+  /// filled later.
   CsrMatrix(Unchecked /*tag*/, Index rows, Index columns, const offsets_type& offsets, const indices_type& indices,
             const values_type& values)
       : rows_(rows), columns_(columns), offsets_(offsets), indices_(indices), values_(values) {
@@ -105,20 +122,27 @@ class CsrMatrix {
           indices.allocation().label(), indices.size(), values.allocation().label(), values.size());
   }
 
+  /// The number of rows.
   HEDDLE_FUNCTION Index rows() const { return rows_; }
+  /// The number of columns.
   HEDDLE_FUNCTION Index columns() const { return columns_; }
+  /// The number of stored entries.
   HEDDLE_FUNCTION Index entries() const { return static_cast<Index>(values_.size()); }
+  /// Where each row's entries start, and then the number of entries.
   HEDDLE_FUNCTION const offsets_type& offsets() const { return offsets_; }
   /// Each entry's column.
   HEDDLE_FUNCTION const indices_type& indices() const { return indices_; }
+  /// Each entry's value. The values may be changed in place.
   HEDDLE_FUNCTION const values_type& values() const { return values_; }
 
   /// For a face that keeps a matrix's arrays apart: its products with the transpose then share what they work out.
   const lowered::CacheHandle& impl_cache() const { return cache_; }
   void impl_share_cache(const lowered::CacheHandle& cache) { cache_ = cache; }
 
-  /// Throws an Error that names the first offset or index that is wrong.
+  /// Throws an `Error` that names the first offset or index that is wrong. The offsets must start at 0, never fall, and
+  /// end at `entries()`. Each index must be a column of the matrix. It waits.
   void validate() const { validate(detail::queue_for(*this)); }
+  /// Checks the offsets and indices as `validate()` does, on `queue`.
   template <ExecutionSpace Queue = execution_space>
   void validate(const Queue& queue) const {
     detail::require_on_device(queue, *this);
@@ -143,6 +167,7 @@ class CsrMatrix {
   lowered::CacheHandle cache_;
 };
 
+/// A `CsrMatrix` with any template arguments.
 template <class M>
 concept AnyCsrMatrix = requires(const M& matrix) {
   typename M::offset_type;
@@ -152,10 +177,11 @@ concept AnyCsrMatrix = requires(const M& matrix) {
 }  // namespace heddle::sparse
 
 /// Lets a routine that takes a queue and then a matrix be called without the queue.
-#define HEDDLE_ON_MATRIX_QUEUE(routine)                                   \
-  template <::heddle::sparse::AnyCsrMatrix M, class... Rest>              \
-  auto routine(const M& a, const Rest&... rest) {                         \
-    return (routine)(::heddle::sparse::detail::queue_for(a), a, rest...); \
+#define HEDDLE_ON_MATRIX_QUEUE(routine)                                                                    \
+  /** Calls the overload that takes a queue first, with the default queue of the device that holds `a`. */ \
+  template <::heddle::sparse::AnyCsrMatrix M, class... Rest>                                               \
+  auto routine(const M& a, const Rest&... rest) {                                                          \
+    return (routine)(::heddle::sparse::detail::queue_for(a), a, rest...);                                  \
   }
 
 /// For the deduction guide of a class that takes its matrix's types.

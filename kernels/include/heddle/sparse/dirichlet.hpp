@@ -106,7 +106,7 @@ class Dirichlet {
     operands::indices_of(queue, b, values, places_);
     detail::lift(queue, lowered::rows_of(coupling_), places_.data(), diagonal_.data(), b, values);
   }
-  /// The same on the matrix's device.
+  /// Puts the fixed `values` into the right-hand side `b`, on the default queue of the matrix's device.
   template <operands::VectorView B, operands::VectorView Values>
   void apply(const B& b, const Values& values) const {
     apply(detail::queue_for(coupling_), b, values);
@@ -118,7 +118,9 @@ class Dirichlet {
   CsrMatrix<T, Space, Offset, Column> coupling_;
 };
 
+/// @cond
 template <class M, class Fixed>
 Dirichlet(const M&, const Fixed&)->HEDDLE_TYPES_OF_MATRIX(Dirichlet, M);
+/// @endcond
 
 }  // namespace heddle::sparse

@@ -64,7 +64,8 @@ struct RunElements {
 template <class Space = DefaultExecutionSpace>
 class ElementSchedule {
  public:
-  /// Takes what `pattern_of_elements` takes. Waits, and throws if a node is not below `nodes`.
+  /// Colours a mesh of `nodes` nodes, in which `elements(e, c)` is the node at corner c of element e. It waits, and
+  /// throws if a node is not below `nodes`.
   template <operands::MatrixView Connectivity>
   ElementSchedule(const Connectivity& elements, Index nodes) : elements_(static_cast<Index>(elements.extent(0))) {
     const auto queue = heddle::detail::queue_at<Space>(elements.data());
@@ -84,7 +85,7 @@ class ElementSchedule {
     heddle::deep_copy(runs_, View<const Index*, HostSpace>(coloured.runs.data(), coloured.runs.size()));
   }
 
-  /// How many launches a loop takes.
+  /// The number of colours, which is how many launches `for_each_element` takes.
   Index colours() const { return std::ssize(colour_starts_) - 1; }
 
   template <class Queue, class Body>
@@ -103,8 +104,10 @@ class ElementSchedule {
   View<Index*, Space> runs_;
 };
 
+/// @cond
 template <class Connectivity>
 ElementSchedule(const Connectivity&, Index) -> ElementSchedule<typename Connectivity::execution_space>;
+/// @endcond
 
 /// Calls `body(e)` for each element. Two that share a node never run at once, and always run in the same order. So the
 /// body may add to its nodes' rows and vectors with no atomics, and the sums' bits do not depend on the thread count.
@@ -116,7 +119,8 @@ void for_each_element(std::string_view label, const Queue& queue, const ElementS
   schedule.impl_run(label, queue, body);
 }
 
-/// The same on the device that holds the schedule.
+/// Calls `body(e)` for each element in the schedule's order, on the default queue of the device that holds the
+/// schedule.
 template <class Space, class Body>
 void for_each_element(std::string_view label, const ElementSchedule<Space>& schedule, const Body& body) {
   sparse::for_each_element(label, schedule.impl_queue(), schedule, body);

@@ -155,7 +155,11 @@ CsrMatrix<T, Queue, Offset, Column> pattern_of_elements(const Queue& queue, cons
                                 : detail::expand_to_blocks(queue, lowered::rows_of(pattern), unknowns_per_node);
 }
 
-/// The same on the device that holds `elements`.
+/// Returns the pattern of a mesh's matrix, made on the default queue of the device that holds `elements`.
+///
+/// ```cpp
+/// const auto a = sparse::pattern_of_elements(elements, nodes);
+/// ```
 template <class T = double, class Offset = int, class Column = int, operands::MatrixView Connectivity>
 auto pattern_of_elements(const Connectivity& elements, Index nodes, int unknowns_per_node = 1) {
   return sparse::pattern_of_elements<T, Offset, Column>(heddle::detail::queue_for(elements), elements, nodes,
@@ -170,8 +174,8 @@ HEDDLE_FUNCTION void add_element(const M& a, const Unknowns& unknowns, const Loc
   detail::add_element(a, unknowns, local, [](T& entry, const T& term) { heddle::atomic_add(&entry, term); });
 }
 
-/// Like `add_element` with no atomics, which is faster. No other thread may be adding to these rows, and in
-/// `for_each_element` none is.
+/// Inside a kernel, adds an element's matrix to `a` with no atomics, which is faster than `add_element`. It takes the
+/// same arguments. No other thread may be adding to these rows, and in `for_each_element` none is.
 template <AnyCsrMatrix M, class Unknowns, class Local>
 HEDDLE_FUNCTION void add_element_exclusively(const M& a, const Unknowns& unknowns, const Local& local) {
   using T = typename M::value_type;

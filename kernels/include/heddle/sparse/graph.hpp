@@ -9,7 +9,7 @@ namespace heddle::sparse {
 /// What `colour` returns.
 template <class Space>
 struct Colouring {
-  /// Each vertex's, from 0.
+  /// The colour of each row, counted from 0.
   View<int*, Space> colours;
   /// How many colours there are.
   int count = 0;

@@ -7,13 +7,17 @@
 
 namespace heddle::sparse {
 
-/// A matrix to be read transposed, conjugated or both. Nothing is copied.
+/// A sparse matrix and how `spmv` or `spmm` reads it, as `transposed` and `conjugate_transposed` return it.
 template <class M>
 struct Adjusted {
+  /// The matrix's execution space.
   using execution_space = typename M::execution_space;
 
+  /// The matrix as it is stored.
   M matrix;
+  /// Whether a product uses the transpose.
   bool is_transposed = false;
+  /// Whether a product conjugates the values.
   bool is_conjugated = false;
 };
 
@@ -23,7 +27,7 @@ template <AnyCsrMatrix M>
 Adjusted<M> transposed(const M& a) {
   return {a, true, false};
 }
-/// Like `transposed`, and conjugated too.
+/// Has `spmv` or `spmm` multiply by the conjugate transpose. As with `transposed`, a graph cannot record the product.
 template <AnyCsrMatrix M>
 Adjusted<M> conjugate_transposed(const M& a) {
   return {a, true, true};
@@ -106,14 +110,22 @@ void multiply(const char* routine, const Queue& queue, const operands::coefficie
 
 }  // namespace detail
 
-/// y = alpha * a * x + beta * y.
+/// Computes `y = alpha * a * x + beta * y` for a sparse matrix and dense vectors. `a` is a `CsrMatrix`, or what
+/// `transposed` or `conjugate_transposed` returns. With `beta` zero `y` is not read, and with `alpha` zero `a` and `x`
+/// are not. It needs no set-up, and does not wait unless `a` is transposed. It throws if the shapes do not fit, or if
+/// `y` shares an element with `x` or the matrix.
+///
+/// ```cpp
+/// sparse::spmv(1, a, x, 0, y);  // y = a x
+/// ```
 template <ExecutionSpace Queue, class M, operands::VectorView X, operands::VectorView Y>
 void spmv(const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
           const operands::coefficient_of<Y>& beta, const Y& y) {
   detail::multiply("spmv", queue, alpha, a, x, beta, y);
 }
 
-/// The same for each column of dense matrices.
+/// Computes `y = alpha * a * x + beta * y` for a sparse matrix `a` and dense matrices `x` and `y`. It is `spmv` for
+/// each column, with the same guarantees.
 template <ExecutionSpace Queue, class M, operands::MatrixView X, operands::MatrixView Y>
 void spmm(const Queue& queue, const operands::coefficient_of<Y>& alpha, const M& a, const X& x,
           const operands::coefficient_of<Y>& beta, const Y& y) {

@@ -109,9 +109,11 @@ class TriangularSolver {
   static_assert(!std::is_integral_v<T>, "A triangular solve needs floating-point or complex elements.");
 
  public:
+  /// Makes a solver for a matrix with no rows.
   TriangularSolver() = default;
-  /// Entries beyond the triangle are passed over, and so is the diagonal if it is `unit`. Waits, and otherwise throws
-  /// if an element of the diagonal is missing, zero or not finite.
+  /// Copies `triangle` of the square matrix `a`, and analyses it on the host. Entries beyond the triangle are ignored,
+  /// and so is the diagonal if it is `unit`. It waits, and throws if an element of a stored diagonal is missing, zero
+  /// or not finite.
   template <AnyCsrMatrix M>
   TriangularSolver(const M& a, blas::Triangle triangle, blas::Diagonal diagonal = blas::Diagonal::stored)
       : is_lower_(triangle == blas::Triangle::lower) {
@@ -128,6 +130,7 @@ class TriangularSolver {
     levels_ = {queue, strict_, triangle};
   }
 
+  /// The order of the matrix.
   Index rows() const { return strict_.rows(); }
   /// How many steps a solve takes, each of which waits for the one before.
   Index levels() const { return levels_.count(); }
@@ -139,7 +142,7 @@ class TriangularSolver {
     lowered::with_plain_vectors<T>(operands::Require("TriangularSolver", "sparse"), queue, rows(), b, x, true,
                                    [&](const T* from, T* to) { impl_solve(queue, from, to); });
   }
-  /// The same on the matrix's device.
+  /// Sets `x`, which may be `b`, to the solution, on the default queue of the matrix's device. It does not wait.
   template <operands::VectorView B, operands::VectorView X>
   void solve(const B& b, const X& x) const {
     solve(detail::queue_for(strict_), b, x);
@@ -160,7 +163,9 @@ class TriangularSolver {
   lowered::Levels<Space> levels_;
 };
 
+/// @cond
 template <class M, class... Options>
 TriangularSolver(const M&, blas::Triangle, Options...)->HEDDLE_TYPES_OF_MATRIX(TriangularSolver, M);
+/// @endcond
 
 }  // namespace heddle::sparse

@@ -116,7 +116,11 @@ CsrMatrix<typename Values::non_const_value_type, Queue, Offset, Column> from_tri
     return detail::assemble_by_sorting<T, Offset, Column>(queue, rows, columns, count, given);
 }
 
-/// The same on the device that holds the views.
+/// Builds a matrix from triplets, on the default queue of the device that holds the views.
+///
+/// ```cpp
+/// const auto a = sparse::from_triplets(rows, rows, i, j, values);
+/// ```
 template <class Offset = int, class Column = int, AnyView Rows, AnyView Columns, AnyView Values>
 auto from_triplets(Index rows, Index columns, const Rows& row_indices, const Columns& column_indices,
                    const Values& values) {

@@ -5,15 +5,19 @@
 
 namespace heddle::blas {
 
-/// [c, s; -conj(s), c] takes (a, b) to (r, 0).
+/// A plane rotation, as `rotg` returns it. The matrix `[c, s; -conj(s), c]` takes `(a, b)` to `(r, 0)`.
 template <class T>
 struct Rotation {
+  /// The cosine, which is real.
   detail::real_of<T> c;
+  /// The sine.
   T s;
+  /// What `a` becomes.
   T r;
 };
 
-/// The rotation that zeroes b. Nothing overflows or underflows unless r does.
+/// Returns the plane rotation that takes the numbers `(a, b)` to `(r, 0)`. Nothing overflows or underflows unless `r`
+/// does. A kernel may call it.
 HEDDLE_CALLS_USER_CODE
 template <class T>
   requires(std::is_floating_point_v<T> || detail::Complex<T>)
