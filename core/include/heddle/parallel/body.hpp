@@ -255,8 +255,9 @@ decltype(auto) as_policy(const Work& work) {
 }  // namespace heddle::detail
 
 // A pattern takes an integer by value, as a class's static constant may have no definition to refer to.
-#define HEDDLE_PATTERN_OVER_A_COUNT(pattern)                                                          \
-  template <std::integral Count, class Body, class... Results>                                        \
-  void pattern(std::string_view label, Count count, const Body& body, Results&&... results) {         \
-    heddle::pattern(label, detail::as_policy<Body>(count), body, static_cast<Results&&>(results)...); \
+#define HEDDLE_PATTERN_OVER_A_COUNT(pattern)                                                                  \
+  /** Runs over the indices from 0 up to `count`, as the form that takes a policy does over a RangePolicy. */ \
+  template <std::integral Count, class Body, class... Results>                                                \
+  void pattern(std::string_view label, Count count, const Body& body, Results&&... results) {                 \
+    heddle::pattern(label, detail::as_policy<Body>(count), body, static_cast<Results&&>(results)...);         \
   }

@@ -6,10 +6,12 @@
 
 namespace heddle {
 
-/// An extreme value and where it is: one index over a range, and an Array of them over a box.
+/// An extreme value and where it is, as parallel_argmin and parallel_argmax return them.
 template <class T, int Rank>
 struct Located {
+  /// The least or the greatest term.
   T value;
+  /// Its position: one index over a range, and an Array of them over a box.
   std::conditional_t<Rank == 1, Index, Array<Index, Rank>> index;
 };
 
@@ -215,34 +217,75 @@ using max_or = FoldExtreme<std::conditional_t<std::is_void_v<Given>, Term, Given
   auto name(std::string_view label, const Work& work, const Body& body) {                                             \
     return detail::fold(label, detail::as_policy<Body>(work), body, Fold<T, detail::term_of<Body, Work>>());          \
   }                                                                                                                   \
+  /** Reduces what `body` returns, and waits for the result. Tools name it by its file and line. */                   \
   template <class T = void, detail::Points Work, class Body>                                                          \
   auto name(const Work& work, const Body& body, HEDDLE_CALL_SITE) {                                                   \
     return heddle::name<T>(detail::SiteLabel(site).text(), work, body);                                               \
   }                                                                                                                   \
+  /** Reduces what `body` returns over a range within a team, in a kernel. Every participant gets the result. */      \
   template <class T = void, detail::WithinTeam Nested, class Body>                                                    \
   HEDDLE_FORCEINLINE_FUNCTION auto name(const Nested& range, const Body& body) {                                      \
     return detail::fold_within_team<Fold<T, typename detail::TermOf<Body, detail::nested_rank<Nested>>::type>>(range, \
                                                                                                                body); \
   }
 
+/// Returns the sum of what `body` returns for each point of `work`.
+///
+/// `work` is a count, a RangePolicy, an MDRangePolicy or a view, and `body` takes one index for each dimension. The sum
+/// is kept in `T` if that is given. Otherwise integers and `bool` are added in 64 bits, 16-bit reals in `float`, and
+/// other terms in their own type. It waits for the result, whose bits do not depend on the thread count.
+///
+/// ```cpp
+/// const double energy = heddle::parallel_sum("energy", u, HEDDLE_LAMBDA(int i, int j) { return u(i, j) * v(i, j); });
+/// ```
 HEDDLE_FOLD(parallel_sum, detail::sum_or)
+
+/// Returns the least of what `body` returns for each point of `work`.
+///
+/// `work` is a count, a RangePolicy, an MDRangePolicy or a view. Terms are compared as `T` if that is given. If any
+/// term is a NaN, so is the result. With no terms it is infinity, or an integer type's largest value. It waits for the
+/// result.
 HEDDLE_FOLD(parallel_min, detail::min_or)
+
+/// Returns the greatest of what `body` returns for each point of `work`.
+///
+/// `work` is a count, a RangePolicy, an MDRangePolicy or a view. Terms are compared as `T` if that is given. If any
+/// term is a NaN, so is the result. With no terms it is minus infinity, or an integer type's lowest value. It waits for
+/// the result.
 HEDDLE_FOLD(parallel_max, detail::max_or)
 
 #undef HEDDLE_FOLD
 
 // parallel_argmin and parallel_argmax return a Located. A tie goes to the lowest indices, compared from the first.
-#define HEDDLE_LOCATE(name, least)                                            \
-  template <detail::Points Work, class Body>                                  \
-  auto name(std::string_view label, const Work& work, const Body& body) {     \
-    return detail::locate<least>(label, detail::as_policy<Body>(work), body); \
-  }                                                                           \
-  template <detail::Points Work, class Body>                                  \
-  auto name(const Work& work, const Body& body, HEDDLE_CALL_SITE) {           \
-    return heddle::name(detail::SiteLabel(site).text(), work, body);          \
+#define HEDDLE_LOCATE(name, least)                                                                  \
+  template <detail::Points Work, class Body>                                                        \
+  auto name(std::string_view label, const Work& work, const Body& body) {                           \
+    return detail::locate<least>(label, detail::as_policy<Body>(work), body);                       \
+  }                                                                                                 \
+  /** Reduces what `body` returns, and waits for the result. Tools name it by its file and line. */ \
+  template <detail::Points Work, class Body>                                                        \
+  auto name(const Work& work, const Body& body, HEDDLE_CALL_SITE) {                                 \
+    return heddle::name(detail::SiteLabel(site).text(), work, body);                                \
   }
 
+/// Returns the least of what `body` returns for each point of `work`, and where it is, as a Located.
+///
+/// `work` is a count, a RangePolicy, an MDRangePolicy or a view. A tie goes to the lowest indices, compared from the
+/// first. A NaN counts as the least. With no terms the index is the range's end. It waits for the result.
+///
+/// ```cpp
+/// const auto [least, at] = heddle::parallel_argmin("least", u, HEDDLE_LAMBDA(int i, int j) { return u(i, j); });
+/// ```
 HEDDLE_LOCATE(parallel_argmin, true)
+
+/// Returns the greatest of what `body` returns for each point of `work`, and where it is, as a Located.
+///
+/// `work` is a count, a RangePolicy, an MDRangePolicy or a view. A tie goes to the lowest indices, compared from the
+/// first. A NaN counts as the greatest. With no terms the index is the range's end. It waits for the result.
+///
+/// ```cpp
+/// const auto [greatest, at] = heddle::parallel_argmax("greatest", u, HEDDLE_LAMBDA(int i, int j) { return u(i, j); });
+/// ```
 HEDDLE_LOCATE(parallel_argmax, false)
 
 #undef HEDDLE_LOCATE

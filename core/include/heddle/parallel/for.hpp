@@ -5,7 +5,22 @@
 
 namespace heddle {
 
-/// Calls the body once for each index, point or team member of `work`, which is a policy, a count or a view.
+/// Calls `body` in parallel, once for each index, point or team member of `work`.
+///
+/// The calls come in no fixed order. On a CPU they have finished on return, and the first exception from the body
+/// reaches the caller. On a GPU the kernel is ordered on its queue, and the call does not wait for it. Throws Error if
+/// a range is reversed, or does not fit the type in which the body takes its index.
+///
+/// ```cpp
+/// heddle::parallel_for("axpy", n, HEDDLE_LAMBDA(int i) { y(i) += a * x(i); });
+/// heddle::parallel_for("all", u, HEDDLE_LAMBDA(int i, int j) { u(i, j) = i - j; });
+/// ```
+///
+/// @param label Names the kernel in errors and in profiling tools.
+/// @param work A policy, a count, or a view, which stands for its indices. A count runs in the body's `execution_space`
+///   if it has one, and otherwise in the default space.
+/// @param body A lambda, or a functor with a const `operator()`. After any work tag it takes one index for each
+///   dimension, or a team's handle. It may be copied.
 template <detail::ReferencedWork Work, class Body>
 void parallel_for(std::string_view label, const Work& work, const Body& body) {
   const auto& policy = detail::as_policy<Body>(work);
@@ -34,6 +49,9 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
 
 HEDDLE_PATTERN_OVER_A_COUNT(parallel_for)
 
+///@{
+
+/// Runs a parallel loop with no label. Tools name it by its file and line. Leave `site` to its default.
 template <detail::ReferencedWork Work, class Body>
 void parallel_for(const Work& work, const Body& body, HEDDLE_CALL_SITE) {
   heddle::parallel_for(detail::SiteLabel(site).text(), work, body);
@@ -42,5 +60,6 @@ template <std::integral Count, class Body>
 void parallel_for(Count count, const Body& body, HEDDLE_CALL_SITE) {
   heddle::parallel_for(detail::as_policy<Body>(count), body, site);
 }
+///@}
 
 }  // namespace heddle

@@ -6,17 +6,32 @@
 
 namespace heddle {
 
-/// Copies share one recording, which keeps the views of its calls alive.
+/// A recorded sequence of calls that can be replayed many times, made by `record`.
+///
+/// A GPU replays it as one CUDA or HIP graph, which costs less than a launch for each call. Copies of a Graph share one
+/// recording, which keeps the views of its calls alive.
+///
+/// ```cpp
+/// const heddle::Graph step = heddle::record("power step", [&] {
+///   blas::gemv(1, a, x, 0, y);
+///   blas::nrm2(y, norm);
+///   heddle::transform(x, scaled, y, norm);
+/// });
+/// for (int iteration = 0; iteration < 100; ++iteration) step.replay();
+/// ```
 class Graph {
  public:
-  /// Does nothing when it is replayed.
+  /// Makes an empty graph, which does nothing when it is replayed.
   Graph() = default;
 
-  /// Runs the calls, in order, on the queue that they were recorded on.
+  /// Runs the calls, in order, on the queue that they were recorded on. On a GPU it does not wait for them. Throws
+  /// Error if it is called while a graph is being recorded.
   void replay() const;
 
+  /// @cond
   template <Backend Queue, class Calls>
   friend Graph record(std::string_view label, const Queue& queue, const Calls& calls);
+  /// @endcond
 
  private:
   Graph(const char* backend, const void* queue, detail::Callback calls);
@@ -30,7 +45,14 @@ class Graph {
   detail::Allocation steps_;
 };
 
-/// Calls `calls()`, keeping what it puts on `queue` instead of running it. Their arguments are fixed from then on.
+/// Calls `calls()` once, and keeps the work that it puts on `queue` as a Graph instead of running it.
+///
+/// Only the calling thread is recorded. The arguments of each call are fixed from then on, so a number that changes
+/// between replays belongs in a view of rank 0. An unmanaged view, or a capture by reference, must stay valid for every
+/// replay.
+///
+/// Throws Error for a call that cannot be recorded, such as one on another queue, a `fence`, or one that gives the host
+/// a result.
 template <Backend Queue, class Calls>
 Graph record([[maybe_unused]] std::string_view label, const Queue& queue, const Calls& calls) {
   const Graph graph(Queue::name(), &queue, detail::Callback(calls));
@@ -44,11 +66,15 @@ Graph record([[maybe_unused]] std::string_view label, const Queue& queue, const 
   return graph;
 }
 
+/// Records a Graph of the work that `calls()` puts on the default queue.
 template <class Calls>
 Graph record(std::string_view label, const Calls& calls) {
   return heddle::record(label, typename detail::DefaultSpace<Calls>::type(), calls);
 }
 
+///@{
+
+/// Records a Graph with the label `"heddle::Graph"`, on `queue` or else on the default queue.
 template <Backend Queue, class Calls>
 Graph record(const Queue& queue, const Calls& calls) {
   return heddle::record("heddle::Graph", queue, calls);
@@ -58,5 +84,6 @@ template <class Calls>
 Graph record(const Calls& calls) {
   return heddle::record("heddle::Graph", calls);
 }
+///@}
 
 }  // namespace heddle

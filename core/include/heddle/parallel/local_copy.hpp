@@ -61,8 +61,10 @@ HEDDLE_FUNCTION void assign_locally(const Team& team, const To& to, const From& 
 
 }  // namespace detail
 
-/// Copies between views of equal extents that do not overlap. Every thread of the team must call it. It starts and
-/// ends with a barrier.
+/// Copies `from` to `to` inside a kernel, sharing the work within a team.
+///
+/// The views must have equal extents, and must not overlap. Every thread of the team must call it. It starts and ends
+/// with a barrier.
 template <detail::TeamHandle Team, class... To, class... From>
 HEDDLE_FUNCTION void local_deep_copy(const Team& team, const View<To...>& to, const View<From...>& from) {
   static_assert(View<To...>::extents_type::rank == View<From...>::extents_type::rank,
@@ -72,19 +74,20 @@ HEDDLE_FUNCTION void local_deep_copy(const Team& team, const View<To...>& to, co
   detail::assign_locally(team, to, from);
 }
 
-/// Sets every element, in the same way.
+/// Sets every element of `to` to `value` inside a kernel, sharing the work within a team. Every thread of the team must
+/// call it. It starts and ends with a barrier.
 template <detail::TeamHandle Team, class... To>
 HEDDLE_FUNCTION void local_deep_copy(const Team& team, const View<To...>& to,
                                      const typename View<To...>::value_type& value) {
   detail::assign_locally(team, to, value);
 }
 
-// With no team, the calling thread does it all.
-
+/// Copies `from` to `to` on the calling thread alone. The views must have equal extents, and must not overlap.
 template <class... To, class... From>
 HEDDLE_FUNCTION void local_deep_copy(const View<To...>& to, const View<From...>& from) {
   heddle::local_deep_copy(detail::LoneThread(), to, from);
 }
+/// Sets every element of `to` to `value` on the calling thread alone.
 template <class... To>
 HEDDLE_FUNCTION void local_deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
   heddle::local_deep_copy(detail::LoneThread(), to, value);

@@ -4,11 +4,13 @@
 
 namespace heddle {
 
+/// A range of indices that is shared out within a team. TeamThreadRange, ThreadVectorRange and TeamVectorRange make
+/// one. It works with parallel_for, parallel_reduce, parallel_scan, parallel_sum, parallel_min and parallel_max.
 template <Across across, class Member, class I>
 struct NestedRange {
-  const Member& team;
-  I begin;
-  I end;
+  const Member& team;  ///< The handle of the team.
+  I begin;             ///< The first index.
+  I end;               ///< One past the last index.
 };
 
 namespace detail {
@@ -245,24 +247,33 @@ struct OnePer {
 
 }  // namespace detail
 
-#define HEDDLE_NESTED_RANGE(Name, across)                                                    \
-  template <detail::TeamHandle Member, class Begin, class End>                               \
-  HEDDLE_FUNCTION auto Name(const Member& team, Begin begin, End end) {                      \
-    using I = detail::nested_index<Begin, End>;                                              \
-    return NestedRange<across, Member, I>{team, static_cast<I>(begin), static_cast<I>(end)}; \
-  }                                                                                          \
-  template <detail::TeamHandle Member, class Count>                                          \
-  HEDDLE_FUNCTION auto Name(const Member& team, Count count) {                               \
-    return heddle::Name(team, detail::nested_bound<Count>(0), count);                        \
+#define HEDDLE_NESTED_RANGE(Name, across)                                                      \
+  template <detail::TeamHandle Member, class Begin, class End>                                 \
+  HEDDLE_FUNCTION auto Name(const Member& team, Begin begin, End end) {                        \
+    using I = detail::nested_index<Begin, End>;                                                \
+    return NestedRange<across, Member, I>{team, static_cast<I>(begin), static_cast<I>(end)};   \
+  }                                                                                            \
+  /** Shares out the indices from 0 up to `count`, as the form with `begin` and `end` does. */ \
+  template <detail::TeamHandle Member, class Count>                                            \
+  HEDDLE_FUNCTION auto Name(const Member& team, Count count) {                                 \
+    return heddle::Name(team, detail::nested_bound<Count>(0), count);                          \
   }
 
+/// Shares the indices from `begin` up to `end` between a team's threads.
+///
+/// ```cpp
+/// heddle::parallel_for(heddle::TeamThreadRange(team, 0, m), [&](int j) { a(team.league_rank(), j) = 0; });
+/// ```
 HEDDLE_NESTED_RANGE(TeamThreadRange, Across::threads)
+/// Shares the indices from `begin` up to `end` between the vector lanes of one thread.
 HEDDLE_NESTED_RANGE(ThreadVectorRange, Across::lanes)
+/// Shares the indices from `begin` up to `end` between all the vector lanes of all a team's threads.
 HEDDLE_NESTED_RANGE(TeamVectorRange, Across::team)
 
 #undef HEDDLE_NESTED_RANGE
 
-/// No barrier follows a loop over a team's threads.
+/// Calls `body(i)` for each index of a range within a team, inside a kernel. No team barrier follows. A thread's lanes
+/// wait for each other before and after a loop that they share.
 template <Across across, class Member, class I, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, I>& range, const Body& body) {
   static_assert(detail::Takes<void, Body, I>, "A nested parallel_for's body takes one index.");
@@ -271,7 +282,9 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const NestedRange<across, Member, 
   if constexpr (across != Across::threads) range.team.sync_lanes();
 }
 
-/// Every worker gets the result.
+/// Reduces over a range within a team, inside a kernel. It calls `body(i, accumulator)`. `result` is a variable, which
+/// gets the sum, or a reducer. Every thread or lane that shares the range must make the call, and each gets the result.
+/// The bits depend on the team size, the vector length and the back end.
 template <Across across, class Member, class I, class Body, class Result>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
                                                  Result&& result) {
@@ -289,6 +302,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
   }
 }
 
+/// Reduces into several results over a range within a team. `body` takes its index and then one accumulator for each
+/// result. Every thread or lane that shares the range must make the call, and each gets the results.
 template <Across across, class Member, class I, class Body, class... Results>
   requires(sizeof...(Results) > 1)
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Member, I>& range, const Body& body,
@@ -296,6 +311,9 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
   detail::nested_reduce_several(range, body, std::index_sequence_for<Results...>(), results...);
 }
 
+/// Scans a range within a team, and gives the join of all the terms to `total`, a variable or a reducer. It calls
+/// `body(i, running, final)`, and calls with `final` false must have no side effects. Every thread or lane that shares
+/// the range must make the call, and each gets the total.
 template <Across across, class Member, class I, class Body, class Result>
 HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, const Body& body, Result&& total) {
   using T = detail::result_value<Result>;
@@ -305,6 +323,8 @@ HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, 
                                                      detail::combiner_for<void, detail::ByReference>(body, total));
 }
 
+/// Scans a range within a team, inside a kernel. It calls `body(i, running, final)`, and calls with `final` false must
+/// have no side effects. Every thread or lane that shares the range must make the call.
 template <Across across, class Member, class I, class Body>
 HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, const Body& body) {
   using T = detail::accumulator_of<void, Body>;
@@ -315,16 +335,24 @@ HEDDLE_FUNCTION void parallel_scan(const NestedRange<across, Member, I>& range, 
   }
 }
 
+/// Has `single` run its body once for the whole team.
 template <detail::TeamHandle Member>
 HEDDLE_FUNCTION detail::OnePer<Across::team, Member> PerTeam(const Member& team) {
   return {team};
 }
+/// Has `single` run its body once for each thread, on one of its vector lanes.
 template <detail::TeamHandle Member>
 HEDDLE_FUNCTION detail::OnePer<Across::lanes, Member> PerThread(const Member& team) {
   return {team};
 }
 
-/// Runs the body once for the team, or once for each thread. No barrier follows.
+/// Runs `body()` once for the team, or once for each thread, as `scope` says.
+///
+/// Code outside a vector loop runs on every lane, so use this to guard its side effects. No team barrier follows.
+///
+/// ```cpp
+/// heddle::single(heddle::PerTeam(team), [&] { row_sums(i) = sum; });
+/// ```
 template <Across across, class Member, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& scope, const Body& body) {
   scope.team.sync_lanes();
@@ -332,7 +360,8 @@ HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& sc
   scope.team.sync_lanes();
 }
 
-/// Runs `body(value)` once, and gives the others its value.
+/// Runs `body(value)` once for the team or for each thread, and broadcasts `value` to the others in that `scope`. All
+/// of them must make the call.
 template <Across across, class Member, class Body, class T>
 HEDDLE_FORCEINLINE_FUNCTION void single(const detail::OnePer<across, Member>& scope, const Body& body, T& value) {
   scope.team.sync_lanes();

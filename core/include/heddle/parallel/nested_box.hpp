@@ -4,17 +4,26 @@
 
 namespace heddle {
 
+/// An N-dimensional range that is shared out within a team. It is the base of TeamThreadMDRange, ThreadVectorMDRange
+/// and TeamVectorMDRange. `Pattern` is a Rank, which they deduce from the number of extents. It works with
+/// parallel_for, and with reductions of one result.
 template <Across across, class Pattern, class Member>
 struct NestedBox {
+  /// @cond
   static constexpr Across shared_across = across;
-  static constexpr int rank = Pattern::rank;
+  /// @endcond
+  static constexpr int rank = Pattern::rank;  ///< The number of dimensions.
+  /// Which index is fastest.
   static constexpr Iterate order = detail::order_in<Pattern, typename Member::execution_space>;
-  using index_type = int;
+  using index_type = int;  ///< The type of the indices that the body gets.
+  /// @cond
   using Points = IndexBox<Pattern::rank, int, order, int>;
 
   const Member& team;
   Points box;
+  /// @endcond
 
+  /// Covers the indices from zero up to each extent, in the team of the handle `member`. Each extent must fit an `int`.
   template <class... Sizes>
   HEDDLE_FUNCTION NestedBox(const Member& member, Sizes... extents) : team(member) {
     static_assert(sizeof...(Sizes) == Pattern::rank,
@@ -27,6 +36,7 @@ struct NestedBox {
     }
   }
 
+  /// @cond
   template <class Body, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void run(const Body& body, Extra&... extra) const {
     const auto share = detail::begin_share(NestedRange<across, Member, Index>{team, 0, box.size()});
@@ -34,6 +44,7 @@ struct NestedBox {
     auto point = box.point_at(share.first);
     for (Index k = 0; k < share.count; ++k, box.advance(point, step)) Points::call(body, point, extra...);
   }
+  /// @endcond
 };
 
 #define HEDDLE_NESTED_BOX(Name, across)                  \
@@ -41,11 +52,19 @@ struct NestedBox {
   struct Name : NestedBox<across, Pattern, Member> {     \
     using NestedBox<across, Pattern, Member>::NestedBox; \
   };                                                     \
+  /** @cond */                                           \
   template <class Member, class... Sizes>                \
-  HEDDLE_DEDUCTION_GUIDE Name(const Member&, Sizes...) -> Name<Rank<sizeof...(Sizes)>, Member>
+  HEDDLE_DEDUCTION_GUIDE Name(const Member&, Sizes...) -> Name<Rank<sizeof...(Sizes)>, Member> /** @endcond */
 
+/// Shares an N-dimensional range between a team's threads.
+///
+/// ```cpp
+/// heddle::parallel_for(heddle::TeamThreadMDRange(team, n, m), [&](int i, int j) { a(i, j) = 0; });
+/// ```
 HEDDLE_NESTED_BOX(TeamThreadMDRange, Across::threads);
+/// Shares an N-dimensional range between the vector lanes of one thread.
 HEDDLE_NESTED_BOX(ThreadVectorMDRange, Across::lanes);
+/// Shares an N-dimensional range between all the vector lanes of all a team's threads.
 HEDDLE_NESTED_BOX(TeamVectorMDRange, Across::team);
 
 #undef HEDDLE_NESTED_BOX
@@ -61,6 +80,7 @@ List<repeat<T, P>...> list_of(std::index_sequence<P...>);
 
 }  // namespace detail
 
+/// Calls `body(i, j, ...)` for each point of a NestedBox or a TileRange, inside a kernel. No team barrier follows.
 template <detail::NestedPoints Points, class Body>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Points& range, const Body& body) {
   HEDDLE_OBSERVE(nested_loop_begins());
@@ -68,6 +88,9 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_for(const Points& range, const Body& b
   if constexpr (Points::shared_across != Across::threads) range.team.sync_lanes();
 }
 
+/// Reduces over a NestedBox or a TileRange, inside a kernel. `body` takes its indices and then the accumulator.
+/// `result` is a variable, which gets the sum, or a reducer. Every thread or lane that shares the range must make the
+/// call, and each gets the result.
 template <detail::NestedPoints Points, class Body, class Result>
 HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const Points& range, const Body& body, Result&& result) {
   using Indices = decltype(detail::list_of<typename Points::index_type>(std::make_index_sequence<Points::rank>()));

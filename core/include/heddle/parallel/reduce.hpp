@@ -133,9 +133,26 @@ void reduce_several(const Policy& policy, const Body& body, std::index_sequence<
 
 }  // namespace detail
 
-/// Combines what the body adds to its accumulators, one for each result. A result is a variable or a view, which get
-/// the sum (or the body's own `join`), or a reducer. A result on the host has arrived on return; a view on the device
-/// is ordered on the queue. With no result, only the body's `final` sees the value.
+/// Calls `body` in parallel over `work`, and combines what it adds to its accumulators.
+///
+/// A result on the host has arrived on return. A view on the device is written in queue order, with no wait. An empty
+/// range gives the identity. The terms are combined in a fixed order, so the bits do not depend on the thread count or
+/// the schedule. Over teams they depend on the team size and the vector length. A `join` must be commutative.
+///
+/// ```cpp
+/// double total = 0;
+/// heddle::parallel_reduce("total", n, HEDDLE_LAMBDA(int i, double& sum) { sum += x(i); }, total);
+/// ```
+///
+/// A functor with `using value_type = T[]` and a member `value_count` reduces an array of that length. It takes its
+/// accumulator as `T*`, and its result is a pointer or a contiguous view.
+///
+/// @param label Names the kernel in errors and in profiling tools.
+/// @param work A policy, a count, or a view, which stands for its indices.
+/// @param body Takes its indices or its team's handle, and then a reference to one accumulator for each result.
+/// @param results Each is a variable, a view of one element, or a reducer such as Max. Its old value is overwritten. A
+///   variable or a view gets the sum, unless it is the only result and the body has its own `init`, `join` or `final`.
+///   With no result, the body must have a `final`, which alone sees the value.
 template <detail::ReferencedWork Work, class Body, class... Results>
 void parallel_reduce(std::string_view label, const Work& work, const Body& body, Results&&... results) {
   const auto& policy = detail::as_policy<Body>(work);
@@ -192,6 +209,7 @@ void reduce_at(CallSite site, const Work& work, const Body& body, Results&&... r
 // No parameter with a default, as the call site is, can follow a pack. So the first few results are optional
 // parameters.
 #define HEDDLE_UNLABELLED_REDUCE(Concept, Parameter)                                                                 \
+  /** Reduces into up to six results, `a` to `f`. Tools name it by its file and line. */                             \
   template <Concept Work, class Body, class A = detail::NoResult, class B = detail::NoResult,                        \
             class C = detail::NoResult, class D = detail::NoResult, class E = detail::NoResult,                      \
             class F = detail::NoResult>                                                                              \
@@ -201,6 +219,7 @@ void reduce_at(CallSite site, const Work& work, const Body& body, Results&&... r
     detail::reduce_at(site, detail::as_policy<Body>(work), body, std::forward<A>(a), std::forward<B>(b),             \
                       std::forward<C>(c), std::forward<D>(d), std::forward<E>(e), std::forward<F>(f));               \
   }                                                                                                                  \
+  /** Reduces into more than six results, with an empty label. */                                                    \
   template <Concept Work, class Body, class... Results>                                                              \
     requires(!detail::PolicyOrCount<Body> && sizeof...(Results) > 6)                                                 \
   void parallel_reduce(Parameter work, const Body& body, Results&&... results) {                                     \

@@ -17,8 +17,22 @@ void launch_scan(const Policy& policy, const Body& body, const R& combiner, Tota
 
 }  // namespace detail
 
-/// Calls `body(i, running, final)`, which adds index i's term to `running`. For each index exactly one call is final,
-/// and there `running` starts as the join of all earlier terms. Other calls must have no side effects.
+/// Computes a prefix sum, or another scan, over a count or a RangePolicy.
+///
+/// It calls `body(i, running, final)`, which adds the term of index `i` to `running`. For each index exactly one call
+/// has `final` true, and there `running` starts as the join of all earlier terms. There may be any number of other
+/// calls, and they must have no side effects. Use `running` before adding the term for an exclusive scan, and after it
+/// for an inclusive one.
+///
+/// Terms are joined by the body's own `init` and `join` if it has them, and otherwise by `+=`. The bits do not depend
+/// on the thread count. The scan is ordered on its queue, and on a GPU the call does not wait for it.
+///
+/// ```cpp
+/// heddle::parallel_scan("offsets", n, HEDDLE_LAMBDA(int i, int& running, bool final) {
+///   if (final) offset(i) = running;
+///   running += count(i);
+/// });
+/// ```
 template <detail::ReferencedWork Work, class Body>
 void parallel_scan(std::string_view label, const Work& work, const Body& body) {
   const auto& policy = detail::as_policy<Body>(work);
@@ -38,7 +52,10 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body) {
   }
 }
 
-/// Also gives the join of all the terms, to a variable, a view or a reducer.
+/// Computes a scan, and gives the join of all the terms to `total`.
+///
+/// `total` is a variable, a view of one element, or a reducer, which also says how terms are joined. A total on the
+/// host has arrived on return. A view on the device is written in queue order, with no wait.
 template <detail::ReferencedWork Work, class Body, class Result>
 void parallel_scan(std::string_view label, const Work& work, const Body& body, Result&& total) {
   const auto& policy = detail::as_policy<Body>(work);
@@ -61,10 +78,12 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body, R
 HEDDLE_PATTERN_OVER_A_COUNT(parallel_scan)
 
 #define HEDDLE_UNLABELLED_SCAN(Concept, Parameter)                                                   \
+  /** Computes a scan with no label. Tools name it by its file and line. */                          \
   template <Concept Work, class Body>                                                                \
   void parallel_scan(Parameter work, const Body& body, HEDDLE_CALL_SITE) {                           \
     heddle::parallel_scan(detail::SiteLabel(site).text(), work, body);                               \
   }                                                                                                  \
+  /** Computes a scan and its total. Tools name it by its file and line. */                          \
   template <Concept Work, class Body, class Result>                                                  \
     requires(!detail::PolicyOrCount<Body>)                                                           \
   void parallel_scan(Parameter work, const Body& body, Result&& total, HEDDLE_CALL_SITE) {           \

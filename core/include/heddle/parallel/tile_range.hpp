@@ -108,13 +108,15 @@ struct TilePoints {
 
 }  // namespace detail
 
-/// The points of the team's tile, and `Halo` more on every side. The body takes the box's indices.
+/// The points of a TilePolicy team's tile, and `Halo` more on every side, for a loop or a reduction in that team. The
+/// body takes the indices of the whole box, not offsets within the tile. The halo is not clipped at the box's edges.
 template <int Halo = 0, class Member>
 HEDDLE_FUNCTION detail::TilePoints<Member, Halo, Member::order> TileRange(const Member& team) {
   return {team};
 }
 
-/// The same points with the opposite index fastest, as the far side of a transpose needs.
+/// The points of a TileRange, visited with the opposite index fastest. Use it for the side of a transpose that runs
+/// across the tile's rows.
 template <int Halo = 0, class Member>
 HEDDLE_FUNCTION detail::TilePoints<Member, Halo, Member::order == Iterate::Left ? Iterate::Right : Iterate::Left>
 TransposedTileRange(const Member& team) {

@@ -60,8 +60,15 @@ bool may_clash([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& in
 
 }  // namespace detail
 
-/// Sets each element of `out` to `f` of the inputs' elements. An input is a view of the same shape, or else a value or
-/// a view of rank 0, which every call gets. Inputs may overlap the output: they are read as they were before the call.
+/// Sets each element of `out` to `f` of the inputs' elements.
+///
+/// An input is a view of the same shape in any layout, or else a value or a view of rank 0, which every call gets.
+/// Inputs are read as they were before the call: if one overlaps `out` and is not `out` itself, the result goes through
+/// a temporary. The work is ordered on `queue`. Throws Error if the shapes differ, or a view has not been allocated.
+///
+/// ```cpp
+/// heddle::transform(u, HEDDLE_LAMBDA(double x, double y, double dt) { return x + dt * y; }, u, v, 0.5);
+/// ```
 template <ExecutionSpace Queue, AnyView Out, class F, class... In>
 void transform(std::string_view label, const Queue& queue, const Out& out, const F& f, const In&... inputs) {
   if constexpr (AnyView<F>) {
@@ -85,6 +92,10 @@ void transform(std::string_view label, const Queue& queue, const Out& out, const
   }
 }
 
+///@{
+
+/// Sets each element of `out` to `f` of the inputs' elements, with a default label or queue. The label is
+/// `"heddle::transform"`, and the queue is the default one of `out`.
 template <AnyView Out, class F, class... In>
 void transform(std::string_view label, const Out& out, const F& f, const In&... inputs) {
   heddle::transform(label, detail::queue_for(out), out, f, inputs...);
@@ -99,5 +110,6 @@ template <AnyView Out, class F, class... In>
 void transform(const Out& out, const F& f, const In&... inputs) {
   heddle::transform("heddle::transform", out, f, inputs...);
 }
+///@}
 
 }  // namespace heddle

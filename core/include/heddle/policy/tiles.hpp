@@ -8,35 +8,42 @@
 
 namespace heddle {
 
-/// A tile's extents, in the order of the indices.
+/// The extents of a TilePolicy's tiles, in the order of the indices.
 template <int... Sizes>
 struct Tile {
   static_assert(sizeof...(Sizes) > 0 && ((Sizes > 0) && ...), "A Tile takes a positive extent for each dimension.");
-  static constexpr int rank = sizeof...(Sizes);
+  static constexpr int rank = sizeof...(Sizes);  ///< The number of dimensions.
 
+  /// The extent of dimension `r`.
   HEDDLE_FUNCTION static constexpr int extent(int r) {
     return static_cast<int>(Extents<0, Sizes...>::static_extent(r));
   }
+  /// The number of points in a tile with `Halo` more on every side.
   template <int Halo>
   static constexpr int points = ((Sizes + 2 * Halo) * ...);
 };
 
-/// A team's handle that also knows its tile. `Threads` is the team's size.
+/// The `member_type` of a TilePolicy: a team's handle that also knows its tile. It has all the members of an ordinary
+/// team's handle.
 template <class Member, class Shape, Iterate Order, class I, int Threads>
 class TileMember : public Member {
  public:
-  using tile_shape = Shape;
-  using index_type = I;
-  static constexpr Iterate order = Order;
-  static constexpr int threads = Threads;
+  using tile_shape = Shape;                ///< The Tile.
+  using index_type = I;                    ///< The type of the box's indices.
+  static constexpr Iterate order = Order;  ///< Which index is fastest.
+  static constexpr int threads = Threads;  ///< The team's size.
 
+  /// @cond
   HEDDLE_FUNCTION TileMember(const Member& member, const Array<I, Shape::rank>& first,
                              const Array<int, Shape::rank>& sizes)
       : Member(member), first_(first), sizes_(sizes) {}
+  /// @endcond
 
-  // A tile at the box's edge is cut short.
+  /// The tile's first index in dimension `r` of the box.
   HEDDLE_FUNCTION I begin(int r) const { return first_[r]; }
+  /// One past the tile's last index in dimension `r` of the box.
   HEDDLE_FUNCTION I end(int r) const { return first_[r] + sizes_[r]; }
+  /// The tile's extent in dimension `r`. A tile at the box's far edge is cut short.
   HEDDLE_FUNCTION int extent(int r) const { return sizes_[r]; }
 
  private:
@@ -114,7 +121,21 @@ Index checked_tile_count(Index begin, Index end, int tile, Index highest);
 
 }  // namespace detail
 
-/// `Properties` are those of an MDRangePolicy. LaunchBounds set the team's size on a GPU.
+/// A policy that gives each team one tile of a box, as CUDA's 2-D and 3-D blocks do.
+///
+/// `Shape` is a Tile, and `Properties` are those of an MDRangePolicy. The indices are `int` unless an IndexType says
+/// otherwise. LaunchBounds set the team's size on a GPU. On a CPU a team is one thread.
+///
+/// ```cpp
+/// using Tiles = heddle::TilePolicy<heddle::Tile<32, 32>>;
+/// using Square = Tiles::Scratch<double>;
+/// heddle::parallel_for("transpose", Tiles(in).with_scratch<Square>(), HEDDLE_LAMBDA(const Tiles::member_type& team) {
+///   const Square square(team);
+///   heddle::parallel_for(heddle::TileRange(team), [&](int i, int j) { square(i, j) = in(i, j); });
+///   team.team_barrier();
+///   heddle::parallel_for(heddle::TransposedTileRange(team), [&](int i, int j) { out(j, i) = square(i, j); });
+/// });
+/// ```
 template <class Shape, class... Properties>
 class TilePolicy : public detail::PolicyBase<int, Properties...> {
   using Base = detail::PolicyBase<int, Properties...>;
@@ -130,14 +151,22 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
   using typename Base::execution_space;
   using typename Base::index_type;
   static_assert(std::is_signed_v<index_type>, "A TilePolicy's IndexType is signed, as halos lie before index 0.");
+  /// The policy itself.
   using execution_policy = TilePolicy;
+  /// LaunchBounds whose `max_threads` is the team's size.
   using launch_bounds = detail::ExactTeams<threads, Base::launch_bounds::min_blocks>;
+  /// Which index is fastest. It suits the space's default layout unless a Rank says otherwise.
   static constexpr Iterate order =
       detail::order_in<detail::find_first<detail::IsRank, Rank<rank>, Properties...>, execution_space>;
+  /// The handle that the body takes.
   using member_type = TileMember<Narrow, Shape, order, index_type, threads>;
+  /// An array of `T` in level-0 scratch, for a tile and `Halo` more points on every side. The body constructs it from
+  /// the team's handle, and indexes it with the box's indices. Its elements start uninitialised. Make room for it with
+  /// `with_scratch`.
   template <class T, int Halo = 0>
   using Scratch = detail::TileScratch<T, Halo, Shape, order, index_type>;
 
+  /// @cond
   /// Finds each team's tile.
   struct Handles {
     Array<index_type, rank> begin;
@@ -159,8 +188,10 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
       return {team, first, sizes};
     }
   };
+  /// @endcond
 
-  /// Covers a box, on its queue.
+  /// Covers the box of an MDRangePolicy or a RangePolicy, on its queue. Throws Error if the bounds are reversed or too
+  /// large for the index type, or if there are 2^31 tiles or more.
   template <detail::BoxPolicy Box>
   explicit TilePolicy(const Box& box) : Base(box.space()) {
     static_assert(Box::rank == rank, "The Tile takes one extent for each dimension of the box.");
@@ -181,12 +212,13 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
     shape_.team_size = threads;
     shape_.dynamic = Base::is_dynamic;
   }
-  /// Covers a view's indices.
+  /// Covers a view's indices, on the default queue of the view's device.
   template <AnyView V>
   explicit TilePolicy(const V& view)
       : TilePolicy(detail::points_of(detail::queue_at<execution_space>(view.data()), view)) {}
 
-  /// A policy with room for one more of each of these `Scratch` types.
+  /// Returns a copy of the policy with room for one more of each of these `Scratch` types. List a type once for each
+  /// array of it that the body constructs.
   template <class... Arrays>
   [[nodiscard]] TilePolicy with_scratch() const {
     TilePolicy roomier = *this;
@@ -194,8 +226,10 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
     return roomier;
   }
 
+  /// @cond
   const TeamShape& shape() const { return shape_; }
   const Handles& handles() const { return handles_; }
+  /// @endcond
 
  private:
   TeamShape shape_;

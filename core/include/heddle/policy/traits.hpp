@@ -6,38 +6,51 @@
 
 namespace heddle {
 
+/// The default kind of Schedule: each CPU thread runs a fixed share of a loop.
 struct Static {};
+/// A kind of Schedule: a CPU thread that has finished its own share of a loop takes chunks from the others' shares.
 struct Dynamic {};
 
-/// Dynamic lets CPU threads take work as they become free. It never changes a reduction's or a scan's bits.
+/// A policy's property that says how CPU threads share a loop. `Kind` is Static or Dynamic. It never changes the bits
+/// of a reduction or a scan.
 template <class Kind>
 struct Schedule {
-  using schedule_type = Schedule;
-  using type = Kind;
+  using schedule_type = Schedule;  ///< Marks the class as a schedule.
+  using type = Kind;               ///< Static or Dynamic.
 };
 
+/// A policy's property that sets its `index_type`. A plain integer type among the properties does the same.
 template <std::integral T>
 struct IndexType {
-  using index_type = T;
+  using index_type = T;  ///< The type of an index.
 };
 
-/// Has a GPU compiler use few enough registers to fit `MinBlocks` blocks of `MaxThreads` on a processor. AUTO teams
-/// then stay within `MaxThreads`.
+/// A policy's property that limits a GPU kernel's registers. The compiler uses few enough to fit `MinBlocks` blocks of
+/// `MaxThreads` threads on a multiprocessor. AUTO teams then stay within `MaxThreads`.
 template <unsigned MaxThreads = 0, unsigned MinBlocks = 0>
 struct LaunchBounds {
-  using launch_bounds = LaunchBounds;
-  static constexpr int max_threads = MaxThreads;
-  static constexpr int min_blocks = MinBlocks;
+  using launch_bounds = LaunchBounds;             ///< Marks the class as launch bounds.
+  static constexpr int max_threads = MaxThreads;  ///< The most threads in a block, or 0 for no bound.
+  static constexpr int min_blocks = MinBlocks;    ///< The fewest blocks on a multiprocessor, or 0 for no bound.
 };
 
-/// `Inner` is the order within a tile, and decides which index is fastest; `Outer` stands in if that is Default.
+/// A policy's property that gives the number of dimensions, from 1 to 8, and the order of iteration. In
+/// `Rank<N, Iterate::Left>` the first index is fastest, and in `Rank<N, Iterate::Right>` the last. The default suits
+/// the execution space's default layout. If both `Outer` and `Inner` are given, `Inner` decides.
 template <unsigned N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
 struct Rank {
   static_assert(1 <= N && N <= max_rank, "An MDRangePolicy has 1 to 8 dimensions.");
+  /// Marks the class as a rank.
   using iteration_pattern = Rank;
+  /// The number of dimensions.
   static constexpr int rank = N;
+  ///@{
+
+  /// The template argument, as it was given.
   static constexpr Iterate outer_direction = Outer;
   static constexpr Iterate inner_direction = Inner;
+  ///@}
+  /// Which index is fastest: `Inner`, or `Outer` if that is `Iterate::Default`.
   static constexpr Iterate order = Inner == Iterate::Default ? Outer : Inner;
 };
 

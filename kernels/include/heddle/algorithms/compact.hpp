@@ -163,7 +163,15 @@ Index keep_marked(const char* label, const Queue& queue, const IsMarked& is_mark
 
 }  // namespace detail
 
-/// Copies the elements that satisfy the predicate to the front of `out`. It is an error if they do not fit.
+/// Copies the elements that satisfy `predicate` to the front of `out`, in order, and returns how many.
+///
+/// It is an error if they do not fit, or would overlap `in`. A queue throws Error before it writes, and a team finds
+/// out after it has written.
+///
+/// ```cpp
+/// const auto is_alive = HEDDLE_LAMBDA(const Particle& p) { return p.energy > 0; };
+/// const heddle::Index alive = algorithms::copy_if(particles, survivors, is_alive);
+/// ```
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Predicate>
 HEDDLE_FUNCTION Index copy_if(const Exec& exec, const In& in, const Out& out, const Predicate& predicate) {
@@ -171,7 +179,8 @@ HEDDLE_FUNCTION Index copy_if(const Exec& exec, const In& in, const Out& out, co
                              detail::Satisfies<Predicate, In>{predicate, in}, in, out);
 }
 
-/// Copies the elements that do not satisfy the predicate.
+/// Copies the elements that do not satisfy `predicate` to the front of `out`, in order, and returns how many. Throws
+/// Error if they do not fit, or would overlap `in`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Predicate>
 HEDDLE_FUNCTION Index remove_copy_if(const Exec& exec, const In& in, const Out& out, const Predicate& predicate) {
@@ -179,13 +188,16 @@ HEDDLE_FUNCTION Index remove_copy_if(const Exec& exec, const In& in, const Out& 
                              detail::Satisfies<detail::Not<Predicate>, In>{{predicate}, in}, in, out);
 }
 
+/// Copies the elements that do not equal `value` to the front of `out`, in order, and returns how many. Throws Error if
+/// they do not fit, or would overlap `in`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class T>
 HEDDLE_FUNCTION Index remove_copy(const Exec& exec, const In& in, const Out& out, const T& value) {
   return algorithms::remove_copy_if(exec, in, out, detail::ComparedWith<T>{value, {}});
 }
 
-/// Copies the first of each run of equal neighbours.
+/// Copies the first of each run of equal neighbours to the front of `out`, in order, and returns how many. `same`
+/// compares two neighbours. Throws Error if they do not fit, or would overlap `in`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Same = Equal>
 HEDDLE_FUNCTION Index unique_copy(const Exec& exec, const In& in, const Out& out, const Same& same = {}) {
@@ -193,7 +205,9 @@ HEDDLE_FUNCTION Index unique_copy(const Exec& exec, const In& in, const Out& out
                              detail::StartsRun<In, Same>{in, same}, in, out);
 }
 
-/// Copies the elements that satisfy the predicate to the front of `chosen`, and the rest to the front of `others`.
+/// Copies the elements that satisfy `predicate` to the front of `chosen`, and the rest to the front of `others`. Both
+/// keep their order. Returns how many went to `chosen`. Throws Error if either part does not fit, or would overlap `in`
+/// or the other part.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Chosen, detail::Sequence Others, class Predicate>
 HEDDLE_FUNCTION Index partition_copy(const Exec& exec, const In& in, const Chosen& chosen, const Others& others,
@@ -203,7 +217,8 @@ HEDDLE_FUNCTION Index partition_copy(const Exec& exec, const In& in, const Chose
                              detail::Satisfies<Predicate, In>{predicate, in}, in, chosen, others);
 }
 
-/// Closes up the elements that do not satisfy the predicate. The places after them stay as they were.
+/// Moves the elements that do not satisfy `predicate` to the front, in order, and returns how many. The places after
+/// them stay as they were.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION Index remove_if(const Exec& exec, const V& view, const Predicate& predicate) {
@@ -211,20 +226,24 @@ HEDDLE_FUNCTION Index remove_if(const Exec& exec, const V& view, const Predicate
                              detail::Satisfies<detail::Not<Predicate>, V>{{predicate}, view}, view);
 }
 
+/// Moves the elements that do not equal `value` to the front, in order, and returns how many. The places after them
+/// stay as they were.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T>
 HEDDLE_FUNCTION Index remove(const Exec& exec, const V& view, const T& value) {
   return algorithms::remove_if(exec, view, detail::ComparedWith<T>{value, {}});
 }
 
-/// Closes up the first elements of the runs of equal neighbours. The places after them stay as they were.
+/// Moves the first of each run of equal neighbours to the front, in order, and returns how many. `same` compares two
+/// neighbours. The places after them stay as they were.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Same = Equal>
 HEDDLE_FUNCTION Index unique(const Exec& exec, const V& view, const Same& same = {}) {
   return detail::keep_marked("heddle::algorithms::unique", exec, detail::StartsRun<V, Same>{view, same}, view);
 }
 
-/// Moves the elements that satisfy the predicate before the others. Both parts keep their order.
+/// Moves the elements that satisfy `predicate` before the others, and returns how many satisfy it. Both parts keep
+/// their order. A team cannot call it.
 template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
 Index partition(const Queue& queue, const V& view, const Predicate& predicate) {
   constexpr const char* label = "heddle::algorithms::partition";
@@ -236,6 +255,10 @@ Index partition(const Queue& queue, const V& view, const Predicate& predicate) {
   return first.count();
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(copy_if)
 HEDDLE_ON_DEFAULT_QUEUE(remove_copy_if)
 HEDDLE_ON_DEFAULT_QUEUE(remove_copy)
@@ -245,5 +268,6 @@ HEDDLE_ON_DEFAULT_QUEUE(remove_if)
 HEDDLE_ON_DEFAULT_QUEUE(remove)
 HEDDLE_ON_DEFAULT_QUEUE(unique)
 HEDDLE_ON_DEFAULT_QUEUE(partition)
+///@}
 
 }  // namespace heddle::algorithms

@@ -5,7 +5,16 @@
 
 namespace heddle::algorithms {
 
-/// What runs an algorithm: a queue, from the host, or a team, all of whose members make the same call.
+/// What runs an algorithm: a queue, from the host, or a team's handle, inside a kernel.
+///
+/// Algorithms take views of rank 1 with any stride. Positions are indices, and "nowhere" is the view's length.
+///
+/// On a queue, an algorithm is ordered on that queue, and waits only if it returns a value. No result depends on the
+/// thread count. Bad arguments throw Error. The queue may be left out.
+///
+/// In a team, all members make the same call and get the same result. The team has a barrier before the algorithm reads
+/// and after it writes, and needs no scratch. A floating-point sum depends on the team's size.
+/// A team finds an overlap only between views of one stride. On a GPU, a failed check stops the kernel.
 template <class T>
 concept Executor = ExecutionSpace<T> || heddle::detail::TeamHandle<T>;
 

@@ -83,19 +83,22 @@ HEDDLE_FUNCTION Index find_extreme(const char* label, const Exec& exec, const V&
 
 }  // namespace detail
 
-/// The first of the least elements.
+/// Returns the position of the first of the least elements. A NaN that `less` cannot order is passed over. With no
+/// other elements the position is 0.
 template <Executor Exec, detail::Sequence V, class Compare = Less>
 HEDDLE_FUNCTION Index min_element(const Exec& exec, const V& view, const Compare& less = {}) {
   return detail::find_extreme<detail::Wanted::first_least>("heddle::algorithms::min_element", exec, view, less);
 }
 
-/// The first of the greatest elements.
+/// Returns the position of the first of the greatest elements. A NaN that `less` cannot order is passed over. With no
+/// other elements the position is 0.
 template <Executor Exec, detail::Sequence V, class Compare = Less>
 HEDDLE_FUNCTION Index max_element(const Exec& exec, const V& view, const Compare& less = {}) {
   return detail::find_extreme<detail::Wanted::first_greatest>("heddle::algorithms::max_element", exec, view, less);
 }
 
-/// The first of the least elements and the last of the greatest, in one pass.
+/// Returns the positions of the first of the least elements and the last of the greatest, in one pass. A NaN that
+/// `less` cannot order is passed over. With no other elements the position is 0.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Compare = Less>
 HEDDLE_FUNCTION pair<Index, Index> minmax_element(const Exec& exec, const V& view, const Compare& less = {}) {
@@ -106,8 +109,13 @@ HEDDLE_FUNCTION pair<Index, Index> minmax_element(const Exec& exec, const V& vie
   return {heddle::max<Index>(best.least.position, 0), heddle::max<Index>(best.greatest.position, 0)};
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(min_element)
 HEDDLE_ON_DEFAULT_QUEUE(max_element)
 HEDDLE_ON_DEFAULT_QUEUE(minmax_element)
+///@}
 
 }  // namespace heddle::algorithms

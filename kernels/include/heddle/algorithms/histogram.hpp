@@ -46,8 +46,10 @@ struct CountInBins {
 
 }  // namespace detail
 
-/// Sets counts(b) to the number of values whose `bin_of(value)`, an integer, is b. A bin outside `counts` is passed
-/// over. Throws if the counts' type cannot hold the number of values. Does not wait.
+/// Sets `counts(b)` to the number of values for which `bin_of(value)`, an integer, is `b`.
+///
+/// A bin outside `counts` is passed over. Throws Error if the type of the counts cannot hold the number of values, or
+/// if the views overlap. It does not wait. A team cannot call it.
 template <ExecutionSpace Queue, detail::Sequence Values, detail::Sequence Counts, class BinOf = Identity>
 void histogram(const Queue& queue, const Values& values, const Counts& counts, const BinOf& bin_of = {}) {
   HEDDLE_RECORDABLE(queue, algorithms::histogram(queue, values, counts, bin_of));
@@ -73,6 +75,8 @@ void histogram(const Queue& queue, const Values& values, const Counts& counts, c
                        detail::CountInBins<Values, Counts, BinOf>{values, counts, bin_of, uses_scratch});
 }
 
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(histogram)
 
 }  // namespace heddle::algorithms

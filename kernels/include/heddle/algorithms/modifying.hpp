@@ -58,7 +58,7 @@ struct Replaced {
 
 }  // namespace detail
 
-/// Calls `f(view(i))`, which may change the element, once for each i and in no order.
+/// Calls `f(view(i))` once for each `i`, in no fixed order. `f` may change the element.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class F>
 HEDDLE_FUNCTION void for_each(const Exec& exec, const V& view, const F& f) {
@@ -66,26 +66,28 @@ HEDDLE_FUNCTION void for_each(const Exec& exec, const V& view, const F& f) {
                       detail::Visit<F, V>{f, view});
 }
 
-/// view(i) = generator(), in no order.
+/// Sets each element to `generator()`, in no fixed order.
 template <Executor Exec, detail::Sequence V, class Generator>
 HEDDLE_FUNCTION void generate(const Exec& exec, const V& view, const Generator& generator) {
   detail::transform("heddle::algorithms::generate", exec, generator, view);
 }
 
+/// Sets each element to `value`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V>
 HEDDLE_FUNCTION void fill(const Exec& exec, const V& view, const typename V::value_type& value) {
   detail::transform("heddle::algorithms::fill", exec, detail::Constant<detail::value_of<V>>{value}, view);
 }
 
-/// out(i) = f(in(i)). Here and in the scans, `out` may be an input.
+/// Sets `out(i) = f(in(i))`. `out` may be `in`. Throws Error if they overlap in any other way, or their lengths differ.
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class F>
 HEDDLE_FUNCTION void transform(const Exec& exec, const In& in, const Out& out, const F& f) {
   detail::require_matching<Exec>("transform", in, out);
   detail::transform("heddle::algorithms::transform", exec, f, out, in);
 }
 
-/// out(i) = f(first(i), second(i)).
+/// Sets `out(i) = f(first(i), second(i))`. `out` may be one of the inputs. Throws Error if it overlaps one in any other
+/// way, or the lengths differ.
 template <Executor Exec, detail::Sequence First, detail::Sequence Second, detail::Sequence Out, class F>
 HEDDLE_FUNCTION void transform(const Exec& exec, const First& first, const Second& second, const Out& out, const F& f) {
   detail::require_matching<Exec>("transform", first, out);
@@ -93,6 +95,7 @@ HEDDLE_FUNCTION void transform(const Exec& exec, const First& first, const Secon
   detail::transform("heddle::algorithms::transform", exec, f, out, first, second);
 }
 
+/// Sets `out(i) = in(i)`. `out` may be `in`. Throws Error if they overlap in any other way, or their lengths differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out>
 HEDDLE_FUNCTION void copy(const Exec& exec, const In& in, const Out& out) {
@@ -105,7 +108,7 @@ HEDDLE_FUNCTION void copy(const Exec& exec, const In& in, const Out& out) {
   }
 }
 
-/// Sets the elements that satisfy the predicate to `value`.
+/// Sets the elements that satisfy `predicate` to `value`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION void replace_if(const Exec& exec, const V& view, const Predicate& predicate,
@@ -113,13 +116,15 @@ HEDDLE_FUNCTION void replace_if(const Exec& exec, const V& view, const Predicate
   algorithms::for_each(exec, view, detail::Replace<Predicate, detail::value_of<V>>{predicate, value});
 }
 
+/// Sets the elements that equal `old` to `value`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T>
 HEDDLE_FUNCTION void replace(const Exec& exec, const V& view, const T& old, const detail::value_of<V>& value) {
   algorithms::replace_if(exec, view, detail::ComparedWith<T>{old, {}}, value);
 }
 
-/// out(i) = predicate(in(i)) ? value : in(i).
+/// Copies `in` to `out`, with `value` in place of each element that satisfies `predicate`. `out` may be `in`. Throws
+/// Error if they overlap in any other way, or their lengths differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Predicate>
 HEDDLE_FUNCTION void replace_copy_if(const Exec& exec, const In& in, const Out& out, const Predicate& predicate,
@@ -127,6 +132,8 @@ HEDDLE_FUNCTION void replace_copy_if(const Exec& exec, const In& in, const Out& 
   algorithms::transform(exec, in, out, detail::Replaced<Predicate, detail::value_of<Out>>{predicate, value});
 }
 
+/// Copies `in` to `out`, with `value` in place of each element that equals `old`. `out` may be `in`. Throws Error if
+/// they overlap in any other way, or their lengths differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class T>
 HEDDLE_FUNCTION void replace_copy(const Exec& exec, const In& in, const Out& out, const T& old,
@@ -134,6 +141,10 @@ HEDDLE_FUNCTION void replace_copy(const Exec& exec, const In& in, const Out& out
   algorithms::replace_copy_if(exec, in, out, detail::ComparedWith<T>{old, {}}, value);
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(for_each)
 HEDDLE_ON_DEFAULT_QUEUE(generate)
 HEDDLE_ON_DEFAULT_QUEUE(fill)
@@ -143,5 +154,6 @@ HEDDLE_ON_DEFAULT_QUEUE(replace_if)
 HEDDLE_ON_DEFAULT_QUEUE(replace)
 HEDDLE_ON_DEFAULT_QUEUE(replace_copy_if)
 HEDDLE_ON_DEFAULT_QUEUE(replace_copy)
+///@}
 
 }  // namespace heddle::algorithms

@@ -137,7 +137,8 @@ HEDDLE_FUNCTION void scan(const Exec& exec, const In& in, const Term& term, cons
 
 }  // namespace detail
 
-/// Folds f(view(i)) into `start`, whose type is that of the result. On a queue, the host calls `op` too.
+/// Returns `start` combined with every `f(view(i))` by `op`, in the type of `start`. `op` must be associative and
+/// commutative, and needs no identity. On a queue, the host calls `op` too.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T, class Op, class F>
   requires(!AnyView<T>)
@@ -145,7 +146,9 @@ HEDDLE_FUNCTION T transform_reduce(const Exec& exec, const V& view, const T& sta
   return detail::fold(exec, detail::checked_length(exec, view), start, op, detail::Applied<F, V>{f, view});
 }
 
-/// Folds f(first(i), second(i)), by default as an inner product.
+/// Returns `start` combined with every `f(first(i), second(i))` by `op`, in the type of `start`. By default that is an
+/// inner product. `op` must be associative and commutative, and needs no identity. On a queue, the host calls `op` too.
+/// Throws Error if the lengths differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence First, detail::Sequence Second, class T, class Op = Plus, class F = Times>
 HEDDLE_FUNCTION T transform_reduce(const Exec& exec, const First& first, const Second& second, const T& start,
@@ -155,12 +158,21 @@ HEDDLE_FUNCTION T transform_reduce(const Exec& exec, const First& first, const S
                       detail::AppliedToPair<F, First, Second>{f, first, second});
 }
 
+/// Returns `start` combined with every element by `op`, in the type of `start`.
+///
+/// By default that is the sum. `op` must be associative and commutative, and needs no identity. On a queue, the host
+/// calls `op` too.
+///
+/// ```cpp
+/// const double total = algorithms::reduce(x, 0.0);
+/// ```
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T = detail::value_of<V>, class Op = Plus>
 HEDDLE_FUNCTION T reduce(const Exec& exec, const V& view, const T& start = {}, const Op& op = {}) {
   return detail::fold(exec, detail::checked_length(exec, view), start, op, view);
 }
 
+/// Returns how many elements satisfy `predicate`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION Index count_if(const Exec& exec, const V& view, const Predicate& predicate) {
@@ -168,13 +180,16 @@ HEDDLE_FUNCTION Index count_if(const Exec& exec, const V& view, const Predicate&
                       detail::Satisfies<Predicate, V>{predicate, view});
 }
 
+/// Returns how many elements equal `value`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T>
 HEDDLE_FUNCTION Index count(const Exec& exec, const V& view, const T& value) {
   return algorithms::count_if(exec, view, detail::ComparedWith<T>{value, {}});
 }
 
-/// out(i) folds in(0) to in(i), after any `start`, in the type of out's elements.
+/// Sets `out(i)` to `in(0)` to `in(i)` combined by `op`, after `start` if that is given. It works in the type of the
+/// elements of `out`. `op` must be associative, and needs no identity. `out` may be `in`. Throws Error if they overlap
+/// in any other way, or their lengths differ.
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Plus, class... Start>
   requires(sizeof...(Start) <= 1)
 HEDDLE_FUNCTION void inclusive_scan(const Exec& exec, const In& in, const Out& out, const Op& op = {},
@@ -182,14 +197,23 @@ HEDDLE_FUNCTION void inclusive_scan(const Exec& exec, const In& in, const Out& o
   detail::scan<true>(exec, in, in, out, op, start...);
 }
 
-/// out(i) folds `start` and in(0) to in(i - 1).
+/// Sets `out(i)` to `start` and `in(0)` to `in(i - 1)` combined by `op`.
+///
+/// It works in the type of the elements of `out`. `op` must be associative, and needs no identity. `out` may be `in`.
+/// Throws Error if they overlap in any other way, or their lengths differ.
+///
+/// ```cpp
+/// algorithms::exclusive_scan(counts, offsets);  // {3, 1, 2} gives {0, 3, 4}.
+/// ```
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Plus>
 HEDDLE_FUNCTION void exclusive_scan(const Exec& exec, const In& in, const Out& out,
                                     const detail::value_of<Out>& start = {}, const Op& op = {}) {
   detail::scan<false>(exec, in, in, out, op, start);
 }
 
-/// An inclusive scan of f(in(i)).
+/// Sets `out(i)` to `f(in(0))` to `f(in(i))` combined by `op`, after `start` if that is given. It works in the type of
+/// the elements of `out`. `op` must be associative, and needs no identity. `out` may be `in`. Throws Error if they
+/// overlap in any other way, or their lengths differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op, class F, class... Start>
   requires(sizeof...(Start) <= 1)
@@ -198,7 +222,9 @@ HEDDLE_FUNCTION void transform_inclusive_scan(const Exec& exec, const In& in, co
   detail::scan<true>(exec, in, detail::Applied<F, In>{f, in}, out, op, start...);
 }
 
-/// An exclusive scan of f(in(i)).
+/// Sets `out(i)` to `start` and `f(in(0))` to `f(in(i - 1))` combined by `op`. It works in the type of the elements of
+/// `out`. `op` must be associative, and needs no identity. `out` may be `in`. Throws Error if they overlap in any other
+/// way, or their lengths differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op, class F>
 HEDDLE_FUNCTION void transform_exclusive_scan(const Exec& exec, const In& in, const Out& out,
@@ -206,7 +232,8 @@ HEDDLE_FUNCTION void transform_exclusive_scan(const Exec& exec, const In& in, co
   detail::scan<false>(exec, in, detail::Applied<F, In>{f, in}, out, op, start);
 }
 
-/// out(0) = in(0), and out(i) = op(in(i), in(i - 1)).
+/// Sets `out(0) = in(0)`, and then `out(i) = op(in(i), in(i - 1))`. Throws Error if the views overlap, or their lengths
+/// differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Minus>
 HEDDLE_FUNCTION void adjacent_difference(const Exec& exec, const In& in, const Out& out, const Op& op = {}) {
@@ -216,6 +243,10 @@ HEDDLE_FUNCTION void adjacent_difference(const Exec& exec, const In& in, const O
                       detail::Difference<In, Out, Op>{in, out, op});
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(transform_reduce)
 HEDDLE_ON_DEFAULT_QUEUE(reduce)
 HEDDLE_ON_DEFAULT_QUEUE(count_if)
@@ -225,5 +256,6 @@ HEDDLE_ON_DEFAULT_QUEUE(exclusive_scan)
 HEDDLE_ON_DEFAULT_QUEUE(transform_inclusive_scan)
 HEDDLE_ON_DEFAULT_QUEUE(transform_exclusive_scan)
 HEDDLE_ON_DEFAULT_QUEUE(adjacent_difference)
+///@}
 
 }  // namespace heddle::algorithms

@@ -4,8 +4,9 @@
 
 namespace heddle::algorithms {
 
-/// Uses `+=` on a type that has no `+`.
+/// Adds, in a kernel or on the host. It uses `+=` on a type that has no `+`.
 struct Plus {
+  /// Returns the sum.
   HEDDLE_CALLS_USER_CODE
   template <class A, class B>
   HEDDLE_FORCEINLINE_FUNCTION auto operator()(const A& a, const B& b) const {
@@ -21,6 +22,7 @@ struct Plus {
 
 #define HEDDLE_OPERATION(Name, op)                                              \
   struct Name {                                                                 \
+    /** Applies the operator, with `a` on its left. */                          \
     HEDDLE_CALLS_USER_CODE                                                      \
     template <class A, class B>                                                 \
     HEDDLE_FORCEINLINE_FUNCTION auto operator()(const A& a, const B& b) const { \
@@ -28,14 +30,20 @@ struct Plus {
     }                                                                           \
   }
 
+/// Computes `a - b`, in a kernel or on the host.
 HEDDLE_OPERATION(Minus, -);
+/// Computes `a * b`, in a kernel or on the host.
 HEDDLE_OPERATION(Times, *);
+/// Computes `a < b`, in a kernel or on the host.
 HEDDLE_OPERATION(Less, <);
+/// Computes `a == b`, in a kernel or on the host.
 HEDDLE_OPERATION(Equal, ==);
 
 #undef HEDDLE_OPERATION
 
+/// Returns its argument, in a kernel or on the host.
 struct Identity {
+  /// Returns `value`.
   template <class T>
   HEDDLE_FORCEINLINE_FUNCTION const T& operator()(const T& value) const {
     return value;

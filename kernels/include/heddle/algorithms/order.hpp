@@ -55,7 +55,7 @@ struct LowerBound {
 
 }  // namespace detail
 
-/// The first position at which two views differ, or else the length of the shorter.
+/// Returns the first position at which two views differ, or else the length of the shorter.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence First, detail::Sequence Second, class Same = Equal>
 HEDDLE_FUNCTION Index mismatch(const Exec& exec, const First& first, const Second& second, const Same& same = {}) {
@@ -64,14 +64,14 @@ HEDDLE_FUNCTION Index mismatch(const Exec& exec, const First& first, const Secon
                              detail::AppliedToPair<detail::Not<Same>, First, Second>{{same}, first, second});
 }
 
-/// Views of different lengths are not equal.
+/// Returns whether two views have the same length, and `same(first(i), second(i))` for every `i`.
 template <Executor Exec, detail::Sequence First, detail::Sequence Second, class Same = Equal>
 HEDDLE_FUNCTION bool equal(const Exec& exec, const First& first, const Second& second, const Same& same = {}) {
   return first.extent(0) == second.extent(0) &&
          algorithms::mismatch(exec, first, second, same) == static_cast<Index>(first.extent(0));
 }
 
-/// Whether `first` would come before `second` in a dictionary.
+/// Returns whether `first` would come before `second` in a dictionary. Their lengths may differ.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence First, detail::Sequence Second, class Compare = Less>
 HEDDLE_FUNCTION bool lexicographical_compare(const Exec& exec, const First& first, const Second& second,
@@ -83,7 +83,7 @@ HEDDLE_FUNCTION bool lexicographical_compare(const Exec& exec, const First& firs
                              detail::AppliedToPair<Compare, First, Second>{less, first, second}) == at;
 }
 
-/// The length of the longest start of the view that is sorted.
+/// Returns the length of the longest prefix of `view` that is sorted by `less`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Compare = Less>
 HEDDLE_FUNCTION Index is_sorted_until(const Exec& exec, const V& view, const Compare& less = {}) {
@@ -91,12 +91,13 @@ HEDDLE_FUNCTION Index is_sorted_until(const Exec& exec, const V& view, const Com
                      static_cast<Index>(view.extent(0)));
 }
 
+/// Returns whether no element is less than the one before it.
 template <Executor Exec, detail::Sequence V, class Compare = Less>
 HEDDLE_FUNCTION bool is_sorted(const Exec& exec, const V& view, const Compare& less = {}) {
   return algorithms::is_sorted_until(exec, view, less) == static_cast<Index>(view.extent(0));
 }
 
-/// Whether all the elements that satisfy the predicate come before all that do not.
+/// Returns whether all the elements that satisfy `predicate` come before all that do not.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION bool is_partitioned(const Exec& exec, const V& view, const Predicate& predicate) {
@@ -105,7 +106,8 @@ HEDDLE_FUNCTION bool is_partitioned(const Exec& exec, const V& view, const Predi
                              length, detail::Satisfies<Predicate, V>{predicate, view}) == length;
 }
 
-/// The first element of a partitioned view that does not satisfy the predicate.
+/// Returns the position of the first element that does not satisfy `predicate`, or else the view's length. It bisects,
+/// so `view` must be partitioned.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION Index partition_point(const Exec& exec, const V& view, const Predicate& predicate) {
@@ -116,7 +118,8 @@ HEDDLE_FUNCTION Index partition_point(const Exec& exec, const V& view, const Pre
   return position;
 }
 
-/// The first element of a sorted view that is not less than `value`.
+/// Returns the position of the first element of `sorted` that is not less than `value`, or else the view's length. It
+/// bisects, so the view must be sorted by `less`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence Sorted, class T, class Compare = Less>
   requires(!AnyView<T>)
@@ -124,7 +127,9 @@ HEDDLE_FUNCTION Index lower_bound(const Exec& exec, const Sorted& sorted, const 
   return algorithms::partition_point(exec, sorted, detail::ComparedWith<T, Compare>{value, less});
 }
 
-/// positions(i) = lower_bound(sorted, values(i)).
+/// Sets `positions(i)` to the lower bound of `values(i)` in `sorted`, which must be sorted by `less`. `positions` may
+/// be `values`. Throws Error if their lengths differ, if `positions` overlaps an input in any other way, or if its type
+/// is too narrow for the length of `sorted`.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence Sorted, detail::Sequence Values, detail::Sequence Out, class Compare = Less>
 HEDDLE_FUNCTION void lower_bound(const Exec& exec, const Sorted& sorted, const Values& values, const Out& positions,
@@ -142,6 +147,10 @@ HEDDLE_FUNCTION void lower_bound(const Exec& exec, const Sorted& sorted, const V
                           {sorted, less}, positions, {{values}}});
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(mismatch)
 HEDDLE_ON_DEFAULT_QUEUE(equal)
 HEDDLE_ON_DEFAULT_QUEUE(lexicographical_compare)
@@ -150,5 +159,6 @@ HEDDLE_ON_DEFAULT_QUEUE(is_sorted)
 HEDDLE_ON_DEFAULT_QUEUE(is_partitioned)
 HEDDLE_ON_DEFAULT_QUEUE(partition_point)
 HEDDLE_ON_DEFAULT_QUEUE(lower_bound)
+///@}
 
 }  // namespace heddle::algorithms

@@ -88,7 +88,16 @@ void fold_runs(const Queue& queue, const Marks<Queue>& starts, const Keys& keys,
 
 }  // namespace detail
 
-/// For each run of equal neighbouring keys, writes its first key and the fold of its values. Returns how many runs.
+/// Reduces the values of each run of equal neighbouring keys, and returns the number of runs.
+///
+/// Each run writes its first key to `keys_out`, and its values combined by `op` to `values_out`. `same` compares two
+/// neighbouring keys, and `op` must be associative. The two inputs have one length, and so do the two outputs. Throws
+/// Error if they do not, if an output overlaps another view, or if the outputs are too short. A team cannot call it.
+///
+/// ```cpp
+/// // The keys {7, 7, 2} and the values {1, 2, 4} give {7, 2} and {3, 4}.
+/// const heddle::Index runs = algorithms::reduce_by_key(keys, values, keys_out, sums);
+/// ```
 template <ExecutionSpace Queue, detail::Sequence Keys, detail::Sequence Values, detail::Sequence KeysOut,
           detail::Sequence ValuesOut, class Same = Equal, class Op = Plus>
 Index reduce_by_key(const Queue& queue, const Keys& keys, const Values& values, const KeysOut& keys_out,
@@ -109,6 +118,8 @@ Index reduce_by_key(const Queue& queue, const Keys& keys, const Values& values, 
   return starts.count();
 }
 
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(reduce_by_key)
 
 }  // namespace heddle::algorithms

@@ -81,13 +81,15 @@ HEDDLE_INLINE_FUNCTION void require_shift([[maybe_unused]] const char* algorithm
 
 }  // namespace detail
 
-/// Like `copy`, but views of one stride may overlap: `out` gets what `in` held before the call.
+/// Copies `in` to `out`, which may overlap if they have the same stride and size of element. `out` gets what `in` held
+/// before the call. Throws Error if their lengths differ.
 template <Executor Exec, detail::Sequence In, detail::Sequence Out>
 HEDDLE_FUNCTION void copy_overlapping(const Exec& exec, const In& in, const Out& out) {
   detail::assign_overlapping(exec, in, in, out);
 }
 
-/// Like `copy_overlapping`, but it moves from the elements of `in`.
+/// Move-assigns the elements of `in` to `out`, which may overlap if they have the same stride and size of element.
+/// `out` gets what `in` held before the call. Throws Error if their lengths differ.
 template <Executor Exec, detail::Sequence In, detail::Sequence Out>
 HEDDLE_FUNCTION void move(const Exec& exec, const In& in, const Out& out) {
   if constexpr (std::is_trivial_v<detail::value_of<In>>)
@@ -96,7 +98,8 @@ HEDDLE_FUNCTION void move(const Exec& exec, const In& in, const Out& out) {
     detail::assign_overlapping(exec, in, detail::Moved<In>{in}, out);
 }
 
-/// Moves each element `places` towards the front, if it has that far to go. Nothing is written behind them.
+/// Moves each element `places` towards the front, if it has that far to go. The last `places` elements are not assigned
+/// to. Throws Error if `places` is negative.
 template <Executor Exec, detail::Sequence V>
 HEDDLE_FUNCTION void shift_left(const Exec& exec, const V& view, Index places) {
   const Index length = detail::checked_length(exec, view);
@@ -105,7 +108,8 @@ HEDDLE_FUNCTION void shift_left(const Exec& exec, const V& view, Index places) {
     algorithms::move(exec, detail::part_of(view, places, length), detail::part_of(view, 0, length - places));
 }
 
-/// Moves each element `places` towards the back, if it has that far to go. Nothing is written before them.
+/// Moves each element `places` towards the back, if it has that far to go. The first `places` elements are not assigned
+/// to. Throws Error if `places` is negative.
 template <Executor Exec, detail::Sequence V>
 HEDDLE_FUNCTION void shift_right(const Exec& exec, const V& view, Index places) {
   const Index length = detail::checked_length(exec, view);
@@ -114,6 +118,8 @@ HEDDLE_FUNCTION void shift_right(const Exec& exec, const V& view, Index places) 
     algorithms::move(exec, detail::part_of(view, 0, length - places), detail::part_of(view, places, length));
 }
 
+/// Swaps `first(i)` with `second(i)` for each `i`. Throws Error if the lengths differ, or the views overlap without
+/// being the same.
 template <Executor Exec, detail::Sequence First, detail::Sequence Second>
 HEDDLE_FUNCTION void swap_ranges(const Exec& exec, const First& first, const Second& second) {
   detail::require_matching<Exec>("swap_ranges", first, second);
@@ -121,6 +127,7 @@ HEDDLE_FUNCTION void swap_ranges(const Exec& exec, const First& first, const Sec
                       detail::Swap<First, Second>{first, second});
 }
 
+/// Reverses the order of the elements, in place.
 template <Executor Exec, detail::Sequence V>
 HEDDLE_FUNCTION void reverse(const Exec& exec, const V& view) {
   const Index length = detail::checked_length(exec, view);
@@ -128,6 +135,7 @@ HEDDLE_FUNCTION void reverse(const Exec& exec, const V& view) {
                       detail::Swap<V, detail::Backwards<V>>{view, {view, length}});
 }
 
+/// Copies `in` to `out` in reverse order. Throws Error if the views overlap, or their lengths differ.
 template <Executor Exec, detail::Sequence In, detail::Sequence Out>
 HEDDLE_FUNCTION void reverse_copy(const Exec& exec, const In& in, const Out& out) {
   const Index length = detail::checked_length(exec, in, out);
@@ -137,7 +145,8 @@ HEDDLE_FUNCTION void reverse_copy(const Exec& exec, const In& in, const Out& out
                       detail::Assign<Out, detail::Backwards<In>>{out, {in, length}});
 }
 
-/// Turns the view so that the element at `middle` comes first. Three reversals need no second copy of it.
+/// Rotates the elements in place, so that the one at `middle` comes first. It needs no temporary memory. Throws Error
+/// if `middle` is negative or greater than the length.
 template <Executor Exec, detail::Sequence V>
 HEDDLE_FUNCTION void rotate(const Exec& exec, const V& view, Index middle) {
   const Index length = detail::checked_length(exec, view);
@@ -148,7 +157,8 @@ HEDDLE_FUNCTION void rotate(const Exec& exec, const V& view, Index middle) {
   algorithms::reverse(exec, detail::part_of(view, 0, length));
 }
 
-/// Copies the elements from `middle` on, and after them those before it.
+/// Copies the elements of `in` from `middle` on to `out`, and after them those before `middle`. Throws Error if
+/// `middle` is negative or greater than the length, if the views overlap, or if their lengths differ.
 template <Executor Exec, detail::Sequence In, detail::Sequence Out>
 HEDDLE_FUNCTION void rotate_copy(const Exec& exec, const In& in, Index middle, const Out& out) {
   const Index length = detail::checked_length(exec, in, out);
@@ -163,6 +173,10 @@ HEDDLE_FUNCTION void rotate_copy(const Exec& exec, const In& in, Index middle, c
   algorithms::copy(exec, detail::part_of(in, 0, middle), detail::part_of(out, length - middle, length));
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(copy_overlapping)
 HEDDLE_ON_DEFAULT_QUEUE(move)
 HEDDLE_ON_DEFAULT_QUEUE(shift_left)
@@ -172,5 +186,6 @@ HEDDLE_ON_DEFAULT_QUEUE(reverse)
 HEDDLE_ON_DEFAULT_QUEUE(reverse_copy)
 HEDDLE_ON_DEFAULT_QUEUE(rotate)
 HEDDLE_ON_DEFAULT_QUEUE(rotate_copy)
+///@}
 
 }  // namespace heddle::algorithms

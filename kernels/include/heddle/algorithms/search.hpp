@@ -52,7 +52,8 @@ struct IsAmong {
 
 }  // namespace detail
 
-/// The first element that satisfies the predicate. The time taken grows with its position, not with the length.
+/// Returns the position of the first element that satisfies `predicate`, or else the view's length. The time taken
+/// grows with that position, not with the length. `predicate` may be called on later elements too.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION Index find_if(const Exec& exec, const V& view, const Predicate& predicate) {
@@ -60,34 +61,39 @@ HEDDLE_FUNCTION Index find_if(const Exec& exec, const V& view, const Predicate& 
                              detail::Satisfies<Predicate, V>{predicate, view});
 }
 
+/// Returns the position of the first element that does not satisfy `predicate`, or else the view's length.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION Index find_if_not(const Exec& exec, const V& view, const Predicate& predicate) {
   return algorithms::find_if(exec, view, detail::Not<Predicate>{predicate});
 }
 
+/// Returns the position of the first element that equals `value`, or else the view's length.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T>
 HEDDLE_FUNCTION Index find(const Exec& exec, const V& view, const T& value) {
   return algorithms::find_if(exec, view, detail::ComparedWith<T>{value, {}});
 }
 
+/// Returns whether some element satisfies `predicate`. It is false for an empty view.
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION bool any_of(const Exec& exec, const V& view, const Predicate& predicate) {
   return algorithms::find_if(exec, view, predicate) < static_cast<Index>(view.extent(0));
 }
 
+/// Returns whether no element satisfies `predicate`. It is true for an empty view.
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION bool none_of(const Exec& exec, const V& view, const Predicate& predicate) {
   return !algorithms::any_of(exec, view, predicate);
 }
 
+/// Returns whether every element satisfies `predicate`. It is true for an empty view.
 template <Executor Exec, detail::Sequence V, class Predicate>
 HEDDLE_FUNCTION bool all_of(const Exec& exec, const V& view, const Predicate& predicate) {
   return algorithms::find_if_not(exec, view, predicate) == static_cast<Index>(view.extent(0));
 }
 
-/// The first element that is the same as one of the choices.
+/// Returns the position of the first element that is the same as one of `choices`, or else the view's length.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, detail::Sequence Choices, class Same = Equal>
 HEDDLE_FUNCTION Index find_first_of(const Exec& exec, const V& view, const Choices& choices, const Same& same = {}) {
@@ -95,7 +101,7 @@ HEDDLE_FUNCTION Index find_first_of(const Exec& exec, const V& view, const Choic
   return algorithms::find_if(exec, view, detail::IsAmong<Choices, Same>{choices, same});
 }
 
-/// The first i for which same(view(i), view(i + 1)).
+/// Returns the first `i` for which `same(view(i), view(i + 1))`, or else the view's length.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class Same = Equal>
 HEDDLE_FUNCTION Index adjacent_find(const Exec& exec, const V& view, const Same& same = {}) {
@@ -105,7 +111,7 @@ HEDDLE_FUNCTION Index adjacent_find(const Exec& exec, const V& view, const Same&
   return first < pairs ? first : pairs + 1;
 }
 
-/// Where the pattern first occurs. An empty one occurs at 0.
+/// Returns the position at which `pattern` first occurs, or else the view's length. An empty pattern occurs at 0.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, detail::Sequence Pattern, class Same = Equal>
 HEDDLE_FUNCTION Index search(const Exec& exec, const V& view, const Pattern& pattern, const Same& same = {}) {
@@ -117,7 +123,8 @@ HEDDLE_FUNCTION Index search(const Exec& exec, const V& view, const Pattern& pat
   return first < starts ? first : length;
 }
 
-/// Where the pattern last occurs. An empty one occurs at the view's end.
+/// Returns the position at which `pattern` last occurs, or else the view's length. An empty pattern occurs at the
+/// view's end.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, detail::Sequence Pattern, class Same = Equal>
 HEDDLE_FUNCTION Index find_end(const Exec& exec, const V& view, const Pattern& pattern, const Same& same = {}) {
@@ -130,7 +137,8 @@ HEDDLE_FUNCTION Index find_end(const Exec& exec, const V& view, const Pattern& p
   return from_last < starts ? starts - 1 - from_last : length;
 }
 
-/// The first of `count` neighbours that are all the same as `value`.
+/// Returns the start of the first run of `count` elements that are the same as `value`, or else the view's length. It
+/// is 0 if `count` is not positive.
 HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence V, class T, class Same = Equal>
 HEDDLE_FUNCTION Index search_n(const Exec& exec, const V& view, Index count, const T& value, const Same& same = {}) {
@@ -143,6 +151,10 @@ HEDDLE_FUNCTION Index search_n(const Exec& exec, const V& view, Index count, con
   return first < starts ? first : length;
 }
 
+///@{
+
+/// Runs the algorithm on the default queue of its views. The arguments are those that follow the queue in its other
+/// form.
 HEDDLE_ON_DEFAULT_QUEUE(find_if)
 HEDDLE_ON_DEFAULT_QUEUE(find_if_not)
 HEDDLE_ON_DEFAULT_QUEUE(find)
@@ -154,5 +166,6 @@ HEDDLE_ON_DEFAULT_QUEUE(adjacent_find)
 HEDDLE_ON_DEFAULT_QUEUE(search)
 HEDDLE_ON_DEFAULT_QUEUE(find_end)
 HEDDLE_ON_DEFAULT_QUEUE(search_n)
+///@}
 
 }  // namespace heddle::algorithms
