@@ -18,7 +18,7 @@
 
 namespace heddle {
 
-/// The namespace that this toolchain's mdspan is in.
+/// The namespace that this toolchain's mdspan is in: `std` with C++23's `<mdspan>`, and otherwise `cuda::std`.
 namespace md = HEDDLE_MDSPAN_NAMESPACE;
 
 namespace detail {
@@ -43,8 +43,20 @@ struct MdExtents<Shape, std::index_sequence<R...>> {
 
 }  // namespace detail
 
-/// The mdspan owns nothing. `Layout` is the view's by default, and `md::layout_stride` fits any view with strides, such
-/// as a block of a matrix.
+/// An mdspan of the view's elements, with the same static extents. It owns nothing. A kernel may call it.
+///
+/// `Layout` is the view's by default. `md::layout_stride` fits any view with strides, and a block of a matrix needs it.
+/// Throws an Error if the view's strides do not fit the layout, or on a GPU stops the kernel. Include
+/// `<heddle/mdspan.hpp>`.
+///
+/// `heddle::md` is the namespace of mdspan: `std` with C++23's `<mdspan>`, and otherwise the CUDA toolkit's
+/// `cuda::std`.
+///
+/// ```cpp
+/// const auto whole = heddle::to_mdspan(a);
+/// const auto block = heddle::subview(a, heddle::pair(1, 3), heddle::pair(2, 5));
+/// const auto part = heddle::to_mdspan<heddle::md::layout_stride>(block);
+/// ```
 template <class Layout = void, AnyView V>
 HEDDLE_FUNCTION auto to_mdspan(const V& view) {
   static_assert(StridedMapping<typename V::mapping_type>, "to_mdspan needs a view with strides.");
@@ -72,7 +84,14 @@ HEDDLE_FUNCTION auto to_mdspan(const V& view) {
   }
 }
 
-/// A view in `Space` that owns nothing. An mdspan does not know where its elements are, so the caller says.
+/// A view of an mdspan's elements, with the same layout and with run-time extents. It owns nothing. A kernel may call
+/// it.
+///
+/// An mdspan does not know where its elements are, so the caller names their `Space`. Include `<heddle/mdspan.hpp>`.
+///
+/// ```cpp
+/// const auto view = heddle::from_mdspan<heddle::HostSpace>(span);
+/// ```
 template <class Space, class T, class MdExtents, class Layout>
 HEDDLE_FUNCTION auto from_mdspan(const md::mdspan<T, MdExtents, Layout>& span) {
   static_assert(Layout::template mapping<MdExtents>::is_always_strided(), "from_mdspan needs an mdspan with strides.");

@@ -9,6 +9,7 @@
 
 namespace heddle::host {
 
+/// @cond
 /// A job whose threads each copy or zero a block, and so are the first to touch the pages that they will work on.
 struct MoveBytes {
   static constexpr Index grain = Index{1} << 16;
@@ -36,24 +37,34 @@ struct Fork {
 };
 
 void radix_sort(const RadixSort& job, int threads, Fork fork);
+/// @endcond
 
-/// `Self` supplies `name`, `split`, `thread_count()` and `fork(workers, task)`, which runs `task({rank, count})` for
-/// each rank of some count no greater than `workers`, waits, and rethrows the first exception.
-/// Every operation has finished when it returns.
+/// The base of a back end on CPU threads, which gives it Heddle's CPU algorithms. Every operation has finished when it
+/// returns.
+///
+/// `Self` supplies `name()`, `split(share)`, `thread_count()` and `fork(workers, task)`. `fork` runs `task({rank,
+/// count})` for each rank of some count no greater than `workers`, waits, and rethrows the first exception. It may be
+/// called from several threads at once, and from inside a task.
 template <class Self>
 class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
  public:
+  /// The handle that a team's kernel gets: see TeamMemberBase.
   using team_member = TeamMember<Self>;
 
+  /// The queue's thread count, longest vector and scratch sizes.
   Limits limits() const {
     return {.concurrency = self().thread_count(), .max_vector_length = 64, .max_scratch = {1 << 18, 1 << 30}};
   }
+  /// @cond
   static void* allocate(std::size_t bytes) { return HostSpace::allocate(bytes); }
   static void deallocate(void* data, std::size_t bytes) noexcept { HostSpace::deallocate(data, bytes); }
   void copy(void* to, const void* from, std::size_t bytes) const { move({to, from, bytes}); }
   void zero(void* data, std::size_t bytes) const { move({data, nullptr, bytes}); }
+  /// @endcond
+  /// Has nothing to wait for. Throws an Error while a graph is being recorded.
   static void fence(std::string_view /*label*/ = {}) { detail::refuse_recording_a_wait(); }
 
+  /// @cond
   template <class Body>
   void launch_teams(const TeamShape& shape, const Body& body) const {
     host::launch_teams<Self>(self(), shape, body);
@@ -82,6 +93,7 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
   }
 
   void radix_sort(const RadixSort& job) const { host::radix_sort(job, self().thread_count(), Fork::of(self())); }
+  /// @endcond
 
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }

@@ -6,18 +6,23 @@
 
 namespace heddle::host {
 
+/// One thread's place among those that run a Task.
 struct Worker {
-  int rank;
-  int count;
+  int rank;   ///< Its number, from 0.
+  int count;  ///< How many threads run the task.
 };
 
+/// @cond
 /// A thread works on its own copy of a closure that is cheap to copy. Nothing can then alias the captures, which stay
 /// in registers even across atomics and calls.
 template <class Body>
 using Held = std::conditional_t<sizeof(Body) <= 512 && std::is_nothrow_copy_constructible_v<Body>, Body, const Body&>;
+/// @endcond
 
-/// A job and a closure with their types erased, so that a back end's threading is compiled once.
+/// What a CPU back end's `fork` runs, by calling `task({rank, count})` for each rank. Its types are erased, so that the
+/// back end's threading is compiled once.
 struct Task {
+  /// @cond
   using Entry = void (*)(const void* job, const void* body, Worker worker);
 
   Entry entry;
@@ -30,8 +35,9 @@ struct Task {
   static Task of(const Job& job, const Body& body) {
     return {&enter<Job, Body>, &job, &body, sizeof(Body)};
   }
+  /// @endcond
 
-  /// Does one worker's share.
+  /// Does one worker's share. It throws whatever the kernel does.
   void operator()(Worker worker) const;
 
  private:
@@ -47,6 +53,7 @@ struct Task {
   }
 };
 
+/// @cond
 template <class Queue>
 int workers_for(const Queue& queue, Index units) {
   return static_cast<int>(heddle::clamp<Index>(units, 1, queue.thread_count()));
@@ -73,5 +80,6 @@ class Values {
  private:
   T* data_;
 };
+/// @endcond
 
 }  // namespace heddle::host

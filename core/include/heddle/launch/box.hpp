@@ -5,8 +5,12 @@
 
 namespace heddle {
 
-/// Which of a body's indices varies fastest.
-enum class Iterate { Default, Left, Right };
+/// Which of a body's indices varies fastest in a loop of several dimensions.
+enum class Iterate {
+  Default,  ///< The one that is fastest in the execution space's default layout.
+  Left,     ///< The first.
+  Right     ///< The last.
+};
 
 namespace detail {
 
@@ -18,25 +22,31 @@ HEDDLE_FUNCTION constexpr int index_at_speed(int d) {
 
 }  // namespace detail
 
-/// Dimensions are stored fastest first; `Order` says which end of the body's arguments that is. `Counter` and `Outer`
-/// are the types in which the body takes its fastest index and its others. Compilers see through a body's index
+/// The points of a loop, as a back end gets them. A range is a box of rank 1.
+///
+/// Dimensions are stored fastest first, and `Order` says which end of the body's arguments that is. `Counter` and
+/// `Outer` are the types in which the body takes its fastest index and its others. Compilers see through a body's index
 /// arithmetic, to vectorise it or to share addresses, only if the loop counts in those types.
 template <int Rank, class Counter = Index, Iterate Order = Iterate::Left, class Outer = Index>
 struct IndexBox {
+  /// An index for each dimension, fastest first.
   using Point = Array<Index, Rank>;
-  using counter_type = Counter;
-  using outer_type = Outer;
-  static constexpr int rank = Rank;
+  using counter_type = Counter;      ///< The type of the body's fastest index.
+  using outer_type = Outer;          ///< The type of its other indices.
+  static constexpr int rank = Rank;  ///< The number of dimensions.
+  /// Whether the body's first argument is its fastest index.
   static constexpr bool first_is_fastest = Order == Iterate::Left;
 
-  Point begin{};
-  Point end{};
-  Point tile{};  // All zero leaves the choice to the back end.
-  bool dynamic = false;
-  Index grain = 1;  // The fewest points that are worth waking a CPU's thread for, where the body's cost is known.
+  Point begin{};         ///< The first index of each dimension.
+  Point end{};           ///< One past the last index of each dimension.
+  Point tile{};          ///< A tile's extents. All zero leaves the choice to the back end.
+  bool dynamic = false;  ///< Whether a dynamic schedule was asked for.
+  Index grain = 1;  ///< The fewest points that are worth waking a CPU's thread for, where the body's cost is known.
 
+  /// The number of indices along dimension `d`.
   HEDDLE_FUNCTION Index extent(int d) const { return end[d] - begin[d]; }
 
+  /// The number of points.
   HEDDLE_FUNCTION Index size() const {
     Index count = 1;
     for (int d = 0; d < Rank; ++d)
@@ -57,13 +67,14 @@ struct IndexBox {
     return offset;
   }
 
+  /// The point that is `flat` steps from the first.
   HEDDLE_FUNCTION Point point_at(Index flat) const {
     Point point = offset_of(flat);
     for (int d = 0; d < Rank; ++d) point[d] += begin[d];
     return point;
   }
 
-  /// Moves on by an `offset_of`, with no division and no branch.
+  /// Moves `point` on by an `offset` from `offset_of`, with no division and no branch.
   HEDDLE_FUNCTION void advance(Point& point, const Point& offset) const {
     bool carry = false;
     for (int d = 0; d < Rank; ++d) {
@@ -80,6 +91,7 @@ struct IndexBox {
     spread(std::make_index_sequence<Rank - 1>(), body, point, fastest, extra...);
   }
 
+  /// Calls `body(indices..., extra...)` at `point`, with the indices in the order and types that the body takes.
   template <class Body, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION static void call(const Body& body, const Point& point, Extra&&... extra) {
     call_in_row(body, point, static_cast<Counter>(point[0]), extra...);
@@ -98,9 +110,10 @@ struct IndexBox {
   }
 };
 
+/// The box of the indices [0, `count`). `grain` is the fewest that are worth waking a CPU's thread for.
 inline IndexBox<1> range_of(Index count, Index grain = 1) { return {.end = {count}, .grain = grain}; }
 
-/// The grain of a body that only moves or adds a value of this size.
+/// The `grain` of an IndexBox whose body only moves or adds a value of this size.
 constexpr Index grain_of_bytes(std::size_t bytes) { return (Index{32} << 10) / static_cast<Index>(bytes) + 1; }
 
 }  // namespace heddle

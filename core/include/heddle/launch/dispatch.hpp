@@ -4,14 +4,19 @@
 
 namespace heddle {
 
+/// Whether a back end has its own `for_each(box, body)` for these types. Otherwise the loop is built on `launch_teams`.
 template <class Queue, class Box, class Body>
 concept OwnsForEach = requires(const Queue& queue, const Box& box, const Body& body) { queue.for_each(box, body); };
 
+/// Whether a back end has its own `reduce(box, body, reducer, destination)` for these types. Otherwise the reduction is
+/// built on `launch_teams`. Its own must follow the ReductionTree, and may get an empty box.
 template <class Queue, class Box, class Body, class R>
 concept OwnsReduce = requires(const Queue& queue, const Box& box, const Body& body, const R& reducer) {
   queue.reduce(box, body, reducer, Destination<typename R::value_type>());
 };
 
+/// Whether a back end has its own `scan(range, body, reducer, total)` for these types. Otherwise the scan is built on
+/// `launch_teams`. Its own must follow the ScanTree. `total` is a NoTotal, or a pointer that its kernels can write.
 template <class Queue, class Range, class Body, class R>
 concept OwnsScan = requires(const Queue& queue, const Range& range, const Body& body, const R& reducer) {
   queue.scan(range, body, reducer, NoTotal());
@@ -37,7 +42,12 @@ struct WithoutFinal {
 
 }  // namespace detail
 
-/// For a tuned back end to assert: a misspelt signature would otherwise fall back in silence.
+/// A Backend with its own `for_each`, `reduce` and `scan`. Assert it, as a misspelt signature would otherwise fall back
+/// to the slower form in silence.
+///
+/// ```cpp
+/// static_assert(heddle::TunedBackend<heddle::Serial>);
+/// ```
 template <class Queue>
 concept TunedBackend = Backend<Queue> && OwnsForEach<Queue, IndexBox<1>, detail::AnyBody> &&
                        OwnsForEach<Queue, IndexBox<3>, detail::AnyBody> &&

@@ -6,8 +6,10 @@
 
 namespace heddle {
 
+/// A key that a RadixSort can take: a number of 4 or 8 bytes.
 template <class T>
 concept RadixKey = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+/// A value that a RadixSort can move with its key: trivially copyable, of 4 or 8 bytes, and aligned to its size.
 template <class T>
 concept RadixValue = std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) == sizeof(T);
 
@@ -28,17 +30,20 @@ HEDDLE_FUNCTION auto radix_rank(Key key) {
 
 }  // namespace detail
 
+/// The argument of a back end's optional `radix_sort(job)`: a stable, ascending sort in place, with its types erased.
 struct RadixSort {
+  /// How a key's bits are read.
   enum class Kind { unsigned_integer, signed_integer, floating };
 
-  void* keys;
-  void* values;  // Null if there are none.
-  Index count;
-  Kind kind;
-  int key_bytes;
-  int value_bytes;
-  int key_bits = 8 * key_bytes;  // Unsigned keys may be known to need fewer.
+  void* keys;                    ///< The keys, in the queue's memory.
+  void* values;                  ///< What moves with the keys, or null.
+  Index count;                   ///< The number of keys.
+  Kind kind;                     ///< The kind of number that a key is.
+  int key_bytes;                 ///< The size of a key: 4 or 8.
+  int value_bytes;               ///< The size of a value, if there are any: 4 or 8.
+  int key_bits = 8 * key_bytes;  ///< The low bits that matter. Unsigned keys may need fewer than all.
 
+  /// The job that sorts `count` keys, and `values` of `value_bytes` each with them. `values` may be null.
   template <RadixKey Key>
   static RadixSort of(Key* keys, void* values, int value_bytes, Index count) {
     const Kind kind = std::is_floating_point_v<Key> ? Kind::floating

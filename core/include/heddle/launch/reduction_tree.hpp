@@ -1,13 +1,4 @@
-// The order in which a reduction combines its terms. It depends on the count and the value's size alone, so every
-// back end and thread count gives the same bits. Changing a constant here changes users' results.
-//
-//   - A tile is 8 strips, and a strip is 32 * depth consecutive indices.
-//   - Index i of a strip goes to the strip's lane i mod 32, so a tile has 256 lanes, each of which starts from the
-//     identity and takes its indices in rising order.
-//   - The lanes are joined by halving: lane l takes l + 128, then l + 64, and so on.
-//   - The tiles' results are dealt to 256 lanes, tile t to lane t mod 256, and those are joined by halving too.
-//
-// On a GPU a lane is a thread and a strip's loads coalesce. On a CPU a strip's lanes are vector registers.
+// The order in which a reduction combines its terms. Changing a constant here changes users' results.
 #pragma once
 #include <heddle/base/utility.hpp>
 
@@ -15,20 +6,33 @@
 
 namespace heddle {
 
+/// The order in which a reduction combines its terms, which a back end's own `reduce` must follow.
+///
+/// It depends on the count and the value's size alone, so every back end and thread count gives the same bits.
+/// - A tile is 8 strips, and a strip is `32 * depth` consecutive indices.
+/// - Index `i` of a strip goes to the strip's lane `i % 32`, so a tile has 256 lanes. Each starts from the identity and
+///   takes its indices in rising order.
+/// - The lanes are joined by halving: lane `l` takes `l + 128`, then `l + 64`, and so on.
+/// - If there are several tiles, the result of tile `t` goes to lane `t % 256` of a fresh set, which is halved too.
+///
+/// On a GPU a lane is a thread and a strip's loads coalesce. On a CPU a strip's lanes are vector registers.
 struct ReductionTree {
-  static constexpr int strip_lanes = 32;
-  static constexpr int lanes = 256;
+  static constexpr int strip_lanes = 32;  ///< The lanes in a strip.
+  static constexpr int lanes = 256;       ///< The lanes in a tile.
 
-  Index count;
-  Index depth;
-  Index tiles;
+  Index count;  ///< The number of terms.
+  Index depth;  ///< The terms that each lane of a full tile takes.
+  Index tiles;  ///< The number of tiles.
 
-  /// An empty range has one tile, which yields the identity.
+  /// The tree for `indices` terms of `value_bytes` each. An empty range has one tile, which yields the identity.
   ReductionTree(Index indices, std::size_t value_bytes);
 
+  /// The terms in a full tile.
   HEDDLE_FUNCTION Index tile_size() const { return lanes * depth; }
+  /// The terms in a full strip.
   HEDDLE_FUNCTION Index strip_size() const { return strip_lanes * depth; }
 
+  /// The first index that `lane` of `tile` takes. Its others follow at steps of `strip_lanes`.
   HEDDLE_FUNCTION Index first_index(Index tile, int lane) const {
     return tile * tile_size() + lane / strip_lanes * strip_size() + lane % strip_lanes;
   }
@@ -42,8 +46,8 @@ struct ReductionTree {
 /// queue's own memory arrives in queue order.
 template <class T>
 struct Destination {
-  T* data;
-  bool on_host;
+  T* data;       ///< The result's address.
+  bool on_host;  ///< Whether that is in host memory, rather than the queue's own.
 };
 
 namespace detail {

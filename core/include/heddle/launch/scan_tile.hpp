@@ -1,26 +1,30 @@
 // One tile of a scan, written once for every back end so that all give the same bits.
 //
-// A tile is 256 chunks of `depth` consecutive indices. Terms fold left within a chunk, chunks fold left within a
-// group of 16, groups fold left within the tile, and tiles fold left across the range. A back end supplies the
-// workers and carries the prefix from tile to tile. The workers are a Crew, with `sync()`, `for_each(count, fn)` and
-// `generate(out, count, fn)`, which may call `fn` more than once for an item.
+// A back end supplies the workers and carries the prefix from tile to tile. The workers are a Crew, with `sync()`,
+// `for_each(count, fn)` and `generate(out, count, fn)`, which may call `fn` more than once for an item.
 #pragma once
 #include <heddle/launch/box.hpp>
 #include <heddle/launch/reduction_tree.hpp>
 
 namespace heddle {
 
+/// The order in which a scan combines its terms, which a back end's own `scan` must follow.
+///
+/// It depends on the count and the value's size alone. A tile is 256 chunks of `depth` consecutive indices. Terms fold
+/// left within a chunk, chunks fold left within a group of 16, groups fold left within the tile, and tiles fold left
+/// across the range.
 struct ScanTree {
-  static constexpr int group_size = 16;
-  static constexpr int chunks = group_size * group_size;
+  static constexpr int group_size = 16;                   ///< The chunks in a group, and the groups in a tile.
+  static constexpr int chunks = group_size * group_size;  ///< The chunks in a tile.
 
-  Index count;
-  detail::FastDivisor depth;
-  Index tiles;
+  Index count;                ///< The number of terms.
+  detail::FastDivisor depth;  ///< `depth.divisor()` is the number of terms in a chunk.
+  Index tiles;                ///< The number of tiles.
 
-  /// `indices` is positive.
+  /// The tree for `indices` terms of `value_bytes` each. `indices` must be positive.
   ScanTree(Index indices, std::size_t value_bytes);
 
+  /// The terms in a full tile.
   HEDDLE_FUNCTION int tile_size() const { return chunks * static_cast<int>(depth.divisor()); }
   /// How many values of working memory a tile needs.
   HEDDLE_FUNCTION int storage() const { return tile_size() + chunks + group_size + 1; }

@@ -5,27 +5,31 @@
 
 namespace heddle {
 
+/// The number of levels of scratch. Level 0 is a GPU's shared memory, and level 1 is large and slower.
 inline constexpr int scratch_levels = 2;
 
+/// The scratch that a launch asks for at one level.
 struct ScratchRequest {
-  std::size_t per_team = 0;
-  std::size_t per_thread = 0;
+  std::size_t per_team = 0;    ///< The bytes that a team shares.
+  std::size_t per_thread = 0;  ///< The bytes for each of its threads.
 };
 
-/// One level of one team's scratch: the team's part, then each thread's. Every part has room for the padding that
-/// alignment adds, so that pieces whose sizes add up to the request fit.
+/// How a back end lays out one level of one team's scratch: the team's part, then each thread's. Every part has room
+/// for the padding that alignment adds, so that pieces whose sizes add up to the request fit.
 struct ScratchLayout {
-  ScratchRequest request;
-  std::size_t team_bytes = 0;
-  std::size_t thread_bytes = 0;
+  ScratchRequest request;        ///< What was asked for.
+  std::size_t team_bytes = 0;    ///< The team's part, with its padding.
+  std::size_t thread_bytes = 0;  ///< One thread's part, with its padding.
 
+  /// No scratch.
   ScratchLayout() = default;
-  /// `scarce` memory, a GPU's shared memory, gets less room for padding.
+  /// Lays out what is `asked`. `scarce` memory, such as a GPU's shared memory, gets less room for padding.
   ScratchLayout(const ScratchRequest& asked, bool scarce)
       : request(asked),
         team_bytes(padded(asked.per_team, scarce ? 256 : 4096)),
         thread_bytes(padded(asked.per_thread, scarce ? 32 : 4096)) {}
 
+  /// All the bytes that a team of `team_size` threads needs.
   HEDDLE_FUNCTION std::size_t bytes(int team_size) const { return team_bytes + thread_bytes * team_size; }
 
  private:
@@ -108,22 +112,41 @@ class TeamScratch;
 
 }  // namespace detail
 
-/// A team's or a thread's scratch. It gives pieces of the level that the team's handle was last asked for.
+/// The memory space of a team's or a thread's scratch, which is a back end's `scratch_memory_space`.
+///
+/// A team's handle gives an object of it by `team_scratch(level)` or `thread_scratch(level)`. That object hands out
+/// pieces of the level that the handle was last asked for, so ask again for each view. Taking more than the policy
+/// asked for throws an Error on a CPU, and stops the kernel on a GPU.
+///
+/// ```cpp
+/// using Row = heddle::View<double*, heddle::DefaultExecutionSpace::scratch_memory_space>;
+/// using Teams = heddle::TeamPolicy<>;
+/// const auto policy = Teams(n, heddle::AUTO).set_scratch_size(0, heddle::PerTeam(Row::shmem_size(m)));
+/// heddle::parallel_for(policy, HEDDLE_LAMBDA(const Teams::member_type& team) {
+///   const Row row(team.team_scratch(0), m);
+/// });
+/// ```
 template <class Execution>
 class ScratchMemorySpace {
  public:
+  ///@{
+  /// The member types of a memory space. The layout and `device_space` are those of the back end `Execution`.
   using memory_space = ScratchMemorySpace;
   using execution_space = Execution;
   using device_space = typename Execution::memory_space;
   using device_type = Device<Execution, ScratchMemorySpace>;
   using array_layout = typename Execution::array_layout;
   using size_type = std::size_t;
+  ///@}
+  /// Whether the host reaches the back end's memory.
   static constexpr bool host_accessible = device_space::host_accessible;
+  /// The alignment of what `get_shmem` returns, in bytes.
   static constexpr std::size_t default_alignment = 8;
 
+  /// The name in errors and profiles.
   static constexpr const char* name() { return "Scratch"; }
 
-  /// Takes the next `bytes`, at `level` if one is given. Taking more than the policy asked for is an error.
+  /// Takes the next `bytes`, at `level` if one is given. `alignment` is a power of two.
   HEDDLE_FUNCTION void* get_shmem_aligned(std::size_t bytes, std::size_t alignment, int level = -1) const {
     if (level == -1) return current_.take(bytes, alignment);
     const int usual = level_;
@@ -132,6 +155,7 @@ class ScratchMemorySpace {
     turn_to(usual);
     return piece;
   }
+  /// Takes the next `bytes`, aligned to `default_alignment`, at `level` if one is given.
   HEDDLE_FUNCTION void* get_shmem(std::size_t bytes, int level = -1) const {
     return get_shmem_aligned(bytes, default_alignment, level);
   }

@@ -293,9 +293,13 @@ void refuse_recording_out_of_reach() {
 
 }  // namespace detail
 
-// With a queue first, a copy is ordered on that queue. Without, it waits for all earlier work and has finished when
-// it returns.
-
+/// Copies the elements of `from` to `to`, in `queue`'s order. It may return before the copy is done.
+///
+/// The views may differ in layout, strides, memory space and element type, and may overlap. A copy that the queue
+/// cannot do itself waits for the queue, and has finished when it returns.
+///
+/// Throws an Error if the extents differ or one view is unallocated. It does nothing if both are empty or both are
+/// unallocated.
 template <ExecutionSpace Queue, class... To, class... From>
 void deep_copy(const Queue& queue, const View<To...>& to, const View<From...>& from) {
   constexpr bool ranks_match = View<To...>::extents_type::rank == View<From...>::extents_type::rank;
@@ -315,7 +319,7 @@ void deep_copy(const Queue& queue, const View<To...>& to, const View<From...>& f
   }
 }
 
-/// Sets every element.
+/// Sets every element of `to` to `value`, in `queue`'s order. It may return before that is done.
 template <ExecutionSpace Queue, class... To>
 void deep_copy(const Queue& queue, const View<To...>& to, const typename View<To...>::value_type& value) {
   if (!detail::has_elements_to_write(to)) return;
@@ -326,13 +330,27 @@ void deep_copy(const Queue& queue, const View<To...>& to, const typename View<To
   detail::fill_view(queue, to, value);
 }
 
-/// Reads a view of rank 0.
+/// Reads the element of a view of rank 0 into the host variable `to`, in `queue`'s order. Fence the queue before you
+/// use `to`. Throws an Error while a graph is being recorded.
 template <ExecutionSpace Queue, class... From>
 void deep_copy(const Queue& queue, typename View<From...>::non_const_value_type& to, const View<From...>& from) {
   detail::refuse_recording_a_wait();
   heddle::deep_copy(queue, View<std::remove_reference_t<decltype(to)>, HostSpace>(&to), from);
 }
 
+/// Copies the elements of `from` to `to`. It waits for all earlier work, and has finished when it returns.
+///
+/// The views may differ in layout, strides, memory space and element type, and may overlap. They may be on different
+/// GPUs. Only host code may call it: a kernel uses local_deep_copy.
+///
+/// Throws an Error if the extents differ or one view is unallocated. It does nothing if both are empty or both are
+/// unallocated.
+///
+/// ```cpp
+/// const auto host = heddle::create_mirror_view(x);
+/// for (int i = 0; i < n; ++i) host(i) = i;
+/// heddle::deep_copy(x, host);
+/// ```
 template <class... To, class... From>
 void deep_copy(const View<To...>& to, const View<From...>& from) {
   using Queue = detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space>;
@@ -341,12 +359,15 @@ void deep_copy(const View<To...>& to, const View<From...>& from) {
   detail::run_alone(queue, [&] { heddle::deep_copy(queue, to, from); });
 }
 
+/// Sets every element of `to` to `value`. It waits for all earlier work, and has finished when it returns.
 template <class... To>
 void deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
   const auto queue = detail::queue_for(to);
   detail::run_alone(queue, [&] { heddle::deep_copy(queue, to, value); });
 }
 
+/// Reads the element of a view of rank 0 into the host variable `to`. It waits for all earlier work, and has finished
+/// when it returns. Throws an Error while a graph is being recorded.
 template <class... From>
 void deep_copy(typename View<From...>::non_const_value_type& to, const View<From...>& from) {
   detail::refuse_recording_a_wait();

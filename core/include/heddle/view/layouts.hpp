@@ -15,18 +15,23 @@ struct MappingsOf : std::type_identity<L> {};
 
 }  // namespace detail
 
-/// A layout is a type with a member template `mapping<Extents>` that is a LayoutMapping.
+/// A layout: a type with a member template `mapping<Extents>` that is a LayoutMapping.
+///
+/// Copies, mirrors and BLAS work on a layout of your own. LayoutTiled is a model for one.
 template <class L>
 concept LayoutKind = requires { typename detail::IsTemplate<detail::MappingsOf<L>::type::template mapping>; };
 
-/// Sends each index within the extents to its own offset in [0, required_span_size()), by `mapping(i, j, ...)`.
+/// Sends each index within the extents to its own offset in [0, `required_span_size()`).
+///
+/// A mapping has a default constructor, a constructor from its Extents, `extents()`, `required_span_size()` and
+/// `operator()(indices...)`, which gives the offset.
 template <class M>
 concept LayoutMapping = std::semiregular<M> && requires(const M mapping) {
   M(mapping.extents());
   { mapping.required_span_size() } -> std::convertible_to<Index>;
 };
 
-/// A mapping whose offset is the sum of index times stride. Only these can be sliced.
+/// A mapping whose offset is the sum of each index times its `stride(r)`. Only views with such a mapping can be sliced.
 template <class M>
 concept StridedMapping = requires(const M mapping) {
   { mapping.stride(0) } -> std::convertible_to<Index>;
@@ -173,24 +178,44 @@ struct DenseLayout : ListedExtents {
 
 }  // namespace detail
 
-/// The first index is fastest, as in Fortran.
+/// The layout whose first index is fastest, as in Fortran. It is the default on GPUs.
+///
+/// An object, `LayoutLeft(extents...)`, can stand for the extents in a view's constructor. It keeps them in the array
+/// `dimension`. Its member `stride` may be set to a leading dimension larger than the first extent.
+/// It is ignored if that extent is static.
 struct LayoutLeft : detail::DenseLayout<LayoutLeft, true> {
   using DenseLayout::DenseLayout;
 };
 
-/// The last index is fastest, as in C.
+/// The layout whose last index is fastest, as in C. It is the default on CPUs.
+///
+/// An object, `LayoutRight(extents...)`, can stand for the extents in a view's constructor. It keeps them in the array
+/// `dimension`. Its member `stride` may be set to a leading dimension larger than the last extent.
+/// It is ignored if that extent is static.
 struct LayoutRight : detail::DenseLayout<LayoutRight, false> {
   using DenseLayout::DenseLayout;
 };
 
+/// The layout with any stride for each dimension. A slice has it where its parent's layout cannot describe it.
+///
+/// An object gives a view's constructor the extents and strides. It keeps the extents in the array `dimension`.
+///
+/// ```cpp
+/// // n rows and m columns, with the rows `pitch` elements apart.
+/// heddle::View<double**, heddle::LayoutStride> a(pointer, heddle::LayoutStride(n, pitch, m, 1));
+/// ```
 struct LayoutStride : detail::ListedExtents {
+  /// @cond
   using array_layout = LayoutStride;
   template <class Shape>
   using mapping = detail::StrideMapping<Shape>;
   static constexpr bool is_extent_constructible = false;
+  /// @endcond
 
+  /// Each dimension's stride, in elements.
   std::size_t stride[max_rank] = {};
 
+  /// A layout with no extents yet.
   LayoutStride() = default;
   /// Takes extent, stride, extent, stride and so on.
   template <std::convertible_to<std::size_t>... Sizes>
@@ -204,7 +229,8 @@ struct LayoutStride : detail::ListedExtents {
     }
   }
 
-  /// Packed, with dimension `order[0]` fastest.
+  /// A layout of `rank` dimensions with no gaps. `order` lists the dimensions from fastest to slowest, and `extents[r]`
+  /// is the extent of dimension `r`.
   template <class Order, class Extent>
   HEDDLE_FUNCTION static constexpr LayoutStride order_dimensions(int rank, const Order* order, const Extent* extents) {
     LayoutStride layout;
@@ -217,6 +243,7 @@ struct LayoutStride : detail::ListedExtents {
     return layout;
   }
 
+  /// Whether all extents and strides are equal.
   friend bool operator==(const LayoutStride&, const LayoutStride&) = default;
 };
 

@@ -46,9 +46,15 @@ typename V::mapping_type packed_mapping(const V& view) {
 
 }  // namespace detail
 
-// `where` is a space, WithoutInitializing, or a view_alloc. The default is the host.
-
-/// Always allocates.
+/// Allocates a view with the extents and layout of `view`, in the space that `where` names. It does not copy the
+/// elements.
+///
+/// `where` is a memory space, an execution space, `WithoutInitializing` or a view_alloc. If it names no memory, the
+/// mirror is in memory that the host reaches. An execution space only places the mirror, and no work is queued on it.
+/// In a view_alloc, a queue orders the initialisation and only a memory space chooses the memory.
+///
+/// The mirror is writable, and does not keep the gaps of a slice. Its label is the view's with `_mirror` added, unless
+/// a view_alloc gives one.
 template <class Where, class... Properties>
 auto create_mirror(const Where& where, const View<Properties...>& view) {
   auto options = detail::mirror_options(where);
@@ -60,7 +66,11 @@ auto create_mirror(const Where& where, const View<Properties...>& view) {
   return Result(storage.allocation, storage.data, mapping);
 }
 
-/// Returns the view itself if it is there already.
+/// Returns `view` itself if it is in the space that `where` names, and otherwise `create_mirror(where, view)`. It does
+/// not copy the elements.
+///
+/// `where` is a memory space, an execution space, `WithoutInitializing` or a view_alloc. If it names no memory, the
+/// mirror is in memory that the host reaches. A view of const then always gets a new, writable mirror.
 template <class Where, class... Properties>
 auto create_mirror_view(const Where& where, const View<Properties...>& view) {
   using Source = View<Properties...>;
@@ -76,24 +86,46 @@ auto create_mirror_view(const Where& where, const View<Properties...>& view) {
     return view;
 }
 
+/// Allocates a view with the extents and layout of `view`, in memory that the host reaches. Its elements are
+/// value-initialised, not copied.
 template <class... Properties>
 auto create_mirror(const View<Properties...>& view) {
   return heddle::create_mirror(view_alloc(), view);
 }
+/// Returns a view of the same elements if the host reaches `view`, and otherwise `create_mirror(view)`. A view of const
+/// always gets a new, writable mirror.
+///
+/// It does not copy the elements. Follow it with deep_copy.
+///
+/// ```cpp
+/// const auto host = heddle::create_mirror_view(x);
+/// heddle::deep_copy(host, x);
+/// ```
 template <class... Properties>
 auto create_mirror_view(const View<Properties...>& view) {
   return heddle::create_mirror_view(view_alloc(), view);
 }
+/// Allocates a view with the extents and layout of `view` in `space`, and leaves its elements uninitialised.
 template <class Space, class... Properties>
 auto create_mirror(WithoutInitializing_t bare, const Space& space, const View<Properties...>& view) {
   return heddle::create_mirror(detail::alloc_in(space, bare), view);
 }
+/// Returns `view` itself if it is in `space`, and otherwise an uninitialised view of the same extents and layout there.
 template <class Space, class... Properties>
 auto create_mirror_view(WithoutInitializing_t bare, const Space& space, const View<Properties...>& view) {
   return heddle::create_mirror_view(detail::alloc_in(space, bare), view);
 }
 
-/// The view's values in another space, ready to read unless a view_alloc names a queue.
+/// The values of `view` in the space that `where` names. That is `view` itself if it is there already, and otherwise a
+/// new copy.
+///
+/// `where` is a memory space, an execution space or a view_alloc, and `label` names a new copy. The call waits for all
+/// earlier work, and the result is ready to read. If a view_alloc names a queue, the copy is ordered on that queue
+/// instead.
+///
+/// ```cpp
+/// const auto host = heddle::create_mirror_view_and_copy(heddle::HostSpace(), u);
+/// ```
 template <class Where, class... Properties>
 auto create_mirror_view_and_copy(const Where& where, const View<Properties...>& view, std::string_view label = {}) {
   using Source = View<Properties...>;

@@ -13,7 +13,10 @@ void drop_raw(void* data);
 
 }  // namespace detail
 
-/// Uninitialised, and null for no bytes.
+///@{
+/// Allocates uninitialised memory with no view, in the memory space of `Space`. Returns null for no bytes, and throws
+/// an Error if memory runs out. The label is optional, and names the memory in errors and profiles. Release it with
+/// free_raw.
 template <class Space = DefaultExecutionSpace>
 void* allocate_raw(std::string_view label, std::size_t bytes) {
   if (bytes == 0) return nullptr;
@@ -27,12 +30,17 @@ template <class Space = DefaultExecutionSpace>
 void* allocate_raw(std::size_t bytes) {
   return heddle::allocate_raw<Space>("", bytes);
 }
+///@}
 
+/// Frees what allocate_raw or reallocate_raw returned. It does nothing for null, and throws an Error for any other
+/// pointer.
 template <class Space = DefaultExecutionSpace>
 void free_raw(void* data) {
   if (data != nullptr) detail::drop_raw(data);
 }
 
+/// Moves memory from allocate_raw to a new allocation of `bytes`, and returns that. It keeps the bytes that fit, and
+/// frees `data`, which may be null. It waits for all earlier work, and has finished when it returns.
 template <class Space = DefaultExecutionSpace>
 void* reallocate_raw(void* data, std::size_t bytes) {
   const std::size_t kept = data == nullptr ? 0 : heddle::min(bytes, detail::raw_bytes(data));

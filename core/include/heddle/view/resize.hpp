@@ -101,9 +101,10 @@ void copy_common_part(const Queue& queue, const V& to, const V& from) {
 
 }  // namespace detail
 
-// `option` is a view_alloc or one of its options, and `sizes` are extents or a layout.
-
-/// Keeps the elements that are within both the old extents and the new.
+/// `resize(view, sizes...)` with options for the new allocation.
+///
+/// `option` is a view_alloc, `WithoutInitializing`, `SequentialHostInit`, `AllowPadding` or a queue. With a queue that
+/// reaches the view, the work is ordered on that queue. Otherwise it has finished when the call returns.
 template <detail::AllocOption Option, class... Properties, class... Sizes>
 void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
   using V = View<Properties...>;
@@ -131,7 +132,10 @@ void resize(const Option& option, View<Properties...>& view, Sizes... sizes) {
   view = resized;
 }
 
-/// Keeps nothing. The old memory is let go first, so that the two need not fit at once.
+/// `realloc(view, sizes...)` with options for the new allocation.
+///
+/// `option` is a view_alloc, `WithoutInitializing`, `SequentialHostInit`, `AllowPadding` or a queue. With a queue that
+/// reaches the view, the work is ordered on that queue. Otherwise it has finished when the call returns.
 template <detail::AllocOption Option, class... Properties, class... Sizes>
 void realloc(const Option& option, View<Properties...>& view, Sizes... sizes) {
   using V = View<Properties...>;
@@ -148,11 +152,27 @@ void realloc(const Option& option, View<Properties...>& view, Sizes... sizes) {
   }
 }
 
+/// Gives `view` new extents, and keeps the elements that are within both the old extents and the new.
+///
+/// `sizes` are the run-time extents, or one layout object. It does nothing if the view is allocated and has that shape.
+/// Otherwise it makes a new allocation with the same label on the same device, and value-initialises the other
+/// elements. It then waits for all earlier work, and has finished when it returns. Other handles keep the old
+/// allocation and its values.
+///
+/// ```cpp
+/// heddle::View<double**> a("a", n, m);
+/// heddle::resize(a, 2 * n, m);  // The new rows are zero.
+/// ```
 template <class... Properties, class... Sizes>
 void resize(View<Properties...>& view, Sizes... sizes) {
   heddle::resize(view_alloc(), view, sizes...);
 }
 
+/// Gives `view` new extents and value-initialised elements, even if its shape is the same. It has finished when it
+/// returns.
+///
+/// `sizes` are the run-time extents, or one layout object. The view keeps its label and its device. It releases the old
+/// memory first, so that the two need not fit at once. Other handles keep the old allocation and its values.
 template <class... Properties, class... Sizes>
 void realloc(View<Properties...>& view, Sizes... sizes) {
   heddle::realloc(view_alloc(), view, sizes...);

@@ -1,4 +1,5 @@
-// Copies and fills of strided memory with the element type erased. The built-in back ends compile them once.
+/// @file
+/// Copies and fills of strided memory with the element type erased. The built-in back ends compile them once.
 #pragma once
 #include <heddle/launch/dispatch.hpp>
 #include <heddle/view/extents.hpp>
@@ -222,6 +223,8 @@ void run_copy_plan(const Queue& queue, const CopyPlan& plan) {
 
 }  // namespace heddle::detail
 
-/// With `extern` before it, in a back end's header, and alone in one of its sources.
+/// Compiles the kernels of `deep_copy` once for the back end `Queue`. Write it after `extern` in the back end's header,
+/// and alone in one of its sources.
+/// @ingroup macros
 #define HEDDLE_COPY_KERNELS(Queue) \
   template void heddle::detail::run_copy_plan(const Queue&, const heddle::detail::CopyPlan&)

@@ -4,10 +4,12 @@
 
 namespace heddle {
 
+/// The type of `ALL`.
 struct ALL_t {
+  /// Lets `ALL()` mean the same as `ALL`.
   HEDDLE_FUNCTION constexpr ALL_t operator()() const { return {}; }
 };
-/// The slice that keeps a whole dimension.
+/// The argument of subview that keeps a whole dimension.
 inline constexpr ALL_t ALL{};
 
 namespace detail {
@@ -120,10 +122,22 @@ struct Slicer {
 
 }  // namespace detail
 
+/// The type that subview returns for a view of type `Parent` and slices of the types `Slices`.
 template <class Parent, class... Slices>
 using Subview = typename detail::SliceType<Parent, detail::cut_of<std::remove_cvref_t<Slices>>...>::type;
 
-/// Each slice is an index, which drops its dimension, a pair {begin, end}, or ALL.
+/// A view of part of `parent`, which shares its allocation. A kernel may call it.
+///
+/// There is one slice for each dimension: an index, which drops the dimension, a half-open range as a pair, or `ALL`.
+/// The result keeps the parent's layout where that can describe it, as for a block of a matrix, and is otherwise
+/// LayoutStride. The parent's layout must have strides.
+///
+/// Throws an Error if a slice reaches outside the view. On a GPU that is checked only where `HEDDLE_CHECK_BOUNDS` is
+/// defined.
+///
+/// ```cpp
+/// const auto part = heddle::subview(a, i, heddle::ALL, heddle::pair(2, 5));  // part(j, k) is a(i, j, 2 + k).
+/// ```
 template <class... Properties, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Properties...>& parent, Slices... slices) {
   using Parent = View<Properties...>;

@@ -6,19 +6,25 @@
 
 namespace heddle {
 
+/// @cond
 template <class DataType, class... Properties>
 class View;
 struct AnonymousSpace;
 
 template <class... Properties, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION auto subview(const View<Properties...>& parent, Slices... slices);
+/// @endcond
 
+/// Whether `T` is a View, which may be const. It is false for a class derived from one: see AnyView.
 template <class T>
 inline constexpr bool is_view_v = false;
+/// @cond
 template <class DataType, class... Properties>
 inline constexpr bool is_view_v<View<DataType, Properties...>> = true;
 template <class T>
 inline constexpr bool is_view_v<const T> = is_view_v<T>;
+/// @endcond
+/// `is_view_v` as a type trait.
 template <class T>
 struct is_view : std::bool_constant<is_view_v<T>> {};
 
@@ -78,6 +84,28 @@ struct MdspanConversions;
 
 }  // namespace detail
 
+/// A reference-counted handle to an array of rank 0 to 8.
+///
+/// Copying a view is shallow, and a const view's elements can still be written. A kernel captures views by value. The
+/// memory is freed when its last view is destroyed. Use deep_copy to copy the elements.
+///
+/// ```cpp
+/// heddle::View<double**> a("a", n, m);  // The default space and layout, zeroed.
+/// heddle::View<float* [3], heddle::LayoutRight, heddle::HostSpace> b("b", n);
+/// heddle::View<const double**> read_only = a;
+/// heddle::View<double*, heddle::HostSpace> wrapped(pointer, n);  // Not owned.
+/// ```
+///
+/// Kernels may copy, index, slice and query a view. Only host code may allocate one, or call `label` and `use_count`.
+///
+/// Bad extents, slices and conversions throw an Error that names the view, in every build. Indices are checked only
+/// where `HEDDLE_CHECK_BOUNDS` is defined, and so are slices and conversions on a GPU.
+///
+/// ViewTraits has the other member types, such as `value_type`, `array_layout` and `memory_space`, and `rank`.
+///
+/// @tparam DataType The element type, then a `*` for each extent given at run time, then an `[N]` for each fixed one.
+/// @tparam Properties A layout, a space and MemoryTraits, in any order. Each is optional. The space is an execution
+///   space, a memory space or a Device.
 template <class DataType, class... Properties>
 class View : public ViewTraits<DataType, Properties...> {
   using Traits = ViewTraits<DataType, Properties...>;
@@ -89,7 +117,9 @@ class View : public ViewTraits<DataType, Properties...> {
   using Runtime = detail::data_type_of<Value, Extents<Traits::extents_type::rank>>;
 
  public:
+  /// The base class, which has the types that describe the view.
   using traits = Traits;
+  /// @cond
   using typename traits::array_layout;
   using typename traits::device_type;
   using typename traits::extents_type;
@@ -98,17 +128,29 @@ class View : public ViewTraits<DataType, Properties...> {
   using typename traits::pointer_type;
   using typename traits::reference_type;
   using typename traits::value_type;
+  /// @endcond
 
+  /// This type. In a class derived from a view, it names that view.
   using view_type = View;
+  /// This view with const elements.
   using const_type = View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
+  /// This view with writable elements.
   using non_const_type = View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
+  ///@{
+  /// What `create_mirror(view)` returns: the same shape and layout, writable, in memory that the host reaches.
   using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
                                 Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
   using HostMirror = host_mirror_type;
+  ///@}
+  ///@{
+  /// This view with its layout, Device and MemoryTraits all spelt out.
   using type = View<DataType, array_layout, device_type, memory_traits>;
   using array_type = type;
+  ///@}
 
-  // Types that depend less on how this one was spelt, so that a template of them is instantiated less often.
+  ///@{
+  /// Canonical forms of this type, so that a template of them is instantiated less often. All drop the MemoryTraits.
+  /// `const` makes the elements const, `runtime` makes every extent dynamic, and `nomemspace` hides the memory space.
   using uniform_type = Uniform<DataType>;
   using uniform_const_type = Uniform<typename traits::const_data_type>;
   using uniform_runtime_type = Uniform<Runtime<value_type>>;
@@ -117,8 +159,12 @@ class View : public ViewTraits<DataType, Properties...> {
   using uniform_const_nomemspace_type = Uniform<typename traits::const_data_type, AnonymousSpace>;
   using uniform_runtime_nomemspace_type = Uniform<Runtime<value_type>, AnonymousSpace>;
   using uniform_runtime_const_nomemspace_type = Uniform<Runtime<const value_type>, AnonymousSpace>;
+  ///@}
 
+  /// A view of no memory. Its run-time extents are zero.
   View() = default;
+  ///@{
+  /// Copies or moves the handle, not the elements.
   HEDDLE_FUNCTION View(const View& other) noexcept
       : data_(other.data_), mapping_(other.mapping_), allocation_(other.allocation_) {
     HEDDLE_ON_HOST(announce_copy();)
@@ -126,15 +172,25 @@ class View : public ViewTraits<DataType, Properties...> {
   View(View&&) = default;
   View& operator=(const View&) = default;
   View& operator=(View&&) = default;
+  ///@}
 
   // Extents and indices are taken by value, so that a constexpr one needs no capture and no copy on the device.
 
-  /// Allocates value-initialised elements.
+  /// Allocates value-initialised elements, which for numbers are zeros. They are ready when it returns.
+  ///
+  /// `label` names the view in errors and profiles. `sizes` are an extent for each `*` of the data type, or one layout
+  /// object. An empty view may leave extents out. Extents beyond the rank may be given if they are 0, 1 or -1.
+  ///
+  /// Throws an Error if an extent is negative or missing, or if memory runs out.
   template <class Label, class... Sizes>
     requires(std::is_convertible_v<Label, std::string_view> && !detail::WrappedPointer<Label, pointer_type> &&
              detail::ShapeArguments<array_layout, Sizes...>)
   explicit View(Label&& label, Sizes... sizes) : View(detail::ViewAlloc<>(std::string_view(label)), sizes...) {}
 
+  /// Allocates with the `options` that view_alloc makes. `sizes` are the run-time extents, or one layout object.
+  ///
+  /// If the options name a queue that reaches the memory, the initialisation is ordered on that queue and may still be
+  /// pending. Otherwise the elements are ready when it returns. Throws an Error for bad extents, or if memory runs out.
   template <class Options, class... Sizes>
     requires(detail::is_view_alloc<Options> && detail::ShapeArguments<array_layout, Sizes...>)
   explicit View(const Options& options, Sizes... sizes) : mapping_(map(options.label.c_str(), sizes...)) {
@@ -146,15 +202,20 @@ class View : public ViewTraits<DataType, Properties...> {
     allocation_ = std::move(storage.allocation);
   }
 
-  /// Wraps memory that the caller owns.
+  ///@{
+  /// Wraps memory that the caller owns, which must be in the view's memory space. `sizes` are the run-time extents, or
+  /// one layout object.
   template <detail::WrappedPointer<pointer_type> Pointer, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   HEDDLE_FUNCTION explicit View(Pointer&& data, Sizes... sizes) : data_(data), mapping_(map("", sizes...)) {}
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   HEDDLE_FUNCTION explicit View(std::nullptr_t /*data*/, Sizes... sizes) : mapping_(map("", sizes...)) {}
+  ///@}
 
-  /// Takes the next piece of a team's or a thread's scratch.
+  /// Takes the next piece of a team's or a thread's scratch, inside a kernel. The elements are not initialised.
+  /// `scratch` is `team.team_scratch(level)` or `team.thread_scratch(level)`, and `shmem_size` gives the bytes to ask
+  /// the policy for.
   template <class Space, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   HEDDLE_FUNCTION explicit View(const ScratchMemorySpace<Space>& scratch, Sizes... sizes)
@@ -162,10 +223,17 @@ class View : public ViewTraits<DataType, Properties...> {
     data_ = scratch.template take<value_type>(span());
   }
 
+  /// @cond
   /// Shares `allocation` under another pointer and mapping.
   HEDDLE_FUNCTION View(const detail::Allocation& allocation, pointer_type data, const mapping_type& mapping)
       : data_(data), mapping_(mapping), allocation_(share(allocation)) {}
+  /// @endcond
 
+  /// Converts a view of another type, and shares its elements.
+  ///
+  /// The ranks and static extents must agree, and the elements may gain `const`. The other view's memory space must be
+  /// `assignable` to this one's: see SpaceAccessibility. Built-in layouts convert to and from LayoutStride, and to each
+  /// other at rank 0 or 1. Throws an Error if the other view's extents or strides do not fit this type.
   template <class... Other>
     requires detail::ViewConverts<traits, ViewTraits<Other...>>
   HEDDLE_FUNCTION View(const View<Other...>& other) : View(other.allocation(), other.data(), remap(other)) {}
@@ -175,19 +243,25 @@ class View : public ViewTraits<DataType, Properties...> {
   HEDDLE_FUNCTION View(const View<Other...>& parent, Slice slice, Slices... slices)
       : View(heddle::subview(parent, slice, slices...)) {}
 
-  // Conversions that own nothing. They need <heddle/mdspan.hpp>.
-
+  /// Wraps an mdspan's elements, and does not own them. It is implicit only for an `Unmanaged` view. Needs
+  /// `<heddle/mdspan.hpp>`.
   template <detail::MdspanOfRank<traits> M>
     requires std::is_convertible_v<typename M::data_handle_type, pointer_type>
   HEDDLE_FUNCTION explicit(!memory_traits::is_unmanaged) View(const M& span)
       : View(detail::MdspanConversions<View>::from(span)) {}
+  /// Converts to an mdspan of the same rank, which owns nothing. Throws an Error if the strides do not fit the mdspan's
+  /// layout. Needs `<heddle/mdspan.hpp>`.
   template <detail::MdspanOfRank<traits> M>
     requires std::is_convertible_v<pointer_type, typename M::data_handle_type>
   HEDDLE_FUNCTION operator M() const {
     return M(detail::MdspanConversions<View>::template with_layout<typename M::layout_type>(*this));
   }
+  /// An mdspan of the same elements, which owns nothing. Above rank 1 its layout is `layout_stride`. Needs
+  /// `<heddle/mdspan.hpp>`.
   HEDDLE_FUNCTION auto to_mdspan() const { return detail::MdspanConversions<View>::template with_layout<void>(*this); }
 
+  /// The element at these integer indices, one for each dimension. The calling code must be able to reach the view's
+  /// memory space. Indices are checked only where `HEDDLE_CHECK_BOUNDS` is defined.
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) == dimensions, "A view takes one index for each of its dimensions.");
@@ -199,6 +273,7 @@ class View : public ViewTraits<DataType, Properties...> {
       return element(static_cast<Index>(indices)...);
   }
 
+  /// The element at `index` of a view of rank 1.
   template <class I>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](I index) const {
     return (*this)(index);
@@ -211,21 +286,29 @@ class View : public ViewTraits<DataType, Properties...> {
     return element_at(all, std::make_index_sequence<dimensions>());
   }
 
+  ///@{
+  /// The number of indices along dimension `r`, or 1 if `r` is at or beyond the rank.
   HEDDLE_FUNCTION constexpr std::size_t extent(int r) const { return static_cast<std::size_t>(extents().extent(r)); }
   HEDDLE_FUNCTION constexpr int extent_int(int r) const { return static_cast<int>(extents().extent(r)); }
+  ///@}
+  /// The compile-time extent of dimension `r`, or 0 if it is given at run time.
   HEDDLE_FUNCTION static constexpr std::size_t static_extent(int r) { return extents_type::static_extent(r); }
+  /// The number of elements, which is the product of the extents.
   HEDDLE_FUNCTION constexpr std::size_t size() const { return static_cast<std::size_t>(extents().size()); }
+  /// Whether `size()` is zero.
   HEDDLE_FUNCTION constexpr bool empty() const { return size() == 0; }
-  /// The distance from the first element to just past the last.
+  /// The distance from the first element to just past the last, in elements. It includes any gaps.
   HEDDLE_FUNCTION constexpr std::size_t span() const { return static_cast<std::size_t>(mapping_.required_span_size()); }
+  /// Whether the elements have no gaps between them.
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
 
+  /// The distance between neighbours along dimension `r`, in elements. At or beyond the rank it is `span()`.
   HEDDLE_FUNCTION constexpr std::size_t stride(int r) const
     requires StridedMapping<mapping_type>
   {
     return r < dimensions ? static_cast<std::size_t>(mapping_.stride(r)) : span();
   }
-  /// Writes every stride, and then the span.
+  /// Writes every stride and then the span, so `strides` needs room for `rank + 1` numbers.
   template <class Integer>
   HEDDLE_FUNCTION void stride(Integer* strides) const {
     for (int r = 0; r <= dimensions; ++r) strides[r] = static_cast<Integer>(stride(r));
@@ -233,6 +316,8 @@ class View : public ViewTraits<DataType, Properties...> {
 
 #define HEDDLE_NUMBERED_STRIDE(r) \
   HEDDLE_FUNCTION constexpr std::size_t stride_##r() const { return stride(r); }
+  ///@{
+  /// `stride(r)` for the dimension `r` that the name ends with.
   HEDDLE_NUMBERED_STRIDE(0)
   HEDDLE_NUMBERED_STRIDE(1)
   HEDDLE_NUMBERED_STRIDE(2)
@@ -241,8 +326,12 @@ class View : public ViewTraits<DataType, Properties...> {
   HEDDLE_NUMBERED_STRIDE(5)
   HEDDLE_NUMBERED_STRIDE(6)
   HEDDLE_NUMBERED_STRIDE(7)
+  ///@}
 #undef HEDDLE_NUMBERED_STRIDE
 
+  ///@{
+  /// A layout object with this view's extents and strides, from which a view of the same shape can be made. With a
+  /// layout of your own, it is what the mapping's `layout()` returns.
   HEDDLE_FUNCTION constexpr array_layout layout() const
     requires requires(const mapping_type& own) { own.layout(); }
   {
@@ -260,25 +349,39 @@ class View : public ViewTraits<DataType, Properties...> {
       if (stride(second_fastest) != extent(fastest)) listed.stride = stride(second_fastest);
     return listed;
   }
+  ///@}
 
+  ///@{
+  /// The address of the first element, in the view's memory space.
   HEDDLE_FUNCTION constexpr pointer_type data() const { return data_; }
   HEDDLE_FUNCTION constexpr pointer_type data_handle() const { return data_; }
+  ///@}
+  /// The function from indices to offsets from `data()`: see LayoutMapping.
   HEDDLE_FUNCTION constexpr const mapping_type& mapping() const { return mapping_; }
   HEDDLE_FUNCTION auto impl_map() const { return detail::ViewMap<View>{*this}; }
+  /// The shape, as an Extents.
   HEDDLE_FUNCTION constexpr const extents_type& extents() const { return mapping_.extents(); }
+  /// @cond
   HEDDLE_FUNCTION constexpr const detail::Allocation& allocation() const { return allocation_; }
+  /// @endcond
+  /// Whether `data()` is not null. That includes memory that the view does not own.
   HEDDLE_FUNCTION constexpr bool is_allocated() const { return data_ != nullptr; }
   /// Points the view at other memory, which it does not own.
   HEDDLE_FUNCTION void assign_data(pointer_type data) { *this = View({}, data, mapping_); }
+  /// The label of the allocation. It is empty if the view owns nothing.
   std::string label() const { return allocation_.label(); }
+  /// How many handles share the allocation, or 0 if the view owns nothing.
   int use_count() const { return allocation_.use_count(); }
 
+  /// @cond
   /// The mapping that a new view of these sizes would have. Bad sizes are refused in the name of `label`.
   template <class... Sizes>
   static mapping_type mapping_for(const char* label, Sizes... sizes) {
     return map(label, sizes...);
   }
+  /// @endcond
 
+  /// The bytes that a view of these extents, or of this layout object, needs.
   template <class... Sizes>
   HEDDLE_FUNCTION static std::size_t required_allocation_size(Sizes... sizes) {
     return static_cast<std::size_t>(map("", sizes...).required_span_size()) * sizeof(value_type);
@@ -437,7 +540,8 @@ class View : public ViewTraits<DataType, Properties...> {
   detail::Allocation allocation_;
 };
 
-/// Whether two views show the same elements in the same way.
+/// Whether two views have the same data pointer, span, extents, layout type and element type, apart from `const`. It
+/// does not compare the elements. A kernel may call it.
 template <class... A, class... B>
 HEDDLE_FUNCTION bool operator==(const View<A...>& a, const View<B...>& b) {
   using Left = View<A...>;

@@ -5,16 +5,20 @@
 
 namespace heddle {
 
+/// The type of `WithoutInitializing`.
 struct WithoutInitializing_t {};
-/// Leaves a new view's elements as they are: they are neither constructed nor destroyed.
+/// An option of view_alloc that leaves a new view's elements uninitialised. They are neither constructed nor destroyed.
 inline constexpr WithoutInitializing_t WithoutInitializing{};
 
+/// The type of `AllowPadding`.
 struct AllowPadding_t {};
-/// Accepted, and without effect: views are packed.
+/// An option of view_alloc that has no effect, as new views are never padded for alignment.
 inline constexpr AllowPadding_t AllowPadding{};
 
+/// The type of `SequentialHostInit`.
 struct SequentialHostInit_t {};
-/// Has the calling thread construct, copy and destroy the elements, one at a time and in order.
+/// An option of view_alloc that has the calling thread construct, copy and destroy the elements, one at a time and in
+/// order. It needs memory that the host reaches.
 inline constexpr SequentialHostInit_t SequentialHostInit{};
 
 namespace detail {
@@ -55,7 +59,17 @@ inline constexpr bool is_view_alloc<ViewAlloc<Queue, Memory, Initialize, Sequent
 
 }  // namespace detail
 
-/// Takes, in any order: a label, the options above, a memory space, and a queue on which to order the initialisation.
+/// Gathers the options of an allocation, for a View's constructor, a mirror, resize or realloc.
+///
+/// It takes these in any order, and each is optional:
+/// - A label.
+/// - `WithoutInitializing`, `SequentialHostInit` and `AllowPadding`.
+/// - A memory space. It places a mirror. In a constructor it must be the view's own.
+/// - A queue, on which the initialisation is ordered. A GPU's queue also chooses the GPU that holds the view.
+///
+/// ```cpp
+/// heddle::View<int*> c(heddle::view_alloc("c", heddle::WithoutInitializing, queue), n);
+/// ```
 template <class... Options>
 auto view_alloc(const Options&... options) {
   detail::ViewAlloc<detail::find_first<is_execution_space, detail::NoQueue, Options...>,
@@ -67,7 +81,7 @@ auto view_alloc(const Options&... options) {
   return all;
 }
 
-/// Made from a label.
+/// `ViewAllocateWithoutInitializing(label)` is the same as `view_alloc(label, WithoutInitializing)`.
 using ViewAllocateWithoutInitializing = detail::ViewAlloc<detail::NoQueue, void, false>;
 
 }  // namespace heddle
