@@ -79,16 +79,43 @@ HEDDLE_FORCEINLINE_FUNCTION T* plain(volatile T* target) {
 
 }  // namespace atomics
 
-// For each operation: atomic_add, atomic_fetch_add (the value before) and atomic_add_fetch (the value after).
+/// @defgroup atomic_operations Atomic operations
+/// Atomic updates of an object of any type, on the host and in kernels.
+///
+/// Each operation has three forms. `atomic_add` returns nothing, `atomic_fetch_add` returns the old value, and
+/// `atomic_add_fetch` returns the new one.
+///
+/// | operation | stores in `*target` |
+/// |---|---|
+/// | `add`, `sub`, `mul`, `div`, `mod` | `*target + value`, and likewise with `-`, `*`, `/` and `%` |
+/// | `and`, `or`, `xor` | the bitwise and, or, or exclusive or of `*target` and `value` |
+/// | `nand` | `~(*target & value)` |
+/// | `lshift`, `rshift` | `*target << value`, `*target >> value` |
+/// | `min`, `max` | the lesser or the greater of `*target` and `value` |
+/// | `inc`, `dec` | `*target + 1`, `*target - 1` |
+///
+/// All are relaxed, so order other accesses with `memory_fence`. The order of concurrent updates is not fixed, so the
+/// last bits of a floating-point sum may differ from run to run.
+///
+/// An object of 1, 2, 4 or 8 bytes that is aligned to its size needs no lock. Other objects take one, except that
+/// NVIDIA's GPUs from architecture 90 swap 16 aligned bytes at once. An object may be `volatile`. A class of your own
+/// needs only one spelling of an operation: either `+` or `+=`, and either `<` or `>`.
+/// ```cpp
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { heddle::atomic_add(&count(bin(i)), 1); });
+/// ```
+
 #define HEDDLE_ATOMIC_FUNCTIONS(name, Operation)                                                                \
+  /** Atomically combines `value` into `*target`, and returns the old value. @ingroup atomic_operations */      \
   template <class T>                                                                                            \
   HEDDLE_FUNCTION atomics::Value<T> atomic_fetch_##name(T* target, atomics::Value<T> value) {                   \
     return atomics::fetch<atomics::Operation>(atomics::plain(target), value);                                   \
   }                                                                                                             \
+  /** Atomically combines `value` into `*target`, and returns the new value. @ingroup atomic_operations */      \
   template <class T>                                                                                            \
   HEDDLE_FUNCTION atomics::Value<T> atomic_##name##_fetch(T* target, atomics::Value<T> value) {                 \
     return atomics::Operation::apply(atomics::fetch<atomics::Operation>(atomics::plain(target), value), value); \
   }                                                                                                             \
+  /** Atomically combines `value` into `*target`. @ingroup atomic_operations */                                 \
   template <class T>                                                                                            \
   HEDDLE_FUNCTION void atomic_##name(T* target, atomics::Value<T> value) {                                      \
     atomics::apply<atomics::Operation>(atomics::plain(target), value);                                          \
@@ -110,18 +137,21 @@ HEDDLE_ATOMIC_FUNCTIONS(max, Max)
 
 #undef HEDDLE_ATOMIC_FUNCTIONS
 
-#define HEDDLE_ATOMIC_STEPS(name, by)                                  \
-  template <class T>                                                   \
-  HEDDLE_FUNCTION atomics::Value<T> atomic_fetch_##name(T* target) {   \
-    return heddle::atomic_fetch_##by(target, atomics::Value<T>(1));    \
-  }                                                                    \
-  template <class T>                                                   \
-  HEDDLE_FUNCTION atomics::Value<T> atomic_##name##_fetch(T* target) { \
-    return heddle::atomic_##by##_fetch(target, atomics::Value<T>(1));  \
-  }                                                                    \
-  template <class T>                                                   \
-  HEDDLE_FUNCTION void atomic_##name(T* target) {                      \
-    heddle::atomic_##by(target, atomics::Value<T>(1));                 \
+#define HEDDLE_ATOMIC_STEPS(name, by)                                                                         \
+  /** Atomically increments or decrements `*target`, and returns the old value. @ingroup atomic_operations */ \
+  template <class T>                                                                                          \
+  HEDDLE_FUNCTION atomics::Value<T> atomic_fetch_##name(T* target) {                                          \
+    return heddle::atomic_fetch_##by(target, atomics::Value<T>(1));                                           \
+  }                                                                                                           \
+  /** Atomically increments or decrements `*target`, and returns the new value. @ingroup atomic_operations */ \
+  template <class T>                                                                                          \
+  HEDDLE_FUNCTION atomics::Value<T> atomic_##name##_fetch(T* target) {                                        \
+    return heddle::atomic_##by##_fetch(target, atomics::Value<T>(1));                                         \
+  }                                                                                                           \
+  /** Atomically increments or decrements `*target`. @ingroup atomic_operations */                            \
+  template <class T>                                                                                          \
+  HEDDLE_FUNCTION void atomic_##name(T* target) {                                                             \
+    heddle::atomic_##by(target, atomics::Value<T>(1));                                                        \
   }
 
 HEDDLE_ATOMIC_STEPS(inc, add)
@@ -129,6 +159,10 @@ HEDDLE_ATOMIC_STEPS(dec, sub)
 
 #undef HEDDLE_ATOMIC_STEPS
 
+/// @addtogroup atomic_operations
+/// @{
+
+/// Atomically stores `value` in `*target`, and returns the old value.
 template <class T>
 HEDDLE_FUNCTION atomics::Value<T> atomic_exchange(T* target, atomics::Value<T> value) {
   if constexpr (atomics::FitsWord<T>)
@@ -138,7 +172,10 @@ HEDDLE_FUNCTION atomics::Value<T> atomic_exchange(T* target, atomics::Value<T> v
     return atomics::fetch<atomics::Exchange>(atomics::plain(target), value);
 }
 
-/// Stores `desired` if the object equals `expected`. Returns what it held either way.
+/// Atomically stores `desired` in `*target` if that equals `expected`, and returns the old value either way.
+///
+/// A scalar of up to 8 bytes is compared by its bits, so -0.0 differs from 0.0, and a NaN can match. A class is
+/// compared with its `==`. One that has no `==` is compared by its bits, and must be of a size that needs no lock.
 template <class T>
 HEDDLE_FUNCTION atomics::Value<T> atomic_compare_exchange(T* target, atomics::Value<T> expected,
                                                           atomics::Value<T> desired) {
@@ -151,6 +188,7 @@ HEDDLE_FUNCTION atomics::Value<T> atomic_compare_exchange(T* target, atomics::Va
                            [&](const Value& held) { return held == expected ? desired : held; });
 }
 
+/// Atomically reads `*source`.
 template <class T>
 HEDDLE_FUNCTION atomics::Value<T> atomic_load(const T* source) {
   using Value = atomics::Value<T>;
@@ -161,6 +199,7 @@ HEDDLE_FUNCTION atomics::Value<T> atomic_load(const T* source) {
     return atomics::update(object, [](const Value& held) { return held; });
 }
 
+/// Atomically stores `value` in `*target`.
 template <class T>
 HEDDLE_FUNCTION void atomic_store(T* target, atomics::Value<T> value) {
   HEDDLE_OBSERVE(will_overwrite(atomics::plain(target), sizeof(T)));
@@ -170,7 +209,9 @@ HEDDLE_FUNCTION void atomic_store(T* target, atomics::Value<T> value) {
     heddle::atomic_exchange(target, value);
 }
 
-/// Other threads see this thread's earlier accesses before its later ones.
+/// Makes other threads see this thread's earlier memory accesses before its later ones. It waits for no kernel.
 HEDDLE_INLINE_FUNCTION void memory_fence() { atomics::native::fence(); }
+
+/// @}
 
 }  // namespace heddle

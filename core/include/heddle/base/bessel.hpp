@@ -110,7 +110,7 @@ HEDDLE_FUNCTION complex<T> turned(complex<T> z) {
 
 }  // namespace detail
 
-/// The modified Bessel function of the first kind.
+/// The modified Bessel function of the first kind, I, of order 0 or 1, for a finite `z`. Kernels may call it.
 template <int Order, std::floating_point T>
 HEDDLE_FUNCTION complex<T> bessel_i(const complex<T>& z) {
   using Right = detail::ModifiedBessel<Order, T>;
@@ -120,7 +120,9 @@ HEDDLE_FUNCTION complex<T> bessel_i(const complex<T>& z) {
   return {x, y};
 }
 
-/// The modified Bessel function of the second kind.
+/// The modified Bessel function of the second kind, K, of order 0 or 1, for a finite `z`. Kernels may call it.
+///
+/// It has a branch cut along the negative real axis, where the sign of the imaginary zero picks the side.
 template <int Order, std::floating_point T>
 HEDDLE_FUNCTION complex<T> bessel_k(const complex<T>& z) {
   using Right = detail::ModifiedBessel<Order, T>;
@@ -129,7 +131,10 @@ HEDDLE_FUNCTION complex<T> bessel_k(const complex<T>& z) {
   return detail::turned<2 * Order>(Right::k(-z)) - detail::turned<1>(Right::i(-z)) * half_turn;
 }
 
-/// The Bessel function of the first kind.
+/// The Bessel function of the first kind, J, of order 0 or 1, for a finite `z`. Kernels may call it.
+/// ```cpp
+/// const heddle::complex<double> j0 = heddle::bessel_j<0>(heddle::complex<double>(2.5, 1.0));
+/// ```
 template <int Order, std::floating_point T>
 HEDDLE_FUNCTION complex<T> bessel_j(const complex<T>& z) {
   return detail::turned<Order>(heddle::bessel_i<Order>(detail::turned<-1>(z)));
@@ -146,20 +151,28 @@ HEDDLE_FUNCTION complex<T> decaying_hankel(complex<T> z) {
 
 }  // namespace detail
 
-/// The Hankel function of the first kind, J + iY.
+/// The Hankel function of the first kind, J + iY, of order 0 or 1, for a finite `z`. Kernels may call it.
+///
+/// It has a branch cut along the negative real axis, where the sign of the imaginary zero picks the side. There is no
+/// cancellation where it decays.
 template <int Order, std::floating_point T>
 HEDDLE_FUNCTION complex<T> hankel1(const complex<T>& z) {
   if (!std::signbit(z.imag())) return detail::decaying_hankel<Order>(z);
   return 2 * heddle::bessel_j<Order>(z) - heddle::conj(detail::decaying_hankel<Order>(heddle::conj(z)));
 }
 
-/// The Hankel function of the second kind, J - iY.
+/// The Hankel function of the second kind, J - iY, of order 0 or 1, for a finite `z`. Kernels may call it.
+///
+/// It has a branch cut along the negative real axis, where the sign of the imaginary zero picks the side. There is no
+/// cancellation where it decays.
 template <int Order, std::floating_point T>
 HEDDLE_FUNCTION complex<T> hankel2(const complex<T>& z) {
   return heddle::conj(heddle::hankel1<Order>(heddle::conj(z)));
 }
 
-/// The Bessel function of the second kind.
+/// The Bessel function of the second kind, Y, of order 0 or 1, for a finite `z`. Kernels may call it.
+///
+/// It has a branch cut along the negative real axis, where the sign of the imaginary zero picks the side.
 template <int Order, std::floating_point T>
 HEDDLE_FUNCTION complex<T> bessel_y(const complex<T>& z) {
   const complex<T> upper(z.real(), std::fabs(z.imag())), hankel = detail::decaying_hankel<Order>(upper);

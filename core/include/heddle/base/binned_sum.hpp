@@ -11,11 +11,21 @@
 
 namespace heddle {
 
-/// Terms within 2^-46 of the largest are added exactly. Each smaller one is off by at most 2^-100 of the largest.
+/// A sum whose bits depend only on its terms, not on their order or on how threads and processes share them.
+///
+/// It starts at zero. It works in kernels, and as the accumulator of `parallel_sum`, `parallel_reduce` and `Sum`.
+///
+/// Terms within a factor of 2^46 of the largest are added exactly. Each smaller one is off by at most 2^-100 of the
+/// largest. The total is rounded once. Infinities and NaN behave as in any sum. Terms have the range of a `double`.
+/// ```cpp
+/// const double total = heddle::parallel_sum<heddle::BinnedSum>(x, HEDDLE_LAMBDA(int i) { return x(i); }).value();
+/// ```
 class BinnedSum {
  public:
+  /// Tells reductions that regrouping the terms cannot change the result.
   static constexpr bool any_order = true;
 
+  /// Adds one term.
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
     if (!(::fabs(term * scale_) < bin_size / 2)) [[unlikely]]
       term = make_room_for(term);
@@ -27,7 +37,9 @@ class BinnedSum {
 
   /// The most terms that `add` takes.
   static constexpr int batch = 512;
-  /// The same as adding each term, in loops that a CPU vectorises.
+  /// Adds `count` terms in loops that a CPU vectorises. The result is that of adding each in turn.
+  ///
+  /// `count` must not exceed `batch`. It is for the host only.
   void add(const double* terms, int count) {
     std::int32_t highest = 0;  // Only the exponent matters, so half of each term is compared.
     for (int k = 0; k < count; ++k)
@@ -43,7 +55,7 @@ class BinnedSum {
     take(pieces, count);
   }
 
-  /// A term with more digits than a double goes in as several.
+  /// Adds a 64-bit integer or a `long double`. It is split into several terms, so that it keeps its digits.
   template <class Number>
     requires(std::is_arithmetic_v<Number> && std::numeric_limits<Number>::digits > 53)
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(Number term) {
@@ -59,6 +71,7 @@ class BinnedSum {
     }
   }
 
+  /// Adds all the terms of another sum.
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(BinnedSum other) {
     move_up_to(other.scale_);
     other.move_up_to(scale_);
@@ -67,7 +80,7 @@ class BinnedSum {
     return *this;
   }
 
-  /// The nearest double to what the bins hold.
+  /// The total, rounded to the nearest `double`.
   HEDDLE_FUNCTION double value() const {
     // Which NaN a sum gives depends on its order.
     if (not_finite_ != 0)

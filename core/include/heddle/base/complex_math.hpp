@@ -196,6 +196,7 @@ using ElementaryOf = Elementary<computed_in<T>>;
 
 }  // namespace detail
 
+/// The complex number with magnitude `radius` and phase `angle`, in radians.
 template <detail::Floating T>
 HEDDLE_FUNCTION complex<T> polar(T radius, T angle = T()) {
   return detail::ElementaryOf<T>::polar(radius, angle);
@@ -207,6 +208,11 @@ HEDDLE_FUNCTION complex<T> polar(T radius, T angle = T()) {
     return detail::ElementaryOf<T>::name(z);             \
   }
 
+/// An elementary function of a complex number, on the host and in kernels.
+///
+/// Branch cuts and infinities are those of `std::complex`. Nothing overflows or underflows on the way to a result that
+/// fits. The error is a few units in the last place of the result's magnitude.
+///@{
 HEDDLE_COMPLEX_FUNCTION(exp)
 HEDDLE_COMPLEX_FUNCTION(log)
 HEDDLE_COMPLEX_FUNCTION(log10)
@@ -223,9 +229,15 @@ HEDDLE_COMPLEX_FUNCTION(tanh)
 HEDDLE_COMPLEX_FUNCTION(asinh)
 HEDDLE_COMPLEX_FUNCTION(acosh)
 HEDDLE_COMPLEX_FUNCTION(atanh)
+///@}
 
 #undef HEDDLE_COMPLEX_FUNCTION
 
+/// The principal value of a power whose base or exponent is complex.
+///
+/// The error grows with the exponent times the logarithm of the base. An exponent of integer type, from -64 to 64, is
+/// applied by repeated squaring.
+///@{
 template <detail::Floating A, detail::Floating B>
 HEDDLE_FUNCTION complex<std::common_type_t<A, B>> pow(const complex<A>& z, const complex<B>& exponent) {
   return detail::ElementaryOf<std::common_type_t<A, B>>::pow(z, exponent);
@@ -242,5 +254,6 @@ template <detail::Real A, detail::Floating B>
 HEDDLE_FUNCTION auto pow(A x, const complex<B>& exponent) {
   return heddle::pow(complex<std::common_type_t<A, B>>(x), exponent);
 }
+///@}
 
 }  // namespace heddle

@@ -8,6 +8,10 @@
 
 namespace heddle {
 
+/// The exception that Heddle throws for misuse and for failures.
+///
+/// Its message names the regions and the kernel that it happened in. A failure in a GPU kernel is thrown when the host
+/// next waits for the device.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -44,7 +48,9 @@ inline constexpr bool checks_bounds = false;
 
 }  // namespace detail
 
-/// Prints the message and ends the program. On a device it ends the kernel, and the message becomes an Error.
+/// Prints `message` and ends the program.
+///
+/// In a GPU kernel it ends the kernel instead. The host then throws the message as an Error when it next waits.
 [[noreturn]] HEDDLE_INLINE_FUNCTION void abort(const char* message) {
   HEDDLE_ON_HOST(detail::abort_process(message);)
   HEDDLE_ON_DEVICE(vendor::trap(message);)

@@ -8,25 +8,36 @@
 
 namespace heddle {
 
-/// A sign, `ExponentBits` of exponent and the rest fraction. A conversion to it rounds once, to nearest even.
+/// A 16-bit floating-point number, for storage on the host and in kernels. Use it as `half_t` or `bhalf_t`.
+///
+/// It has a sign, `ExponentBits` bits of exponent and the rest as fraction. A conversion to it rounds once, to nearest
+/// even. Arithmetic and the mathematical functions treat it as a `float`, so `a * b` is a `float`. `?:` needs a cast to
+/// choose between it and a `float`. `std::numeric_limits` is specialised for it.
 template <int ExponentBits>
 class Float16 {
  public:
-  static constexpr int fraction_bits = 15 - ExponentBits;
-  static constexpr int bias = (1 << (ExponentBits - 1)) - 1;
+  static constexpr int fraction_bits = 15 - ExponentBits;     ///< The number of stored bits of fraction.
+  static constexpr int bias = (1 << (ExponentBits - 1)) - 1;  ///< The exponent's bias.
+  /// The encoding of positive infinity.
   static constexpr std::uint16_t infinity_bits = ((1 << ExponentBits) - 1) << fraction_bits;
 
+  /// Zero.
   Float16() = default;
+  /// Rounds any arithmetic value to nearest even.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   HEDDLE_FUNCTION constexpr Float16(Number value) : bits_(narrow(round_to_odd(value))) {}
 
+  /// Converts from the other 16-bit format, rounding to nearest even.
   template <int Other>
   HEDDLE_FUNCTION constexpr explicit Float16(Float16<Other> value) : bits_(narrow(value)) {}
 
+  /// The number whose encoding is `bits`.
   HEDDLE_FUNCTION static constexpr Float16 from_bits(std::uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
+  /// The number's encoding.
   HEDDLE_FUNCTION constexpr std::uint16_t bits() const { return bits_; }
 
+  /// Converts to `float`, which is exact.
   HEDDLE_FUNCTION constexpr operator float() const {
     if constexpr (rebias == 0) {
       return as_float(std::uint32_t{bits_} << dropped_bits);
@@ -40,8 +51,11 @@ class Float16 {
     }
   }
 
+  /// Unary plus and minus, which keep the 16-bit type.
+  ///@{
   HEDDLE_FUNCTION constexpr Float16 operator+() const { return *this; }
   HEDDLE_FUNCTION constexpr Float16 operator-() const { return from_bits(bits_ ^ 0x8000U); }
+  ///@}
 
 #define HEDDLE_HALF_ASSIGNMENT(op)                                      \
   template <std::convertible_to<float> Number>                          \
@@ -49,18 +63,25 @@ class Float16 {
     return *this = static_cast<float>(*this) op x;                      \
   }
 
+  /// Compound assignment. It computes as a `float` would, and rounds the result to 16 bits.
+  ///@{
   HEDDLE_HALF_ASSIGNMENT(+)
   HEDDLE_HALF_ASSIGNMENT(-)
   HEDDLE_HALF_ASSIGNMENT(*)
   HEDDLE_HALF_ASSIGNMENT(/)
+  ///@}
 
 #undef HEDDLE_HALF_ASSIGNMENT
 
+  /// Adds or subtracts one, and rounds the result to 16 bits.
+  ///@{
   HEDDLE_FUNCTION constexpr Float16& operator++() { return *this += 1; }
   HEDDLE_FUNCTION constexpr Float16& operator--() { return *this -= 1; }
   HEDDLE_FUNCTION constexpr Float16 operator++(int) { return std::exchange(*this, *this + 1); }
   HEDDLE_FUNCTION constexpr Float16 operator--(int) { return std::exchange(*this, *this - 1); }
+  ///@}
 
+  /// Reads a real number. One that rounds to infinity sets `failbit`.
   template <class Char>
   friend std::basic_istream<Char>& operator>>(std::basic_istream<Char>& in, Float16& x) {
     if (double wide = 0; in >> wide) {
@@ -115,9 +136,9 @@ class Float16 {
   std::uint16_t bits_ = 0;
 };
 
-/// IEEE 754's binary16.
+/// IEEE 754's binary16: 11 bits of precision, and a largest value of 65504.
 using half_t = Float16<5>;
-/// bfloat16, which has float's range.
+/// The bfloat16 format: 8 bits of precision, and the exponent range of a `float`.
 using bhalf_t = Float16<8>;
 
 namespace detail {
@@ -139,8 +160,10 @@ concept MixedWithHalf =
 
 }  // namespace detail
 
-// These let a half meet the result of its own arithmetic, as in max(a, a * b). The leading pack keeps them out of a
-// call that names its type.
+// The leading pack keeps these out of a call that names its type.
+
+/// Takes a 16-bit real beside numbers of other types, as in `max(a, a * b)`, and returns their common type.
+///@{
 template <int&..., class A, class B>
   requires detail::MixedWithHalf<A, B>
 HEDDLE_FUNCTION constexpr auto min(A a, B b) {
@@ -156,9 +179,11 @@ template <int&..., class T, class Low, class High>
 HEDDLE_FUNCTION constexpr auto clamp(T value, Low low, High high) {
   return heddle::clamp<std::common_type_t<float, T, Low, High>>(value, low, high);
 }
+///@}
 
 }  // namespace heddle
 
+/// @cond
 // Beside any other type, a half counts as a float.
 template <int ExponentBits, heddle::detail::Real T>
   requires(!std::is_same_v<T, heddle::Float16<ExponentBits>>)
@@ -191,3 +216,4 @@ class std::numeric_limits<heddle::Float16<ExponentBits>> : public std::numeric_l
   static constexpr T signaling_NaN() { return T::from_bits(T::infinity_bits | 1); }
   static constexpr T denorm_min() { return T::from_bits(1); }
 };
+/// @endcond

@@ -8,6 +8,23 @@
 
 #include <cmath>
 
+/// @defgroup cmath Standard mathematical functions
+/// The functions of `<cmath>` are in namespace `heddle`, and work on the host and in kernels.
+///
+/// In a kernel, write `heddle::` and not `std::`, as some of the standard library's versions do not work with CUDA. The
+/// functions take any mix of integers and reals, and promote them as `<cmath>` does. `long double` is for CPUs only.
+///
+/// These are the standard library's own: `abs`, `acos`, `acosh`, `asin`, `asinh`, `atan`, `atan2`, `atanh`, `cbrt`,
+/// `ceil`, `copysign`, `cos`, `cosh`, `erf`, `erfc`, `exp`, `exp2`, `expm1`, `fabs`, `fdim`, `floor`, `fma`, `fmax`,
+/// `fmin`, `fmod`, `frexp`, `ilogb`, `isfinite`, `isinf`, `isnan`, `ldexp`, `lgamma`, `llrint`, `llround`, `log`,
+/// `log10`, `log1p`, `log2`, `logb`, `lrint`, `lround`, `modf`, `nan`, `nearbyint`, `nextafter`, `pow`, `remainder`,
+/// `rint`, `round`, `scalbln`, `scalbn`, `signbit`, `sin`, `sinh`, `sqrt`, `tan`, `tanh`, `tgamma` and `trunc`. So are
+/// C's forms for `float` and `long double`, such as `sqrtf` and `sqrtl`.
+///
+/// The others, such as heddle::hypot() and heddle::rsqrt(), have their own entries in namespace `heddle`.
+///
+/// `heddle::numbers` is `std::numbers`, with `pi` and the other constants.
+
 namespace heddle {
 
 using ::acosf, ::acoshf, ::asinf, ::asinhf, ::atanf, ::atan2f, ::atanhf, ::cbrtf, ::ceilf, ::copysignf, ::cosf, ::coshf,
@@ -47,6 +64,9 @@ concept HalfAndWider = MixedWithHalf<T...> && (sizeof(std::common_type_t<T...>) 
     return std::name(static_cast<detail::promoted<T...>>(x)...); \
   }
 
+/// The function of `<cmath>`, for a 16-bit real beside a type that is wider than `float`. It computes in the wider
+/// type.
+///@{
 HEDDLE_MIXED_WITH_HALF(atan2)
 HEDDLE_MIXED_WITH_HALF(copysign)
 HEDDLE_MIXED_WITH_HALF(fdim)
@@ -57,9 +77,11 @@ HEDDLE_MIXED_WITH_HALF(fmod)
 HEDDLE_MIXED_WITH_HALF(nextafter)
 HEDDLE_MIXED_WITH_HALF(pow)
 HEDDLE_MIXED_WITH_HALF(remainder)
+///@}
 
 #undef HEDDLE_MIXED_WITH_HALF
 
+/// The square root of `x * x + y * y`, with no overflow or underflow on the way.
 template <class A, class B>
   requires requires { typename detail::promoted<A, B>; }
 HEDDLE_FUNCTION auto hypot(A x, B y) {
@@ -67,6 +89,7 @@ HEDDLE_FUNCTION auto hypot(A x, B y) {
   return std::hypot(static_cast<T>(x), static_cast<T>(y));
 }
 
+/// The square root of `a * a + b * b + c * c`, with no overflow or underflow on the way.
 template <class A, class B, class C>
   requires requires { typename detail::promoted<A, B, C>; }
 HEDDLE_FUNCTION auto hypot(A a, B b, C c) {
@@ -79,7 +102,9 @@ HEDDLE_FUNCTION auto hypot(A a, B b, C c) {
   return std::hypot(std::hypot(x, y), z);
 }
 
-// With long double it is for the host alone.
+/// The IEEE remainder of `x / y`. It stores the sign and low bits of the quotient in `*quotient`.
+///
+/// With `long double` it is for the host only.
 HEDDLE_CALLS_USER_CODE
 template <detail::Real A, detail::Real B>
 HEDDLE_FUNCTION auto remquo(A x, B y, int* quotient) {
@@ -87,16 +112,21 @@ HEDDLE_FUNCTION auto remquo(A x, B y, int* quotient) {
   return std::remquo(static_cast<T>(x), static_cast<T>(y), quotient);
 }
 
+/// The reciprocal square root, `1 / sqrt(x)`. A type of your own may supply its `sqrt`.
 template <class T>
 HEDDLE_FUNCTION auto rsqrt(T x) {
   return 1 / sqrt(x);  // Unqualified, so that a number of the user's own type finds its own.
 }
+/// The reciprocal, `1 / x`. An integer counts as a `double`.
 template <detail::Real T>
 HEDDLE_FUNCTION auto rcp(T x) {
   return 1 / static_cast<detail::promoted<T>>(x);
 }
 
 // Templates, so that a platform's own function of the name wins in a file that uses namespace heddle.
+
+/// The reciprocal square root, `1 / sqrt(x)`. The `long double` form is for the host only.
+///@{
 template <class = void>
 HEDDLE_FUNCTION float rsqrtf(float x) {
   return heddle::rsqrt(x);
@@ -105,10 +135,14 @@ template <class = void>
 long double rsqrtl(long double x) {
   return 1 / std::sqrt(x);
 }
+///@}
+/// The reciprocal, `1 / x`. The `long double` form is for the host only.
+///@{
 HEDDLE_INLINE_FUNCTION float rcpf(float x) { return 1 / x; }
 inline long double rcpl(long double x) { return 1 / x; }
+///@}
 
-/// The next value of the first argument's own type.
+/// The next value after `from` in the direction of `to`. It has the type of `from`, or `double` if that is an integer.
 template <detail::Real A, detail::Real B>
 HEDDLE_FUNCTION auto nexttoward(A from, B to) {
   using T = std::conditional_t<std::is_integral_v<A>, double, A>;
@@ -120,12 +154,13 @@ HEDDLE_FUNCTION auto nexttoward(A from, B to) {
     return std::nextafter(static_cast<T>(from), x < y ? infinity_v<T> : -infinity_v<T>);
 }
 
-/// A half steps as a half, whatever it steps towards.
+/// The next 16-bit value after `from` in the direction of `to`.
 template <detail::Half T, detail::Real To>
 HEDDLE_FUNCTION T nextafter(T from, To to) {
   return heddle::nexttoward(from, to);
 }
 
+/// Returns the fractional part of a 16-bit real, and stores its integral part in `*whole`.
 template <detail::Half T>
 HEDDLE_FUNCTION float modf(T x, T* whole) {
   float wide = 0;
@@ -134,6 +169,7 @@ HEDDLE_FUNCTION float modf(T x, T* whole) {
   return fraction;
 }
 
+/// The class of `x`: `FP_NAN`, `FP_INFINITE`, `FP_ZERO`, `FP_SUBNORMAL` or `FP_NORMAL`.
 template <detail::Real T>
 HEDDLE_FUNCTION int fpclassify(T x) {
   const detail::promoted<T> size = std::fabs(static_cast<detail::promoted<T>>(x));
@@ -142,6 +178,7 @@ HEDDLE_FUNCTION int fpclassify(T x) {
   if (size == 0) return FP_ZERO;
   return detail::Floating<T> && size < std::numeric_limits<T>::min() ? FP_SUBNORMAL : FP_NORMAL;
 }
+/// Whether `x` is finite, and neither zero nor subnormal.
 template <detail::Real T>
 HEDDLE_FUNCTION bool isnormal(T x) {
   return heddle::fpclassify(x) == FP_NORMAL;
@@ -154,12 +191,16 @@ HEDDLE_FUNCTION bool isnormal(T x) {
     return holds;                              \
   }
 
+/// Whether `a` or `b` is NaN.
 HEDDLE_COMPARISON(isunordered, std::isnan(x) || std::isnan(y))
+/// The comparison of `<cmath>`. It is false if `a` or `b` is NaN.
+///@{
 HEDDLE_COMPARISON(isgreater, !heddle::isunordered(x, y) && x > y)
 HEDDLE_COMPARISON(isgreaterequal, !heddle::isunordered(x, y) && x >= y)
 HEDDLE_COMPARISON(isless, !heddle::isunordered(x, y) && x < y)
 HEDDLE_COMPARISON(islessequal, !heddle::isunordered(x, y) && x <= y)
 HEDDLE_COMPARISON(islessgreater, !heddle::isunordered(x, y) && x != y)
+///@}
 
 #undef HEDDLE_COMPARISON
 

@@ -7,19 +7,39 @@ namespace heddle {
 
 namespace numbers = std::numbers;
 
-/// `epsilon_v<T>`, `epsilon<T>::value`, and so on. A type has none where `std::numeric_limits` would give a false zero.
+/// The values of `std::numeric_limits`, as constants that kernels can read.
+///
+/// Each is spelled `epsilon_v<T>` or `epsilon<T>::value`. The namespace is inline, so `heddle::epsilon_v<T>` works. A
+/// trait that a type lacks, such as the infinity of an `int` or the epsilon of a `complex`, does not compile.
+///
+/// | trait | is |
+/// |---|---|
+/// | `finite_min`, `finite_max` | the lowest and the highest finite value |
+/// | `norm_min`, `denorm_min` | the least positive normal and subnormal value |
+/// | `epsilon` | the gap between 1 and the next value |
+/// | `round_error` | the largest rounding error, in units in the last place |
+/// | `infinity`, `quiet_NaN`, `signaling_NaN` | those special values |
+/// | `radix`, `digits` | the base of the representation, and the number of digits in that base |
+/// | `digits10` | the number of decimal digits that survive a round trip through a `T` |
+/// | `max_digits10` | the number of decimal digits that tell all values apart |
+/// | `min_exponent`, `max_exponent` | one more than the least and the greatest power of `radix` that is normal |
+/// | `min_exponent10`, `max_exponent10` | the least and the greatest power of ten that is normal |
 inline namespace numeric_traits {
 
-#define HEDDLE_NUMERIC_TRAIT_IF(condition, name, member)           \
-  template <class T>                                               \
-    requires(std::numeric_limits<T>::condition)                    \
-  inline constexpr auto name##_v = std::numeric_limits<T>::member; \
-  template <class T>                                               \
-  struct name {};                                                  \
-  template <class T>                                               \
-    requires(std::numeric_limits<T>::condition)                    \
-  struct name<T> {                                                 \
-    static constexpr auto value = name##_v<T>;                     \
+#define HEDDLE_NUMERIC_TRAIT_IF(condition, name, member)                             \
+  /** A limit of `T`. The description of `numeric_traits` defines each one. */       \
+  template <class T>                                                                 \
+    requires(std::numeric_limits<T>::condition)                                      \
+  inline constexpr auto name##_v = std::numeric_limits<T>::member;                   \
+  /** A limit of `T`, as the member `value`. It has none if `T` lacks that limit. */ \
+  template <class T>                                                                 \
+  struct name {};                                                                    \
+  /** A limit that `T` has. */                                                       \
+  template <class T>                                                                 \
+    requires(std::numeric_limits<T>::condition)                                      \
+  struct name<T> {                                                                   \
+    /** The limit. */                                                                \
+    static constexpr auto value = name##_v<T>;                                       \
   }
 #define HEDDLE_NUMERIC_TRAIT(name, member) HEDDLE_NUMERIC_TRAIT_IF(is_specialized, name, member)
 

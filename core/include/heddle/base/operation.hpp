@@ -4,19 +4,24 @@
 
 namespace heddle {
 
-/// How a back end whose work outlives its calls has that work timed, with no wait.
+/// Lets the profiler time an asynchronous queue's work without waiting for it.
+///
+/// It is for authors of back ends. A queue may return one from its optional `stopwatch()` member. Otherwise the
+/// profiler times the calls on the host.
 struct Stopwatch {
+  /// When some work ran.
   struct Period {
-    double start;  // In seconds, on the clock of Timer.
-    double seconds;
+    double start;    ///< When it began, in seconds on the clock of `Timer::now()`.
+    double seconds;  ///< How long it took.
   };
 
-  const void* queue;
-  std::uint64_t queue_number;
-  /// Puts a mark in the queue, behind its work so far.
+  const void* queue;           ///< The queue, as it is passed to `mark`.
+  std::uint64_t queue_number;  ///< Identifies the queue in the profiler's trace.
+  /// Puts a mark in the queue, behind its work so far, and returns a handle to it.
   void* (*mark)(const void* queue);
+  /// Whether the queue has reached a mark. It does not wait.
   bool (*is_reached)(void* mark);
-  /// Waits for both marks, and uses them up. Called by one thread at a time.
+  /// Waits for both marks, releases them, and returns the period between them. One thread calls it at a time.
   Period (*read)(void* begin, void* end);
 };
 

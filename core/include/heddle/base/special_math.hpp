@@ -47,17 +47,19 @@ HEDDLE_FUNCTION complex<T> erfcx_on_right(complex<T> z) {
 
 }  // namespace detail
 
-/// The scaled complementary error function, exp(z^2) erfc(z). Faddeeva's w(z) is erfcx(-iz).
+/// The scaled complementary error function, exp(z^2) erfc(z), of a complex number. Faddeeva's w(z) is erfcx(-iz).
 template <std::floating_point T>
 HEDDLE_FUNCTION complex<T> erfcx(const complex<T>& z) {
   if (!(z.real() < 0)) return detail::erfcx_on_right(z);
   return detail::times_exp<T>(2, detail::squared(z)) - detail::erfcx_on_right(-z);
 }
+/// The scaled complementary error function, exp(x^2) erfc(x), of a real number.
 template <detail::Real T>
 HEDDLE_FUNCTION auto erfcx(T x) {
   return heddle::erfcx(complex<detail::promoted<T>>(x)).real();
 }
 
+/// The error function of a complex number.
 template <std::floating_point T>
 HEDDLE_FUNCTION complex<T> erf(const complex<T>& z) {
   const complex<T> square = detail::squared(z);
@@ -72,7 +74,9 @@ HEDDLE_FUNCTION complex<T> erf(const complex<T>& z) {
   return {z.real() == 0 ? z.real() : x, y};
 }
 
-/// E1, the integral of exp(-t) / t from `given` to infinity. Below zero that diverges, and this is minus infinity.
+/// The exponential integral E1: the integral of exp(-t) / t from `given` to infinity.
+///
+/// Below zero the integral diverges, and the result is minus infinity.
 template <detail::Real Number>
 HEDDLE_FUNCTION auto expint1(Number given) {
   using T = detail::promoted<Number>;

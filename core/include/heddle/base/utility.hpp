@@ -20,46 +20,55 @@ struct Ascending {
 
 }  // namespace detail
 
+/// The lesser of `a` and `b`, or `a` if neither is less. It is `std::min` for the host and kernels.
 template <class T>
 HEDDLE_FUNCTION constexpr const T& min(const T& a, const T& b) {
   return b < a ? b : a;
 }
+/// The greater of `a` and `b`, or `a` if neither is greater. It is `std::max` for the host and kernels.
 template <class T>
 HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b) {
   return a < b ? b : a;
 }
+/// The lesser of `a` and `b` by the comparator `less`, or `a` if neither is less.
 template <class T, class Less>
 HEDDLE_FUNCTION constexpr const T& min(const T& a, const T& b, Less less) {
   return less(b, a) ? b : a;
 }
+/// The greater of `a` and `b` by the comparator `less`, or `a` if neither is greater.
 template <class T, class Less>
 HEDDLE_FUNCTION constexpr const T& max(const T& a, const T& b, Less less) {
   return less(a, b) ? b : a;
 }
+/// The first of the least values in a list, which must not be empty.
 template <class T, class Less = detail::Ascending>
 HEDDLE_FUNCTION constexpr T min(std::initializer_list<T> values, Less less = {}) {
   T least = *values.begin();
   for (const T& value : values) least = heddle::min(least, value, less);
   return least;
 }
+/// The first of the greatest values in a list, which must not be empty.
 template <class T, class Less = detail::Ascending>
 HEDDLE_FUNCTION constexpr T max(std::initializer_list<T> values, Less less = {}) {
   T greatest = *values.begin();
   for (const T& value : values) greatest = heddle::max(greatest, value, less);
   return greatest;
 }
+/// References to the lesser and the greater of `a` and `b`. Equal values stay in their order.
 template <class T, class Less = detail::Ascending>
 HEDDLE_FUNCTION constexpr pair<const T&, const T&> minmax(const T& a, const T& b, Less less = {}) {
   if (less(b, a)) return {b, a};
   return {a, b};
 }
-/// The first of the least, and the last of the greatest.
+/// The first of the least values in a list, and the last of the greatest. The list must not be empty.
 template <class T, class Less = detail::Ascending>
 HEDDLE_FUNCTION constexpr pair<T, T> minmax(std::initializer_list<T> values, Less less = {}) {
   T greatest = *values.begin();
   for (const T& value : values) greatest = heddle::max(value, greatest, less);
   return {heddle::min(values, less), greatest};
 }
+/// The nearest to `value` in the range from `low` to `high`. It is `std::clamp` for the host and kernels.
+///@{
 template <class T>
 HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return value < low ? low : high < value ? high : value;
@@ -68,7 +77,9 @@ template <class T, class Less>
 HEDDLE_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high, Less less) {
   return less(value, low) ? low : less(high, value) ? high : value;
 }
+///@}
 
+/// Swaps two objects or two built-in arrays, as `std::swap` does, on the host and in kernels.
 template <class T>
 HEDDLE_FUNCTION constexpr void swap_values(T& a, T& b) {
   if constexpr (std::is_array_v<T>) {

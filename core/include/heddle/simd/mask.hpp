@@ -4,12 +4,15 @@
 
 namespace heddle {
 
+/// Tags that give a `basic_simd` its number of lanes.
 namespace simd_abi {
+/// The tag of a simd with `Width` lanes on any machine.
 template <int Width>
 struct fixed_size {
   static_assert(Width > 0, "A simd has at least one lane.");
-  static constexpr int width = Width;
+  static constexpr int width = Width;  ///< The number of lanes.
 };
+/// The tag of a simd with one lane.
 using scalar = fixed_size<1>;
 }  // namespace simd_abi
 
@@ -83,39 +86,55 @@ HEDDLE_FORCEINLINE_FUNCTION Packed<To, Width> convert(const Packed<From, Width>&
 
 }  // namespace detail
 
-/// What comparing two simds gives. It selects lanes in `select`, and in loads and stores.
+/// A `bool` for each lane of a simd. Name it as `simd_mask<T>`, from `<heddle/simd.hpp>`.
+///
+/// Comparing two simds gives one. It chooses lanes in `select`, loads, stores and reductions. Test it with `any_of`,
+/// `all_of` or `none_of`.
+///
+/// A `bool` converts to a mask that has its value in every lane. Other integers do so explicitly.
 template <class T, class Abi>
 class basic_simd_mask {
   using Word = detail::SignedOfSize<sizeof(T)>;
 
  public:
+  /// The type of a lane, the tag of the width, and the simd that this is a mask for.
+  ///@{
   using value_type = bool;
   using abi_type = Abi;
   using simd_type = basic_simd<T, Abi>;
+  ///@}
+  /// @cond
   /// All ones in a lane that is true.
   using Bits = detail::Packed<Word, Abi::width>;
+  /// @endcond
+  /// The number of lanes. Both `size` and `size()` give it.
   static constexpr std::integral_constant<std::size_t, Abi::width> size{};
 
+  /// Leaves the lanes uninitialised. A value-initialised mask is all false.
   basic_simd_mask() = default;
+  /// @cond
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd_mask(const Bits& bits) noexcept : bits_(bits) {}
   template <std::integral Bool>
   HEDDLE_FORCEINLINE_FUNCTION explicit(!std::is_same_v<Bool, bool>) basic_simd_mask(Bool value) noexcept
       : bits_(Bits::by_lanes([value](std::size_t /*lane*/) { return value ? -1 : 0; })) {}
-  /// Lane k is `make(k)`.
+  /// @endcond
+  /// Sets lane `k` to `make(k)`.
   HEDDLE_CALLS_USER_CODE
   template <detail::LaneGenerator<bool> G>
   HEDDLE_FORCEINLINE_FUNCTION explicit basic_simd_mask(const G& make) noexcept
       : bits_(Bits::by_lanes([&](auto lane) { return make(lane) ? -1 : 0; })) {}
+  /// Converts from the mask of another element type with as many lanes.
   template <class U>
   HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask(const basic_simd_mask<U, Abi>& other) noexcept
       : bits_(detail::convert<Word>(other.bits())) {}
 
-  /// True in the first `count` lanes, for the end of a loop. Any count will do.
+  /// A mask that is true in the first `count` lanes, for the end of a loop. `count` may be negative or exceed `size`.
   HEDDLE_FORCEINLINE_FUNCTION static basic_simd_mask first(Index count) {
     const auto limit = static_cast<Word>(heddle::clamp<Index>(count, 0, Index{Abi::width}));
     const Bits numbers = Bits::by_lanes([](std::size_t lane) { return lane; });
     return where_true([&](int r) { return numbers.part[r] < limit; });
   }
+  /// @cond
   /// From `compare(r)`, which compares registers.
   template <class Compare>
   HEDDLE_FORCEINLINE_FUNCTION static basic_simd_mask where_true(const Compare& compare) {
@@ -126,14 +145,21 @@ class basic_simd_mask {
         return heddle::bit_cast<typename Bits::Register>(compare(r));
     }));
   }
+  /// @endcond
 
+  /// The value of one lane. The index is never checked.
   HEDDLE_FORCEINLINE_FUNCTION bool operator[](std::size_t lane) const { return bits_[lane] != 0; }
+  /// @cond
   HEDDLE_FORCEINLINE_FUNCTION const Bits& bits() const { return bits_; }
+  /// @endcond
 
+  /// Negates each lane.
+  ///@{
   HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask operator!() const {
     return basic_simd_mask(Bits::by_registers([&](int r) { return ~bits_.part[r]; }));
   }
   HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask operator~() const { return !*this; }
+  ///@}
 
 #define HEDDLE_MASK_OPERATOR(op, result)                                                                               \
   HEDDLE_FORCEINLINE_FUNCTION friend basic_simd_mask operator op(const basic_simd_mask& a, const basic_simd_mask& b) { \
@@ -146,6 +172,8 @@ class basic_simd_mask {
   }                                                                                            \
   HEDDLE_MASK_OPERATOR(op, basic_simd_mask(a) op## = b)
 
+  /// Combines or compares two masks lane by lane. `&&` and `||` evaluate both operands.
+  ///@{
   HEDDLE_MASK_BITWISE(&)
   HEDDLE_MASK_BITWISE(|)
   HEDDLE_MASK_BITWISE(^)
@@ -157,6 +185,7 @@ class basic_simd_mask {
   HEDDLE_MASK_OPERATOR(>, (a & ~b))
   HEDDLE_MASK_OPERATOR(<=, (~a | b))
   HEDDLE_MASK_OPERATOR(>=, (a | ~b))
+  ///@}
 
 #undef HEDDLE_MASK_BITWISE
 #undef HEDDLE_MASK_OPERATOR
@@ -165,6 +194,7 @@ class basic_simd_mask {
   Bits bits_;
 };
 
+/// Whether any lane of `mask` is true.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION bool any_of(const basic_simd_mask<T, Abi>& mask) {
   using Bits = typename basic_simd_mask<T, Abi>::Bits;
@@ -172,10 +202,12 @@ HEDDLE_FORCEINLINE_FUNCTION bool any_of(const basic_simd_mask<T, Abi>& mask) {
   for (int r = 1; r < Bits::count; ++r) bits |= mask.bits().part[r];
   return detail::registers::any_bit<detail::SignedOfSize<sizeof(T)>, Bits::lanes>(bits);
 }
+/// Whether no lane of `mask` is true.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION bool none_of(const basic_simd_mask<T, Abi>& mask) {
   return !heddle::any_of(mask);
 }
+/// Whether every lane of `mask` is true.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION bool all_of(const basic_simd_mask<T, Abi>& mask) {
   return !heddle::any_of(!mask);

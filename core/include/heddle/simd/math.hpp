@@ -48,18 +48,35 @@ concept RealVectors = std::is_floating_point_v<T> && (basic_simd<T, Abi>::Packed
     return HEDDLE_EACH_LANE(heddle::name(x[k]));            \
   }
 
+/// Applies the function to each lane, by a vector instruction where there is one. The results are the scalar
+/// function's.
+///@{
 HEDDLE_BY_INSTRUCTION(sqrt, Sqrt)
 HEDDLE_BY_INSTRUCTION(nearbyint, Nearest)
 HEDDLE_BY_INSTRUCTION(floor, Floor)
 HEDDLE_BY_INSTRUCTION(ceil, Ceil)
 HEDDLE_BY_INSTRUCTION(trunc, Trunc)
+///@}
 
+/// The exponential of each lane, computed on whole vectors to within two units in the last place.
+///@{
 HEDDLE_BY_SERIES(exp, true, Series::exp(x))
 HEDDLE_BY_SERIES(exp2, true, Series::exp2(x))
+///@}
+/// The natural logarithm of each lane, computed on whole vectors to within two units in the last place.
+///
+/// It goes lane by lane if any lane is not a positive, normal number.
 HEDDLE_BY_SERIES(log, Series::suits_log(x), Series::log(x))
+/// The sine or cosine of each lane, computed on whole vectors to within three units in the last place.
+///
+/// It goes lane by lane if the magnitude of any angle exceeds 10^6, or 6,000 in `float`.
+///@{
 HEDDLE_BY_SERIES(sin, Series::suits_sine(x), Series::sine(x, 0))
 HEDDLE_BY_SERIES(cos, Series::suits_sine(x), Series::sine(x, 1))
+///@}
 
+/// Calls the scalar function for each lane in turn. Integer lanes give doubles.
+///@{
 HEDDLE_BY_LANES(expm1)
 HEDDLE_BY_LANES(log1p)
 HEDDLE_BY_LANES(log2)
@@ -85,16 +102,19 @@ HEDDLE_BY_LANES_OF_TWO(atan2)
 HEDDLE_BY_LANES_OF_TWO(fmod)
 HEDDLE_BY_LANES_OF_TWO(fmin)
 HEDDLE_BY_LANES_OF_TWO(fmax)
+///@}
 
+/// Calls the scalar `hypot` of three numbers for each lane in turn.
 HEDDLE_SIMD_FUNCTION(hypot, const basic_simd<T, Abi>& x, const basic_simd<T, Abi>& y, const basic_simd<T, Abi>& z) {
   return HEDDLE_EACH_LANE(heddle::hypot(x[k], y[k], z[k]));
 }
-/// Compilers make one instruction of this where there is one.
+/// `x * y + z` in each lane, rounded once. Compilers make it one instruction where there is one.
 HEDDLE_SIMD_FUNCTION(fma, const basic_simd<T, Abi>& x, const std::type_identity_t<basic_simd<T, Abi>>& y,
                      const std::type_identity_t<basic_simd<T, Abi>>& z) {
   return HEDDLE_EACH_LANE(heddle::fma(x[k], y[k], z[k]));
 }
 
+/// The magnitude of `size` with the sign of `sign`, in each lane.
 HEDDLE_SIMD_FUNCTION(copysign, const basic_simd<T, Abi>& size, const basic_simd<T, Abi>& sign) {
   if constexpr (detail::RealVectors<T, Abi>) {
     using Bits = typename detail::VectorSeries<T, Abi>::Bits;
@@ -106,12 +126,15 @@ HEDDLE_SIMD_FUNCTION(copysign, const basic_simd<T, Abi>& size, const basic_simd<
   }
 }
 
+/// The absolute value of each lane. Integer lanes give doubles.
 HEDDLE_SIMD_FUNCTION(fabs, const basic_simd<T, Abi>& x) { return heddle::copysign(x, basic_simd<T, Abi>(0)); }
+/// Rounds each lane to an integer, as `nearbyint` does.
 HEDDLE_SIMD_FUNCTION(rint, const basic_simd<T, Abi>& x) { return heddle::nearbyint(x); }
 
-/// A half goes to the even neighbour, as in Kokkos and unlike <cmath>.
+/// Rounds each lane to the nearest integer. A tie goes to the even neighbour, as in Kokkos and unlike `std::round`.
 HEDDLE_SIMD_FUNCTION(round, const basic_simd<T, Abi>& x) { return heddle::nearbyint(x); }
 
+/// The absolute value of each lane. Integer lanes stay integers.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> abs(const basic_simd<T, Abi>& x) {
   if constexpr (std::is_floating_point_v<T>)
@@ -120,6 +143,7 @@ HEDDLE_FORCEINLINE_FUNCTION basic_simd<T, Abi> abs(const basic_simd<T, Abi>& x) 
     return heddle::select(x < 0, -x, x);
 }
 
+/// A mask that is true in the lanes that hold NaN.
 template <class T, class Abi>
 HEDDLE_FORCEINLINE_FUNCTION basic_simd_mask<T, Abi> isnan(const basic_simd<T, Abi>& x) {
   return x != x;  // NOLINT(misc-redundant-expression)
