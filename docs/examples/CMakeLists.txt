@@ -19,6 +19,7 @@ set_tests_properties(example.solve.choices PROPERTIES PASS_REGULAR_EXPRESSION "i
 add_example(heat_fem Heddle::kernels $<IF:$<BOOL:${HEDDLE_ENABLE_CHECK}>,8,32>)
 set_tests_properties(example.heat_fem PROPERTIES PASS_REGULAR_EXPRESSION "(1\\.[6-9]|2\\.0)[0-9]\n$")
 add_example(racy_smoothing Heddle::heddle mended)
+add_subdirectory(tutorial)
 add_custom_target(demo COMMAND poisson USES_TERMINAL)
 
 if(HEDDLE_BUILD_TESTS)
