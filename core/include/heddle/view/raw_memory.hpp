@@ -32,8 +32,8 @@ void* allocate_raw(std::size_t bytes) {
 }
 ///@}
 
-/// Frees what allocate_raw or reallocate_raw returned. It does nothing for null, and throws an Error for any other
-/// pointer.
+/// Frees what allocate_raw or reallocate_raw returned. It does nothing for null. Throws an Error for a pointer that
+/// came from elsewhere.
 template <class Space = DefaultExecutionSpace>
 void free_raw(void* data) {
   if (data != nullptr) detail::drop_raw(data);
