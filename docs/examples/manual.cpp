@@ -1,6 +1,7 @@
 // The code that the manual shows, each piece with a check of what the manual says of it.
 #include <heddle/algorithms.hpp>
 #include <heddle/batched.hpp>
+#include <heddle/containers.hpp>
 #include <heddle/heddle.hpp>
 #include <heddle/lapack.hpp>
 #include <heddle/matrix_market.hpp>
@@ -8,6 +9,7 @@
 #include <heddle/random.hpp>
 #include <heddle/simd.hpp>
 #include <heddle/solvers.hpp>
+#include <heddle/sort.hpp>
 
 #include <cstdio>
 #include <vector>
@@ -18,6 +20,7 @@ namespace blas = heddle::blas;
 namespace lapack = heddle::lapack;
 namespace solvers = heddle::solvers;
 using Vector = heddle::View<double*>;
+using Integers = heddle::View<int*>;
 using Matrix = heddle::View<double**>;
 using heddle::ALL;
 
@@ -58,6 +61,18 @@ void views(const heddle::DefaultExecutionSpace& queue, double* pointer) {
   expect(total_of(read_only) == 0 && b.extent(1) == 3 && wrapped.use_count() == 0 && c.label() == "c");
 }
 
+void slices_and_mirrors(const Matrix& a) {
+  const auto row = heddle::subview(a, 3, heddle::ALL);                            // rank 1
+  const auto block = heddle::subview(a, heddle::pair(2, 5), heddle::pair(0, 4));  // 3 by 4
+  expect(row.extent(0) == m && block.extent(0) == 3 && block.extent(1) == 4);
+
+  const auto host = heddle::create_mirror_view(a);
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < m; ++j) host(i, j) = i;
+  heddle::deep_copy(a, host);
+  expect(total_of(a) == m * n * (n - 1) / 2.0);
+}
+
 void short_forms(const Matrix& u, const Matrix& v) {
   heddle::parallel_for("all", u, HEDDLE_LAMBDA(int i, int j) { u(i, j) = i - j; });
   heddle::parallel_for("part", heddle::box({1, 0}, {n, 2}), HEDDLE_LAMBDA(int i, int j) { v(i, j) = 1; });
@@ -87,6 +102,38 @@ void long_forms(double a, const Vector& x, const Vector& y, const heddle::View<i
   expect(same_anywhere == total);
 }
 
+void policies(const Matrix& u) {
+  const heddle::MDRangePolicy<heddle::Rank<2>> inside({1, 1}, {n - 1, m - 1});
+  heddle::parallel_for("inside", inside, HEDDLE_LAMBDA(int i, int j) { u(i, j) = 1; });
+  expect(total_of(u) == (n - 2) * (m - 2));
+}
+
+void reducers(const Vector& x) {
+  heddle::deep_copy(x, 3);
+  double total = 0, largest = 0;
+  heddle::parallel_reduce(
+      "statistics", n,
+      HEDDLE_LAMBDA(int i, double& sum, double& most) {
+        sum += x(i);
+        most = heddle::max(most, x(i));
+      },
+      total, heddle::Max<double>(largest));
+  expect(total == 3 * n && largest == 3);
+}
+
+void atomic_counts(const Integers& cell, const Integers& counts) {
+  heddle::parallel_for("count", n, HEDDLE_LAMBDA(int i) { heddle::atomic_add(&counts(cell(i)), 1); });
+  expect(total_of(counts) == n);
+}
+
+void two_queues(const Vector& x, const Vector& y) {
+  const auto queues = heddle::partition_space(heddle::DefaultExecutionSpace(), 1, 1);
+  heddle::parallel_for(heddle::RangePolicy<>(queues[0], 0, n), HEDDLE_LAMBDA(int i) { x(i) = 1; });
+  heddle::parallel_for(heddle::RangePolicy<>(queues[1], 0, n), HEDDLE_LAMBDA(int i) { y(i) = 2; });
+  heddle::fence();
+  expect(total_of(x) == n && total_of(y) == 2 * n);
+}
+
 void teams(const Matrix& a, const Vector& row_sums) {
   using Teams = heddle::TeamPolicy<>;
   heddle::parallel_for(
@@ -96,6 +143,21 @@ void teams(const Matrix& a, const Vector& row_sums) {
         heddle::single(heddle::PerTeam(team), [&] { row_sums(i) = sum; });
       });
   expect(total_of(row_sums) == total_of(a));
+}
+
+void team_scratch(const Matrix& in, const Matrix& out) {
+  using Teams = heddle::TeamPolicy<>;
+  using Row = heddle::View<double*, heddle::DefaultExecutionSpace::scratch_memory_space>;
+  const auto policy = Teams(n, heddle::AUTO).set_scratch_size(0, heddle::PerTeam(Row::shmem_size(m)));
+  heddle::parallel_for(
+      "reverse", policy, HEDDLE_LAMBDA(const Teams::member_type& team) {
+        const int i = team.league_rank();
+        const Row row(team.team_scratch(0), m);
+        heddle::parallel_for(heddle::TeamThreadRange(team, m), [&](int j) { row(j) = in(i, j); });
+        team.team_barrier();
+        heddle::parallel_for(heddle::TeamThreadRange(team, m), [&](int j) { out(i, j) = row(m - 1 - j); });
+      });
+  expect(total_of(out) == total_of(in));
 }
 
 void tiles(const Matrix& in, const Matrix& out) {
@@ -139,15 +201,33 @@ void graphs(const Matrix& a, const Vector& x, const Vector& y) {
   expect(heddle::fabs(total_of(norm) - n) < 1e-9);
 }
 
-void random_numbers(int seed, const Vector& view, const Vector& x) {
+HEDDLE_FUNCTION double gaussian(double x) { return heddle::exp(-x * x / 2) / heddle::sqrt(2 * heddle::numbers::pi); }
+
+void maths(const Vector& x) {
+  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { x(i) = gaussian(i - n / 2); });
+  expect(heddle::fabs(total_of(x) - 1) < 1e-6);
+}
+
+void random_numbers(int seed, const Vector& view, const Vector& x, const Vector& v, const Integers& dice) {
   heddle::RandomPool<> pool(seed);
   heddle::fill_random(view, pool, -1.0, 1.0);
+  expect(0 < blas::asum(view) && blas::asum(view) < n);
+
   heddle::parallel_for(
       n, HEDDLE_LAMBDA(int i) {
         auto generator = pool.get_state();
-        x(i) = generator.normal();
+        x(i) = generator.drand(-1.0, 1.0);  // uniform in [-1, 1)
+        v(i) = generator.normal(0.0, 0.1);  // mean 0, standard deviation 0.1
+        dice(i) = generator.rand(1, 7);     // an int from 1 to 6
       });
-  expect(0 < blas::asum(view) && blas::asum(view) < n && blas::asum(x) > 0);
+  expect(blas::asum(x) < n && blas::asum(v) > 0 && n < total_of(dice) && total_of(dice) < 6 * n);
+
+  const auto words = pool.save();  // write these to the checkpoint
+  heddle::RandomPool<> resumed;
+  resumed.restore(words);
+  heddle::fill_random(x, pool, -1.0, 1.0);
+  heddle::fill_random(v, resumed, -1.0, 1.0);
+  expect(total_of(x) == total_of(v));
 }
 
 void reproducible_noise(int seed, int step, const Vector& x) {
@@ -172,6 +252,80 @@ void vectors(const Vector& x, const Vector& y) {
   expect(total_of(y) == n);
 }
 
+void dual_view() {
+  const heddle::DualView<double*> field("field", n);
+  field.view_host()(0) = 1;
+  field.modify_host();
+
+  field.sync_device();  // copies, because the host's side is newer
+  const auto on_device = field.view_device();
+  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { on_device(i) += 1; });
+  field.modify_device();
+
+  field.sync_host();
+  expect(field.view_host()(0) == 2 && field.view_host()(1) == 1);
+}
+
+void scatter_view(int steps, const Integers& cell, const Vector& mass, const Vector& density) {
+  heddle::deep_copy(mass, 2);
+  const auto scatter = heddle::create_scatter_view(density);
+  for (int step = 0; step < steps; ++step) {
+    heddle::deep_copy(density, 0);
+    scatter.reset();
+    heddle::parallel_for(
+        "deposit", n, HEDDLE_LAMBDA(int i) {
+          const auto sums = scatter.access();
+          sums(cell(i)) += mass(i);
+        });
+    heddle::contribute(density, scatter);  // density now holds this step's sums
+  }
+  expect(total_of(density) == 2 * n);
+}
+
+void unordered_map(const Integers& ids, const Integers& wanted, const Integers& rows) {
+  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { ids(i) = 7 * i, wanted(i) = 7 * (i + 1); });
+  const heddle::UnorderedMap<int, int> row_of(n);  // room for at least n entries
+  heddle::parallel_for("insert", n, HEDDLE_LAMBDA(int i) { row_of.insert(ids(i), i); });
+  if (row_of.failed_insert()) std::puts("The map is full.");
+  heddle::parallel_for(
+      "look up", n, HEDDLE_LAMBDA(int i) {
+        const auto entry = row_of.find(wanted(i));
+        rows(i) = row_of.valid_at(entry) ? row_of.value_at(entry) : -1;
+      });
+  expect(total_of(rows) == n * (n - 1) / 2.0 - 1);
+}
+
+void offset_view() {
+  const heddle::OffsetView<double*> u("u", {-1, n});  // u(-1) to u(n)
+  heddle::parallel_for(heddle::RangePolicy<>(u.begin(0), u.end(0)), HEDDLE_LAMBDA(int i) { u(i) = i; });
+  expect(total_of(u.view()) == n * (n + 1) / 2.0 - 1);
+}
+
+void sorting(const Vector& x, const Vector& energy, const Integers& ids) {
+  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { x(i) = energy(i) = ids(i) = n - 1 - i; });
+  heddle::sort(x);                   // into rising order
+  heddle::sort_by_key(energy, ids);  // each id moves with its energy
+  expect(heddle::parallel_sum(n, HEDDLE_LAMBDA(int i) { return x(i) == i && ids(i) == i; }) == n);
+}
+
+void bin_sort(int cells, const Vector& position, const Vector& mass, const Vector& cell_mass) {
+  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { position(i) = (i % cells + 0.5) / cells, mass(i) = i % cells; });
+  using Keys = heddle::View<double*>;
+  using Bins = heddle::BinOp1D<Keys>;
+  heddle::BinSort<Keys, Bins> sorter(position, Bins(cells, 0.0, 1.0));
+  sorter.create_permute_vector();  // finds the order, and moves nothing
+  sorter.sort(position);
+  sorter.sort(mass);
+
+  const auto first = sorter.get_bin_offsets();
+  const auto count = sorter.get_bin_count();
+  heddle::parallel_for(
+      "weigh", cells, HEDDLE_LAMBDA(int cell) {
+        for (int k = 0; k < count(cell); ++k) cell_mass(cell) += mass(first(cell) + k);
+      });
+  expect(heddle::parallel_sum(cells, HEDDLE_LAMBDA(int cell) { return cell_mass(cell) == cell * n / cells; }) == cells);
+}
+
 struct Particle {
   double energy;
 };
@@ -181,6 +335,14 @@ void compaction(const heddle::View<Particle*>& particles, const heddle::View<Par
   const heddle::Index alive =
       algorithms::copy_if(particles, survivors, HEDDLE_LAMBDA(const Particle& p) { return p.energy > 0; });
   expect(alive == n - 10);
+}
+
+void matrix_and_vector(const Matrix& a, const Vector& x, const Vector& y) {
+  heddle::deep_copy(x, 1);
+  blas::gemv(1.0, a, x, 0.0, y);  // y = a x
+  blas::axpy(-2.0, x, y);         // y -= 2 x
+  const double length = blas::nrm2(y);
+  expect(heddle::fabs(length - (n - 2) * heddle::sqrt(n)) < 1e-9);
 }
 
 void dense(const heddle::DefaultExecutionSpace& queue) {
@@ -206,6 +368,11 @@ void dense_solves() {
   lapack::solve(a, b);                    // b now holds x, where a x = b
   lapack::least_squares(design, values);  // the best fit is in the first rows of values
   expect(heddle::fabs(total_of(b) - 4) < 1e-12 && heddle::fabs(total_of(values) - 7) < 1e-9);
+
+  const heddle::View<int*> pivots("pivots", a.extent(0));
+  lapack::lu(a, pivots);           // a now holds the factors
+  lapack::lu_solve(a, pivots, b);  // repeat this for each new b
+  expect(heddle::fabs(total_of(b) - 1) < 1e-12);
 
   heddle::deep_copy(diagonals, 1);
   heddle::deep_copy(x, 1);
@@ -287,16 +454,30 @@ int main(int argc, char** argv) try {
 
   getting_started();
   views({}, own.data());
+  slices_and_mirrors(Matrix("a", n, m));
   short_forms(table, Matrix("v", n, m));
   long_forms(2, x, Vector("y", n), count, heddle::View<int*>("offset", n));
+  policies(Matrix("u", n, m));
+  reducers(Vector("x", n));
+  atomic_counts(count, Integers("counts", 2));
+  two_queues(Vector("x", n), Vector("y", n));
   teams(table, Vector("sums", n));
+  team_scratch(table, Matrix("out", n, m));
   tiles(table, Matrix("out", m, n));
   tiled_stencil(table, Matrix("next", n, m));
   graphs(ones, x, Vector("y", n));
-  random_numbers(7, Vector("uniform", n), x);
+  maths(Vector("x", n));
+  random_numbers(7, Vector("uniform", n), x, Vector("v", n), Integers("dice", n));
   reproducible_noise(7, 0, x);
   vectors(x, Vector("y", n));
+  dual_view();
+  scatter_view(2, count, Vector("mass", n), Vector("density", 2));
+  unordered_map(Integers("ids", n), Integers("wanted", n), Integers("rows", n));
+  offset_view();
+  sorting(Vector("x", n), Vector("energy", n), Integers("ids", n));
+  bin_sort(4, Vector("position", n), Vector("mass", n), Vector("cell mass", 4));
   compaction(heddle::View<Particle*>("particles", n), heddle::View<Particle*>("survivors", n));
+  matrix_and_vector(ones, Vector("x", n), Vector("y", n));
   dense({});
   dense_solves();
   batches(5);
