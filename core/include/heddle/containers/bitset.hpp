@@ -15,27 +15,33 @@ struct CountSetBits {
 
 }  // namespace detail
 
-/// A Bitset that can only be read.
+/// A handle to the bits of a `Bitset` that can only read them. A `Bitset` converts to it.
 template <class Space = DefaultExecutionSpace>
 class ConstBitset {
  public:
+  /// Where `count` runs.
   using execution_space = typename Space::execution_space;
+  /// The type of a size or a count of bits.
   using size_type = unsigned;
+  /// The view of 32-bit words that holds the bits.
   using words_type = View<unsigned*, typename Space::device_type>;
 
+  /// Makes a set of no bits.
   ConstBitset() = default;
 
+  /// The number of bits.
   HEDDLE_FUNCTION unsigned size() const { return size_; }
+  /// Whether it has memory.
   HEDDLE_FUNCTION bool is_allocated() const { return words_.is_allocated(); }
-  /// Bit i is bit i % 32 of word i / 32. Those beyond the size are clear.
+  /// The words that hold the bits. Bit i is bit i % 32 of word i / 32. Those beyond the size are clear.
   HEDDLE_FUNCTION typename words_type::const_type words() const { return words_; }
 
-  /// False beyond the size.
+  /// Reads bit `i` atomically, in a kernel. It is false beyond the size.
   HEDDLE_FORCEINLINE_FUNCTION bool test(std::size_t i) const {
     return i < size_ && (heddle::atomic_load(&words_(i / word_bits)) & bit_of(i)) != 0;
   }
 
-  /// On the host, the number of bits that are set.
+  /// Counts the bits that are set. Call it on the host. It runs a kernel and waits for it.
   unsigned count() const {
     unsigned total = 0;
     heddle::parallel_reduce("Bitset::count", RangePolicy<execution_space>(detail::queue_for(words_), 0, words_.size()),
@@ -43,6 +49,7 @@ class ConstBitset {
     return total;
   }
 
+  /// @cond
   /// What `deep_copy` does.
   template <class Other>
   void copy_from(const ConstBitset<Other>& from) {
@@ -50,31 +57,48 @@ class ConstBitset {
       detail::fail("deep_copy needs bitsets of equal sizes, not %u and %u.", size_, from.size());
     heddle::deep_copy(words_, from.words());
   }
+  /// @endcond
 
  protected:
+  /// @cond
   static constexpr unsigned word_bits = 32;
   HEDDLE_FUNCTION static unsigned bit_of(std::size_t i) { return 1U << i % word_bits; }
 
   words_type words_;
   unsigned size_ = 0;
+  /// @endcond
 };
 
-/// A handle, as a view is. It holds fewer than 2^32 bits, which start clear.
+/// A fixed number of bits that threads set, clear and search at the same time.
+///
+/// It is a handle, as a view is. It holds fewer than 2^32 bits, which start clear.
+///
+/// ```cpp
+/// heddle::Bitset<> seen(vertices);
+/// heddle::parallel_for(edges, HEDDLE_LAMBDA(int e) { seen.set(target(e)); });
+/// const unsigned reached = seen.count();
+/// ```
 template <class Space = DefaultExecutionSpace>
 class Bitset : public ConstBitset<Space> {
   using Base = ConstBitset<Space>;
   using Base::bit_of, Base::size_, Base::word_bits, Base::words_;
 
  public:
-  // The directions of a search: within a word, and from one word to the next.
+  ///@{
+  /// A `direction` for `find_any_set_near` and `find_any_unset_near`. `BIT_SCAN` is the direction within a word, and
+  /// `MOVE_HINT` is the direction from one word to the next.
   static constexpr unsigned BIT_SCAN_REVERSE = 1, MOVE_HINT_BACKWARD = 2;
   static constexpr unsigned BIT_SCAN_FORWARD_MOVE_HINT_FORWARD = 0;
   static constexpr unsigned BIT_SCAN_REVERSE_MOVE_HINT_FORWARD = BIT_SCAN_REVERSE;
   static constexpr unsigned BIT_SCAN_FORWARD_MOVE_HINT_BACKWARD = MOVE_HINT_BACKWARD;
   static constexpr unsigned BIT_SCAN_REVERSE_MOVE_HINT_BACKWARD = BIT_SCAN_REVERSE | MOVE_HINT_BACKWARD;
+  ///@}
 
+  /// Makes a set of no bits.
   Bitset() = default;
+  /// Allocates `size` clear bits. Throws `Error` unless `size` is in [0, 2^32).
   Bitset(Index size) : Bitset(view_alloc(), size) {}
+  /// Allocates `size` clear bits with the options of a `view_alloc`, which must not include `WithoutInitializing`.
   template <class Options>
     requires detail::is_view_alloc<Options>
   Bitset(Options options, Index size) {
@@ -86,30 +110,39 @@ class Bitset : public ConstBitset<Space> {
     size_ = static_cast<unsigned>(size);
   }
 
-  // On the host, for all the bits.
+  /// Sets every bit. Call it on the host. It waits for all earlier work, and has finished when it returns.
   void set() {
     heddle::deep_copy(words_, ~0U);
     if (size_ % word_bits != 0) heddle::deep_copy(heddle::subview(words_, size_ / word_bits), bit_of(size_) - 1);
   }
+  ///@{
+  /// Clears every bit. Call it on the host. It waits for all earlier work, and has finished when it returns.
   void reset() { heddle::deep_copy(words_, 0U); }
   void clear() { reset(); }
+  ///@}
 
-  // Each returns whether this call changed the bit, and so is false beyond the size.
+  /// Sets bit `i` atomically, in a kernel. Returns whether this call changed it, which is false beyond the size.
   HEDDLE_FORCEINLINE_FUNCTION bool set(std::size_t i) const {
     return i < size_ && (heddle::atomic_fetch_or(&words_(i / word_bits), bit_of(i)) & bit_of(i)) == 0;
   }
+  /// Clears bit `i` atomically, in a kernel. Returns whether this call changed it, which is false beyond the size.
   HEDDLE_FORCEINLINE_FUNCTION bool reset(std::size_t i) const {
     return i < size_ && (heddle::atomic_fetch_and(&words_(i / word_bits), ~bit_of(i)) & bit_of(i)) != 0;
   }
 
-  // Each searches the word that holds `hint`, from there round. It gives {true, the bit} or {false, the next hint}.
+  ///@{
+  /// Searches the 32-bit word that holds bit `hint` for a bit that is set, or unset, in a kernel.
+  ///
+  /// It starts at `hint` and wraps round within the word. It returns `{true, the bit}` or `{false, the next hint}`, and
+  /// changes no bit. `max_hint()` calls in a row visit every word.
   HEDDLE_FUNCTION pair<bool, unsigned> find_any_set_near(unsigned hint, unsigned direction = 0) const {
     return find_near(hint, direction, 0U);
   }
   HEDDLE_FUNCTION pair<bool, unsigned> find_any_unset_near(unsigned hint, unsigned direction = 0) const {
     return find_near(hint, direction, ~0U);
   }
-  /// How many searches in a row visit every word.
+  ///@}
+  /// How many searches in a row visit every word. It is the number of words.
   HEDDLE_FUNCTION unsigned max_hint() const { return static_cast<unsigned>(words_.size()); }
 
  private:
@@ -130,7 +163,7 @@ class Bitset : public ConstBitset<Space> {
   }
 };
 
-/// Between bitsets of one size, in any spaces.
+/// Copies the bits between bitsets in any spaces, and waits. Throws `Error` if their sizes differ.
 template <class To, class From>
 void deep_copy(ConstBitset<To>& to, const ConstBitset<From>& from) {
   to.copy_from(from);

@@ -55,7 +55,22 @@ class WholeDualView {
 
 }  // namespace detail
 
-/// A view and its host mirror, and a note of which was changed last. Copies and slices share all three.
+/// A view, its host mirror, and a flag that says which was modified last.
+///
+/// The template arguments are those of a `View`. Call `modify_host` or `modify_device` when you change a side, and
+/// `sync_device` or `sync_host` before you use the other. Copies and slices share both views and the flag. If the host
+/// can reach the view's memory, the mirror is the view itself and a sync copies nothing.
+///
+/// ```cpp
+/// heddle::DualView<double*> x("x", n);
+/// x.view_host()(0) = 1;
+/// x.modify_host();
+/// x.sync_device();
+/// const auto on_device = x.view_device();
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { on_device(i) *= 2; });
+/// x.modify_device();
+/// x.sync_host();
+/// ```
 template <class DataType, class... Properties>
 class DualView : public ViewTraits<DataType, Properties...> {
   /// Memory that both sides reach is the host's when it is named with the host's execution space.
@@ -66,9 +81,15 @@ class DualView : public ViewTraits<DataType, Properties...> {
        (MemorySpace<Space> || detail::runs_on_host<typename ViewTraits<DataType, Properties...>::execution_space>));
 
  public:
+  /// The `ViewTraits` of the device's view.
   using traits = ViewTraits<DataType, Properties...>;
+  /// The type of the device's view.
   using t_dev = View<DataType, Properties...>;
+  /// The type of the host's view.
   using t_host = View<DataType, typename traits::array_layout, typename t_dev::host_mirror_type::device_type>;
+  ///@{
+  /// A variant of `t_dev` or `t_host`. `const` has const elements, and `um` is unmanaged. `randomread` is a hint that
+  /// has no effect.
   using t_dev_const = typename t_dev::const_type;
   using t_host_const = typename t_host::const_type;
   using t_dev_const_randomread = View<typename traits::const_data_type, typename traits::array_layout,
@@ -80,17 +101,24 @@ class DualView : public ViewTraits<DataType, Properties...> {
   using t_host_const_um = typename t_host_um::const_type;
   using t_dev_const_randomread_um = t_dev_const_um;
   using t_host_const_randomread_um = t_host_const_um;
+  ///@}
 
   /// Whether the two sides have the same type of device.
   static constexpr bool impl_dualview_is_single_device =
       std::is_same_v<typename t_dev::device_type, typename t_host::device_type>;
 
+  /// The device's view.
   t_dev d_view;
+  /// The host's view.
   t_host h_view;
 
+  /// Makes a `DualView` with no memory.
   DualView() = default;
 
-  /// With SequentialHostInit the host's elements are constructed, and the device's are copies of their bytes.
+  /// Allocates both sides with these extents. `label` is a string or a `view_alloc`.
+  ///
+  /// For elements that are themselves views, give `view_alloc(label, SequentialHostInit)`. The host's elements are then
+  /// constructed, and the device's are copies of their bytes.
   template <class Label, class... Sizes>
     requires(std::is_convertible_v<Label, std::string_view> || detail::is_view_alloc<Label>)
   explicit DualView(const Label& label, Sizes... sizes) : newer_(detail::SyncNote::make()) {
@@ -100,13 +128,13 @@ class DualView : public ViewTraits<DataType, Properties...> {
     if constexpr (is_made_on_host<decltype(options)>) heddle::deep_copy(d_view, h_view);
   }
 
-  /// Takes the two to hold the same values.
+  /// Pairs two views, which it takes to hold the same values. Throws `Error` if their extents differ.
   DualView(const t_dev& on_device, const t_host& on_host)
       : d_view(on_device), h_view(on_host), newer_(detail::SyncNote::make()) {
     detail::require_same_shape("DualView", d_view, h_view);
   }
 
-  /// Converts, or with slices takes a subview.
+  /// Converts from another `DualView`, or with `slices` takes a subview of it. The two share their memory and the flag.
   template <class... Other, class... Slices>
     requires(sizeof...(Slices) > 0 || std::is_convertible_v<View<Other...>, t_dev>)
   DualView(const DualView<Other...>& other, Slices... slices)
@@ -116,9 +144,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
         whole_ = detail::WholeDualView(other);
   }
 
+  /// The device's view. This does not sync it.
   HEDDLE_FUNCTION const t_dev& view_device() const { return d_view; }
+  /// The host's view. This does not sync it.
   HEDDLE_FUNCTION const t_host& view_host() const { return h_view; }
-  /// Const, so that `auto&` binds to it.
+  /// The view of the side that `Space` names. This does not sync it. The result is const, so that `auto&` binds to it.
   template <class Space>
   HEDDLE_FUNCTION std::add_const_t<std::conditional_t<is_device<Space>, t_dev, t_host>> view() const {
     if constexpr (is_device<Space>)
@@ -127,19 +157,32 @@ class DualView : public ViewTraits<DataType, Properties...> {
       return h_view;
   }
 
-  /// 1 for the device's side, and 0 for the host's.
+  /// 1 if `Space` names the device's side, and 0 if it names the host's.
   template <class Space>
   static constexpr int get_device_side() {
     return is_device<Space> ? 1 : 0;
   }
 
+  ///@{
+  /// Marks this side as modified, so that the next sync of the other side copies it. Throws `Error` if the other side
+  /// is marked, as one change would be lost. Does nothing if both sides are the same memory.
   void modify_host() const { modify(Newer::host); }
   void modify_device() const { modify(Newer::device); }
+  ///@}
+  /// Marks neither side as modified, and copies nothing.
   void clear_sync_state() const { newer_.set(Newer::neither); }
+  /// Whether the device's side is marked as modified.
   bool need_sync_host() const { return newer_.get() == Newer::device; }
+  /// Whether the host's side is marked as modified.
   bool need_sync_device() const { return newer_.get() == Newer::host; }
 
-  /// Each takes an optional queue. The note covers the whole DualView, so a slice syncs all of it, and waits.
+  ///@{
+  /// Brings this side up to date if the other is marked as modified, and clears the mark.
+  ///
+  /// With no queue the copy waits for all earlier work, and has finished on return. With a queue it runs there, and may
+  /// not have finished. The mark covers the whole `DualView`, so a slice syncs all of it, and waits.
+  ///
+  /// Throws `Error` if a copy is needed and the elements are const. A graph cannot record it.
   template <class... Queue>
   void sync_host(const Queue&... queue) const {
     copy_if(need_sync_host(), h_view, d_view, queue...);
@@ -148,15 +191,19 @@ class DualView : public ViewTraits<DataType, Properties...> {
   void sync_device(const Queue&... queue) const {
     copy_if(need_sync_device(), d_view, h_view, queue...);
   }
+  ///@}
 
+  /// Does `modify_device` or `modify_host`, for the side that `Space` names.
   template <class Space>
   void modify() const {
     modify(is_device<Space> ? Newer::device : Newer::host);
   }
+  /// Whether the side that `Space` names is out of date.
   template <class Space>
   bool need_sync() const {
     return is_device<Space> ? need_sync_device() : need_sync_host();
   }
+  /// Does `sync_device` or `sync_host`, for the side that `Space` names. It takes an optional queue.
   template <class Space, class... Queue>
   void sync(const Queue&... queue) const {
     if constexpr (is_device<Space>)
@@ -165,9 +212,12 @@ class DualView : public ViewTraits<DataType, Properties...> {
       sync_host(queue...);
   }
 
-  // Each of these takes an optional option first, as a view's does. Other copies and slices keep the old memory.
-
-  /// Keeps the newer side's values, and marks the other side as needing them. With SequentialHostInit both have them.
+  ///@{
+  /// Changes the extents, and keeps the newer side's values within both the old extents and the new.
+  ///
+  /// That side, or the device's if neither was newer, is then marked as modified, so sync the other before you use it.
+  /// `option` is as for a view's `resize`, and with `SequentialHostInit` both sides are up to date. Other copies and
+  /// slices keep the old memory. It does nothing if the extents are the same.
   template <detail::AllocOption Option, class... Sizes>
   void resize(const Option& option, Sizes... sizes) {
     if (detail::has_shape(d_view, sizes...)) return;
@@ -191,7 +241,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
   void resize(Sizes... sizes) {
     resize(view_alloc(), sizes...);
   }
+  ///@}
 
+  ///@{
+  /// Changes the extents, drops the values, and marks neither side as modified. `option` is as for a view's `realloc`.
+  /// Other copies and slices keep the old memory.
   template <detail::AllocOption Option, class... Sizes>
   void realloc(const Option& option, Sizes... sizes) {
     // A mirror that is the view itself would keep the old memory from being reused or freed first.
@@ -211,7 +265,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
   void realloc(Sizes... sizes) {
     realloc(view_alloc(), sizes...);
   }
+  ///@}
 
+  /// @cond
   /// What `deep_copy` does. It takes an optional queue.
   template <class... Other, class... Queue>
   void copy_from(const DualView<Other...>& from, const Queue&... queue) const {
@@ -231,7 +287,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
       heddle::deep_copy(queue..., h_view, d_view);
     }
   }
+  /// @endcond
 
+  ///@{
+  /// What the `View` member of this name gives for the device's view.
   HEDDLE_FUNCTION std::size_t extent(int r) const { return d_view.extent(r); }
   HEDDLE_FUNCTION int extent_int(int r) const { return d_view.extent_int(r); }
   HEDDLE_FUNCTION std::size_t span() const { return d_view.span(); }
@@ -240,6 +299,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
     d_view.stride(strides);
   }
   HEDDLE_FUNCTION bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
+  ///@}
+  /// Whether both sides have memory.
   HEDDLE_FUNCTION bool is_allocated() const { return d_view.is_allocated() && h_view.is_allocated(); }
 
  private:
@@ -316,11 +377,14 @@ class DualView : public ViewTraits<DataType, Properties...> {
   detail::WholeDualView whole_;
 };
 
+/// Whether `T`, which may be const, is a `DualView`.
 template <class T>
 inline constexpr bool is_dual_view_v = detail::is_instance_of<DualView, T>;
+/// `is_dual_view_v` as a type trait.
 template <class T>
 struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
 
+/// Slices both sides of a `DualView`. The result shares the parent's flag, so syncing it syncs the whole parent.
 template <class... Properties, class... Slices>
 auto subview(const DualView<Properties...>& parent, Slices... slices) {
   using Slice = Subview<typename DualView<Properties...>::t_dev, Slices...>;
@@ -328,7 +392,11 @@ auto subview(const DualView<Properties...>& parent, Slices... slices) {
                                                                                                         slices...);
 }
 
-/// Copies the source's newer side.
+///@{
+/// Copies the newer side of a `DualView` to the same side of `to`, and marks that side as modified.
+///
+/// If neither side of `from` is newer, it copies the device's. A copy into a slice keeps the unsynced changes in the
+/// rest of the parent. With no queue it waits. A graph cannot record it.
 template <class... To, class... From>
 void deep_copy(const DualView<To...>& to, const DualView<From...>& from) {
   to.copy_from(from);
@@ -337,19 +405,24 @@ template <ExecutionSpace Queue, class... To, class... From>
 void deep_copy(const Queue& queue, const DualView<To...>& to, const DualView<From...>& from) {
   to.copy_from(from, queue);
 }
+///@}
 
+/// Changes a `DualView`'s extents and keeps its values, as `DualView::resize` does with this option.
 template <detail::AllocOption Option, class... Properties, class... Sizes>
 void resize(const Option& option, DualView<Properties...>& view, Sizes... sizes) {
   view.resize(option, sizes...);
 }
+/// Changes a `DualView`'s extents and drops its values, as `DualView::realloc` does with this option.
 template <detail::AllocOption Option, class... Properties, class... Sizes>
 void realloc(const Option& option, DualView<Properties...>& view, Sizes... sizes) {
   view.realloc(option, sizes...);
 }
+/// Changes a `DualView`'s extents and keeps its values, as `DualView::resize` does.
 template <class... Properties, class... Sizes>
 void resize(DualView<Properties...>& view, Sizes... sizes) {
   view.resize(sizes...);
 }
+/// Changes a `DualView`'s extents and drops its values, as `DualView::realloc` does.
 template <class... Properties, class... Sizes>
 void realloc(DualView<Properties...>& view, Sizes... sizes) {
   view.realloc(sizes...);

@@ -73,11 +73,21 @@ struct GrowingBlocks {
 
 }  // namespace detail
 
-/// A view of rank 1 that the host resizes for all its copies. Elements keep their addresses.
+/// An array of rank 1 that grows without moving its elements.
+///
+/// The host resizes it for all its copies, and kernels index it as they do a view. Its memory is in chunks, so it is
+/// not contiguous.
+///
+/// ```cpp
+/// heddle::DynamicView<double*> x("x", 1024, 1000000);  // Chunks of 1024, and at most a million elements.
+/// x.resize_serial(n);
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { x(i) = i; });
+/// ```
 template <class DataType, class... Properties>
 class DynamicView : public ViewTraits<DataType, Properties...>,
                     public detail::NumberedStrides<DynamicView<DataType, Properties...>> {
  public:
+  /// The `ViewTraits` of a view with these template arguments.
   using traits = ViewTraits<DataType, Properties...>;
   using typename traits::device_type;
   using typename traits::memory_space;
@@ -86,20 +96,33 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
   static_assert(traits::extents_type::rank == 1 && traits::extents_type::rank_dynamic == 1,
                 "A DynamicView has one dimension, as in DynamicView<double*>.");
 
+  ///@{
+  /// This type with its device spelt out, and no other property.
   using array_type = DynamicView<DataType, device_type>;
   using uniform_type = array_type;
+  ///@}
+  ///@{
+  /// This type with const added to its elements, or taken away.
   using const_type = DynamicView<typename traits::const_data_type, device_type>;
   using non_const_type = DynamicView<typename traits::non_const_data_type, device_type>;
+  ///@}
+  ///@{
+  /// The type of a host mirror.
   using host_mirror_type = DynamicView<typename traits::non_const_data_type, typename traits::host_mirror_space>;
   using HostMirror = host_mirror_type;
+  ///@}
+  /// @cond
   using mirrored_by = detail::MirrorParts;
+  /// @endcond
 
+  /// Makes a placeholder to assign to. It cannot be resized.
   DynamicView() = default;
 
-  /// Starts empty. `min_chunk_size` is rounded up to a power of two.
+  /// Makes an empty array that can grow to `max_extent` elements. `min_chunk_size` is a number of elements, and is
+  /// rounded up to a power of two. Throws `Error` if either is negative.
   DynamicView(std::string_view label, Index min_chunk_size, Index max_extent)
       : DynamicView(heddle::view_alloc(label), min_chunk_size, max_extent) {}
-  /// Takes the label, the device and `WithoutInitializing` from a `view_alloc`.
+  /// Makes an empty array with the label, the device and any `WithoutInitializing` of a `view_alloc`.
   template <class Options>
     requires detail::is_view_alloc<Options>
   DynamicView(const Options& options, Index min_chunk_size, Index max_extent) {
@@ -109,13 +132,15 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
           max_extent);
   }
 
+  /// Shares the elements of a `DynamicView` in the same memory space. It may add const to them.
   template <class... Other>
     requires(std::is_same_v<typename ViewTraits<Other...>::memory_space, memory_space> &&
              std::is_convertible_v<typename ViewTraits<Other...>::value_type (*)[], typename traits::value_type (*)[]>)
   HEDDLE_FUNCTION DynamicView(const DynamicView<Other...>& other)
       : owner_(other.owner_), blocks_(other.blocks_), table_(other.table_), chunk_bits_(other.chunk_bits_) {}
 
-  /// Any further indices are ignored.
+  ///@{
+  /// Element `i`, which must be below `size()`. Any further indices are ignored.
   template <class... Zeros>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index i, Zeros... /*zeros*/) const {
     if constexpr (detail::checks_bounds)
@@ -126,35 +151,51 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
     return reference_type(chunk[i & ((Index{1} << chunk_bits_) - 1)]);
   }
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](Index i) const { return (*this)(i); }
+  ///@}
 
-  /// Waits for all earlier work. Elements that are new to its memory are value-initialised.
+  /// Sets the size for all copies. Call it on the host. It waits for all earlier work.
+  ///
+  /// Each growth allocates whole chunks in one block, which is freed when none of its elements remain. New memory is
+  /// value-initialised, unless the array was made `WithoutInitializing`. Shrinking and then growing within a block
+  /// shows the old values. Throws `Error` if `count` is negative or above the constructor's `max_extent`.
   void resize_serial(Index count) {
     if (blocks_ == nullptr)
       detail::fail("a DynamicView needs a chunk size and a greatest extent before it is resized.");
     blocks_->resize(count);
   }
 
+  /// The number of elements.
   HEDDLE_FUNCTION std::size_t size() const {
     if (table_ == nullptr) return 0;
     HEDDLE_ON_HOST(if (!detail::running_kernel.is_on_device) return static_cast<std::size_t>(blocks_->size);)
     return table_[0];
   }
+  ///@{
+  /// The size if `r` is 0, and otherwise 1.
   HEDDLE_FUNCTION std::size_t extent(int r) const { return r == 0 ? size() : 1; }
   HEDDLE_FUNCTION int extent_int(int r) const { return static_cast<int>(extent(r)); }
+  ///@}
+  /// The number of elements in a chunk.
   HEDDLE_FUNCTION std::size_t chunk_size() const { return std::size_t{1} << chunk_bits_; }
   /// The size, rounded up to whole chunks.
   HEDDLE_FUNCTION std::size_t allocation_extent() const { return detail::align_up(size(), chunk_size()); }
+  /// Whether the size is above zero.
   HEDDLE_FUNCTION bool is_allocated() const { return size() != 0; }
+  /// The label that it was made with.
   std::string label() const { return owner_.label(); }
+  /// How many handles share the array.
   int use_count() const { return owner_.use_count(); }
 
-  // The elements are not in one piece of memory.
+  ///@{
+  /// Always null, zero or false, as the elements are not in one piece of memory.
   HEDDLE_FUNCTION constexpr pointer_type data() const { return nullptr; }
   HEDDLE_FUNCTION constexpr std::size_t stride(int /*r*/) const { return 0; }
   HEDDLE_FUNCTION constexpr std::size_t span() const { return 0; }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return false; }
+  ///@}
 
-  /// On the host, calls `visit(view, first)` for each contiguous run of the elements in [begin, end).
+  /// Calls `visit(view, first)` on the host for each contiguous run of the elements in [begin, end). `view` is the run
+  /// as a `View`, and `first` is the index of its first element.
   template <class Visit>
   void for_each_run(Index begin, Index end, const Visit& visit) const {
     using Run = View<typename traits::value_type*, memory_space>;
@@ -213,8 +254,10 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
   int chunk_bits_ = 0;
 };
 
+/// Whether `T`, which may be const, is a `DynamicView`.
 template <class T>
 inline constexpr bool is_dynamic_view_v = detail::is_instance_of<DynamicView, T>;
+/// `is_dynamic_view_v` as a type trait.
 template <class T>
 struct is_dynamic_view : std::bool_constant<is_dynamic_view_v<T>> {};
 
@@ -250,9 +293,11 @@ void copy_runs(const To& to, const From& from, const Queue&... queue) {
 
 }  // namespace detail
 
-// Either side is a DynamicView, and all its elements take part. The other is one of the same size, a View of rank 1
-// that is at least as long, or a value to fill with.
-
+///@{
+/// Copies to or from all the elements of a `DynamicView`.
+///
+/// The other side is a `DynamicView` of the same size, the front of a `View` of rank 1 that is at least as long, or a
+/// value to fill with. Other sizes throw `Error`. With no queue it waits, as for views.
 template <class To, class From>
   requires(is_dynamic_view_v<To> || is_dynamic_view_v<From>)
 void deep_copy(const To& to, const From& from) {
@@ -263,5 +308,6 @@ template <ExecutionSpace Queue, class To, class From>
 void deep_copy(const Queue& queue, const To& to, const From& from) {
   detail::copy_runs(to, from, queue);
 }
+///@}
 
 }  // namespace heddle

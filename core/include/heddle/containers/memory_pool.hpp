@@ -7,10 +7,18 @@
 
 namespace heddle {
 
+/// A `MemoryPool`'s sizes and how much of it is in use, from `MemoryPool::get_usage_statistics`.
 struct MemoryPoolUsage {
-  std::size_t capacity_bytes, superblock_bytes, max_block_bytes, min_block_bytes, capacity_superblocks;
-  std::size_t consumed_superblocks, consumed_blocks, consumed_bytes;
-  std::size_t reserved_blocks, reserved_bytes;  // Free, in the superblocks that are consumed.
+  std::size_t capacity_bytes,        ///< The size of the pool.
+      superblock_bytes,              ///< The size of a superblock.
+      max_block_bytes,               ///< The size of the largest block.
+      min_block_bytes,               ///< The size of the smallest block.
+      capacity_superblocks;          ///< The number of superblocks.
+  std::size_t consumed_superblocks,  ///< The number of superblocks that have a block in use.
+      consumed_blocks,               ///< The number of blocks in use.
+      consumed_bytes;                ///< The total size of the blocks in use.
+  std::size_t reserved_blocks,       ///< The number of free blocks in the superblocks that have a block in use.
+      reserved_bytes;                ///< The total size of the free blocks in the superblocks that have a block in use.
 };
 
 namespace detail {
@@ -39,15 +47,37 @@ struct PoolShape {
 
 }  // namespace detail
 
-/// A handle, as a view is. Any thread that reaches its memory may allocate and free, and none ever waits for another.
+/// An allocator of fixed capacity for use inside kernels.
+///
+/// It is a handle, as a view is. Any thread that reaches its memory may allocate and free, and none ever waits for
+/// another. A block's size is a power of two. The memory is cut into superblocks, each of which holds blocks of one
+/// size until it is empty again. So a pool needs a superblock for each size in use.
+///
+/// ```cpp
+/// using Space = heddle::DefaultExecutionSpace;
+/// const heddle::MemoryPool<Space> pool(Space::memory_space(), 1 << 24);
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) {
+///   void* const block = pool.allocate(256);
+///   if (block == nullptr) return;  // The pool is full.
+///   // ...
+///   pool.deallocate(block);
+/// });
+/// ```
 template <class Space>
 class MemoryPool {
  public:
+  /// Where the blocks are.
   using memory_space = typename Space::memory_space;
+  /// What `get_usage_statistics` fills in.
   using usage_statistics = MemoryPoolUsage;
 
+  /// Makes a pool with no memory.
   MemoryPool() = default;
-  /// Sizes in bytes, which it rounds up. By default blocks have from 64 to 4096.
+  /// Allocates a pool of at least `capacity` bytes.
+  ///
+  /// The other sizes are in bytes too. Each is rounded up to a power of two, and zero takes its default. By default
+  /// blocks have from 64 to 4096 bytes. Throws `Error` unless `min_block <= max_block <= superblock <= 2^31` after
+  /// rounding.
   MemoryPool(const memory_space& /*space*/, std::size_t capacity, std::size_t min_block = 0, std::size_t max_block = 0,
              std::size_t superblock = 0)
       : shape_(Shape::plan(capacity, min_block, max_block, superblock)),
@@ -56,7 +86,10 @@ class MemoryPool {
         taken_("MemoryPool blocks", shape_.superblocks * shape_.words_per_superblock),
         hints_("MemoryPool hints", shape_.max_block_bits + 1) {}
 
-  /// Null if `bytes` is zero, or if `attempts` searches find no room. A block is aligned to its size, up to 64 bytes.
+  /// Gives an uninitialised block of at least `bytes`, aligned to its size up to 64 bytes.
+  ///
+  /// It returns null if `bytes` is zero, or if `attempts` searches find no room. A request above `max_block_size()` is
+  /// an error: the host throws `Error`, and a GPU stops the kernel.
   HEDDLE_FUNCTION void* allocate(std::size_t bytes, int attempts = 1) const {
     if (bytes == 0) return nullptr;
     HEDDLE_REQUIRE(
@@ -69,7 +102,8 @@ class MemoryPool {
     return nullptr;
   }
 
-  /// Does nothing with null.
+  /// Frees a block that `allocate` gave. It does nothing with null, and ignores the size. Freeing a block that is not
+  /// in use is an error: the host throws `Error`, and a GPU stops the kernel.
   HEDDLE_FUNCTION void deallocate(void* block, std::size_t /*bytes*/ = 0) const {
     if (block == nullptr) return;
     const auto offset = reinterpret_cast<std::uintptr_t>(block) - reinterpret_cast<std::uintptr_t>(memory_.data());
@@ -77,24 +111,32 @@ class MemoryPool {
                    detail::fail("a MemoryPool was given %p, which is not one of its blocks in use.", block));
   }
 
+  /// The size of the pool in bytes, which is a whole number of superblocks.
   HEDDLE_FUNCTION std::size_t capacity() const { return std::size_t(shape_.superblocks) << shape_.superblock_bits; }
+  /// The size of the smallest block, in bytes.
   HEDDLE_FUNCTION std::size_t min_block_size() const { return std::size_t{1} << shape_.min_block_bits; }
+  /// The size of the largest block, in bytes.
   HEDDLE_FUNCTION std::size_t max_block_size() const { return std::size_t{1} << shape_.max_block_bits; }
-  /// What a request is rounded up to, or zero if it is too large.
+  /// What a request for `bytes` is rounded up to, or zero if it is too large.
   HEDDLE_FUNCTION std::size_t allocate_block_size(std::size_t bytes) const {
     return bytes <= max_block_size() ? std::size_t{1} << bits_for(bytes) : 0;
   }
+  /// How many superblocks the memory is cut into.
   HEDDLE_FUNCTION int number_of_superblocks() const { return shape_.superblocks; }
+  /// Gives the size of a superblock's blocks in bytes, their number, and how many are in use. All are zero if it is
+  /// empty. The caller must be able to reach the pool's memory.
   HEDDLE_FUNCTION void superblock_state(int superblock, int& block_size, int& blocks, int& used) const {
     const std::uint64_t state = heddle::atomic_load(&states_(superblock));
     used = static_cast<int>(Shape::count(state));
     block_size = used == 0 ? 0 : static_cast<int>(1U << Shape::block_bits(state));
     blocks = used == 0 ? 0 : static_cast<int>(shape_.blocks(Shape::block_bits(state)));
   }
+  /// Whether the two are handles to the same pool.
   HEDDLE_FUNCTION bool operator==(const MemoryPool& other) const { return memory_.data() == other.memory_.data(); }
 
-  // On the host. Each waits for all earlier work.
+  /// Fills in `usage`. Call it on the host. It waits for all earlier work.
   void get_usage_statistics(usage_statistics& usage) const { usage = shape_.usage(states_on_host().data()); }
+  /// Writes a description of the superblocks to `stream`. Call it on the host. It waits for all earlier work.
   template <class Stream>
   void print_state(Stream& stream) const {
     stream << shape_.describe(states_on_host().data());

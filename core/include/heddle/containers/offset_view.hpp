@@ -9,16 +9,22 @@ namespace heddle {
 template <class DataType, class... Properties>
 class OffsetView;
 
-/// A dimension's first and last indices, from braces, a pair or a list. The last is included.
+/// The first and last indices of a dimension of an `OffsetView`, as in `{-1, n}`. The last is included.
 struct IndexRange {
+  /// The first index.
   Index first = 0;
+  /// The last index, which is included.
   Index last = -1;
 
+  /// Makes an empty range.
   IndexRange() = default;
+  /// Makes the range from `least` to `greatest`, both included.
   template <std::convertible_to<Index> First, std::convertible_to<Index> Last>
   IndexRange(First least, Last greatest) : first(static_cast<Index>(least)), last(static_cast<Index>(greatest)) {}
+  /// Makes the range from `pair.first` to `pair.second`, both included.
   template <detail::RangeSlice Pair>
   IndexRange(const Pair& pair) : IndexRange(pair.first, pair.second) {}
+  /// Makes the range from a list of a first and a last index. Throws `Error` if the list has another length.
   template <std::same_as<std::initializer_list<Index>> List>
   IndexRange(const List& list) {
     if (list.size() != 2) detail::fail("an IndexRange is a first and a last index, not %zu numbers.", list.size());
@@ -54,7 +60,15 @@ using offset_view_of = decltype(detail::offset_view_like(std::declval<V>()));
 
 }  // namespace detail
 
-/// Dimension r has the indices [begin(r), end(r)). A function that takes a View, as `deep_copy` does, sees `view()`.
+/// A view whose indices begin anywhere, as those of a Fortran array do.
+///
+/// Dimension r has the indices [begin(r), end(r)). The template arguments are those of a `View`. A function that takes
+/// a `View`, as `deep_copy` does, sees `view()`, whose indices begin at zero. Mirrors keep the indices.
+///
+/// ```cpp
+/// heddle::OffsetView<double*> u("u", {-1, n});  // The indices -1 to n, both included.
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { v(i) = u(i - 1) + u(i + 1); });
+/// ```
 template <class DataType, class... Properties>
 class OffsetView : public View<DataType, Properties...> {
   using Base = View<DataType, Properties...>;
@@ -69,58 +83,77 @@ class OffsetView : public View<DataType, Properties...> {
 
  public:
   using typename Base::reference_type;
+  /// An array of the first index of each dimension.
   using begins_type = Array<Index, dimensions>;
+  ///@{
+  /// The `OffsetView` that corresponds to the `View` member type of this name.
   using const_type = detail::offset_view_of<typename Base::const_type>;
   using non_const_type = detail::offset_view_of<typename Base::non_const_type>;
   using array_type = detail::offset_view_of<typename Base::uniform_type>;
   using host_mirror_type = detail::offset_view_of<typename Base::host_mirror_type>;
   using HostMirror = host_mirror_type;
+  ///@}
+  /// @cond
   using mirrored_by = detail::MirrorParts;
+  /// @endcond
+  /// The number of dimensions.
   static constexpr std::size_t Rank = dimensions;
 
+  /// Makes a view with no memory.
   OffsetView() = default;
 
-  /// Allocates. `label` may be a `view_alloc`. A dimension that is given no range is empty.
+  /// Allocates a view with a `{first, last}` range for each dimension, both included.
+  ///
+  /// `label` is a string or a `view_alloc`. A dimension that is given no range is empty, and so is `{first, first -
+  /// 1}`. Throws `Error` if a range is otherwise reversed, or is for a dimension beyond the rank.
   template <class Label>
     requires allocates<Label>
   explicit OffsetView(Label&& label, IndexRange r0 = {}, IndexRange r1 = {}, IndexRange r2 = {}, IndexRange r3 = {},
                       IndexRange r4 = {}, IndexRange r5 = {}, IndexRange r6 = {}, IndexRange r7 = {})
       : OffsetView(allocate(label, {r0, r1, r2, r3, r4, r5, r6, r7}, Positions())) {}
+  /// Allocates a view with the extents that `layout` lists, whose indices start at `begins`.
   template <class Label, std::same_as<typename Base::array_layout> Layout>
     requires allocates<Label>
   OffsetView(Label&& label, const Layout& layout, const Indices& begins) : OffsetView(Base(label, layout), begins) {}
 
-  /// Wraps memory that the caller owns. The `ends` are excluded.
+  /// Wraps memory that the caller owns. Dimension r has the indices [begins[r], ends[r]), so the `ends` are excluded.
   template <detail::WrappedPointer<typename Base::pointer_type> Pointer>
   HEDDLE_FUNCTION OffsetView(Pointer&& data, const Indices& begins, const Indices& ends)
       : Base(wrap(data, begins, ends, Positions())), begins_(begins) {}
 
+  /// Shares the elements of `view`, and gives them indices that start at `begins`, as in `{-1, 1}`.
   template <class... Other>
     requires std::is_convertible_v<View<Other...>, Base>
   HEDDLE_FUNCTION OffsetView(const View<Other...>& view, const Indices& begins = begins_type{})
       : Base(view), begins_(begins) {}
+  /// Shares the elements and the indices of another `OffsetView`, under the rules by which views convert.
   template <class... Other>
     requires std::is_convertible_v<View<Other...>, Base>
   HEDDLE_FUNCTION OffsetView(const OffsetView<Other...>& other) : Base(other.view()), begins_(other.begins()) {}
 
+  /// The element at these indices, of which the rth lies in [begin(r), end(r)).
   template <class... I>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(I... indices) const {
     static_assert(sizeof...(I) == dimensions, "A view takes one index for each of its dimensions.");
     static_assert((!std::is_floating_point_v<I> && ...), "A view's indices are integers.");
     return element(Positions(), {static_cast<Index>(indices)...});
   }
+  /// The element at `index` in a view of rank 1.
   template <class I>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator[](I index) const {
     return (*this)(index);
   }
-  /// Like `operator()`, but ignores indices beyond the rank.
+  /// The element at these indices. It ignores any beyond the rank.
   template <class... I>
   HEDDLE_FUNCTION reference_type access(I... indices) const {
     return element(Positions(), {static_cast<Index>(indices)...});
   }
 
+  /// The first index of each dimension.
   HEDDLE_FUNCTION const begins_type& begins() const { return begins_; }
+  /// The first index of dimension `r`.
   HEDDLE_FUNCTION Index begin(int r) const { return r < dimensions ? begins_[r] : 0; }
+  /// One more than the last index of dimension `r`.
   HEDDLE_FUNCTION Index end(int r) const { return begin(r) + this->extents().extent(r); }
   /// The same elements, with indices from zero.
   HEDDLE_FUNCTION Base view() const { return static_cast<const Base&>(*this); }
@@ -173,11 +206,14 @@ class OffsetView : public View<DataType, Properties...> {
   begins_type begins_{};
 };
 
+/// Whether `T`, which may be const, is an `OffsetView`.
 template <class T>
 inline constexpr bool is_offset_view_v = detail::is_instance_of<OffsetView, T>;
+/// `is_offset_view_v` as a type trait.
 template <class T>
 struct is_offset_view : std::bool_constant<is_offset_view_v<T>> {};
 
+/// Whether two `OffsetView`s are the same view of the same memory, with the same indices. It compares no values.
 template <class... A, class... B>
 HEDDLE_FUNCTION bool operator==(const OffsetView<A...>& a, const OffsetView<B...>& b) {
   if constexpr (OffsetView<A...>::Rank == OffsetView<B...>::Rank)
@@ -212,7 +248,8 @@ HEDDLE_FORCEINLINE_FUNCTION auto offset_subview(const Parent& parent, std::index
 
 }  // namespace detail
 
-/// Slices are in the parent's indices. A dimension that is cut by ALL keeps them, and one cut by a pair begins at zero.
+/// Slices an `OffsetView`, with slices in the parent's indices. A dimension that is cut by `ALL` keeps its indices. One
+/// that is cut by a pair, whose end is excluded, begins at zero.
 template <class... Properties, class... Slices>
 HEDDLE_FORCEINLINE_FUNCTION auto subview(const OffsetView<Properties...>& parent, Slices... slices) {
   return detail::offset_subview(parent, std::index_sequence_for<Slices...>(), slices...);

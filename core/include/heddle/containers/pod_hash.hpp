@@ -99,9 +99,14 @@ class CanonicalBytes {
 
 }  // namespace detail
 
-/// Hashes numbers, enums and pointers, and pairs, arrays and plain structs of them.
+/// The default hash of an `UnorderedMap`, which depends on a key's value and not on its padding.
+///
+/// It takes numbers, and any type whose value fixes all its bytes, such as an enum or a pointer. It also takes pairs,
+/// arrays and plain structs of up to 8 members that are made of these. Any other key does not compile. The two zeros
+/// hash alike, and so do all NaNs.
 template <class T>
 struct pod_hash {
+  /// The hash of `key`.
   HEDDLE_FUNCTION std::uint32_t operator()(const T& key) const {
     const detail::CanonicalBytes<T> bytes(key);
     std::uint64_t hash = 0;
@@ -110,9 +115,11 @@ struct pod_hash {
   }
 };
 
-/// Compares what `pod_hash` hashes, so a NaN equals a NaN.
+/// The default equality of an `UnorderedMap`. It takes the keys that `pod_hash` takes, and ignores their padding. The
+/// two zeros are equal, and a NaN equals a NaN.
 template <class T>
 struct pod_equal_to {
+  /// Whether `a` and `b` are the same key.
   HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
     const detail::CanonicalBytes<T> first(a), second(b);
     for (std::size_t k = 0; k < std::extent_v<decltype(first.words)>; ++k)

@@ -7,55 +7,79 @@
 
 namespace heddle {
 
+/// How a `ScatterView` combines contributions. Use `ScatterSum`, `ScatterProd`, `ScatterMin` or `ScatterMax`.
 template <template <class> class Combiner, class Operation>
 struct ScatterOperation {
+  /// @cond
   template <class T>
   using combiner = Combiner<T>;
   using operation = Operation;
+  /// @endcond
 };
+/// Adds the contributions to a `ScatterView`. Its identity is 0.
 using ScatterSum = ScatterOperation<combine::Sum, atomics::Add>;
+/// Multiplies the contributions to a `ScatterView`. Its identity is 1.
 using ScatterProd = ScatterOperation<combine::Prod, atomics::Mul>;
+/// Keeps the least contribution to a `ScatterView`. Contribute with `update(x)`.
 using ScatterMin = ScatterOperation<combine::Min, atomics::Min>;
+/// Keeps the greatest contribution to a `ScatterView`. Contribute with `update(x)`.
 using ScatterMax = ScatterOperation<combine::Max, atomics::Max>;
 
+/// Gives each CPU thread its own copy of a `ScatterView`'s elements. This is the default on a CPU. A GPU uses one array
+/// and atomics even so.
 struct ScatterDuplicated {};
+/// Makes all threads contribute to one array, which is the view that the `ScatterView` was made from. This is the
+/// default on a GPU.
 struct ScatterNonDuplicated {};
+/// Makes every contribution to a `ScatterView` atomic. This is the default with `ScatterNonDuplicated`.
 struct ScatterAtomic {};
+/// Makes contributions to a `ScatterView` plain updates. This is the default with `ScatterDuplicated`. With
+/// `ScatterNonDuplicated`, two threads must not contribute to one element.
 struct ScatterNonAtomic {};
 
-/// One element, which can only be contributed to. With `HasCopies`, it is seldom shared between threads.
+/// One element of a `ScatterView`, as `access()(i)` gives it. It takes contributions, and cannot be read or assigned.
 template <class T, class Op, bool HasCopies = false>
 class ScatterValue {
  public:
+  /// @cond
   HEDDLE_FUNCTION ScatterValue(T& target, bool is_atomic) : target_(target), is_atomic_(is_atomic) {}
+  /// @endcond
 
+  /// Contributes `value` by the view's operation. It is the only way to contribute with `ScatterMin` and `ScatterMax`.
   HEDDLE_FUNCTION void update(T value) const { apply<typename Op::operation>(value); }
 
+  /// Adds `value`. Only for `ScatterSum`.
   HEDDLE_FUNCTION void operator+=(T value) const
     requires std::is_same_v<Op, ScatterSum>
   {
     update(value);
   }
+  /// Subtracts `value`. Only for `ScatterSum`.
   HEDDLE_FUNCTION void operator-=(T value) const
     requires std::is_same_v<Op, ScatterSum>
   {
     update(static_cast<T>(-value));
   }
+  /// Multiplies by `value`. Only for `ScatterProd`.
   HEDDLE_FUNCTION void operator*=(T value) const
     requires std::is_same_v<Op, ScatterProd>
   {
     update(value);
   }
+  /// Divides by `value`. Only for `ScatterProd`, and not for integers.
   HEDDLE_FUNCTION void operator/=(T value) const
     requires std::is_same_v<Op, ScatterProd>
   {
     static_assert(!std::is_integral_v<T>, "Integers cannot be divided in any order: multiply the divisors instead.");
     apply<atomics::Div>(value);
   }
+  ///@{
+  /// Adds or subtracts one. Only for `ScatterSum`.
   HEDDLE_FUNCTION void operator++() const { *this += T(1); }
   HEDDLE_FUNCTION void operator--() const { *this -= T(1); }
   HEDDLE_FUNCTION void operator++(int) const { ++*this; }
   HEDDLE_FUNCTION void operator--(int) const { --*this; }
+  ///@}
 
  private:
   template <class Operation>
@@ -103,7 +127,7 @@ struct JoinCopies {
   }
 };
 
-/// The same for views with no gaps. A block stays in cache while each copy passes over it in a loop that vectorises.
+/// Joins the copies of contiguous views. A block stays in cache while each copy passes over it in a vectorised loop.
 template <class T, class Op>
 struct JoinBlockOfCopies {
   static constexpr Index block = 512;
@@ -144,21 +168,28 @@ template <class DataType, class Layout = typename detail::DefaultSpace<DataType>
           class Contribution = detail::default_contribution<Duplication>>
 class ScatterView;
 
-/// One thread's way into a ScatterView. `Override` says whether its contributions are atomic.
+/// One thread's accessor to a `ScatterView`, as `ScatterView::access` gives it. Make it inside the kernel's body, and
+/// do not pass it to another thread. `Override` says whether its contributions are atomic.
 template <class DataType, class Op, class Space, class Layout, class Duplication, class Contribution, class Override>
 class ScatterAccess {
  public:
+  /// The `ScatterView` that it contributes to.
   using view_type = ScatterView<DataType, Layout, Space, Op, Duplication, Contribution>;
+  /// The type of an element.
   using original_value_type = typename view_type::original_value_type;
+  /// What indexing gives: a `ScatterValue`.
   using value_type =
       ScatterValue<original_value_type, Op, view_type::is_duplicated && !std::is_same_v<Override, ScatterAtomic>>;
 
+  /// Makes the calling thread's accessor, as `view.access()` does.
   HEDDLE_FUNCTION ScatterAccess(const view_type& view) : ScatterAccess(view, view.own_copy()) {}
 
+  /// The element at these indices, to contribute to with `+=` or `update`.
   template <class... Indices>
   HEDDLE_FORCEINLINE_FUNCTION value_type operator()(Indices... indices) const {
     return {copy_(indices...), std::is_same_v<Override, ScatterAtomic> || (view_type::asks_for_copies && is_shared_)};
   }
+  /// Element `i` of a view of rank 1, to contribute to.
   HEDDLE_FORCEINLINE_FUNCTION value_type operator[](Index i) const { return (*this)(i); }
 
  private:
@@ -170,6 +201,38 @@ class ScatterAccess {
   bool is_shared_;
 };
 
+/// Lets many iterations of a kernel add to the same elements of a view, as in a histogram or an assembly.
+///
+/// Contribute through `access()` in the kernel, and then call `contribute` to bring the results into the view. Call
+/// `reset_except` before the next round.
+///
+/// ```cpp
+/// heddle::View<double*> sums("sums", bins);
+/// const auto scatter = heddle::create_scatter_view(sums);
+/// for (int step = 0; step < steps; ++step) {
+///   heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { scatter.access()(bin(i)) += weight(i); });
+///   heddle::contribute(sums, scatter);  // sums now holds the total of all the steps so far.
+///   scatter.reset_except(sums);
+/// }
+/// ```
+///
+/// It works in one of two ways, and `reset` differs between them.
+///
+/// | | duplicated: the default on a CPU | not duplicated: a GPU, or `ScatterNonDuplicated` |
+/// |---|---|---|
+/// | contributions go to | a copy for each thread | the original view, by atomics |
+/// | `contribute(original, scatter)` | combines the copies into the original | does nothing |
+/// | `reset()` | resets the copies, and keeps the original | resets the original |
+/// | `reset_except(original)` | resets the copies, and keeps the original | does nothing |
+///
+/// It is a handle, as a view is. Floating-point sums and products are not reproducible.
+///
+/// @tparam DataType The element type and rank, as for a `View`.
+/// @tparam Layout The layout. The default is that of the default execution space.
+/// @tparam Space Where the kernels run. The default is the default execution space.
+/// @tparam Op `ScatterSum` (the default), `ScatterProd`, `ScatterMin` or `ScatterMax`.
+/// @tparam Duplication `ScatterDuplicated` or `ScatterNonDuplicated`.
+/// @tparam Contribution `ScatterAtomic` or `ScatterNonAtomic`.
 template <class DataType, class Layout, class Space, class Op, class Duplication, class Contribution>
 class ScatterView {
   static constexpr bool asks_for_copies = std::is_same_v<Duplication, ScatterDuplicated>;
@@ -177,43 +240,59 @@ class ScatterView {
   static constexpr bool is_duplicated = asks_for_copies && detail::runs_on_host<typename Space::execution_space>;
 
  public:
+  /// The type of the view that it is made from.
   using original_view_type = View<DataType, Layout, Space>;
+  ///@{
+  /// The member type of `original_view_type` that has this name, less any `original_`.
   using execution_space = typename original_view_type::execution_space;
   using memory_space = typename original_view_type::memory_space;
   using device_type = typename original_view_type::device_type;
   using original_value_type = typename original_view_type::value_type;
   using original_reference_type = typename original_view_type::reference_type;
+  ///@}
 
+  /// Makes a `ScatterView` with no memory.
   ScatterView() = default;
 
-  /// Contributions reach `original` by the time that `contribute` has run, and on a GPU at once.
+  /// Makes a `ScatterView` that contributes to `original`, whose values it leaves as they are.
+  ///
+  /// If it is duplicated, it allocates the threads' copies, sets them to the identity and waits for that. Contributions
+  /// then reach `original` through `contribute`. Otherwise it allocates nothing, and they reach `original` at once.
   template <class... Properties>
   ScatterView(const View<Properties...>& original) : first_(original) {
     if constexpr (is_duplicated) allocate(-1, original.label(), Mapping(first_.extents()));
   }
+  /// Makes a `ScatterView` that contributes to `original`. It only checks that `original` is on the device of `queue`,
+  /// and puts no work on that queue.
   template <class... Properties>
   ScatterView(const execution_space& queue, const View<Properties...>& original) : ScatterView(original) {
     detail::require_on_device(queue, original);
   }
+  /// Shares the memory of a `ScatterView` whose view type converts to this one's.
   template <class D, class S>
     requires std::is_convertible_v<View<D, Layout, S>, original_view_type>
   HEDDLE_FUNCTION ScatterView(const ScatterView<D, Layout, S, Op, Duplication, Contribution>& other)
       : first_(other.first_), copies_(other.copies_), pitch_(other.pitch_) {}
+  /// Allocates a `ScatterView` with these extents and no original view. Its elements start as the identity. Read the
+  /// results with `contribute`.
   template <class... Sizes>
   explicit ScatterView(std::string_view label, Sizes... sizes) : ScatterView(view_alloc(label), sizes...) {}
-  /// Takes the label and the device of a `view_alloc`. It is ready for any queue on return.
+  /// Allocates a `ScatterView` with the label and the device of a `view_alloc`. Its elements start as the identity, and
+  /// it is ready for any queue on return.
   template <class Options, class... Sizes>
     requires detail::is_view_alloc<Options>
   explicit ScatterView(const Options& options, Sizes... sizes) {
     allocate(detail::device_named_by(options), options.label, original_view_type(nullptr, sizes...).mapping());
   }
 
-  /// For the calling thread, inside a kernel.
+  /// Gives the calling thread's accessor, inside a kernel, as in `scatter.access()(i) += x`. `access<ScatterAtomic>()`
+  /// makes its contributions atomic whatever the view's type says.
   template <class Override = Contribution>
   HEDDLE_FUNCTION ScatterAccess<DataType, Op, Space, Layout, Duplication, Contribution, Override> access() const {
     return *this;
   }
 
+  /// Combines the contributions with the values in `to`, on `queue`. It is what `contribute(queue, to, *this)` does.
   template <class... Properties>
   void contribute_into(const execution_space& queue, const View<Properties...>& to) const {
     detail::require_same_shape("contribute", to, first_);
@@ -234,13 +313,25 @@ class ScatterView {
     }
     join_into(queue, to, to, first_copy);
   }
+  /// Combines the contributions with the values in `to`, without waiting. It is what `contribute(to, *this)` does.
   template <class... Properties>
   void contribute_into(const View<Properties...>& to) const {
     contribute_into(own_queue(), to);
   }
 
-  /// Where contributions go straight to the original view, this resets that view.
+  /// Discards the contributions, by setting the memory that receives them to the identity (0 for a sum).
+  ///
+  /// **On a GPU, or with `ScatterNonDuplicated`, that memory is the original view, so this erases the view's values.**
+  /// With duplicates, as on a CPU, it resets only the threads' copies and the view keeps its values. For the same
+  /// result everywhere:
+  ///
+  /// - To go on from the view's values, call `reset_except(view)` instead.
+  /// - To start afresh, call `reset()` and also set the view to the identity, as with `deep_copy(view, 0.0)`.
+  ///
+  /// It runs on the default queue of its device, and may return before it has finished.
   void reset() const { reset(own_queue()); }
+  /// Discards the contributions as `reset()` does, on `queue`. On a GPU, or with `ScatterNonDuplicated`, this erases
+  /// the original view's values. It may return before it has finished.
   void reset(const execution_space& queue) const {
     detail::require_on_device(queue, first_);
     const auto identity = detail::identity(typename Op::template combiner<original_value_type>());
@@ -251,7 +342,13 @@ class ScatterView {
       heddle::deep_copy(queue, first_, identity);
     }
   }
-  /// Leaves `kept` alone if the contributions go straight to it, or to a part of it.
+  ///@{
+  /// Prepares for another round of contributions, and keeps the values of `kept` on every back end.
+  ///
+  /// Call it after `contribute(kept, scatter)`, so that the next `contribute` does not count the same contributions
+  /// again. It does nothing if the contributions go straight to `kept`, or to a part of it. Otherwise it is `reset`.
+  ///
+  /// It runs on `queue`, or else on the default queue of its device, and may return before it has finished.
   template <class... Properties>
   void reset_except(const execution_space& queue, const View<Properties...>& kept) const {
     const bool is_within = kept.span_is_contiguous() && detail::spans_meet(kept, first_);
@@ -261,11 +358,12 @@ class ScatterView {
   void reset_except(const View<Properties...>& kept) const {
     reset_except(own_queue(), kept);
   }
+  ///@}
 
-  // These move to new memory. The original view and other copies of the ScatterView keep the old. Each takes an
-  // optional option first, and starts new elements from the identity whatever that says.
-
-  /// Keeps what has been contributed within both the old extents and the new.
+  /// Changes the extents, and keeps what has been contributed within both the old extents and the new.
+  ///
+  /// New elements start as the identity. Unless the extents are the same, it waits and moves to new memory. The
+  /// original view and other copies of the `ScatterView` keep the old memory.
   template <class... Sizes>
   void resize(Sizes... sizes) {
     if (detail::has_shape(first_, sizes...)) return;
@@ -278,7 +376,8 @@ class ScatterView {
     if (is_allocated()) detail::run_alone(queue, [&] { join_into(queue, resized.first_, overlap, 0); });
     *this = resized;
   }
-  /// Drops what has been contributed.
+  /// Changes the extents, and sets every element to the identity. It waits for that. The original view and other copies
+  /// of the `ScatterView` keep the old memory.
   template <class... Sizes>
   void realloc(Sizes... sizes) {
     if (!detail::has_shape(first_, sizes...) || first_.use_count() != 1) {
@@ -288,16 +387,21 @@ class ScatterView {
       detail::run_alone(queue, [&] { reset(queue); });
     }
   }
+  /// Does `resize(sizes...)`. The option is ignored, as new elements must start as the identity.
   template <detail::AllocOption Option, class... Sizes>
   void resize(Option /*option*/, Sizes... sizes) {
     resize(sizes...);
   }
+  /// Does `realloc(sizes...)`. The option is ignored, as the elements must start as the identity.
   template <detail::AllocOption Option, class... Sizes>
   void realloc(Option /*option*/, Sizes... sizes) {
     realloc(sizes...);
   }
 
+  /// Whether it has memory.
   HEDDLE_FUNCTION bool is_allocated() const { return first_.is_allocated(); }
+  /// The first array that contributions go to. Without duplicates it holds them all. With duplicates it is only the
+  /// first thread's copy, so read results with `contribute`.
   const original_view_type& subview() const { return first_; }
 
  private:
@@ -344,11 +448,20 @@ class ScatterView {
   Index pitch_ = 0;
 };
 
+/// Whether `T`, which may be const, is a `ScatterView`.
 template <class T>
 inline constexpr bool is_scatter_view_v = detail::is_instance_of<ScatterView, T>;
+/// `is_scatter_view_v` as a type trait.
 template <class T>
 struct is_scatter_view : std::bool_constant<is_scatter_view_v<T>> {};
 
+/// Makes a `ScatterView` that contributes to `original`, with its data type, layout and device. `Duplication` and
+/// `Contribution` may be `void` for the device's default.
+///
+/// ```cpp
+/// const auto sum = heddle::create_scatter_view(sums);
+/// const auto most = heddle::create_scatter_view<heddle::ScatterMax>(peaks);
+/// ```
 template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class... Properties>
 auto create_scatter_view(const View<Properties...>& original) {
   using V = View<Properties...>;
@@ -360,33 +473,48 @@ auto create_scatter_view(const View<Properties...>& original) {
     return ScatterView<typename V::data_type, typename V::array_layout, Device, Op, Copies, Contribution>(original);
 }
 
-/// The same, with the choices as arguments.
+/// Makes a `ScatterView` that contributes to `original` by the operation `op`, such as `ScatterMax()`.
 template <template <class> class Combiner, class Operation, AnyView V>
 auto create_scatter_view(ScatterOperation<Combiner, Operation> op, const V& original) {
   return heddle::create_scatter_view<decltype(op)>(original);
 }
+/// Makes a `ScatterView` that contributes to `original`, with the operation, the duplication and the kind of
+/// contribution given as tag objects.
 template <class Op, class Duplication, class Contribution, AnyView V>
 auto create_scatter_view(Op /*op*/, Duplication /*duplication*/, Contribution /*contribution*/, const V& original) {
   return heddle::create_scatter_view<Op, Duplication, Contribution>(original);
 }
 
+/// Changes a `ScatterView`'s extents and keeps its contributions, as `ScatterView::resize` does.
 template <class... Scatter, class... Sizes>
 void resize(ScatterView<Scatter...>& view, Sizes... sizes) {
   view.resize(sizes...);
 }
+/// Changes a `ScatterView`'s extents and drops its contributions, as `ScatterView::realloc` does.
 template <class... Scatter, class... Sizes>
 void realloc(ScatterView<Scatter...>& view, Sizes... sizes) {
   view.realloc(sizes...);
 }
+/// Changes a `ScatterView`'s extents and keeps its contributions. The option is ignored.
 template <detail::AllocOption Option, class... Scatter, class... Sizes>
 void resize(const Option& option, ScatterView<Scatter...>& view, Sizes... sizes) {
   view.resize(option, sizes...);
 }
+/// Changes a `ScatterView`'s extents and drops its contributions. The option is ignored.
 template <detail::AllocOption Option, class... Scatter, class... Sizes>
 void realloc(const Option& option, ScatterView<Scatter...>& view, Sizes... sizes) {
   view.realloc(option, sizes...);
 }
 
+///@{
+/// Combines the contributions in a `ScatterView` with the values in `to`. For a sum, it adds them to `to`.
+///
+/// It does not reset `from`, so call `from.reset_except(to)` before the next round. If `from` is not duplicated, its
+/// contributions are in its original view already. Then this does nothing if `to` is that view, and otherwise combines
+/// that view's whole values into `to`.
+///
+/// It runs on `queue`, or else on the default queue of the device, and may return before it has finished. Throws
+/// `Error` if the extents differ.
 template <AnyView V, class... Scatter>
 void contribute(const V& to, const ScatterView<Scatter...>& from) {
   from.contribute_into(to);
@@ -395,5 +523,6 @@ template <ExecutionSpace Queue, AnyView V, class... Scatter>
 void contribute(const Queue& queue, const V& to, const ScatterView<Scatter...>& from) {
   from.contribute_into(queue, to);
 }
+///@}
 
 }  // namespace heddle

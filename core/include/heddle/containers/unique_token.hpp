@@ -5,24 +5,49 @@
 
 namespace heddle {
 
-/// Whether tokens are unique among the copies of one object, or among all default-constructed ones of a space and a
-/// device.
-enum class UniqueTokenScope { Instance, Global };
+/// Among which `UniqueToken` objects a token is unique.
+enum class UniqueTokenScope {
+  Instance,  ///< Among the copies of one object.
+  Global     ///< Among all the objects of one space and device that were made with no size.
+};
 
-/// Hands out small integers, none to two holders at once: an index into a buffer for each running thread.
+/// Hands out small integers, none to two holders at once, so that each running thread can index its own buffer.
+///
+/// It is a handle, as a view is. `AcquireUniqueToken` holds a token for the length of a scope.
+///
+/// ```cpp
+/// const heddle::UniqueToken<> tokens;
+/// const heddle::View<double**> buffers("buffers", tokens.size(), 16);
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) {
+///   const int token = tokens.acquire();
+///   buffers(token, 0) = x(i);  // No other thread is using this row.
+///   tokens.release(token);
+/// });
+/// ```
 template <class Space = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
 class UniqueToken {
  public:
+  /// Where the kernels that take tokens run.
   using execution_space = Space;
+  /// The type of a token.
   using size_type = int;
 
+  /// Makes a token for each thread that can run at once, on the device of `queue`.
   explicit UniqueToken(const Space& queue = {})
       : held_(Scope == UniqueTokenScope::Global ? global_flags(queue) : flags(queue, queue.limits().concurrency)) {}
+  /// Makes `size` tokens on the device of `queue`. Only copies of this object share them, whatever the scope.
+  ///
+  /// On an AMD GPU a wave's threads hold their tokens together, so give it at least 64. Throws `Error` unless `size` is
+  /// in [1, 2^31 - 1).
   explicit UniqueToken(Index size, const Space& queue = {}) : held_(flags(queue, size)) {}
 
+  /// The number of tokens.
   HEDDLE_FUNCTION int size() const { return held_.extent_int(0) - 1; }
 
-  /// Waits until one is free.
+  /// Takes a token in [0, size()), in a kernel. It waits until one is free.
+  ///
+  /// The new holder sees what the last one wrote before its `release`. A CPU thread throws `Error` if all the tokens
+  /// stay held for 2^29 tries, as when too many members of a team hold one across a barrier.
   HEDDLE_FUNCTION int acquire() const {
     int token = try_each();
     if constexpr (detail::runs_in_lock_step()) {
@@ -41,6 +66,7 @@ class UniqueToken {
     return token;
   }
 
+  /// Gives back a token that `acquire` gave.
   HEDDLE_FUNCTION void release(int token) const {
     HEDDLE_EXPECT(0 <= token && token < size(), "a token was released that does not exist.",
                   detail::fail("token %d was released, and the UniqueToken has only %d.", token, size()));
@@ -112,15 +138,21 @@ class UniqueToken {
   Flags held_;
 };
 
+/// Holds one token of a `UniqueToken` for the calling thread, until the end of the scope. It cannot be copied.
 template <class Space, UniqueTokenScope Scope = UniqueTokenScope::Instance>
 class AcquireUniqueToken {
  public:
+  /// Takes a token, and waits until one is free.
   HEDDLE_FUNCTION explicit AcquireUniqueToken(const UniqueToken<Space, Scope>& tokens)
       : tokens_(tokens), value_(tokens.acquire()) {}
+  /// @cond
   AcquireUniqueToken(const AcquireUniqueToken&) = delete;
   AcquireUniqueToken& operator=(const AcquireUniqueToken&) = delete;
+  /// @endcond
+  /// Gives the token back.
   HEDDLE_FUNCTION ~AcquireUniqueToken() { tokens_.release(value_); }
 
+  /// The token.
   HEDDLE_FUNCTION int value() const { return value_; }
 
  private:
@@ -128,29 +160,39 @@ class AcquireUniqueToken {
   int value_;
 };
 
-/// Holds one token for a whole team of `Policy`. Every thread of the team makes it, and destroys it.
+/// Holds one token for a whole team of the `TeamPolicy` type `Policy`, until the end of the scope. Every thread of the
+/// team must make it, and destroy it. It cannot be copied.
 template <class Policy>
 class AcquireTeamUniqueToken {
  public:
+  /// Where the team runs.
   using exec_space = typename Policy::execution_space;
+  /// The `UniqueToken` that it takes a token from.
   using token_type = UniqueToken<exec_space>;
+  /// The type of a token.
   using size_type = typename token_type::size_type;
+  /// The handle that the team's kernel is given.
   using team_member_type = typename Policy::member_type;
 
+  /// Takes one token, and tells every thread of the team which it is. It waits until one is free.
   HEDDLE_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const team_member_type& team)
       : tokens_(tokens), team_(team) {
     if (is_leader()) value_ = tokens.acquire();
     team.template broadcast<Across::team>(value_, 0);
   }
+  /// @cond
   AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
   AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;
+  /// @endcond
+  /// Waits at a team barrier, and then gives the token back.
   HEDDLE_FUNCTION ~AcquireTeamUniqueToken() {
     team_.team_barrier();
     if (is_leader()) tokens_.release(value_);
   }
 
+  /// The team's token.
   HEDDLE_FUNCTION int value() const { return value_; }
-  /// It takes no scratch.
+  /// The scratch memory that it needs, which is none.
   static constexpr std::size_t shmem_size() { return 0; }
 
  private:

@@ -12,16 +12,25 @@
 
 namespace heddle {
 
+/// What `UnorderedMap::insert` did. Exactly one of `success`, `existing` and `failed` is true.
 class UnorderedMapInsertResult {
  public:
+  /// The index of an insert that failed.
   static constexpr std::uint32_t invalid_index = ~0U;
 
+  /// Makes the result of an insert that failed.
   UnorderedMapInsertResult() = default;
+  /// @cond
   HEDDLE_FUNCTION UnorderedMapInsertResult(std::uint32_t index, bool is_new) : index_(index), is_new_(is_new) {}
+  /// @endcond
 
+  /// Whether this insert added the key.
   HEDDLE_FUNCTION bool success() const { return is_new_; }
+  /// Whether the key was in the map already.
   HEDDLE_FUNCTION bool existing() const { return !failed() && !is_new_; }
+  /// Whether the key was absent and could not be added.
   HEDDLE_FUNCTION bool failed() const { return index_ == invalid_index; }
+  /// The entry's index, for `key_at` and `value_at`, or `invalid_index` if the insert failed.
   HEDDLE_FUNCTION std::uint32_t index() const { return index_; }
 
  private:
@@ -29,49 +38,98 @@ class UnorderedMapInsertResult {
   bool is_new_ = false;
 };
 
-/// What an insert does to the value of a key that is there already.
+/// The choices for what `UnorderedMap::insert` does to the value of a key that is there already. `Values` is a view of
+/// rank 1 of the map's values, on its device. `I` is the type of an index.
 template <class Values, class I>
 struct UnorderedMapInsertOpTypes {
+  /// Keeps the value that is there. This is the default.
   struct NoOp {
+    /// Does nothing.
     HEDDLE_FUNCTION void op(const Values& /*values*/, I /*index*/, const typename Values::value_type& /*value*/) const {
     }
   };
+  /// Adds the new value to the one that is there.
   struct AtomicAdd {
+    /// Adds `value` to `values(index)` atomically.
     HEDDLE_FUNCTION void op(const Values& values, I index, const typename Values::value_type& value) const {
       heddle::atomic_add(&values(index), value);
     }
   };
 };
 
-/// With `Value` void it is a set. Entries are addressed by an index below `capacity()`.
+/// A hash map of fixed capacity that kernels insert into. With `Value` void it is a set.
+///
+/// It is a handle, as a view is. It does not grow by itself: when an insert fails, call `rehash` on the host and run
+/// the kernel again. Each entry has an index below `capacity()`, which depends on the schedule.
+///
+/// ```cpp
+/// heddle::UnorderedMap<int, double> map(n);
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { map.insert(keys(i), values(i)); });
+/// heddle::parallel_for(map.capacity(), HEDDLE_LAMBDA(int index) {
+///   if (map.valid_at(index)) map.value_at(index) *= 2;
+/// });
+/// ```
+///
+/// `insert`, `find`, `exists`, `erase`, `valid_at`, `key_at` and `value_at` are for kernels in `Space`. To read a GPU's
+/// map on the host, use `create_mirror`. `pod_hash` lists the keys that need no `Hasher` and `EqualTo` of your own.
 template <class Key, class Value, class Space = DefaultExecutionSpace,
           class Hasher = pod_hash<std::remove_const_t<Key>>, class EqualTo = pod_equal_to<std::remove_const_t<Key>>>
 class UnorderedMap {
  public:
+  /// Whether `Value` is void.
   static constexpr bool is_set = std::is_void_v<Value>;
+  /// Whether `Key` is const.
   static constexpr bool has_const_key = std::is_const_v<Key>;
+  /// Whether `Value` is const or void.
   static constexpr bool has_const_value = is_set || std::is_const_v<Value>;
+  /// Whether neither `Key` nor `Value` is const.
   static constexpr bool is_insertable_map = !has_const_key && (is_set || !has_const_value);
+  /// Whether the keys are const and the values can be changed.
   static constexpr bool is_modifiable_map = has_const_key && !has_const_value;
+  /// Whether `Key` is const, and `Value` is const or void.
   static constexpr bool is_const_map = has_const_key && has_const_value;
+  ///@{
+  /// `Key` or `Value` as it was given.
   using declared_key_type = Key;
   using declared_value_type = Value;
+  ///@}
+  ///@{
+  /// `Key` or `Value` without const.
   using key_type = std::remove_const_t<Key>;
   using value_type = std::remove_const_t<Value>;
+  ///@}
+  ///@{
+  /// `Key` or `Value` with const.
   using const_key_type = const key_type;
   using const_value_type = const value_type;
+  ///@}
+  /// The type of an index or a count of entries.
   using size_type = std::uint32_t;
+  ///@{
+  /// The member type of this name of `Space`.
   using device_type = typename Space::device_type;
   using execution_space = typename Space::execution_space;
+  ///@}
+  /// The function object that hashes a key.
   using hasher_type = Hasher;
+  /// The function object that compares two keys.
   using equal_to_type = EqualTo;
+  /// What `insert` returns.
   using insert_result = UnorderedMapInsertResult;
+  /// This map with no const on its keys or values.
   using insertable_map_type = UnorderedMap<key_type, value_type, Space, Hasher, EqualTo>;
+  /// This type.
   using declared_map_type = UnorderedMap;
+  /// This map with const keys, and values that can be changed.
   using modifiable_map_type = UnorderedMap<const key_type, value_type, Space, Hasher, EqualTo>;
+  /// This map with const keys and values.
   using const_map_type = UnorderedMap<const key_type, const value_type, Space, Hasher, EqualTo>;
+  ///@{
+  /// This map in `HostSpace`.
   using host_mirror_type = UnorderedMap<Key, Value, HostSpace, Hasher, EqualTo>;
   using HostMirror = host_mirror_type;
+  ///@}
+  /// The index that `find` gives for a key that is absent.
   static constexpr size_type invalid_index = insert_result::invalid_index;
 
  private:
@@ -81,12 +139,14 @@ class UnorderedMap {
   friend class UnorderedMap;
 
  public:
+  /// What `insert` does by default to the value of a key that is there already: nothing.
   using default_op_type = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp;
 
+  /// Allocates an empty map with room for at least `capacity_hint` entries. Throws `Error` unless that is in [0, 2^30].
   UnorderedMap(Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
       : UnorderedMap(view_alloc(), capacity_hint, hasher, equal_to) {}
 
-  /// Takes the label and the device of a `view_alloc`. The map is ready for any queue on return.
+  /// Allocates an empty map with the label and the device of a `view_alloc`. It is ready for any queue on return.
   template <class Options>
     requires detail::is_view_alloc<Options>
   explicit UnorderedMap(const Options& options, Index capacity_hint = 0, Hasher hasher = {}, EqualTo equal_to = {})
@@ -99,7 +159,7 @@ class UnorderedMap {
              static_cast<Index>(detail::align_up(capacity_hint + capacity_hint / 6 + 1, 128)));
   }
 
-  /// Adds const to the key or the value.
+  /// Shares the entries of a map whose key or value differs only in const.
   template <class K, class V>
     requires std::is_same_v<typename UnorderedMap<K, V, Space, Hasher, EqualTo>::insertable_map_type,
                             insertable_map_type>
@@ -114,20 +174,30 @@ class UnorderedMap {
         state_(other.state_),
         has_failed_(other.has_failed_) {}
 
+  /// How many entries it can hold. Every index is below this.
   HEDDLE_FUNCTION size_type capacity() const { return static_cast<size_type>(keys_.extent(0)); }
+  /// The number of slots in the hash table, which is twice the capacity.
   HEDDLE_FUNCTION size_type hash_capacity() const { return static_cast<size_type>(links_.extent(0)); }
+  /// Whether it has memory.
   HEDDLE_FUNCTION bool is_allocated() const { return keys_.is_allocated(); }
+  /// Whether there is an entry at `index`. It is false beyond the capacity, and for `invalid_index`.
   HEDDLE_FUNCTION bool valid_at(size_type index) const {
     return index < capacity() && (used_(index / word_bits) & bit_of(index)) != 0;
   }
+  /// The key of the entry at `index`, which must be valid.
   HEDDLE_FUNCTION key_type key_at(size_type index) const { return keys_(index); }
+  /// A reference to the value of the entry at `index`, which must be valid. A set has none.
   HEDDLE_FUNCTION std::conditional_t<std::is_const_v<Value>, const Stored&, Stored&> value_at(size_type index) const
     requires(!is_set)
   {
     return values_(index);
   }
 
-  /// A new key fails when the map is full, and between `begin_erase` and `end_erase`: `rehash` and insert again.
+  /// Adds a key and its value, or finds the key if it is there. Many threads may insert at once.
+  ///
+  /// If the key is there, `on_existing` says what happens to its value: by default it is kept. See
+  /// `UnorderedMapInsertOpTypes`. A new key fails when all `capacity()` entries are taken: `rehash` and insert again.
+  /// It also fails between `begin_erase` and `end_erase`.
   template <class OnExisting = default_op_type>
   HEDDLE_FUNCTION insert_result insert(const key_type& key, const Stored& value = {},
                                        const OnExisting& on_existing = {}) const {
@@ -153,11 +223,14 @@ class UnorderedMap {
     return result;
   }
 
-  /// Returns `invalid_index` for a key that is absent.
+  /// The index of `key`, or `invalid_index` if it is absent. In a GPU kernel that also inserts, use the result of
+  /// `insert` instead.
   HEDDLE_FUNCTION size_type find(const key_type& key) const { return node_of(locate(key).link); }
+  /// Whether `key` is in the map. In a GPU kernel that also inserts, use the result of `insert` instead.
   HEDDLE_FUNCTION bool exists(const key_type& key) const { return find(key) != invalid_index; }
 
-  /// Returns whether it removed the key, which it does only between `begin_erase` and `end_erase`.
+  /// Removes `key`, and returns whether this call removed it. It does nothing except between `begin_erase` and
+  /// `end_erase`.
   HEDDLE_FUNCTION bool erase(const key_type& key) const {
     if (heddle::atomic_load(&state_()) != erasing) return false;
     const auto [slot, link] = locate(key);
@@ -165,11 +238,16 @@ class UnorderedMap {
     heddle::atomic_and(&used_(node_of(link) / word_bits), ~bit_of(node_of(link)));
     return true;
   }
+  /// Whether the map is between `begin_erase` and `end_erase`. Call it on the host. It waits for all earlier work.
   bool erasable() const { return read(state_) == erasing; }
+  /// Lets kernels erase keys, and makes inserts of new keys fail, until `end_erase`. Call it on the host. It waits for
+  /// all earlier work, and returns true.
   bool begin_erase() {
     heddle::deep_copy(state_, erasing);
     return true;
   }
+  /// Rebuilds the hash table after erasing, so that inserts work again. The remaining entries keep their indices. Call
+  /// it on the host. It waits, and returns true.
   bool end_erase() {
     heddle::deep_copy(links_, empty);
     heddle::parallel_for("UnorderedMap::end_erase", all_nodes(), Relink{*this});
@@ -177,7 +255,8 @@ class UnorderedMap {
     return true;
   }
 
-  /// Counts the entries if they have changed since the last call.
+  /// The number of entries. Call it on the host. It waits for all earlier work, and counts the entries in a kernel if
+  /// they may have changed since the last call.
   size_type size() const {
     const size_type state = read(state_);
     if (state >= counted) return state - counted;
@@ -188,10 +267,13 @@ class UnorderedMap {
     return count;
   }
 
+  /// Whether an insert has failed since the last `clear`, `rehash` or `reset_failed_insert_flag`. Call it on the host.
+  /// It waits for all earlier work.
   bool failed_insert() const { return read(has_failed_) != 0; }
+  /// Makes `failed_insert` false. Call it on the host. It waits for all earlier work.
   void reset_failed_insert_flag() { heddle::deep_copy(has_failed_, 0); }
 
-  /// Empties the map, for all its copies.
+  /// Empties the map for all its copies, and keeps its capacity. Call it on the host. It waits.
   void clear() {
     const execution_space queue = own_queue();
     detail::run_alone(queue, [&] {
@@ -203,8 +285,10 @@ class UnorderedMap {
     });
   }
 
-  /// Moves to new memory with room for at least `capacity_hint`. Indices change, and other copies keep the old map.
-  /// An insert searches as far as it must, whatever the second argument says.
+  /// Moves the entries to new memory with room for at least `capacity_hint`, or for `size()` if that is more.
+  ///
+  /// Indices change, and other copies keep the old map. Call it on the host. It waits, and returns true. The second
+  /// argument is ignored, as an insert always searches as far as it must.
   bool rehash(Index capacity_hint = 0, bool /*bounded_insert*/ = true) {
     const insertable_map_type larger(detail::alloc_on(own_device(), keys_.label()),
                                      heddle::max<Index>(capacity_hint, size()), hasher_, equal_to_);
@@ -232,7 +316,7 @@ class UnorderedMap {
     *this = copy;
   }
 
-  /// What `deep_copy` does: this map and all its copies come to hold the entries of a map in any space.
+  /// Makes this map and all its copies hold the entries of a map in any space, as `deep_copy(*this, other)` does.
   template <class... Other>
   void deep_copy_view(const UnorderedMap<Other...>& other) {
     // Each copy has its own hasher, so one with a seed may not suit the other map's table.
@@ -250,9 +334,11 @@ class UnorderedMap {
     heddle::deep_copy(has_failed_, near.has_failed_);
   }
 
+  /// @cond
   struct CountUsed;
   struct Relink;
   struct Reinsert;
+  /// @endcond
 
  private:
   using Word = std::uint32_t;
@@ -416,6 +502,7 @@ class UnorderedMap {
   Flag has_failed_;
 };
 
+/// @cond
 template <class K, class V, class S, class H, class E>
 struct UnorderedMap<K, V, S, H, E>::CountUsed {
   View<Word*, device_type> used;
@@ -441,12 +528,18 @@ struct UnorderedMap<K, V, S, H, E>::Reinsert {
     if (from.valid_at(node)) to.insert(from.keys_(node), is_set ? Stored() : from.values_(node));
   }
 };
+/// @endcond
 
+/// Makes `to` and all its copies hold the entries of a map in any space, and waits.
+///
+/// If the capacities differ and `to` has no copies, it takes the capacity of `from`. If it has copies it cannot: then
+/// indices may change, and it throws `Error` if the entries do not fit.
 template <class... To, class... From>
 void deep_copy(UnorderedMap<To...>& to, const UnorderedMap<From...>& from) {
   to.deep_copy_view(from);
 }
 
+/// Copies a map to new memory in `HostSpace`, and waits. Unlike a view's mirror, it holds the entries.
 template <class... Properties>
 auto create_mirror(const UnorderedMap<Properties...>& map) {
   typename UnorderedMap<Properties...>::host_mirror_type mirror;

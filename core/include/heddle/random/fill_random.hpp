@@ -161,8 +161,23 @@ struct FillRandomBatch {
 
 }  // namespace detail
 
-/// Fills a view with values uniform in [begin, end). They depend on the pool's seed, on how many fills it has made, and
-/// on the indices: not on the back end, the thread count or the layout.
+/// Fills a view with random values that are uniform in [begin, end). It runs on `queue`, and may return before it has
+/// finished.
+///
+/// The values depend on the pool's seed, on how many fills the pool has made, and on each element's place in C order.
+/// They do not depend on the back end, the thread count or the layout.
+///
+/// ```cpp
+/// heddle::RandomPool<> pool(seed);
+/// heddle::fill_random(queue, view, pool, -1.0, 1.0);
+/// ```
+///
+/// The elements are integers, reals, complex numbers, or a type for which you have specialised `rand`. Each part of a
+/// complex number lies between the same part of the bounds. For integers, `end` may be one past the largest value, and
+/// a real bound loses its fraction. Equal bounds give that value.
+///
+/// Throws `Error` if the bounds are reversed or not finite, or if the elements cannot hold them. A graph cannot record
+/// it.
 template <ExecutionSpace Queue, AnyView V, class Space, class Begin = typename V::value_type,
           class End = typename V::value_type>
 void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, const Begin& begin, const End& end) {
@@ -183,15 +198,21 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
     dispatch::for_each(queue, detail::box_of(view), each);
   }
 }
+/// Fills a view with random values that are uniform in [0, end). It runs on `queue`, and may return before it has
+/// finished.
 template <ExecutionSpace Queue, AnyView V, class Space, class End = typename V::value_type>
 void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& pool, const End& end) {
   heddle::fill_random(queue, view, pool, {}, end);
 }
+/// Fills a view with random values that are uniform in [begin, end). It waits for all earlier work, and has finished
+/// when it returns. The values are those that the overload with a queue gives.
 template <AnyView V, class Space, class Begin = typename V::value_type, class End = typename V::value_type>
 void fill_random(const V& view, const RandomPool<Space>& pool, const Begin& begin, const End& end) {
   const auto queue = detail::queue_for(view);
   detail::run_alone(queue, [&] { heddle::fill_random(queue, view, pool, begin, end); });
 }
+/// Fills a view with random values that are uniform in [0, end). It waits for all earlier work, and has finished when
+/// it returns.
 template <AnyView V, class Space, class End = typename V::value_type>
 void fill_random(const V& view, const RandomPool<Space>& pool, const End& end) {
   heddle::fill_random(view, pool, {}, end);

@@ -20,7 +20,11 @@ struct Philox {
 
 }  // namespace detail
 
-/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011): 128 random bits as a function of a key and a counter.
+/// Gives 128 random bits that depend only on a key and a counter.
+///
+/// The algorithm is Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). It has no state, so the same arguments give
+/// the same bits on every back end. A kernel may call it, as in `philox(seed, i, step)`. For numbers in a range, use
+/// `RandomGenerator`.
 HEDDLE_FUNCTION constexpr Array<std::uint32_t, 4> philox(std::uint64_t key, std::uint64_t counter_low,
                                                          std::uint64_t counter_high) {
   const auto low = [](std::uint64_t x) { return static_cast<std::uint32_t>(x); };

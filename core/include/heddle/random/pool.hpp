@@ -5,24 +5,47 @@
 
 namespace heddle {
 
-/// Hands out generators that have not been handed out before. Copies of a pool are the same pool.
+/// A source of random generators for the iterations of a kernel, and of the values of `fill_random`.
+///
+/// Each call of `get_state` gives a new `RandomGenerator`, which has the calls that draw numbers. Capture the pool by
+/// value: its copies are the same pool. `Space` is where the kernels run.
+///
+/// ```cpp
+/// heddle::RandomPool<> pool(seed);
+/// heddle::parallel_for(n, HEDDLE_LAMBDA(int i) {
+///   auto generator = pool.get_state();
+///   x(i) = generator.drand(-1.0, 1.0);
+///   v(i) = generator.normal();
+/// });
+/// ```
+///
+/// These numbers can differ from run to run. For the same numbers on any back end and thread count, use
+/// `RandomGenerator(seed, i, step)` or `fill_random`.
 template <class Space = DefaultExecutionSpace>
 class RandomPool {
  public:
+  /// What `get_state` returns.
   using generator_type = RandomGenerator;
+  /// The execution space and memory space of the pool's counters.
   using device_type = typename Space::device_type;
 
+  /// Makes a pool with no seed. Using it before `init` or `restore` is an error.
   RandomPool() = default;
+  /// Makes a pool from a seed. `streams` is the number of indices that `get_state(stream)` keeps apart. It is raised to
+  /// at least 256 on a CPU and 65,536 on a GPU.
   RandomPool(std::uint64_t seed, Index streams = 0) { init(seed, streams); }
+  /// Makes a pool from a seed, on the device of `queue`. `streams` is the number of indices that `get_state(stream)`
+  /// keeps apart.
   template <ExecutionSpace Given>
   RandomPool(const Given& queue, std::uint64_t seed, Index streams = 0) {
     start(detail::device_of_queue(queue), seed, heddle::max(streams, +least_rows));
   }
 
-  /// The pool stays on its device.
+  /// Starts the pool again from `seed`, on the same device. It takes new memory, so earlier copies keep the old pool.
   void init(std::uint64_t seed, Index streams = 0) { start(own_device(), seed, heddle::max(streams, +least_rows)); }
 
-  /// Which generator an iteration gets depends on the schedule.
+  /// Gives a new generator, inside a kernel. It takes no lock, and the generator need not be given back. Which
+  /// iteration gets which generator depends on the schedule.
   HEDDLE_FUNCTION generator_type get_state() const {
     expect_seed();
     if constexpr (is_host) {
@@ -35,18 +58,20 @@ class RandomPool {
       return generator_at(~row, heddle::atomic_fetch_inc(&by_thread_(row, 0)));
     }
   }
-  /// Given the iteration's index it does not, so long as no two iterations of a kernel give indices that are equal
-  /// modulo the number of streams.
+  /// Gives the next generator of stream number `stream`, inside a kernel. Pass the iteration's index.
+  ///
+  /// The generator does not depend on the schedule, so long as no two iterations of a kernel give indices that are
+  /// equal modulo the pool's number of streams. So construct the pool with at least as many streams as iterations.
   HEDDLE_FUNCTION generator_type get_state(Index stream) const {
     expect_seed();
     auto row = static_cast<std::size_t>(stream);
     if (row >= by_index_.extent(0)) row %= by_index_.extent(0);
     return generator_at(stream, heddle::atomic_fetch_inc(&by_index_(row, 0)));
   }
-  /// A generator holds nothing of the pool's, so there is nothing to give back.
+  /// Does nothing, as a generator holds nothing of the pool's. It is here for code written for Kokkos.
   HEDDLE_FUNCTION void free_state(const generator_type& /*generator*/) const {}
 
-  /// Words for a checkpoint. It waits for all work.
+  /// Gives the pool's state as 64-bit words on the host, to write to a checkpoint. It waits for all work.
   View<std::uint64_t*, HostSpace> save() const {
     expect_seed();
     const auto by_index = heddle::create_mirror_view_and_copy(HostSpace(), by_index_);
@@ -63,7 +88,11 @@ class RandomPool {
     return words;
   }
 
-  /// Like `init`, but goes on from where a pool of any back end was saved. Throws if `save` did not give these words.
+  /// Goes on from where a pool of any back end was saved. Throws `Error` unless `words` is the whole of what `save`
+  /// gave.
+  ///
+  /// Later fills are the same as if the program had not stopped, and `get_state` repeats no generator that it gave
+  /// before the checkpoint. The pool takes new memory, so make its copies afterwards.
   void restore(const View<const std::uint64_t*, HostSpace>& words) {
     const Index rows = static_cast<Index>(words.extent(0)) - header_words;
     if (rows < 1 || words(format_word) != format || words(rows_word) != static_cast<std::uint64_t>(rows))
@@ -77,11 +106,14 @@ class RandomPool {
     heddle::deep_copy(by_index_, by_index);
   }
 
+  /// The seed that the pool was given.
   std::uint64_t seed() const { return seed_; }
+  /// @cond
   std::uint64_t next_fill() const {
     expect_seed();
     return heddle::atomic_fetch_inc(&fills_());
   }
+  /// @endcond
 
  private:
   using Queue = typename Space::execution_space;

@@ -64,19 +64,25 @@ class BinAxis {
 
 }  // namespace detail
 
-/// `count` equal bins over [least, greatest), and one more that `greatest` itself falls in. Where that is enough for
-/// each integer key to have its own, bin k holds the keys that equal `least + k`.
+/// Puts the keys of a view of rank 1 into equal bins, for `BinSort`. `Keys` is the type of that view.
+///
+/// There are `count` equal bins over [least, greatest), and one more that `greatest` itself falls in. If the keys are
+/// integers and `greatest - least <= count`, bin k instead holds the keys that equal `least + k`.
 template <class Keys>
 class BinOp1D {
   using Key = typename Keys::non_const_value_type;
 
  public:
+  /// Makes a placeholder to assign to.
   BinOp1D() = default;
+  /// Makes `count + 1` bins for the keys in [least, greatest]. The bounds may be equal. Throws `Error` if they are
+  /// reversed or not finite, if `count` is below 1, or if an `int` cannot count the bins.
   BinOp1D(int count, Key least, Key greatest) : axis_("BinOp1D", count, least, greatest) {
     detail::check_bin_total("BinOp1D", count + 1.0);
     has_bin_for_each_ = std::is_integral_v<Key> && axis_.distance_to(greatest) <= count;
   }
 
+  /// The bin of `keys(i)`, or -1 if that key is NaN or outside the bounds.
   template <class V>
   HEDDLE_FUNCTION int bin(const V& keys, Index i) const {
     const Key key = keys(i);
@@ -85,7 +91,9 @@ class BinOp1D {
       if (has_bin_for_each_ && bin != axis_.outside) return static_cast<int>(axis_.distance_to(key));
     return bin;
   }
+  /// The number of bins, which is `count + 1`.
   HEDDLE_FUNCTION int max_bins() const { return axis_.count() + 1; }
+  /// Whether `keys(a) < keys(b)`. So sorting within bins puts the keys in rising order.
   template <class V>
   HEDDLE_FUNCTION bool operator()(const V& keys, Index a, Index b) const {
     return keys(a) < keys(b);
@@ -96,18 +104,25 @@ class BinOp1D {
   bool has_bin_for_each_ = false;
 };
 
-/// A grid of equal cells over a box and its faces, for keys(i, 0..2). The last coordinate is fastest.
+/// Puts points into a grid of equal cells over a box, for `BinSort`.
+///
+/// `Keys` is the type of a view of rank 2, in which `keys(i, d)` is coordinate d of point i. The cell (x, y, z) is bin
+/// `(x * counts[1] + y) * counts[2] + z`. A coordinate on its upper bound is in the last cell along that axis.
 template <class Keys>
 class BinOp3D {
   using Key = typename Keys::non_const_value_type;
 
  public:
+  /// Makes a placeholder to assign to.
   BinOp3D() = default;
+  /// Makes `counts[d]` cells over [least[d], greatest[d]] along each of the three axes. Throws `Error` if bounds are
+  /// reversed or not finite, if a count is below 1, or if an `int` cannot count the cells.
   BinOp3D(const int counts[], const Key least[], const Key greatest[]) {
     for (int d = 0; d < 3; ++d) axes_[d] = {"BinOp3D", counts[d], least[d], greatest[d]};
     detail::check_bin_total("BinOp3D", 1.0 * counts[0] * counts[1] * counts[2]);
   }
 
+  /// The bin of point `i`, or -1 if one of its coordinates is NaN or outside the bounds.
   template <class V>
   HEDDLE_FUNCTION int bin(const V& keys, Index i) const {
     // Loaded together, before any branch.
@@ -120,8 +135,10 @@ class BinOp3D {
     }
     return cell;
   }
+  /// The number of bins, which is the product of the three counts.
   HEDDLE_FUNCTION int max_bins() const { return axes_[0].count() * axes_[1].count() * axes_[2].count(); }
-  /// Falling, as in Kokkos.
+  /// Whether point `a` is lexicographically greater than point `b`. So sorting within bins puts the points in falling
+  /// order, as in Kokkos.
   template <class V>
   HEDDLE_FUNCTION bool operator()(const V& keys, Index a, Index b) const {
     for (int d = 0; d < 2; ++d)

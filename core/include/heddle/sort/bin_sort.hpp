@@ -9,24 +9,77 @@
 
 namespace heddle {
 
-/// `Op` has `bin(keys, i)`, `max_bins()`, and for sorting within bins `operator()(keys, i, j)`.
+/// Orders the rows of a view by the bins that their keys fall in, as particle codes order particles by cell.
+///
+/// `create_permute_vector` finds the order, and moves nothing. Then `sort` applies it to any view, or a kernel reads
+/// the rows of each bin through the three accessors. Rows in one bin keep their order unless `sort_within_bins` is set,
+/// so the result is reproducible.
+///
+/// ```cpp
+/// using Points = heddle::View<double* [3]>;
+/// const int cells[] = {8, 8, 8};
+/// const double low[] = {0, 0, 0}, high[] = {1, 1, 1};
+/// heddle::BinSort<Points, heddle::BinOp3D<Points>> sorter(points, {cells, low, high});
+/// sorter.create_permute_vector();
+///
+/// const auto order = sorter.get_permute_vector();
+/// const auto offsets = sorter.get_bin_offsets();
+/// const auto counts = sorter.get_bin_count();
+/// heddle::parallel_for(counts.extent(0), HEDDLE_LAMBDA(int bin) {
+///   for (int k = 0; k < counts(bin); ++k) cell_mass(bin) += mass(order(offsets(bin) + k));
+/// });
+///
+/// sorter.sort(mass);  // From here on, a bin's masses are mass(offsets(bin) + k).
+/// ```
+///
+/// A graph cannot record `create_permute_vector` or `sort`.
+///
+/// @tparam Keys The type of the view of keys.
+/// @tparam Op `BinOp1D`, `BinOp3D` or your own type. It has `max_bins()`, and `bin(keys, i)`, which a kernel calls for
+///   the bin of row `i`, in [0, max_bins()). To sort within bins it also needs `operator()(keys, i, j)`, which says
+///   whether row `i` goes before row `j`.
+/// @tparam Space Where the order, the offsets and the counts are kept.
+/// @tparam Size The integer type of the order and the offsets.
 template <class Keys, class Op, class Space = typename Keys::device_type,
           class Size = typename Keys::memory_space::size_type>
 class BinSort {
  public:
+  /// The execution space of the calls that are given no queue.
   using exec_space = typename Space::execution_space;
+  ///@{
+  /// The integer type of the order and the offsets.
   using size_type = Size;
   using value_type = Size;
+  ///@}
+  /// The view that `get_permute_vector` and `get_bin_offsets` return.
   using offset_type = View<Size*, Space>;
+  /// The view that `get_bin_count` returns.
   using bin_count_type = View<const int*, Space>;
+  /// The type that puts a key in a bin.
   using bin_op_type = Op;
+  ///@{
+  /// A view of the keys that can only be read.
   using const_key_view_type = typename Keys::const_type;
   using const_rnd_key_view_type = const_key_view_type;
+  ///@}
+  ///@{
+  /// The type of an element of the keys, with or without const.
   using const_key_scalar = typename Keys::const_value_type;
   using non_const_key_scalar = typename Keys::non_const_value_type;
+  ///@}
+  /// A view of counts with atomic elements. Only code written for Kokkos needs it.
   using bin_count_atomic_type = View<int*, Space, MemoryTraits<Atomic>>;
 
+  /// Makes a placeholder to assign to.
   BinSort() = default;
+  /// Prepares to order the rows [begin, end) of `keys`. It allocates on the device of `queue`, and does not yet read
+  /// the keys.
+  ///
+  /// It keeps a handle to `keys` and a copy of `op`. With `sort_within_bins`, the rows of each bin are also put in the
+  /// order of `op(keys, i, j)`, and ties keep their order.
+  ///
+  /// Throws `Error` if the rows are outside `keys`, if `end` does not fit both `int` and `Size`, or if
+  /// `sort_within_bins` is set and `op` cannot compare rows.
   template <ExecutionSpace Queue>
   BinSort(const Queue& queue, const const_key_view_type& keys, Index begin, Index end, Op op,
           bool sort_within_bins = false)
@@ -48,15 +101,22 @@ class BinSort {
     offsets_ = offset_type(heddle::view_alloc(queue, "BinSort offsets", WithoutInitializing), op.max_bins());
     order_ = offset_type(heddle::view_alloc(queue, "BinSort order", WithoutInitializing), end - begin);
   }
+  /// Prepares to order all the rows of `keys` by `op`, and allocates on the device of `queue`.
   template <ExecutionSpace Queue>
   BinSort(const Queue& queue, const const_key_view_type& keys, Op op, bool sort_within_bins = false)
       : BinSort(queue, keys, 0, static_cast<Index>(keys.extent(0)), op, sort_within_bins) {}
+  /// Prepares to order the rows [begin, end) of `keys` by `op`, and allocates on the device of `keys`.
   BinSort(const const_key_view_type& keys, Index begin, Index end, Op op, bool sort_within_bins = false)
       : BinSort(detail::queue_at<exec_space>(keys.data()), keys, begin, end, op, sort_within_bins) {}
+  /// Prepares to order all the rows of `keys` by `op`, and allocates on the device of `keys`.
   BinSort(const const_key_view_type& keys, Op op, bool sort_within_bins = false)
       : BinSort(detail::queue_at<exec_space>(keys.data()), keys, op, sort_within_bins) {}
 
-  /// Finds the order. It waits to learn that every key is in a bin, and throws if one is not.
+  /// Reads the keys, and computes the order and each bin's offset and count, on `queue`. It moves no key. Call it again
+  /// when the keys have changed.
+  ///
+  /// It waits for `queue` to learn that every key is in a bin, and throws `Error` if one is NaN or outside them.
+  /// Sorting within bins may still be running when it returns.
   template <ExecutionSpace Queue>
   void create_permute_vector(const Queue& queue) {
     static_assert(detail::reaches<Queue, typename Space::memory_space>,
@@ -79,13 +139,22 @@ class BinSort {
       if (sorts_within_bins_) sort_each_bin(queue, bins);
     has_order_() = 1;
   }
+  /// Reads the keys, and computes the order and each bin's offset and count. It waits for all earlier work, and has
+  /// finished when it returns. Throws `Error` if a key is in no bin.
   void create_permute_vector() {
     heddle::fence();
     create_permute_vector(own_queue());
     own_queue().fence();
   }
 
-  /// Puts the rows [begin, end) of a view of any rank in that order. A view with no rows is left alone.
+  /// Puts the rows [begin, end) of `values` in the order that `create_permute_vector` found. It runs on `queue`, and
+  /// may return before it has finished.
+  ///
+  /// `values` has any rank, and may be the keys. Its row `begin` belongs to the first key that was ordered. The call
+  /// makes a temporary copy of the whole view. A view with no rows is left alone.
+  ///
+  /// Throws `Error` if there is no order yet, if the rows are outside `values`, or if `end - begin` is not the number
+  /// of keys that were ordered.
   template <ExecutionSpace Queue, AnyView V>
   void sort(const Queue& queue, const V& values, Index begin, Index end) const {
     if (values.extent(0) == 0) return;
@@ -108,10 +177,14 @@ class BinSort {
     dispatch::for_each(queue, box,
                        Permute<V, std::remove_const_t<decltype(before)>>{values, before, order_, begin, begin_});
   }
+  /// Puts the first n rows of `values` in the order that `create_permute_vector` found for n keys, on `queue`. It
+  /// starts at row 0 even if the constructor was given another `begin`.
   template <ExecutionSpace Queue, AnyView V>
   void sort(const Queue& queue, const V& values) const {
     sort(queue, values, 0, static_cast<Index>(order_.extent(0)));
   }
+  /// Puts the rows of `values` in the order that `create_permute_vector` found. It waits for all earlier work, and has
+  /// finished when it returns. `bounds` is `begin, end`, or nothing for as many rows from 0 as there are ordered keys.
   template <AnyView V, class... Bounds>
   void sort(const V& values, Bounds... bounds) const {
     heddle::fence();
@@ -119,10 +192,29 @@ class BinSort {
     own_queue().fence();
   }
 
+  /// The order: element k is the row of the keys that comes kth. So `sort` does `sorted(k) = unsorted(order(k))`.
+  ///
+  /// It has an element for each key that was ordered. The rows are indices into the whole view of keys as it was before
+  /// any `sort`, so they lie in the constructor's [begin, end).
+  ///
+  /// The view is in `Space`, and is not a copy. It is uninitialised until `create_permute_vector` has run, and each
+  /// such call overwrites it.
   HEDDLE_FUNCTION offset_type get_permute_vector() const { return order_; }
+  /// Where each bin starts in the order: bin b has the places [offsets(b), offsets(b) + counts(b)).
+  ///
+  /// It has `op.max_bins()` elements, with no last one for the total. The first is 0, whatever the constructor's
+  /// `begin`.
+  ///
+  /// The view is in `Space`, and is not a copy. It is uninitialised until `create_permute_vector` has run, and each
+  /// such call overwrites it.
   HEDDLE_FUNCTION offset_type get_bin_offsets() const { return offsets_; }
+  /// How many keys each bin holds. It has `op.max_bins()` elements, of type `const int`.
+  ///
+  /// The view is in `Space`, and is not a copy. It is uninitialised until `create_permute_vector` has run, and each
+  /// such call overwrites it.
   HEDDLE_FUNCTION bin_count_type get_bin_count() const { return counts_; }
 
+  /// @cond
   struct FindBins {
     const_key_view_type keys;
     Op op;
@@ -224,6 +316,7 @@ class BinSort {
       to(row, rest...) = from(static_cast<Index>(order(row - first_row)) - first_key + first_row, rest...);
     }
   };
+  /// @endcond
 
  private:
   using Bins = View<unsigned*, Space>;

@@ -67,26 +67,37 @@ HEDDLE_FUNCTION void nested_sort(const Team& team, const Less& less, const Keys&
 
 }  // namespace detail
 
-/// Sorts a view of rank 1 with every lane of a team, all of whose members make the call. It is not stable. The team
-/// meets before it starts and after it ends.
+/// Sorts a view of rank 1 in place inside a kernel, with every thread and vector lane of a team.
+///
+/// Every member of the team must make the call. There is a team barrier before it starts and after it ends. The order
+/// is rising, or that of `less(a, b)`. The sort is not stable, but it gives the same order for every team and back end.
+/// It makes about n log²(n) / 4 comparisons.
+///
+/// ```cpp
+/// heddle::sort_team(team, heddle::subview(rows, team.league_rank(), heddle::ALL));
+/// ```
 template <detail::TeamHandle Team, class V, class Less = detail::Rising>
 HEDDLE_FUNCTION void sort_team(const Team& team, const V& view, const Less& less = {}) {
   detail::nested_sort<Across::team>(team, less, view);
 }
 
-/// Like `sort_team`, and moves each value with its key.
+/// Sorts `keys` in place with a whole team, as `sort_team` does, and moves each value with its key. It is an error if
+/// the two views differ in length.
 template <detail::TeamHandle Team, class Keys, class Values, class Less = detail::Rising>
 HEDDLE_FUNCTION void sort_by_key_team(const Team& team, const Keys& keys, const Values& values, const Less& less = {}) {
   detail::nested_sort<Across::team>(team, less, keys, values);
 }
 
-/// Sorts a view of rank 1 with the lanes of the calling thread alone. It is not stable.
+/// Sorts a view of rank 1 in place inside a kernel, with the vector lanes of the calling thread alone.
+///
+/// The order is rising, or that of `less(a, b)`. The sort is not stable, but it gives the same order on every back end.
 template <detail::TeamHandle Team, class V, class Less = detail::Rising>
 HEDDLE_FUNCTION void sort_thread(const Team& team, const V& view, const Less& less = {}) {
   detail::nested_sort<Across::lanes>(team, less, view);
 }
 
-/// Like `sort_thread`, and moves each value with its key.
+/// Sorts `keys` in place with the calling thread's vector lanes, as `sort_thread` does, and moves each value with its
+/// key. It is an error if the two views differ in length.
 template <detail::TeamHandle Team, class Keys, class Values, class Less = detail::Rising>
 HEDDLE_FUNCTION void sort_by_key_thread(const Team& team, const Keys& keys, const Values& values,
                                         const Less& less = {}) {

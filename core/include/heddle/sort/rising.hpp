@@ -27,7 +27,7 @@ struct Rising {
   }
 };
 
-/// The same for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
+/// Rising order for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
 struct RisingInBits : Rising {
   int bits;
 };

@@ -72,6 +72,20 @@ struct Zipper {
 
 }  // namespace detail
 
+/// Sorts a view of rank 1 in rising order, or in the order of `less(a, b)`. It runs on `queue`, and may return before
+/// it has finished.
+///
+/// The sort is stable, so the result is the same on every back end. In rising order a NaN goes last, or first if its
+/// sign bit is set. It needs temporary memory for a second copy of the data.
+///
+/// ```cpp
+/// heddle::sort(queue, x);
+/// heddle::sort(queue, x, HEDDLE_LAMBDA(double a, double b) { return a > b; });
+/// ```
+///
+/// It keeps every element whatever `less` does, even if it throws. If `less` is not a consistent order, the elements
+/// may be left in any order. On a GPU, a rising sort of 65,536 or more numbers of 8 bytes waits for `queue`, except in
+/// a graph.
 template <ExecutionSpace Queue, AnyView V, class Less = detail::Rising>
 void sort(const Queue& queue, const V& view, const Less& less = {}) {
   using T = typename V::value_type;
@@ -90,7 +104,10 @@ void sort(const Queue& queue, const V& view, const Less& less = {}) {
   });
 }
 
-/// Sorts the keys, and moves each value with its key.
+/// Sorts `keys` stably, as `sort` does, and moves each value with its key. It runs on `queue`, and may return before it
+/// has finished.
+///
+/// Both views have rank 1. Throws `Error` if they differ in length or share an element.
 template <ExecutionSpace Queue, AnyView Keys, AnyView Values, class Less = detail::Rising>
 void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, const Less& less = {}) {
   using Key = typename Keys::value_type;
@@ -124,20 +141,30 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
   }
 }
 
-/// Sorts the elements [begin, end).
+/// Sorts the elements [begin, end) of a view stably in rising order, on `queue`.
 template <ExecutionSpace Queue, AnyView V>
 void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end) {
   heddle::sort(queue, heddle::subview(view, pair(begin, end)));
 }
 
-// With no queue, a sort waits for all earlier work and has finished when it returns.
-
+/// Sorts a view of rank 1 stably. It waits for all earlier work, and has finished when it returns. `options` is nothing
+/// for rising order, or a comparison `less`, or `begin, end` to sort only those elements.
+///
+/// ```cpp
+/// heddle::sort(x);
+/// ```
 template <AnyView V, class... Options>
 void sort(const V& view, const Options&... options) {
   const auto queue = detail::queue_for(view);
   detail::run_alone(queue, [&] { heddle::sort(queue, view, options...); });
 }
 
+/// Sorts `keys` stably, and moves each value with its key. It waits for all earlier work, and has finished when it
+/// returns. `others` is the view of values, and then a comparison `less` if the order is not rising.
+///
+/// ```cpp
+/// heddle::sort_by_key(keys, values);
+/// ```
 template <AnyView Keys, class... Others>
 void sort_by_key(const Keys& keys, const Others&... others) {
   const auto queue = detail::queue_for(keys);
