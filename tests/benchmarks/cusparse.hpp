@@ -24,8 +24,8 @@ inline cusparseHandle_t handle() {
 inline cusparseSpMatDescr_t describe(const Matrix& a) {
   cusparseSpMatDescr_t made = nullptr;
   check(cusparseCreateCsr(&made, a.rows(), a.columns(), a.entries(), const_cast<int*>(a.offsets().data()),
-                          const_cast<int*>(a.indices().data()), a.values().data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                          CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+                          const_cast<int*>(a.indices().data()), a.values().data(), CUSPARSE_INDEX_32I,
+                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
   return made;
 }
 
@@ -42,7 +42,8 @@ struct Buffer {
 /// y = a * x, after the preprocessing.
 class Spmv {
  public:
-  Spmv(const Matrix& a, const Vector& x, const Vector& y, cusparseSpMVAlg_t algorithm) : a_(describe(a)), algorithm_(algorithm) {
+  Spmv(const Matrix& a, const Vector& x, const Vector& y, cusparseSpMVAlg_t algorithm)
+      : a_(describe(a)), algorithm_(algorithm) {
     check(cusparseCreateDnVec(&x_, x.size(), x.data(), CUDA_R_64F));
     check(cusparseCreateDnVec(&y_, y.size(), y.data(), CUDA_R_64F));
     call(cusparseSpMV_bufferSize, &buffer_.bytes);
@@ -71,7 +72,8 @@ struct Algebra {
     cusparseSpGEMMDescr_t work = nullptr;
     check(cusparseSpGEMM_createDescr(&work));
     const auto call = [&](auto routine, auto... rest) {
-      check(routine(handle(), plain, plain, &one, left, right, &zero, result, CUDA_R_64F, CUSPARSE_SPGEMM_DEFAULT, work, rest...));
+      check(routine(handle(), plain, plain, &one, left, right, &zero, result, CUDA_R_64F, CUSPARSE_SPGEMM_DEFAULT, work,
+                    rest...));
     };
     call(cusparseSpGEMM_workEstimation, &first.bytes, nullptr);
     call(cusparseSpGEMM_workEstimation, &first.bytes, first.get());
@@ -84,9 +86,10 @@ struct Algebra {
 
   void transpose(const Matrix& a, const Matrix& c) {
     const auto call = [&](auto routine, auto last) {
-      check(routine(handle(), a.rows(), a.columns(), a.entries(), a.values().data(), a.offsets().data(), a.indices().data(),
-                    c.values().data(), const_cast<int*>(c.offsets().data()), const_cast<int*>(c.indices().data()), CUDA_R_64F,
-                    CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1, last));
+      check(routine(handle(), a.rows(), a.columns(), a.entries(), a.values().data(), a.offsets().data(),
+                    a.indices().data(), c.values().data(), const_cast<int*>(c.offsets().data()),
+                    const_cast<int*>(c.indices().data()), CUDA_R_64F, CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO,
+                    CUSPARSE_CSR2CSC_ALG1, last));
     };
     call(cusparseCsr2cscEx2_bufferSize, &first.bytes);
     call(cusparseCsr2cscEx2, first.get());
@@ -97,13 +100,14 @@ struct Algebra {
     check(cusparseCreateMatDescr(&kind));
     int *const offsets = const_cast<int*>(c.offsets().data()), entries = 0;
     const auto call = [&](auto routine, auto last) {
-      check(routine(handle(), a.rows(), a.columns(), &one, kind, a.entries(), a.values().data(), a.offsets().data(), a.indices().data(),
-                    &one, kind, b.entries(), b.values().data(), b.offsets().data(), b.indices().data(), kind, c.values().data(), offsets,
-                    const_cast<int*>(c.indices().data()), last));
+      check(routine(handle(), a.rows(), a.columns(), &one, kind, a.entries(), a.values().data(), a.offsets().data(),
+                    a.indices().data(), &one, kind, b.entries(), b.values().data(), b.offsets().data(),
+                    b.indices().data(), kind, c.values().data(), offsets, const_cast<int*>(c.indices().data()), last));
     };
     call(cusparseDcsrgeam2_bufferSizeExt, &first.bytes);
-    check(cusparseXcsrgeam2Nnz(handle(), a.rows(), a.columns(), kind, a.entries(), a.offsets().data(), a.indices().data(), kind,
-                               b.entries(), b.offsets().data(), b.indices().data(), kind, offsets, &entries, first.get()));
+    check(cusparseXcsrgeam2Nnz(handle(), a.rows(), a.columns(), kind, a.entries(), a.offsets().data(),
+                               a.indices().data(), kind, b.entries(), b.offsets().data(), b.indices().data(), kind,
+                               offsets, &entries, first.get()));
     call(cusparseDcsrgeam2, first.get());
     check(cusparseDestroyMatDescr(kind));
   }

@@ -78,7 +78,7 @@ Solve best_of_hypre(const HostSystem& system) {
   for (const Setting setting : {Setting{"default", 0.25, 0}, {"strength 0.5", 0.5, 0}, {"aggressive", 0.25, 1}})
     best.keep_if_faster(solve_with(setting, static_cast<HYPRE_ParCSRMatrix>(a),
                                    static_cast<HYPRE_ParVector>(objects[0]), static_cast<HYPRE_ParVector>(objects[1])));
-  for (const HYPRE_IJVector vector : vectors) HYPRE_IJVectorDestroy(vector);
+  for (HYPRE_IJVector vector : vectors) HYPRE_IJVectorDestroy(vector);
   HYPRE_IJMatrixDestroy(matrix);
   HYPRE_Finalize();
   return best;

@@ -20,13 +20,17 @@ struct Calls {
   cusparse::Spmv multiply;
   cublasHandle_t handle = nullptr;
 
-  Calls(const Matrix& a, const Vector& p, const Vector& w) : multiply(a, p, w, CUSPARSE_SPMV_CSR_ALG1) { cublasCreate(&handle); }
+  Calls(const Matrix& a, const Vector& p, const Vector& w) : multiply(a, p, w, CUSPARSE_SPMV_CSR_ALG1) {
+    cublasCreate(&handle);
+  }
   double dot(const Vector& x, const Vector& y) const {
     double result = 0;
     cublasDdot(handle, x.extent_int(0), x.data(), 1, y.data(), 1, &result);
     return result;
   }
-  void axpy(double alpha, const Vector& x, const Vector& y) const { cublasDaxpy(handle, x.extent_int(0), &alpha, x.data(), 1, y.data(), 1); }
+  void axpy(double alpha, const Vector& x, const Vector& y) const {
+    cublasDaxpy(handle, x.extent_int(0), &alpha, x.data(), 1, y.data(), 1);
+  }
   void scal(double alpha, const Vector& x) const { cublasDscal(handle, x.extent_int(0), &alpha, x.data(), 1); }
 };
 #else
@@ -92,13 +96,15 @@ void add_preconditioner(const std::string& name, Make make) {
 void add_all() {
   for (const int side : {10, 22, 47, 100, 200}) {
     const std::string size = '/' + std::to_string(side * side * side);
-    add_case("krylov/cg/tetrahedra" + size, [=] { return iterations(test::diffusion_on_tetrahedra<Space>({side - 1}, {})); });
+    add_case("krylov/cg/tetrahedra" + size,
+             [=] { return iterations(test::diffusion_on_tetrahedra<Space>({side - 1}, {})); });
     add_case("krylov/cg/hexahedra" + size, [=] { return iterations(test::on_hexahedra<Space, 1>({side - 1}, {})); });
   }
   constexpr auto colours = solvers::Ordering::colours;
   add_preconditioner("chebyshev", [](const Matrix& a) { return solvers::Chebyshev(a); });
   add_preconditioner("gauss_seidel", [](const Matrix& a) { return solvers::SymmetricGaussSeidel(a); });
-  add_preconditioner("gauss_seidel_in_colours", [](const Matrix& a) { return solvers::SymmetricGaussSeidel(a, colours); });
+  add_preconditioner("gauss_seidel_in_colours",
+                     [](const Matrix& a) { return solvers::SymmetricGaussSeidel(a, colours); });
   add_preconditioner("cholesky", [](const Matrix& a) { return solvers::IncompleteCholesky(a); });
   add_preconditioner("cholesky_in_colours", [](const Matrix& a) { return solvers::IncompleteCholesky(a, colours); });
   add_preconditioner("multigrid", [](const Matrix& a) { return solvers::Multigrid(a); });

@@ -15,7 +15,7 @@ using Step = void (*)(const std::string& path, const market::Contents& contents)
 Race rate(int entries, Step step) {
   market::Contents contents{.rows = entries / 10, .columns = entries / 10};
   for (int k = 0; k < entries; ++k) {
-    const std::uint64_t bits = detail::scramble(k + 1);
+    const std::uint64_t bits = detail::mix64(k + 1);
     contents.row_indices.push_back(static_cast<int>(bits % contents.rows));
     contents.column_indices.push_back(k / 10);
     contents.real.push_back(static_cast<double>(bits) * 0x1p-63 - 1);

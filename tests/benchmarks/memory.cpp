@@ -24,7 +24,7 @@ Race churn() {
   View<char*> alive[64];
   std::uint64_t count = 0;
   const auto replace_one = [&] {
-    const std::uint64_t bits = detail::scramble(++count);
+    const std::uint64_t bits = detail::mix64(++count);
     const Index bytes = 1 + static_cast<Index>((bits >> 20) % (std::uint64_t{1} << bits % 25));
     alive[(bits >> 8) % 64] = View<char*>(view_alloc("passing", WithoutInitializing), bytes);
   };

@@ -51,9 +51,8 @@ Race dot(int n) {
 Race binned_sum(int n) {
   const View<double*> x("x", n);
   parallel_for(
-      x, HEDDLE_LAMBDA(int i) {
-        x(i) = ldexp(static_cast<double>(static_cast<int>(detail::scramble(i))), i % 200 - 100);
-      });
+      x,
+      HEDDLE_LAMBDA(int i) { x(i) = ldexp(static_cast<double>(static_cast<int>(detail::mix64(i))), i % 200 - 100); });
   const auto term = HEDDLE_LAMBDA(int i) { return x(i); };
   double got = 0, want = 1;
   const Race result =

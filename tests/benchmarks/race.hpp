@@ -44,7 +44,7 @@ void fill_with_noise(const V& view, std::uint64_t seed, unsigned limit = 50) {
   using T = typename V::value_type;
   T* const data = view.data();
   parallel_for(
-      view.size(), HEDDLE_LAMBDA(Index i) { data[i] = static_cast<T>(detail::scramble((seed << 40) + i) % limit); });
+      view.size(), HEDDLE_LAMBDA(Index i) { data[i] = static_cast<T>(detail::mix64((seed << 40) + i) % limit); });
 }
 
 inline void require(bool results_agree) {

@@ -31,7 +31,7 @@ struct PowerLaw {
   static constexpr Index rows = 1 << 22;
 
   HEDDLE_FUNCTION static double uniform(std::uint64_t seed) {
-    return static_cast<double>(detail::scramble(seed + 1) >> 11) * 0x1p-53;
+    return static_cast<double>(detail::mix64(seed + 1) >> 11) * 0x1p-53;
   }
   HEDDLE_FUNCTION static int length(Index row) {
     return static_cast<int>(fmin(3 * pow(1 - uniform(row), -1 / 1.2), 1e6));

@@ -53,10 +53,10 @@ void check_sorts(Less less) {
 }
 
 TEST(Algorithms, SortsAreStable) {
-  check_sorts<int, long>(detail::Rising());
-  check_sorts<std::uint64_t, int>(detail::Rising());
-  check_sorts<float, int>(detail::Rising());
-  check_sorts<double, unsigned short>(detail::Rising());
+  check_sorts<int, long>(detail::AscendingKeys());
+  check_sorts<std::uint64_t, int>(detail::AscendingKeys());
+  check_sorts<float, int>(detail::AscendingKeys());
+  check_sorts<double, unsigned short>(detail::AscendingKeys());
   check_sorts<short, int>(Falling());
 }
 

@@ -143,6 +143,9 @@ KERNEL_TEST(Containers, ScatterViewKeepsContributionsWhenResized) {
   EXPECT_EQ(elements(scatter.subview()), (std::vector{1.0, 1.0}));
   contribute(before.subview(), before);
   EXPECT_EQ(elements(before.subview()), (std::vector{1.0, 1.0 / 256}));
+  before.reset_except(before.subview());
+  contribute(before.subview(), before);
+  EXPECT_EQ(elements(before.subview()), (std::vector{1.0, 1.0 / 256}));
 
   const Vector<int> whole("whole", 3);
   deep_copy(whole, 4);

@@ -131,6 +131,10 @@ TEST(Views, ConversionsKeepPaddingAndRefuseWhatCannotFit) {
   EXPECT_EQ((View<int* [6], LayoutLeft, Space>(matrix).extent(0)), 8U);
   EXPECT_EQ(Vector<int>(matrix, ALL, 2).data(), matrix.data() + 16);
   EXPECT_TRUE(refuses({"matrix", "stride"}, [&] { return View<int**, LayoutRight, Space>(block); }));
+  LayoutRight padded(2, 3);
+  padded.stride = 4;
+  EXPECT_TRUE(
+      refuses({"triples", "pitch", "static"}, [&] { return View<int* [3], LayoutRight, Space>("triples", padded); }));
   EXPECT_TRUE(refuses({"matrix", "stride 8"}, [&] { return Vector<int>(subview(matrix, 1, ALL)); }));
   EXPECT_TRUE(refuses({"matrix", "6", "5"}, [&] { return View<int* [5], LayoutLeft, Space>(matrix); }));
 }

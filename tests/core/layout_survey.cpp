@@ -34,7 +34,7 @@ TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
 
 TEST(LayoutSurvey, TriesBothTilesOnASquareAndKeepsTheFaster) {
   const OtherPlane plane("either way", 1000, 1000);
-  const auto width_for = [&](detail::TileTrial& trial) {
+  const auto width_for = [&](detail::TileAutotuner& trial) {
     const Array<Index, 2> begin{}, end{1000, 1000};
     const detail::LayoutSurvey survey(true, false, 2, begin.data(), end.data());
     const OtherPlane copy(plane);
@@ -43,7 +43,7 @@ TEST(LayoutSurvey, TriesBothTilesOnASquareAndKeepsTheFaster) {
     survey.choose_tile(1, trial, tile.data());
     return tile[0];
   };
-  detail::TileTrial trial;
+  detail::TileAutotuner trial;
   for (const Index width : {128, 32, 128, 32}) EXPECT_EQ(width_for(trial), width);
   for (const int faster : {0, 1}) {
     trial.seconds_per_point[faster] = 1;

@@ -355,19 +355,19 @@ struct InKernel {
   View<double**, Space> ones;
   Checks checks;
 
-  template <class Crew>
-  HEDDLE_FUNCTION void run(const Crew& crew, Index n) const {
+  template <class ThreadGroup>
+  HEDDLE_FUNCTION void run(const ThreadGroup& thread_group, Index n) const {
     namespace one = batched::one;
     const auto matrix = subview(a, n, ALL, ALL);
     const auto x = subview(work, n, ALL, 0);
     const auto row = subview(work, n, ALL, pair(1, 2));
     const double order = a.extent_int(1);
-    one::gemv(crew, 1, matrix, subview(ones, ALL, 0), 0, x);
-    one::gemm(crew, 2, blas::transposed(matrix), ones, 0, row);
-    checks.expect(one::trsm(crew, blas::Side::right, blas::Triangle::lower, blas::Diagonal::stored, 0.5, matrix,
+    one::gemv(thread_group, 1, matrix, subview(ones, ALL, 0), 0, x);
+    one::gemm(thread_group, 2, blas::transposed(matrix), ones, 0, row);
+    checks.expect(one::trsm(thread_group, blas::Side::right, blas::Triangle::lower, blas::Diagonal::stored, 0.5, matrix,
                             blas::transposed(row)) == Status::success);
-    checks.expect(one::solve(crew, matrix, x) == Status::success);
-    checks.expect(abs(KokkosBlas::Experimental::dot(crew, x, subview(row, ALL, 0)) - order) < 1e-12);
+    checks.expect(one::solve(thread_group, matrix, x) == Status::success);
+    checks.expect(abs(KokkosBlas::Experimental::dot(thread_group, x, subview(row, ALL, 0)) - order) < 1e-12);
   }
 
   HEDDLE_FUNCTION void operator()(Index n) const { run(batched::Thread(), n); }

@@ -254,6 +254,19 @@ TEST(Sparse, TriangularSolves) {
       refuses({"row 1", "no entry on the diagonal"}, [&] { sparse::TriangularSolver(a, blas::Triangle::lower); }));
 }
 
+TEST(Sparse, AGraphKeepsItsTriangularSolverAndConditions) {
+  const auto b = to_view(std::vector{0.0, 14.0}, "b");
+  const Graph graph = [&] {
+    const auto a = Triplets{2, 2, {0, 1, 1}, {0, 0, 1}, {2, 3, 4}}.assembled<double>();
+    const sparse::Dirichlet conditions(a, to_view(std::vector{0}, "fixed"));
+    const sparse::TriangularSolver solver(a, blas::Triangle::lower);
+    const auto value = to_view(std::vector{2.0}, "value");
+    return record(Space(), [&] { conditions.apply(b, value), solver.solve(b, b); });
+  }();
+  graph.replay();
+  EXPECT_EQ(elements(b), (std::vector{2.0, 2.0}));
+}
+
 TEST(Sparse, FaultsAreNamed) {
   using Matrix = sparse::CsrMatrix<double, Space>;
   const auto make = [](const std::vector<int>& offsets, const std::vector<int>& indices) {

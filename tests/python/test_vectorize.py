@@ -132,7 +132,7 @@ def test_shapes_and_strides(library: Library) -> None:
 
 
 def test_inputs_are_read_as_they_were(library: Library) -> None:
-    a = np.arange(10_000.0).reshape(100, 100)
+    a = np.arange(40_000.0).reshape(200, 200)
     given = library.put(a)
     affine(2.0, given.T, given[0], given)
     a = 2 * a.T + a[0]

@@ -56,7 +56,7 @@ struct Medium {
       parity += eighth;
       inside += eighth % 4 == 1 || eighth % 4 == 2 ? 1 : 0;
     }
-    const double noise = static_cast<double>(detail::scramble(cell + 1) >> 11) * 0x1p-53;
+    const double noise = static_cast<double>(detail::mix64(cell + 1) >> 11) * 0x1p-53;
     const bool is_high = kind == inclusions     ? inside == 3
                          : kind == checkerboard ? parity % 2 == 0
                                                 : kind == layers && static_cast<int>(8 * corner[1]) % 2 == 0;
@@ -85,9 +85,8 @@ sparse::CsrMatrix<T, Space> diffusion_on_tetrahedra(Cube cube, Medium medium, do
         for (int c = 0; c < 4; ++c) {
           corners[c] = cube.place(elements(e, c));
           for (int axis = 0; axis < 3; ++axis)
-            corners[c][axis] +=
-                jitter / cube.side *
-                (static_cast<double>(detail::scramble(3 * elements(e, c) + axis + 1) >> 11) * 0x1p-52 - 1);
+            corners[c][axis] += jitter / cube.side *
+                                (static_cast<double>(detail::mix64(3 * elements(e, c) + axis + 1) >> 11) * 0x1p-52 - 1);
         }
         const auto edge = [&](int c, int axis) { return corners[c % 3 + 1][axis % 3] - corners[0][axis % 3]; };
         double determinant = 0;

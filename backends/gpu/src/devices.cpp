@@ -77,7 +77,7 @@ void join_the_runtime() {
   std::atexit([] {
     if (runtime::is_inherited() || Capture::in_progress != nullptr || detail::running_kernel.is_on_device) return;
     DeviceClock::drain();
-    detail::aborting_on_news(detail::Callback([] { throw_if_a_kernel_failed(); }));
+    detail::abort_on_unreported_error(detail::Callback([] { throw_if_a_kernel_failed(); }));
   });
 }
 

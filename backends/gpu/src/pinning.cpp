@@ -12,7 +12,7 @@
 namespace heddle::gpu {
 namespace {
 
-struct Ledger {
+struct PinnedRanges {
   struct Entry {
     std::size_t bytes_copied = 0;
     std::size_t bytes_pinned = 0;
@@ -24,27 +24,27 @@ struct Ledger {
   std::size_t room = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 32;
 };
 
-Ledger& ledger() {
-  static auto* const never_destroyed = new Ledger;
+PinnedRanges& pinned_ranges() {
+  static auto* const never_destroyed = new PinnedRanges;
   return *never_destroyed;
 }
 
 std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
 void forget(void* data, std::size_t bytes) {
-  std::unique_lock lock(detail::fork_safe_mutex<Ledger>());
-  const Ledger::Entry entry = ledger().entries.extract(number_of(data)).mapped();
+  std::unique_lock lock(detail::fork_safe_mutex<PinnedRanges>());
+  const PinnedRanges::Entry entry = pinned_ranges().entries.extract(number_of(data)).mapped();
   if (entry.bytes_pinned == 0 || runtime::is_inherited()) return;
-  ledger().room += bytes;
-  // Unpinning waits for a thread that is capturing a graph, whose copies need the ledger.
+  pinned_ranges().room += bytes;
+  // Unpinning waits for a thread that is capturing a graph, whose copies need the pinned ranges.
   lock.unlock();
   const DeviceGuard guard(entry.context);
   runtime::unpin(data);
 }
 
 bool is_pinned(const void* address) {
-  const auto next = ledger().entries.upper_bound(number_of(address));
-  if (next == ledger().entries.begin()) return false;
+  const auto next = pinned_ranges().entries.upper_bound(number_of(address));
+  if (next == pinned_ranges().entries.begin()) return false;
   const auto& [first, entry] = *std::prev(next);
   return number_of(address) - first < entry.bytes_pinned;
 }
@@ -55,22 +55,22 @@ void pin_if_copied_often(const detail::Allocation& allocation, std::size_t bytes
   if (!allocation || allocation.bytes() < HostSpace::whole_pages_from) return;
   void* const data = allocation.data();
   const std::size_t bytes = allocation.bytes();
-  const std::scoped_lock lock(detail::fork_safe_mutex<Ledger>());
-  const auto [place, is_new] = ledger().entries.try_emplace(number_of(data));
+  const std::scoped_lock lock(detail::fork_safe_mutex<PinnedRanges>());
+  const auto [place, is_new] = pinned_ranges().entries.try_emplace(number_of(data));
   if (is_new) allocation.set_watcher(&forget);
-  Ledger::Entry& entry = place->second;
+  PinnedRanges::Entry& entry = place->second;
   const std::size_t price = std::max(tuning.copies_per_pin * bytes, tuning.least_bytes_per_pin);
   entry.bytes_copied += bytes_copied;
   if (entry.bytes_pinned != 0 || entry.bytes_copied <= price) return;
   entry.bytes_copied = 0;
-  if (bytes > ledger().room || !runtime::is_pageable(data) || !runtime::pin(data, bytes)) return;
+  if (bytes > pinned_ranges().room || !runtime::is_pageable(data) || !runtime::pin(data, bytes)) return;
   entry.bytes_pinned = bytes;
   entry.context = runtime::current_context();
-  ledger().room -= bytes;
+  pinned_ranges().room -= bytes;
 }
 
 bool is_either_auto_pinned(const void* to, const void* from) {
-  const std::scoped_lock lock(detail::fork_safe_mutex<Ledger>());
+  const std::scoped_lock lock(detail::fork_safe_mutex<PinnedRanges>());
   return is_pinned(to) || is_pinned(from);
 }
 

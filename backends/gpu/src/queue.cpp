@@ -176,31 +176,31 @@ void Queue::launch(KernelSlot& kernel, const Grid& grid, const void* algorithm, 
   runtime::launch(current.state.stream, loaded, grid, tag_for_launch(), algorithm, body);
 }
 
-Mailbox& Queue::empty_mailbox() const {
+PinnedResult& Queue::empty_result_slot() const {
   refuse_capturing_a_wait();
   const Current current(*this);
   refuse_users_capture(current.state);
-  // A plain pointer, so that a reduction in a global's destructor, after `owner` has gone, gets a new mailbox.
-  thread_local Mailbox* mailbox = nullptr;
+  // A plain pointer, so that a reduction in a global's destructor, after `owner` has gone, gets a new result slot.
+  thread_local PinnedResult* result_slot = nullptr;
   struct Owner {
-    ~Owner() { gpu::deallocate(std::exchange(mailbox, nullptr)); }
+    ~Owner() { gpu::deallocate(std::exchange(result_slot, nullptr)); }
   };
-  if (mailbox == nullptr) {
-    mailbox =
-        static_cast<Mailbox*>(current.state.device.pool(Memory::coherent).allocate(sizeof(Mailbox), Pool::anyone));
-    if (mailbox == nullptr) detail::fail("the host has no room for pinned memory.");
+  if (result_slot == nullptr) {
+    result_slot = static_cast<PinnedResult*>(
+        current.state.device.pool(Memory::coherent).allocate(sizeof(PinnedResult), Pool::anyone));
+    if (result_slot == nullptr) detail::fail("the host has no room for pinned memory.");
     thread_local const Owner owner;
   }
-  mailbox->is_full = 0;
-  return *mailbox;
+  result_slot->is_full = 0;
+  return *result_slot;
 }
 
-void Queue::await(Mailbox& mailbox) const {
+void Queue::await(PinnedResult& result_slot) const {
   if (!properties().shares_memory_while_busy) return fence();
   // Watching saves microseconds. After a while they no longer matter, and only a fence would report a failed kernel.
   using Clock = std::chrono::steady_clock;
   const auto patience = Clock::now() + std::chrono::milliseconds(2);
-  while (std::atomic_ref(mailbox.is_full).load(std::memory_order_acquire) == 0) {
+  while (std::atomic_ref(result_slot.is_full).load(std::memory_order_acquire) == 0) {
     if (Clock::now() > patience) return fence();
     HEDDLE_OBSERVE(host_polls(state().stream));
   }

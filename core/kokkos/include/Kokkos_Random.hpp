@@ -51,7 +51,7 @@ void fill_random(const Queue& queue, const DynRankView<T, Properties...>& view, 
 template <class T, class... Properties, class... Rest>
 void fill_random(const DynRankView<T, Properties...>& view, const Rest&... rest) {
   const auto queue = detail::queue_for(view.strided());
-  detail::run_alone(queue, [&] { heddle::fill_random(queue, view, rest...); });
+  detail::run_fenced(queue, [&] { heddle::fill_random(queue, view, rest...); });
 }
 
 }  // namespace heddle

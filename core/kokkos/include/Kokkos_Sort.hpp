@@ -29,7 +29,7 @@ void sort(const Queue& queue, const DynamicView<Properties...>& view, std::size_
 template <class... Properties>
 void sort(const DynamicView<Properties...>& view, std::size_t begin, std::size_t end) {
   const typename DynamicView<Properties...>::execution_space queue;
-  detail::run_alone(queue, [&] { heddle::sort(queue, view, begin, end); });
+  detail::run_fenced(queue, [&] { heddle::sort(queue, view, begin, end); });
 }
 
 namespace Experimental {

@@ -134,10 +134,10 @@ void stopSection(std::uint32_t section) {
 void destroyProfileSection(std::uint32_t section) { announce(&EventSet::destroy_profile_section, section); }
 
 void syncDualView(const std::string& label, const void* data, bool to_device) {
-  detail::tell_of_sync(label.c_str(), data, to_device);
+  detail::notify_sync(label.c_str(), data, to_device);
 }
 void modifyDualView(const std::string& label, const void* data, bool on_device) {
-  detail::tell_of_modify(label.c_str(), data, on_device);
+  detail::notify_modify(label.c_str(), data, on_device);
 }
 
 void markEvent(const std::string& name) { announce(&EventSet::profile_event, name.c_str()); }

@@ -43,7 +43,7 @@ void postponing_errors(Callback call) noexcept {
   }
 }
 
-void aborting_on_news(Callback call) noexcept {
+void abort_on_unreported_error(Callback call) noexcept {
   const bool was_known = is_device_failure_known;
   try {
     call();

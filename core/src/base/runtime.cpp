@@ -78,7 +78,7 @@ bool is_initialized() { return phase == Phase::initialized; }
 bool is_finalized() { return phase == Phase::finalized; }
 
 ScopeGuard::~ScopeGuard() {
-  detail::aborting_on_news(detail::Callback([] { finalize(); }));
+  detail::abort_on_unreported_error(detail::Callback([] { finalize(); }));
 }
 
 }  // namespace heddle

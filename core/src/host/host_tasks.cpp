@@ -47,17 +47,17 @@ void MoveBytes::run(const detail::AnyBody& /*unused*/, Worker worker) const {
     std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
 }
 
-Relay::Runner::~Runner() {
+TileSequencer::Participant::~Participant() {
   if (!finished_) std::atomic_ref(relay_.failed_).store(true, std::memory_order_relaxed);
 }
 
-bool Relay::Runner::take(Index& tile) {
+bool TileSequencer::Participant::take(Index& tile) {
   tile = std::atomic_ref(relay_.next_).fetch_add(1, std::memory_order_relaxed);
   finished_ = tile >= relay_.tiles_;
   return !finished_;
 }
 
-bool Relay::Runner::await_turn(Index tile) const {
+bool TileSequencer::Participant::await_turn(Index tile) const {
   constexpr int spins_before_yielding = 4096;
   for (int spins = 0; std::atomic_ref(relay_.turn_).load(std::memory_order_acquire) != tile;) {
     if (std::atomic_ref(relay_.failed_).load(std::memory_order_relaxed)) return false;
@@ -69,12 +69,12 @@ bool Relay::Runner::await_turn(Index tile) const {
   return true;
 }
 
-void Relay::Runner::pass_turn(Index tile) const {
+void TileSequencer::Participant::pass_turn(Index tile) const {
   std::atomic_ref(relay_.turn_).store(tile + 1, std::memory_order_release);
 }
 
 void League::run(const void* body, Worker worker) const {
-  Seat seat{};
+  MemberContext seat{};
   seat.league_size = shape.league_size;
   seat.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
 
@@ -93,12 +93,12 @@ void League::run(const void* body, Worker worker) const {
   }
 
   const auto run_member = [&](int rank, Fibres& fibres) {
-    Seat mine = seat;
+    MemberContext mine = seat;
     mine.team_rank = rank;
     mine.fibres = &fibres;
     loop(body, mine);
   };
-  Taker taker(ranks, worker);
+  ChunkIterator taker(ranks, worker);
   for (detail::Interval share = taker.first(); share.begin < share.end; share = taker.another()) {
     if (seat.team_size == 1) {
       seat.league_ranks = {shape.first + share.begin, shape.first + share.end};

@@ -12,7 +12,7 @@ void SharePlan::make_dynamic(int workers, Index chunk) {
   for (int k = 0; k < workers; ++k) shares_.cursors[k].next = detail::share_of(shares_.count, k, workers).begin;
 }
 
-detail::Interval Taker::take_chunk() {
+detail::Interval ChunkIterator::take_chunk() {
   for (; emptied_ < shares_.blocks; ++emptied_) {
     const int block = (worker_.rank + emptied_) % shares_.blocks;
     Index* const next = &shares_.cursors[block].next;

@@ -27,9 +27,9 @@ bool is_near(Index row, Index end) { return row - row / 8 <= end && end <= row +
 
 thread_local constinit CopyListener* CopyListener::current = nullptr;
 
-TrialLaunch::TrialLaunch(TileTrial& trial, Index points) : trial_(&trial), points_(points), start_(Timer::now()) {}
+TimedLaunch::TimedLaunch(TileAutotuner& trial, Index points) : trial_(&trial), points_(points), start_(Timer::now()) {}
 
-void TrialLaunch::finish() const {
+void TimedLaunch::finish() const {
   const double seconds = (Timer::now() - start_) / static_cast<double>(points_);
   double& least = trial_->seconds_per_point[trial_->launches % 2];
   least = trial_->launches++ < 2 ? seconds : std::min(least, seconds);
@@ -40,7 +40,7 @@ LayoutSurvey::LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const 
   for (int d = 0; d < rank; ++d) points_ *= end[d] - begin[d];
 }
 
-void LayoutSurvey::hear(Rows rows) noexcept {
+void LayoutSurvey::on_copy(Rows rows) noexcept {
   heard_of_any_ = true;
   if (!(on_host_ ? rows.host_reaches : rows.device_reaches)) return;
   const bool has_other_layout = rows.first_is_fastest != first_is_fastest_;
@@ -55,7 +55,7 @@ void LayoutSurvey::hear(Rows rows) noexcept {
     ++along_;
 }
 
-TrialLaunch LayoutSurvey::choose_tile(int concurrency, TileTrial& trial, Index* tile) const {
+TimedLaunch LayoutSurvey::choose_tile(int concurrency, TileAutotuner& trial, Index* tile) const {
   if (8 * (across_ + unclear_) <= along_) return {};
   const bool is_on_trial = on_host_ && along_ == 0 && unclear_ != 0;
   const TileSizes& sizes = on_host_ ? cpu_tiles : gpu_tiles;
@@ -69,7 +69,7 @@ TrialLaunch LayoutSurvey::choose_tile(int concurrency, TileTrial& trial, Index* 
     others *= tile[d] = ceil_div(extent, ceil_div(extent, std::max<Index>(room / others, 1)));
   }
   tile[0] = std::max(size.along_loop, points / others / size.along_loop * size.along_loop);
-  if (is_on_trial && trial.launches < TileTrial::timed_launches) return {trial, points_};
+  if (is_on_trial && trial.launches < TileAutotuner::timed_launches) return {trial, points_};
   return {};
 }
 

@@ -19,7 +19,7 @@
 
 namespace heddle {
 
-constinit unsigned detail::watched_topics = topic::kernels | topic::copies | topic::regions | topic::memory;
+constinit unsigned detail::enabled_topics = topic::kernels | topic::copies | topic::regions | topic::memory;
 
 namespace tools {
 namespace {
@@ -79,7 +79,7 @@ class Toolbox {
     const std::scoped_lock lock(mutex_);
     unsigned topics = 0;
     tell_each([&](Tool& tool, std::size_t /*slot*/) { topics |= tool.topics(); });
-    __atomic_store_n(&detail::watched_topics, topics, __ATOMIC_RELAXED);
+    __atomic_store_n(&detail::enabled_topics, topics, __ATOMIC_RELAXED);
     if (kokkos().has_callbacks() && !std::exchange(has_had_callbacks_, true)) finish_at_exit();
   }
 
@@ -212,11 +212,11 @@ void detail::FenceScope::begin(std::string_view label, QueueTag queue) {
 
 void detail::FenceScope::end() const { tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::end_fence, ticket_); }
 
-void detail::tell_of_modify(const char* label, const void* data, bool is_on_device) {
+void detail::notify_modify(const char* label, const void* data, bool is_on_device) {
   tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::modify_dual_view, label, data, is_on_device);
 }
 
-void detail::tell_of_sync(const char* label, const void* data, bool is_to_device) {
+void detail::notify_sync(const char* label, const void* data, bool is_to_device) {
   tools::tell_kokkos_tool(&Kokkos_Profiling_EventSet::sync_dual_view, label, data, is_to_device);
 }
 

@@ -54,6 +54,13 @@ void fail_extent_count(const char* label, int given, int needed) {
        needed, given);
 }
 
+void fail_static_pitch(const char* label) {
+  fail(
+      "view \"%s\" was given a pitch, which it cannot hold as its fastest extent is static. Make that extent dynamic, "
+      "or use LayoutStride.",
+      label);
+}
+
 void fail_layout_extent(const char* label, int dimension) {
   fail("the layout given to %s has no extent for dimension %d.", name_of(label).c_str(), dimension);
 }

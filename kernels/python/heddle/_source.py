@@ -32,6 +32,7 @@ _SOURCE = """#include <heddle/python/loop.hpp>
 namespace heddle::python::detail::numpy {{
 namespace {{
 struct Function {{
+  static constexpr Index cost = {cost};
   HEDDLE_FORCEINLINE_FUNCTION {output} operator()({parameters}) const {{
     {statements}
   }}
@@ -56,6 +57,12 @@ def dtype_named(name: str) -> DType:
 
 def _cxx(dtype: DType) -> str:
     return _CXX_TYPES[dtype_named(dtype.name).name]
+
+
+def _cost_of(name: str) -> int:
+    """In additions, roughly."""
+    code = OPERATIONS[name].code if name in OPERATIONS else ""
+    return 40 if code.startswith("heddle::") or name in ("power", "floor_divide", "remainder", "fmod") else 1
 
 
 def _literal(number: Constant, dtype: DType) -> str:
@@ -102,6 +109,7 @@ class TypedTrace:
         space = "DefaultExecutionSpace" if is_on_device else "DefaultHostExecutionSpace"
         result = f"return convert<{_cxx(output)}>({self._operand(self.trace.result, self.result_type)});"
         return _SOURCE.format(
+            cost=1 + sum(_cost_of(value.operation) for value in self.trace.values) // 4,
             output=_cxx(output),
             parameters=", ".join(f"[[maybe_unused]] {name} v{k}" for k, name in enumerate(types)),
             statements="\n    ".join([*self.statements, result]),

@@ -18,8 +18,8 @@ constexpr Vector<true> written_x{{"x"}}, written_y{{"y"}};
 AdjustedArray adjusted(nb::handle given, bool transposes, bool conjugates) {
   AdjustedArray result =
       nb::isinstance<AdjustedArray>(given) ? nb::cast<AdjustedArray>(given) : AdjustedArray{nb::borrow(given)};
-  result.is_transposed ^= transposes;
-  result.is_conjugated ^= conjugates;
+  result.is_transposed = result.is_transposed != transposes;
+  result.is_conjugated = result.is_conjugated != conjugates;
   return result;
 }
 

@@ -46,7 +46,7 @@ struct Shape {
 };
 
 /// Whether writing an element of `out` might change what is read of `in` for another.
-inline bool may_clash(const Descriptor& out, const Descriptor& in, const Shape& shape) {
+inline bool may_overlap(const Descriptor& out, const Descriptor& in, const Shape& shape) {
   const auto bytes_of = [](const Descriptor& array) {
     auto first = reinterpret_cast<std::intptr_t>(array.data), last = first + array.type.bytes;
     for (int r = 0; r < array.rank; ++r)

@@ -106,7 +106,7 @@ class Ufunc {
       if (inputs[k].form != Argument::array) continue;
       if (inputs[k].loan.device != output.loan.device)
         throw Mismatch("The arrays are not all on one device. Move those on the host to the GPU, or the reverse.");
-      if (!makes_output && results.size() != 0 && may_clash(results, inputs[k].loan.array, shape))
+      if (!makes_output && results.size() != 0 && may_overlap(results, inputs[k].loan.array, shape))
         inputs[k] = Argument("An input", self.attr("_copy")(given[k]));
     }
     run(find(self, inputs, results.is_on_device(), makes_output ? nullptr : &output), shape, results, inputs);
@@ -128,7 +128,7 @@ class Ufunc {
 
   const Compiled& find(nb::handle self, const std::vector<Argument>& inputs, bool is_on_device,
                        const Argument* output) {
-    std::string signature{is_on_device, output != nullptr};
+    std::string signature{is_on_device ? 'd' : 'h', output != nullptr ? 'o' : '-'};
     for (const Argument& input : inputs) input.append_to(signature);
     if (output != nullptr) output->append_to(signature);
     if (const auto known = loops_.find(signature); known != loops_.end()) return known->second;

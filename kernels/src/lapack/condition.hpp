@@ -9,7 +9,7 @@ template <class T>
 struct DrawSigns {
   T* x;
 
-  HEDDLE_FUNCTION void operator()(Index i) const { x[i] = T(heddle::detail::scramble(i) >> 63 == 0 ? 1 : -1); }
+  HEDDLE_FUNCTION void operator()(Index i) const { x[i] = T(heddle::detail::mix64(i) >> 63 == 0 ? 1 : -1); }
 };
 
 template <class T>

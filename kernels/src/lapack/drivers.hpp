@@ -2,8 +2,8 @@
 #pragma once
 #include "cholesky.hpp"
 #include "condition.hpp"
-#include "judge.hpp"
 #include "lu.hpp"
+#include "pivot_checks.hpp"
 #include "qr.hpp"
 #include "vendor.hpp"
 
@@ -20,7 +20,7 @@ Index factor_and_judge(const Queue& queue, Matrix<T> a, int* pivots, Index round
   if (!is_vendors) factor_lu(queue, a, pivots);
   const Index steps = heddle::min(a.rows, a.columns);
   const Matrix<const T> square = a.block(0, 0, steps, steps).input();
-  return judge_pivots(queue, JudgePivots<T>{{},
+  return check_pivots(queue, JudgePivots<T>{{},
                                             square,
                                             square,
                                             Fault::singular,
@@ -31,7 +31,7 @@ Index factor_and_judge(const Queue& queue, Matrix<T> a, int* pivots, Index round
 template <class Queue, class T>
 void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* pivots) {
   if (a.size() == 0) return;
-  Finding::report(caller, factor_and_judge(queue, a, pivots, roundings_in_elimination));
+  PivotFault::report(caller, factor_and_judge(queue, a, pivots, roundings_in_elimination));
   judge_overhang(caller, queue, a.input());
 }
 
@@ -50,7 +50,7 @@ void Kernels<Queue, T>::solve(Caller caller, const Queue& queue, Matrix<const T>
   // Later steps magnify the rounding error in a dependent column, the more so the more there are.
   const Index growth = heddle::clamp<Index>(a.rows / 4, 1, 64);
   const Index suspect = factor_and_judge(queue, factors.matrix, pivots.data(), growth * roundings_in_elimination);
-  if (suspect != Finding::none) {
+  if (suspect != PivotFault::none) {
     // A large row's rounding error may have been chosen over a small row's true element.
     factors.copy(queue, factors.matrix, a);
     balance_rows(queue, a, factors.matrix);
@@ -59,7 +59,7 @@ void Kernels<Queue, T>::solve(Caller caller, const Queue& queue, Matrix<const T>
     lu(caller, queue, factors.matrix, pivots.data());
     if (least_singular_value(queue, factors.matrix.input(), pivots.data(), column_norms.data()) <=
         roundings_in_elimination * epsilon_v<real_of<T>>)
-      Finding::report(caller, suspect);
+      PivotFault::report(caller, suspect);
     balance_rows(queue, a, b);
   }
   solve_with_lu(queue, factors.matrix.input(), pivots.data(), b, false);
@@ -100,8 +100,8 @@ void judge_r(Caller caller, const Queue& queue, Matrix<const T> factors, Fault f
   const Index steps = heddle::min(factors.rows, factors.columns);
   if (steps == 0) return;
   const Matrix<const T> r = factors.block(0, 0, steps, steps);
-  Finding::report(caller,
-                  judge_pivots(queue, JudgePivots<T>{{}, {}, r, fault, roundings_in_qr * epsilon_v<real_of<T>>}));
+  PivotFault::report(caller,
+                     check_pivots(queue, JudgePivots<T>{{}, {}, r, fault, roundings_in_qr * epsilon_v<real_of<T>>}));
   judge_overhang(caller, queue, factors.some_rows(0, steps));
 }
 

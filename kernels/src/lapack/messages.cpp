@@ -13,7 +13,7 @@ std::string name_of(Caller caller) {
 
 }  // namespace
 
-void Finding::report(Caller caller, Index finding) {
+void PivotFault::report(Caller caller, Index finding) {
   if (finding == none) return;
   constexpr const char* verdicts[][2] = {
       {"is not finite", "meets NaN or an infinity, in the matrix or by overflow"},

@@ -1,6 +1,6 @@
 // A vendor's factorisations, if this build has any. Each returns false, having done nothing, if Heddle's are to run.
 #pragma once
-#include "judge.hpp"
+#include "pivot_checks.hpp"
 
 namespace heddle::lapack::detail {
 

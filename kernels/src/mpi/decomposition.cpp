@@ -65,20 +65,20 @@ void decompose(const Communicator& communicator, int rank, Axes& axes) {
 void check_gather_field(const Communicator& communicator, int rank, const Axes& axes, const Shape& field,
                         const Shape& whole, int root) {
   Shape needed = field;
-  std::string complaint;
+  std::string error_message;
   for (int d = 0; d < rank; ++d) {
     needed.extents[d] = axes[d].extent;
     const Index length = axes[d].own().end - axes[d].own().begin;
     if (field.extents[d] < length || (field.extents[d] - length) % 2 != 0)
-      complaint = "the field is " + field.text() + ", and its extent " + std::to_string(d) + " must be the block's " +
-                  std::to_string(length) + " plus twice a halo's width";
+      error_message = "the field is " + field.text() + ", and its extent " + std::to_string(d) +
+                      " must be the block's " + std::to_string(length) + " plus twice a halo's width";
   }
   if (root < 0 || root >= communicator.size())
-    complaint =
+    error_message =
         "the root is " + std::to_string(root) + ", and the ranks are 0 to " + std::to_string(communicator.size() - 1);
   else if (communicator.rank() == root && !whole.matches(needed))
-    complaint = "the whole is " + whole.text() + ", and the grid makes " + needed.text();
-  agree(communicator, "gather_field with root " + std::to_string(root) + " into " + needed.text(), complaint);
+    error_message = "the whole is " + whole.text() + ", and the grid makes " + needed.text();
+  agree(communicator, "gather_field with root " + std::to_string(root) + " into " + needed.text(), error_message);
 }
 
 int rank_at(const Axes& axes, const Array<int, most_axes>& coordinates) {

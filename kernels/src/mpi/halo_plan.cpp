@@ -98,12 +98,12 @@ Duplicate open_channel(const Communicator& communicator, int rank, const Axes& a
   Shape needed = field;
   Shape global = field;
   std::string terms = corners == Corners::yes ? "a halo with corners, of widths" : "a halo with no corners, of widths";
-  std::string complaint;
+  std::string error_message;
   for (int d = 0; d < rank; ++d) {
     needed.extents[d] = axes[d].own().end - axes[d].own().begin + 2 * widths[d];
     global.extents[d] = axes[d].extent;
     terms.append(" ").append(std::to_string(widths[d]));
-    if (widths[d] < 0) complaint = "a halo's width is negative";
+    if (widths[d] < 0) error_message = "a halo's width is negative";
   }
   terms.append(", for ")
       .append(global.text())
@@ -112,14 +112,14 @@ Duplicate open_channel(const Communicator& communicator, int rank, const Axes& a
     terms.append(d == 0 ? ", in blocks " : " x ")
         .append(std::to_string(axes[d].processes))
         .append(axes[d].is_periodic ? " (periodic)" : "");
-  if (complaint.empty() && !field.matches(needed))
-    complaint.append("the field \"")
+  if (error_message.empty() && !field.matches(needed))
+    error_message.append("the field \"")
         .append(label)
         .append("\" is ")
         .append(field.text())
         .append(", but its block and halo make ")
         .append(needed.text());
-  agree_in_full(communicator, terms, complaint);
+  agree_in_full(communicator, terms, error_message);
   return Duplicate(communicator.native());
 }
 

@@ -9,7 +9,7 @@
 namespace heddle::mpi {
 namespace {
 
-using detail::check, detail::Parcel;
+using detail::check, detail::MessageBuffer;
 
 /// Through MPI, as either side may be a GPU's memory.
 void copy_bytes(void* to, const void* from, int bytes) {
@@ -24,15 +24,16 @@ bool is_complete(MPI_Request request) {
 
 }  // namespace
 
-Request::Message::Message(Direction direction, const Communicator& communicator, std::unique_ptr<Parcel> parcel,
+Request::Message::Message(Direction direction, const Communicator& communicator, std::unique_ptr<MessageBuffer> buffer,
                           int peer, int tag)
     : is_in_(direction == Direction::in),
       communicator_(communicator),
       route_{detail::message_channel(communicator), peer, detail::shape_tag(tag)},
-      parcel_(std::move(parcel)),
+      parcel_(std::move(buffer)),
       sent_shape_(parcel_->shape) {
-  cut_pieces(parcel_->open(is_in_ ? Parcel::Use::written : Parcel::Use::read, sent_shape_.first_is_fastest != 0),
-             sent_shape_.bytes());
+  cut_pieces(
+      parcel_->open(is_in_ ? MessageBuffer::Use::written : MessageBuffer::Use::read, sent_shape_.first_is_fastest != 0),
+      sent_shape_.bytes());
   post(&sent_shape_, sizeof(sent_shape_), route_.shape_tag, shape_request_);
   post_pieces();
   if (is_in_) unchecked().push_back(this);
@@ -76,8 +77,8 @@ std::list<Request::Message*>& Request::Message::unchecked() {
   return *never_destroyed;
 }
 
-std::list<Request::Message::Stray>& Request::Message::strays() {
-  static auto* const never_destroyed = new std::list<Stray>;
+std::list<Request::Message::DiscardedMessage>& Request::Message::strays() {
+  static auto* const never_destroyed = new std::list<DiscardedMessage>;
   return *never_destroyed;
 }
 
@@ -96,7 +97,7 @@ void Request::Message::cut_pieces(void* data, std::size_t bytes) {
 
 void Request::Message::post_pieces() {
   for (Piece& piece : pieces_) {
-    const auto stray = std::ranges::find_if(strays(), [&](const Stray& one) {
+    const auto stray = std::ranges::find_if(strays(), [&](const DiscardedMessage& one) {
       return is_in_ && one.route == route_ && std::ssize(one.bytes) == piece.bytes;
     });
     if (stray == strays().end()) {

@@ -18,8 +18,8 @@ namespace heddle::mpi {
 class Request::Message {
  public:
   /// Starts it.
-  Message(Direction direction, const Communicator& communicator, std::unique_ptr<detail::Parcel> parcel, int peer,
-          int tag);
+  Message(Direction direction, const Communicator& communicator, std::unique_ptr<detail::MessageBuffer> buffer,
+          int peer, int tag);
 
   bool is_through() const;
   /// Waits until MPI has done with the buffers.
@@ -50,7 +50,7 @@ class Request::Message {
     bool operator==(const Route&) const = default;
   };
   /// A piece that was taken back. It comes before any of its route and size that MPI still holds.
-  struct Stray {
+  struct DiscardedMessage {
     Communicator communicator;  // Keeps the route's channel from being reused.
     Route route;
     std::vector<char> bytes;
@@ -58,7 +58,7 @@ class Request::Message {
 
   /// Those coming in whose shapes have not been seen, oldest first.
   static std::list<Message*>& unchecked();
-  static std::list<Stray>& strays();
+  static std::list<DiscardedMessage>& strays();
 
   void post(void* data, int bytes, int native_tag, MPI_Request& request) const;
   void cut_pieces(void* data, std::size_t bytes);
@@ -72,7 +72,7 @@ class Request::Message {
   bool is_in_;
   Communicator communicator_;
   Route route_;
-  std::unique_ptr<detail::Parcel> parcel_;
+  std::unique_ptr<detail::MessageBuffer> parcel_;
   detail::Shape sent_shape_;
   MPI_Request shape_request_ = MPI_REQUEST_NULL;
   bool is_unchecked_ = is_in_;

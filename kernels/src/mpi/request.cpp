@@ -13,15 +13,15 @@ Request& Request::operator=(Request&& other) noexcept {
   return *this;
 }
 
-Request::Request(Direction direction, const Communicator& communicator, std::unique_ptr<detail::Parcel> parcel,
+Request::Request(Direction direction, const Communicator& communicator, std::unique_ptr<detail::MessageBuffer> buffer,
                  int peer, int tag) {
   if (peer == MPI_PROC_NULL) return;
   if (peer < 0 || peer >= communicator.size())
-    detail::fail("the message of \"%s\" names rank %d, and the ranks are 0 to %d.", parcel->label.c_str(), peer,
+    detail::fail("the message of \"%s\" names rank %d, and the ranks are 0 to %d.", buffer->label.c_str(), peer,
                  communicator.size() - 1);
-  if (!parcel->complaint.empty()) detail::fail("%s.", parcel->complaint.c_str());
+  if (!buffer->error_message.empty()) detail::fail("%s.", buffer->error_message.c_str());
   const detail::Call call;
-  message_ = std::make_unique<Message>(direction, communicator, std::move(parcel), peer, tag);
+  message_ = std::make_unique<Message>(direction, communicator, std::move(buffer), peer, tag);
 }
 
 Request::~Request() {

@@ -1,4 +1,4 @@
-#include <heddle/mpi/parcel.hpp>
+#include <heddle/mpi/message_buffer.hpp>
 
 #include <algorithm>
 #include <numeric>

@@ -72,8 +72,8 @@ T fetch(Exchange /*unused*/, T* target, T value) {
 inline void fence() {
 #ifdef __SANITIZE_THREAD__
   // ThreadSanitizer does not model fences. Updates of one shared word order threads at least as strictly.
-  static unsigned meeting_place = 0;
-  __atomic_fetch_add(&meeting_place, 1, __ATOMIC_SEQ_CST);
+  static unsigned sync_word = 0;
+  __atomic_fetch_add(&sync_word, 1, __ATOMIC_SEQ_CST);
 #else
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 #endif

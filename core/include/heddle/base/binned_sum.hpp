@@ -28,7 +28,7 @@ class BinnedSum {
   /// Adds one term.
   HEDDLE_FORCEINLINE_FUNCTION BinnedSum& operator+=(double term) {
     if (!(::fabs(term * scale_) < bin_size / 2)) [[unlikely]]
-      term = make_room_for(term);
+      term = rescale_for(term);
     std::uint64_t pieces[kept] = {};
     split(term, pieces);
     take(pieces, 1);
@@ -152,7 +152,7 @@ class BinnedSum {
   }
 
   /// Returns what is left to add to the bins.
-  HEDDLE_FORCEINLINE_FUNCTION double make_room_for(double term) {
+  HEDDLE_FORCEINLINE_FUNCTION double rescale_for(double term) {
     if (!(::fabs(term) <= std::numeric_limits<double>::max())) {
       not_finite_ += term;
       return 0;

@@ -92,7 +92,7 @@ struct Elementary {
   HEDDLE_FUNCTION static Z asin(Z z) {
     const auto [x, y] = z;
     if (x == 0) return {x, std::asinh(y)};
-    if (dwarfs_one(z)) return {std::atan2(x, std::fabs(y)), std::copysign(log_abs(z) + ln2, y)};
+    if (is_large(z)) return {std::atan2(x, std::fabs(y)), std::copysign(log_abs(z) + ln2, y)};
     const auto [a, b] = sqrt(T(1) - z);
     const auto [c, d] = sqrt(T(1) + z);
     return {std::atan2(x, a * c - b * d), std::asinh(a * d - b * c)};
@@ -100,7 +100,7 @@ struct Elementary {
   HEDDLE_FUNCTION static Z acos(Z z) {
     const auto [x, y] = z;
     if (x == 0) return {half_pi, -std::asinh(y)};
-    if (dwarfs_one(z)) return {std::atan2(std::fabs(y), x), std::copysign(log_abs(z) + ln2, -y)};
+    if (is_large(z)) return {std::atan2(std::fabs(y), x), std::copysign(log_abs(z) + ln2, -y)};
     const auto [a, b] = sqrt(T(1) - z);
     const auto [c, d] = sqrt(T(1) + z);
     return {2 * std::atan2(a, c), std::asinh(b * c - a * d)};
@@ -109,7 +109,7 @@ struct Elementary {
     const T x = std::fabs(z.real()), y = z.imag();
     if (x == 0) return {z.real(), std::atan(y)};
     Z result;
-    if (dwarfs_one(z)) {
+    if (is_large(z)) {
       const T half_size = heddle::abs(z / T(2));
       result = {std::isinf(half_size) ? 0 : x / half_size / 4 / half_size,
                 std::isnan(y) || std::isnan(half_size) ? not_a_number : std::copysign(half_pi, y)};
@@ -171,7 +171,7 @@ struct Elementary {
     return detail::are_moderate(z.real(), z.imag()) ? std::sqrt(heddle::norm(z)) : heddle::abs(z);
   }
 
-  HEDDLE_FUNCTION static bool dwarfs_one(Z z) {
+  HEDDLE_FUNCTION static bool is_large(Z z) {
     return std::fabs(z.real()) > 1 / epsilon_v<T> || std::fabs(z.imag()) > 1 / epsilon_v<T>;
   }
 

@@ -13,6 +13,6 @@ extern constinit std::atomic<bool> is_device_failure_known;
 void postponing_errors(Callback call) noexcept;
 
 /// For the last wait of a program or a scope. An Error that nothing else will tell of ends the program.
-void aborting_on_news(Callback call) noexcept;
+void abort_on_unreported_error(Callback call) noexcept;
 
 }  // namespace heddle::detail

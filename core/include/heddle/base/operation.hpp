@@ -48,8 +48,8 @@ inline constexpr unsigned kernels = 1, copies = 2, regions = 4, memory = 8, fenc
 }
 
 /// Until the environment has been read, this holds every topic whose news starts the tools.
-extern constinit unsigned watched_topics;
-inline bool is_watched(unsigned topics) { return (__atomic_load_n(&watched_topics, __ATOMIC_RELAXED) & topics) != 0; }
+extern constinit unsigned enabled_topics;
+inline bool is_watched(unsigned topics) { return (__atomic_load_n(&enabled_topics, __ATOMIC_RELAXED) & topics) != 0; }
 
 /// Tells tools one queue from another.
 struct QueueTag {
@@ -73,8 +73,8 @@ struct QueueTag {
   }
 };
 
-void tell_of_modify(const char* label, const void* data, bool is_on_device);
-void tell_of_sync(const char* label, const void* data, bool is_to_device);
+void notify_modify(const char* label, const void* data, bool is_on_device);
+void notify_sync(const char* label, const void* data, bool is_to_device);
 
 /// Tools hear only of the outermost operation on a thread, whose time includes that of any within it.
 class Operation {

@@ -194,7 +194,7 @@ namespace detail {
 /// The form of a call that names no queue: it follows all earlier work, and has finished when it returns. In a graph,
 /// the queue's order sees to both.
 template <class Queue, class Call>
-void run_alone(const Queue& queue, const Call& call) {
+void run_fenced(const Queue& queue, const Call& call) {
   if (recording == nullptr) fence();
   call();
   if (recording == nullptr) queue.fence();

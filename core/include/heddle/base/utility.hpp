@@ -94,7 +94,7 @@ HEDDLE_FUNCTION constexpr void swap_values(T& a, T& b) {
 namespace detail {
 
 /// SplitMix64's finaliser: each bit of the result depends on every bit of `x`.
-HEDDLE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
+HEDDLE_FUNCTION constexpr std::uint64_t mix64(std::uint64_t x) {
   x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
   x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
   return x ^ (x >> 31);

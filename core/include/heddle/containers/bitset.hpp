@@ -84,9 +84,9 @@ class Bitset : public ConstBitset<Space> {
   using Base::bit_of, Base::size_, Base::word_bits, Base::words_;
 
  public:
-  ///@{
   /// A `direction` for `find_any_set_near` and `find_any_unset_near`. `BIT_SCAN` is the direction within a word, and
   /// `MOVE_HINT` is the direction from one word to the next.
+  ///@{
   static constexpr unsigned BIT_SCAN_REVERSE = 1, MOVE_HINT_BACKWARD = 2;
   static constexpr unsigned BIT_SCAN_FORWARD_MOVE_HINT_FORWARD = 0;
   static constexpr unsigned BIT_SCAN_REVERSE_MOVE_HINT_FORWARD = BIT_SCAN_REVERSE;
@@ -115,8 +115,8 @@ class Bitset : public ConstBitset<Space> {
     heddle::deep_copy(words_, ~0U);
     if (size_ % word_bits != 0) heddle::deep_copy(heddle::subview(words_, size_ / word_bits), bit_of(size_) - 1);
   }
-  ///@{
   /// Clears every bit. Call it on the host. It waits for all earlier work, and has finished when it returns.
+  ///@{
   void reset() { heddle::deep_copy(words_, 0U); }
   void clear() { reset(); }
   ///@}
@@ -130,11 +130,11 @@ class Bitset : public ConstBitset<Space> {
     return i < size_ && (heddle::atomic_fetch_and(&words_(i / word_bits), ~bit_of(i)) & bit_of(i)) != 0;
   }
 
-  ///@{
   /// Searches the 32-bit word that holds bit `hint` for a bit that is set, or unset, in a kernel.
   ///
   /// It starts at `hint` and wraps round within the word. It returns `{true, the bit}` or `{false, the next hint}`, and
   /// changes no bit. `max_hint()` calls in a row visit every word.
+  ///@{
   HEDDLE_FUNCTION pair<bool, unsigned> find_any_set_near(unsigned hint, unsigned direction = 0) const {
     return find_near(hint, direction, 0U);
   }

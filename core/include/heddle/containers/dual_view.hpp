@@ -10,10 +10,10 @@ namespace detail {
 enum class NewerSide : char { neither, host, device };
 
 /// Which side of a DualView was changed last, shared among its copies. An empty note says neither.
-class SyncNote {
+class ModifiedFlag {
  public:
-  static SyncNote make() {
-    SyncNote note;
+  static ModifiedFlag make() {
+    ModifiedFlag note;
     note.side_ = new NewerSide();
     note.owner_ = Allocation("", note.side_, sizeof(NewerSide),
                              [](void* side, std::size_t) { delete static_cast<NewerSide*>(side); });
@@ -87,9 +87,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
   using t_dev = View<DataType, Properties...>;
   /// The type of the host's view.
   using t_host = View<DataType, typename traits::array_layout, typename t_dev::host_mirror_type::device_type>;
-  ///@{
   /// A variant of `t_dev` or `t_host`. `const` has const elements, and `um` is unmanaged. `randomread` is a hint that
   /// has no effect.
+  ///@{
   using t_dev_const = typename t_dev::const_type;
   using t_host_const = typename t_host::const_type;
   using t_dev_const_randomread = View<typename traits::const_data_type, typename traits::array_layout,
@@ -121,7 +121,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
   /// constructed, and the device's are copies of their bytes.
   template <class Label, class... Sizes>
     requires(std::is_convertible_v<Label, std::string_view> || detail::is_view_alloc<Label>)
-  explicit DualView(const Label& label, Sizes... sizes) : newer_(detail::SyncNote::make()) {
+  explicit DualView(const Label& label, Sizes... sizes) : newer_(detail::ModifiedFlag::make()) {
     const auto options = as_options(label);
     d_view = t_dev(device_option(options), sizes...);
     h_view = heddle::create_mirror_view(host_option(options), d_view);
@@ -130,7 +130,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   /// Pairs two views, which it takes to hold the same values. Throws `Error` if their extents differ.
   DualView(const t_dev& on_device, const t_host& on_host)
-      : d_view(on_device), h_view(on_host), newer_(detail::SyncNote::make()) {
+      : d_view(on_device), h_view(on_host), newer_(detail::ModifiedFlag::make()) {
     detail::require_same_shape("DualView", d_view, h_view);
   }
 
@@ -163,9 +163,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
     return is_device<Space> ? 1 : 0;
   }
 
-  ///@{
   /// Marks this side as modified, so that the next sync of the other side copies it. Throws `Error` if the other side
   /// is marked, as one change would be lost. Does nothing if both sides are the same memory.
+  ///@{
   void modify_host() const { modify(Newer::host); }
   void modify_device() const { modify(Newer::device); }
   ///@}
@@ -176,13 +176,13 @@ class DualView : public ViewTraits<DataType, Properties...> {
   /// Whether the host's side is marked as modified.
   bool need_sync_device() const { return newer_.get() == Newer::host; }
 
-  ///@{
   /// Brings this side up to date if the other is marked as modified, and clears the mark.
   ///
   /// With no queue the copy waits for all earlier work, and has finished on return. With a queue it runs there, and may
   /// not have finished. The mark covers the whole `DualView`, so a slice syncs all of it, and waits.
   ///
   /// Throws `Error` if a copy is needed and the elements are const. A graph cannot record it.
+  ///@{
   template <class... Queue>
   void sync_host(const Queue&... queue) const {
     copy_if(need_sync_host(), h_view, d_view, queue...);
@@ -212,12 +212,12 @@ class DualView : public ViewTraits<DataType, Properties...> {
       sync_host(queue...);
   }
 
-  ///@{
   /// Changes the extents, and keeps the newer side's values within both the old extents and the new.
   ///
   /// That side, or the device's if neither was newer, is then marked as modified, so sync the other before you use it.
   /// `option` is as for a view's `resize`, and with `SequentialHostInit` both sides are up to date. Other copies and
   /// slices keep the old memory. It does nothing if the extents are the same.
+  ///@{
   template <detail::AllocOption Option, class... Sizes>
   void resize(const Option& option, Sizes... sizes) {
     if (detail::has_shape(d_view, sizes...)) return;
@@ -243,9 +243,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
   ///@}
 
-  ///@{
   /// Changes the extents, drops the values, and marks neither side as modified. `option` is as for a view's `realloc`.
   /// Other copies and slices keep the old memory.
+  ///@{
   template <detail::AllocOption Option, class... Sizes>
   void realloc(const Option& option, Sizes... sizes) {
     // A mirror that is the view itself would keep the old memory from being reused or freed first.
@@ -289,8 +289,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
   /// @endcond
 
-  ///@{
   /// What the `View` member of this name gives for the device's view.
+  ///@{
   HEDDLE_FUNCTION std::size_t extent(int r) const { return d_view.extent(r); }
   HEDDLE_FUNCTION int extent_int(int r) const { return d_view.extent_int(r); }
   HEDDLE_FUNCTION std::size_t span() const { return d_view.span(); }
@@ -352,8 +352,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
                    d_view.allocation().label());
     newer_.set(side);
     if (detail::is_watched(detail::topic::dual_views)) [[unlikely]]
-      detail::tell_of_modify(d_view.allocation().label(), side == Newer::device ? d_view.data() : h_view.data(),
-                             side == Newer::device);
+      detail::notify_modify(d_view.allocation().label(), side == Newer::device ? d_view.data() : h_view.data(),
+                            side == Newer::device);
   }
 
   template <class To, class From, class... Queue>
@@ -365,7 +365,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     if (!is_needed) return;
     if (whole_) return whole_.sync();
     if (detail::is_watched(detail::topic::dual_views)) [[unlikely]]
-      detail::tell_of_sync(d_view.allocation().label(), to.data(), need_sync_device());
+      detail::notify_sync(d_view.allocation().label(), to.data(), need_sync_device());
     if constexpr (std::is_const_v<typename traits::value_type>)
       detail::fail("DualView \"%s\" is of const, and cannot be synced.", d_view.allocation().label());
     else
@@ -373,7 +373,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     clear_sync_state();
   }
 
-  mutable detail::SyncNote newer_;
+  mutable detail::ModifiedFlag newer_;
   detail::WholeDualView whole_;
 };
 
@@ -392,11 +392,11 @@ auto subview(const DualView<Properties...>& parent, Slices... slices) {
                                                                                                         slices...);
 }
 
-///@{
 /// Copies the newer side of a `DualView` to the same side of `to`, and marks that side as modified.
 ///
 /// If neither side of `from` is newer, it copies the device's. A copy into a slice keeps the unsynced changes in the
 /// rest of the parent. With no queue it waits. A graph cannot record it.
+///@{
 template <class... To, class... From>
 void deep_copy(const DualView<To...>& to, const DualView<From...>& from) {
   to.copy_from(from);

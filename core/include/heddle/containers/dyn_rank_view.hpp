@@ -34,8 +34,8 @@ class DynRankView : public ViewTraits<T*******, Properties...>,
   static_assert(std::is_same_v<T, typename traits::value_type>, "A DynRankView takes an element's type, with no *.");
   static_assert(detail::BuiltInLayout<array_layout>, "A DynRankView has LayoutLeft, LayoutRight or LayoutStride.");
 
-  ///@{
   /// The type of an element: as it was given, with const, or without.
+  ///@{
   using data_type = T;
   using const_data_type = const T;
   using non_const_data_type = std::remove_const_t<T>;
@@ -46,18 +46,18 @@ class DynRankView : public ViewTraits<T*******, Properties...>,
 
   /// The `View` of rank 7 with these properties.
   using view_type = View<T*******, Properties...>;
-  ///@{
   /// This type with its layout, device and memory traits spelt out.
+  ///@{
   using type = DynRankView<T, array_layout, device_type, memory_traits>;
   using array_type = type;
   ///@}
-  ///@{
   /// This type with const added to its elements, or taken away.
+  ///@{
   using const_type = DynRankView<const_data_type, array_layout, device_type, memory_traits>;
   using non_const_type = DynRankView<non_const_data_type, array_layout, device_type, memory_traits>;
   ///@}
-  ///@{
   /// The type of a host mirror.
+  ///@{
   using host_mirror_type = DynRankView<non_const_data_type, array_layout, typename traits::host_mirror_space>;
   using HostMirror = host_mirror_type;
   ///@}
@@ -154,8 +154,8 @@ class DynRankView : public ViewTraits<T*******, Properties...>,
 
   /// The number of dimensions.
   HEDDLE_FUNCTION constexpr std::size_t rank() const { return static_cast<std::size_t>(rank_); }
-  ///@{
   /// The extent of dimension `r`, which is 1 beyond the rank.
+  ///@{
   HEDDLE_FUNCTION constexpr std::size_t extent(int r) const { return all_.extent(r); }
   HEDDLE_FUNCTION constexpr int extent_int(int r) const { return all_.extent_int(r); }
   ///@}
@@ -166,8 +166,8 @@ class DynRankView : public ViewTraits<T*******, Properties...>,
   HEDDLE_FUNCTION void stride(Integer* strides) const {
     all_.stride(strides);
   }
-  ///@{
   /// What the `View` member of this name does, for the elements seen as a view of rank 7 whose spare extents are 1.
+  ///@{
   HEDDLE_FUNCTION constexpr std::size_t size() const { return all_.size(); }
   HEDDLE_FUNCTION constexpr std::size_t span() const { return all_.span(); }
   HEDDLE_FUNCTION constexpr bool span_is_contiguous() const { return all_.span_is_contiguous(); }
@@ -191,8 +191,8 @@ class DynRankView : public ViewTraits<T*******, Properties...>,
   }
   /// The same elements as a `View` of rank 7 with `LayoutStride`.
   HEDDLE_FUNCTION const strided_type& strided() const { return all_; }
-  ///@{
   /// The same elements as a `View` of rank 7 with this layout.
+  ///@{
   HEDDLE_FUNCTION view_type DownCast() const { return all_; }
   HEDDLE_FUNCTION view_type ConstDownCast() const { return all_; }
   ///@}
@@ -336,9 +336,9 @@ decltype(auto) as_source(const From& from) {
 
 }  // namespace detail
 
-///@{
 /// Copies to or from a `DynRankView`. The other side is a `DynRankView`, a `View` or a value. Only a view of rank 0 can
 /// be copied to a value. With no queue it waits, as for views.
+///@{
 template <class To, class From>
   requires(is_dyn_rank_view_v<std::remove_cvref_t<To>> || is_dyn_rank_view_v<From>)
 void deep_copy(To&& to, const From& from) {

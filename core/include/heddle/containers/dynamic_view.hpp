@@ -96,18 +96,18 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
   static_assert(traits::extents_type::rank == 1 && traits::extents_type::rank_dynamic == 1,
                 "A DynamicView has one dimension, as in DynamicView<double*>.");
 
-  ///@{
   /// This type with its device spelt out, and no other property.
+  ///@{
   using array_type = DynamicView<DataType, device_type>;
   using uniform_type = array_type;
   ///@}
-  ///@{
   /// This type with const added to its elements, or taken away.
+  ///@{
   using const_type = DynamicView<typename traits::const_data_type, device_type>;
   using non_const_type = DynamicView<typename traits::non_const_data_type, device_type>;
   ///@}
-  ///@{
   /// The type of a host mirror.
+  ///@{
   using host_mirror_type = DynamicView<typename traits::non_const_data_type, typename traits::host_mirror_space>;
   using HostMirror = host_mirror_type;
   ///@}
@@ -139,8 +139,8 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
   HEDDLE_FUNCTION DynamicView(const DynamicView<Other...>& other)
       : owner_(other.owner_), blocks_(other.blocks_), table_(other.table_), chunk_bits_(other.chunk_bits_) {}
 
-  ///@{
   /// Element `i`, which must be below `size()`. Any further indices are ignored.
+  ///@{
   template <class... Zeros>
   HEDDLE_FORCEINLINE_FUNCTION reference_type operator()(Index i, Zeros... /*zeros*/) const {
     if constexpr (detail::checks_bounds)
@@ -170,8 +170,8 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
     HEDDLE_ON_HOST(if (!detail::running_kernel.is_on_device) return static_cast<std::size_t>(blocks_->size);)
     return table_[0];
   }
-  ///@{
   /// The size if `r` is 0, and otherwise 1.
+  ///@{
   HEDDLE_FUNCTION std::size_t extent(int r) const { return r == 0 ? size() : 1; }
   HEDDLE_FUNCTION int extent_int(int r) const { return static_cast<int>(extent(r)); }
   ///@}
@@ -186,8 +186,8 @@ class DynamicView : public ViewTraits<DataType, Properties...>,
   /// How many handles share the array.
   int use_count() const { return owner_.use_count(); }
 
-  ///@{
   /// Always null, zero or false, as the elements are not in one piece of memory.
+  ///@{
   HEDDLE_FUNCTION constexpr pointer_type data() const { return nullptr; }
   HEDDLE_FUNCTION constexpr std::size_t stride(int /*r*/) const { return 0; }
   HEDDLE_FUNCTION constexpr std::size_t span() const { return 0; }
@@ -293,11 +293,11 @@ void copy_runs(const To& to, const From& from, const Queue&... queue) {
 
 }  // namespace detail
 
-///@{
 /// Copies to or from all the elements of a `DynamicView`.
 ///
 /// The other side is a `DynamicView` of the same size, the front of a `View` of rank 1 that is at least as long, or a
 /// value to fill with. Other sizes throw `Error`. With no queue it waits, as for views.
+///@{
 template <class To, class From>
   requires(is_dynamic_view_v<To> || is_dynamic_view_v<From>)
 void deep_copy(const To& to, const From& from) {

@@ -85,8 +85,8 @@ class OffsetView : public View<DataType, Properties...> {
   using typename Base::reference_type;
   /// An array of the first index of each dimension.
   using begins_type = Array<Index, dimensions>;
-  ///@{
   /// The `OffsetView` that corresponds to the `View` member type of this name.
+  ///@{
   using const_type = detail::offset_view_of<typename Base::const_type>;
   using non_const_type = detail::offset_view_of<typename Base::non_const_type>;
   using array_type = detail::offset_view_of<typename Base::uniform_type>;

@@ -110,7 +110,7 @@ struct pod_hash {
   HEDDLE_FUNCTION std::uint32_t operator()(const T& key) const {
     const detail::CanonicalBytes<T> bytes(key);
     std::uint64_t hash = 0;
-    for (const std::uint64_t word : bytes.words) hash = detail::scramble(hash ^ word);
+    for (const std::uint64_t word : bytes.words) hash = detail::mix64(hash ^ word);
     return static_cast<std::uint32_t>(hash >> 32);
   }
 };

@@ -73,8 +73,8 @@ class ScatterValue {
     static_assert(!std::is_integral_v<T>, "Integers cannot be divided in any order: multiply the divisors instead.");
     apply<atomics::Div>(value);
   }
-  ///@{
   /// Adds or subtracts one. Only for `ScatterSum`.
+  ///@{
   HEDDLE_FUNCTION void operator++() const { *this += T(1); }
   HEDDLE_FUNCTION void operator--() const { *this -= T(1); }
   HEDDLE_FUNCTION void operator++(int) const { ++*this; }
@@ -242,8 +242,8 @@ class ScatterView {
  public:
   /// The type of the view that it is made from.
   using original_view_type = View<DataType, Layout, Space>;
-  ///@{
   /// The member type of `original_view_type` that has this name, less any `original_`.
+  ///@{
   using execution_space = typename original_view_type::execution_space;
   using memory_space = typename original_view_type::memory_space;
   using device_type = typename original_view_type::device_type;
@@ -342,17 +342,22 @@ class ScatterView {
       heddle::deep_copy(queue, first_, identity);
     }
   }
-  ///@{
   /// Prepares for another round of contributions, and keeps the values of `kept` on every back end.
   ///
   /// Call it after `contribute(kept, scatter)`, so that the next `contribute` does not count the same contributions
-  /// again. It does nothing if the contributions go straight to `kept`, or to a part of it. Otherwise it is `reset`.
+  /// again. It is `reset`, but leaves alone any contributions that went straight to `kept`, or to a part of it.
   ///
   /// It runs on `queue`, or else on the default queue of its device, and may return before it has finished.
+  ///@{
   template <class... Properties>
   void reset_except(const execution_space& queue, const View<Properties...>& kept) const {
-    const bool is_within = kept.span_is_contiguous() && detail::spans_meet(kept, first_);
-    if (kept.data() != first_.data() && !is_within) reset(queue);
+    const bool is_within = kept.span_is_contiguous() && detail::spans_overlap(kept, first_);
+    if (kept.data() != first_.data() && !is_within) return reset(queue);
+    if constexpr (is_duplicated)
+      for (Index copy = 1; copy < copies_; ++copy)
+        heddle::deep_copy(queue,
+                          original_view_type(first_.allocation(), first_.data() + copy * pitch_, first_.mapping()),
+                          detail::identity(typename Op::template combiner<original_value_type>()));
   }
   template <class... Properties>
   void reset_except(const View<Properties...>& kept) const {
@@ -373,7 +378,7 @@ class ScatterView {
       common[r] = heddle::min(common[r], resized.first_.extents().extent(r));
     const original_view_type overlap({}, nullptr, Mapping(typename original_view_type::extents_type(common.data())));
     const execution_space queue = own_queue();
-    if (is_allocated()) detail::run_alone(queue, [&] { join_into(queue, resized.first_, overlap, 0); });
+    if (is_allocated()) detail::run_fenced(queue, [&] { join_into(queue, resized.first_, overlap, 0); });
     *this = resized;
   }
   /// Changes the extents, and sets every element to the identity. It waits for that. The original view and other copies
@@ -384,7 +389,7 @@ class ScatterView {
       *this = ScatterView(own_options(), sizes...);
     } else {
       const execution_space queue = own_queue();
-      detail::run_alone(queue, [&] { reset(queue); });
+      detail::run_fenced(queue, [&] { reset(queue); });
     }
   }
   /// Does `resize(sizes...)`. The option is ignored, as new elements must start as the identity.
@@ -506,7 +511,6 @@ void realloc(const Option& option, ScatterView<Scatter...>& view, Sizes... sizes
   view.realloc(option, sizes...);
 }
 
-///@{
 /// Combines the contributions in a `ScatterView` with the values in `to`. For a sum, it adds them to `to`.
 ///
 /// It does not reset `from`, so call `from.reset_except(to)` before the next round. If `from` is not duplicated, its
@@ -515,6 +519,7 @@ void realloc(const Option& option, ScatterView<Scatter...>& view, Sizes... sizes
 ///
 /// It runs on `queue`, or else on the default queue of the device, and may return before it has finished. Throws
 /// `Error` if the extents differ.
+///@{
 template <AnyView V, class... Scatter>
 void contribute(const V& to, const ScatterView<Scatter...>& from) {
   from.contribute_into(to);

@@ -26,8 +26,8 @@ class StaticCrsGraph {
   using data_type = Entry;
   /// The type of an offset.
   using size_type = Offset;
-  ///@{
   /// The property of this name of the graph's views.
+  ///@{
   using array_layout = typename Traits::array_layout;
   using device_type = typename Traits::device_type;
   using execution_space = typename Traits::execution_space;
@@ -41,8 +41,8 @@ class StaticCrsGraph {
   using row_map_type = View<const Offset*, array_layout, device_type, memory_traits>;
   /// The type of `row_block_offsets`.
   using row_block_type = View<const Offset*, array_layout, device_type>;
-  ///@{
   /// The type of this graph in memory that the host can reach.
+  ///@{
   using host_mirror_type = StaticCrsGraph<Entry, array_layout, typename Traits::host_mirror_space,
                                           std::conditional_t<memory_traits::is_unmanaged, memory_traits, void>, Offset>;
   using HostMirror = host_mirror_type;
@@ -57,8 +57,8 @@ class StaticCrsGraph {
     /// The distance between entries in memory, in elements.
     Index stride = 1;
 
-    ///@{
     /// Entry `k` of the row.
+    ///@{
     HEDDLE_FUNCTION const Scalar& colidx(Index k) const { return first[k * stride]; }
     HEDDLE_FUNCTION const Scalar& operator()(Index k) const { return first[k * stride]; }
     ///@}

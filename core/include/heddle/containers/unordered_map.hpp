@@ -88,25 +88,25 @@ class UnorderedMap {
   static constexpr bool is_modifiable_map = has_const_key && !has_const_value;
   /// Whether `Key` is const, and `Value` is const or void.
   static constexpr bool is_const_map = has_const_key && has_const_value;
-  ///@{
   /// `Key` or `Value` as it was given.
+  ///@{
   using declared_key_type = Key;
   using declared_value_type = Value;
   ///@}
-  ///@{
   /// `Key` or `Value` without const.
+  ///@{
   using key_type = std::remove_const_t<Key>;
   using value_type = std::remove_const_t<Value>;
   ///@}
-  ///@{
   /// `Key` or `Value` with const.
+  ///@{
   using const_key_type = const key_type;
   using const_value_type = const value_type;
   ///@}
   /// The type of an index or a count of entries.
   using size_type = std::uint32_t;
-  ///@{
   /// The member type of this name of `Space`.
+  ///@{
   using device_type = typename Space::device_type;
   using execution_space = typename Space::execution_space;
   ///@}
@@ -124,8 +124,8 @@ class UnorderedMap {
   using modifiable_map_type = UnorderedMap<const key_type, value_type, Space, Hasher, EqualTo>;
   /// This map with const keys and values.
   using const_map_type = UnorderedMap<const key_type, const value_type, Space, Hasher, EqualTo>;
-  ///@{
   /// This map in `HostSpace`.
+  ///@{
   using host_mirror_type = UnorderedMap<Key, Value, HostSpace, Hasher, EqualTo>;
   using HostMirror = host_mirror_type;
   ///@}
@@ -276,7 +276,7 @@ class UnorderedMap {
   /// Empties the map for all its copies, and keeps its capacity. Call it on the host. It waits.
   void clear() {
     const execution_space queue = own_queue();
-    detail::run_alone(queue, [&] {
+    detail::run_fenced(queue, [&] {
       heddle::deep_copy(queue, links_, empty);
       heddle::deep_copy(queue, used_, 0);
       heddle::deep_copy(queue, cursors_, 0);
@@ -411,7 +411,7 @@ class UnorderedMap {
   HEDDLE_FUNCTION Probe probe_for(const key_type& key) const {
     // A user's hash may be no more than the key, so it is scrambled. Heddle's own needs only spreading over 64 bits.
     std::uint64_t hash = hasher_(key);
-    hash = std::is_same_v<Hasher, pod_hash<key_type>> ? hash * 0x9E3779B97F4A7C15 : detail::scramble(hash);
+    hash = std::is_same_v<Hasher, pod_hash<key_type>> ? hash * 0x9E3779B97F4A7C15 : detail::mix64(hash);
     return {static_cast<size_type>((hash >> 32) * links_.extent(0) >> 32), static_cast<size_type>(hash) & ~node_mask()};
   }
   HEDDLE_FUNCTION size_type next_slot(size_type slot) const { return slot + 1 < links_.extent(0) ? slot + 1 : 0; }

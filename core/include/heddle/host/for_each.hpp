@@ -96,7 +96,7 @@ struct ForEach {
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     // One call of `walk` for both cases, so that the body is compiled once and always inlined.
-    Taker taker(units, worker);
+    ChunkIterator taker(units, worker);
     for (detail::Interval share = taker.first(); share.begin < share.end;) {
       const bool tiled = host::is_tiled(box);
       const Box piece = tiled ? host::tile_at(box, share.begin) : box;

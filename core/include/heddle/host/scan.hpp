@@ -7,15 +7,15 @@
 namespace heddle::host {
 
 /// Gives out tiles in rising order and lets their workers through one at a time, in that order.
-class Relay {
+class TileSequencer {
  public:
   /// Releases those who wait if its worker leaves by an exception.
-  class Runner {
+  class Participant {
    public:
-    explicit Runner(Relay& relay, bool takes_part = true) : relay_(relay), finished_(!takes_part) {}
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
-    ~Runner();
+    explicit Participant(TileSequencer& relay, bool takes_part = true) : relay_(relay), finished_(!takes_part) {}
+    Participant(const Participant&) = delete;
+    Participant& operator=(const Participant&) = delete;
+    ~Participant();
 
     /// Returns false when no tile is left.
     bool take(Index& tile);
@@ -24,11 +24,11 @@ class Relay {
     void pass_turn(Index tile) const;
 
    private:
-    Relay& relay_;
+    TileSequencer& relay_;
     bool finished_;
   };
 
-  explicit Relay(Index tiles) : tiles_(tiles) {}
+  explicit TileSequencer(Index tiles) : tiles_(tiles) {}
 
  private:
   Index tiles_;
@@ -37,7 +37,7 @@ class Relay {
   bool failed_ = false;
 };
 
-struct LoneCrew {
+struct SingleThreadGroup {
   template <class Work>
   HEDDLE_FUNCTION static void for_each(int count, const Work& work) {
     for (int k = 0; k < count; ++k) work(k);
@@ -55,20 +55,21 @@ struct ScanInTiles {
   Range range;
   const R& reducer;
   Total total;
-  Relay& relay;
+  TileSequencer& relay;
   T& carry;
   Index batch;  // The tiles in one turn of the relay. A turn costs far more than a short tile does.
 
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker /*worker*/) const {
-    Relay::Runner runner(relay);
+    TileSequencer::Participant runner(relay);
     const Values<T> storage(batch * (tree.storage() + 1));
     T* const prefixes = storage.data() + batch * tree.storage();
-    const LoneCrew crew;
+    const SingleThreadGroup thread_group;
     for (Index turn = 0; runner.take(turn);) {
       const Index first = turn * batch, count = heddle::min(batch, tree.tiles - first);
       const auto tile = [&](Index k) {
-        return detail::ScanTile(tree, range, body, reducer, crew, first + k, storage.data() + k * tree.storage());
+        return detail::ScanTile(tree, range, body, reducer, thread_group, first + k,
+                                storage.data() + k * tree.storage());
       };
       for (Index k = 0; k < count; ++k) prefixes[k] = tile(k).gather();
       if (!runner.await_turn(turn)) return;
@@ -93,15 +94,15 @@ struct ScanInBlocks {
   const R& reducer;
   Total total;
   Pass pass;
-  Relay& relay;  // Used only by both passes at once, as is `carries[0]` alone.
-  T* carries;    // The trial pass leaves each block's total here, and the final one finds its prefix.
+  TileSequencer& relay;  // Used only by both passes at once, as is `carries[0]` alone.
+  T* carries;            // The trial pass leaves each block's total here, and the final one finds its prefix.
 
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     constexpr bool trial = false;
     constexpr bool final = true;
     const bool is_relayed = pass == Pass::both;
-    Relay::Runner runner(relay, is_relayed);
+    TileSequencer::Participant runner(relay, is_relayed);
     for (Index block = worker.rank; is_relayed ? runner.take(block) : block < blocks; block += worker.count) {
       const detail::Interval points = detail::share_of(range.size(), block, blocks);
       const bool is_last = block + 1 == blocks;
@@ -131,7 +132,7 @@ void scan_in_any_order(const Queue& queue, const Range& range, const Body& body,
   constexpr Index cached_block = 1 << 15;
   const int workers = host::workers_for(queue, range.size(), range.size(), range.grain);
   const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
-  Relay relay(blocks);
+  TileSequencer relay(blocks);
   T carry = detail::identity(reducer);
   const auto fork = [&](typename Job::Pass pass, T* carries) {
     queue.fork(workers, Task::of(Job{blocks, range, reducer, total, pass, relay, carries}, body));
@@ -158,7 +159,7 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
     const Index batch = heddle::clamp<Index>(cached_bytes / (tree.storage() * sizeof(carry)), 1,
                                              detail::ceil_div(tree.tiles, queue.thread_count()));
     const Index turns = detail::ceil_div(tree.tiles, batch);
-    Relay relay(turns);
+    TileSequencer relay(turns);
     queue.fork(host::workers_for(queue, turns),
                Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry, batch}, body));
   }

@@ -38,9 +38,9 @@ class SharePlan {
 };
 
 /// One worker's way through the shares. An empty interval means that nothing is left.
-class Taker {
+class ChunkIterator {
  public:
-  Taker(const Shares& shares, Worker worker) : shares_(shares), worker_(worker) {}
+  ChunkIterator(const Shares& shares, Worker worker) : shares_(shares), worker_(worker) {}
 
   detail::Interval first() {
     return shares_.cursors != nullptr ? take_chunk() : detail::share_of(shares_.count, worker_.rank, worker_.count);

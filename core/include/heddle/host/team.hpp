@@ -7,7 +7,7 @@
 namespace heddle::host {
 
 /// One member's place in a run of consecutive teams.
-struct Seat {
+struct MemberContext {
   detail::Interval league_ranks;
   Index league_size;
   int team_rank;
@@ -23,7 +23,7 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
   /// Each thread takes a contiguous block of a nested loop.
   static constexpr bool interleaves = false;
 
-  TeamMember(const Seat& seat, Index league_rank)
+  TeamMember(const MemberContext& seat, Index league_rank)
       : TeamMemberBase<TeamMember, Space>(league_rank, seat.league_size),
         rank_(seat.team_rank),
         size_(seat.team_size),
@@ -112,7 +112,7 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
 /// The job of a team launch. Only `MemberLoop` knows the body's type.
 struct League {
-  using MemberLoop = void (*)(const void* body, const Seat& seat);
+  using MemberLoop = void (*)(const void* body, const MemberContext& seat);
   static constexpr bool erases_body = true;
 
   const TeamShape& shape;
@@ -123,7 +123,7 @@ struct League {
 };
 
 template <class Space, class Body>
-void member_loop(const void* __restrict body, const Seat& __restrict seat) {
+void member_loop(const void* __restrict body, const MemberContext& __restrict seat) {
   const Held<Body> held = *static_cast<const Body*>(body);
   for (Index rank = seat.league_ranks.begin; rank < seat.league_ranks.end; ++rank) {
     const TeamMember<Space> member(seat, rank);

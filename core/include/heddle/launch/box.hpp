@@ -16,7 +16,7 @@ namespace detail {
 
 /// Which index is the d-th fastest.
 template <Iterate Order, int Rank>
-HEDDLE_FUNCTION constexpr int index_at_speed(int d) {
+HEDDLE_FUNCTION constexpr int nth_fastest_index(int d) {
   return Order == Iterate::Left ? d : Rank - 1 - d;
 }
 

@@ -7,7 +7,7 @@
 namespace heddle::derived {
 
 template <class Member>
-struct TeamCrew {
+struct TeamGroup {
   const Member& team;
 
   template <class Work>
@@ -32,19 +32,19 @@ class TeamValues {
   }
 
   HEDDLE_FUNCTION TeamValues(const Member& team, int count)
-      : crew{team},
+      : thread_group{team},
         data(static_cast<T*>(team.team_scratch(1).get_shmem_aligned(count * sizeof(T), alignof(T)))),
         count_(count) {
-    crew.for_each(count, [&](int k) { new (data + k) T; });
-    crew.sync();
+    thread_group.for_each(count, [&](int k) { new (data + k) T; });
+    thread_group.sync();
   }
   /// Not a destructor, because a barrier may throw.
   HEDDLE_FUNCTION void destroy() const {
-    crew.sync();
-    crew.for_each(count_, [&](int k) { data[k].~T(); });
+    thread_group.sync();
+    thread_group.for_each(count_, [&](int k) { data[k].~T(); });
   }
 
-  const TeamCrew<Member> crew;
+  const TeamGroup<Member> thread_group;
   T* const data;
 
  private:
@@ -53,30 +53,33 @@ class TeamValues {
 
 /// Whether a kernel can leave a value in the host's memory, which spares a copy.
 template <class Queue, class T>
-concept FitsMailbox = sizeof(T) <= sizeof(std::declval<const Queue&>().empty_mailbox().contents);
+concept FitsResultSlot = sizeof(T) <= sizeof(std::declval<const Queue&>().empty_result_slot().contents);
 
 /// A slot that kernels can write, whose value then goes to a Destination.
 template <class Queue, class T>
 class ResultSlot {
  public:
   ResultSlot(const Queue& queue, Destination<T> destination)
-      : queue_(queue), destination_(destination), staging_(queue, is_staged() && !is_posted ? 1 : 0), data_(slot()) {}
+      : queue_(queue),
+        destination_(destination),
+        staging_(queue, is_staged() && !uses_result_slot ? 1 : 0),
+        data_(slot()) {}
 
   T* data() const { return data_; }
   void deliver() const {
-    if (is_staged() && !is_posted) queue_.copy(destination_.data, data_, sizeof(T));
+    if (is_staged() && !uses_result_slot) queue_.copy(destination_.data, data_, sizeof(T));
     if (destination_.on_host) queue_.fence();
-    if (is_staged() && is_posted) __builtin_memcpy(static_cast<void*>(destination_.data), data_, sizeof(T));
+    if (is_staged() && uses_result_slot) __builtin_memcpy(static_cast<void*>(destination_.data), data_, sizeof(T));
   }
 
  private:
-  static constexpr bool is_posted = FitsMailbox<Queue, T>;
+  static constexpr bool uses_result_slot = FitsResultSlot<Queue, T>;
 
   bool is_staged() const { return destination_.on_host && !detail::runs_on_host<Queue>; }
   T* slot() const {
     if (!is_staged()) return destination_.data;
-    if constexpr (is_posted)
-      return reinterpret_cast<T*>(queue_.empty_mailbox().contents);
+    if constexpr (uses_result_slot)
+      return reinterpret_cast<T*>(queue_.empty_result_slot().contents);
     else
       return staging_.data();
   }
@@ -111,7 +114,7 @@ template <class Member, class R, class Fill, class Keep>
 HEDDLE_FUNCTION void reduce_lanes(const Member& team, const R& reducer, const Fill& fill, const Keep& keep) {
   using T = typename R::value_type;
   const TeamValues<Member, T> lanes(team, ReductionTree::lanes);
-  lanes.crew.for_each(ReductionTree::lanes, [&](int lane) {
+  lanes.thread_group.for_each(ReductionTree::lanes, [&](int lane) {
     if constexpr (sizeof(T) <= 2048) {
       // A value of its own can stay in registers.
       T value = detail::identity(reducer);
@@ -123,8 +126,8 @@ HEDDLE_FUNCTION void reduce_lanes(const Member& team, const R& reducer, const Fi
     }
   });
   for (int half = ReductionTree::lanes / 2; half > 0; half /= 2) {
-    lanes.crew.sync();
-    lanes.crew.for_each(half, [&](int lane) { reducer.join(lanes.data[lane], lanes.data[lane + half]); });
+    lanes.thread_group.sync();
+    lanes.thread_group.for_each(half, [&](int lane) { reducer.join(lanes.data[lane], lanes.data[lane + half]); });
   }
   if (team.team_rank() == 0) keep(lanes.data[0]);
   lanes.destroy();
@@ -167,7 +170,7 @@ struct JoinTiles {
           deliver);
     else if (team.team_rank() == 0)
       deliver(results[0]);
-    TeamCrew<Member>{team}.for_each(tiles, [&](int tile) { results[tile].~T(); });
+    TeamGroup<Member>{team}.for_each(tiles, [&](int tile) { results[tile].~T(); });
   }
 };
 
@@ -199,7 +202,7 @@ struct ScanTiles {
   HEDDLE_FUNCTION void operator()(const Member& team) const {
     const TeamValues<Member, T> storage(team, tree.storage());
     T* const carry = carries + team.league_rank();
-    const detail::ScanTile tile(tree, range, body, reducer, storage.crew, team.league_rank(), storage.data);
+    const detail::ScanTile tile(tree, range, body, reducer, storage.thread_group, team.league_rank(), storage.data);
     const T& tile_total = tile.gather();
     if (final) tile.deliver(*carry, total);
     if (team.team_rank() == 0) {

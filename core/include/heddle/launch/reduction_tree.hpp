@@ -66,11 +66,11 @@ concept AnyOrder = R::any_order;
 
 /// A GPU thread has registers for one such value at most.
 template <class T>
-concept BulkyValue = sizeof(T) > 128;
+concept LargeValue = sizeof(T) > 128;
 
 /// Large values that need no tree are joined one at a time, as holding several would take a GPU thread's registers.
 template <class R>
-concept JoinsInTurn = AnyOrder<R> && sizeof(typename R::value_type) > 32;
+concept JoinsSerially = AnyOrder<R> && sizeof(typename R::value_type) > 32;
 
 HEDDLE_CALLS_USER_CODE
 template <class R>
@@ -128,7 +128,7 @@ HEDDLE_FORCEINLINE_FUNCTION void accumulate_lane(const ReductionTree& tree, cons
 HEDDLE_CALLS_USER_CODE
 template <class R, class T>
 HEDDLE_FORCEINLINE_FUNCTION void accumulate_tiles(const R& reducer, const T* results, Index tiles, int lane, T& value) {
-  [[maybe_unused]] constexpr int at_once = JoinsInTurn<R> || BulkyValue<T> ? 1 : 8;
+  [[maybe_unused]] constexpr int at_once = JoinsSerially<R> || LargeValue<T> ? 1 : 8;
   HEDDLE_UNROLL(at_once)
   for (int tile = lane; tile < tiles; tile += ReductionTree::lanes) reducer.join(value, results[tile]);
 }

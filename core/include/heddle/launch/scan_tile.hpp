@@ -1,7 +1,7 @@
 // One tile of a scan, written once for every back end so that all give the same bits.
 //
-// A back end supplies the workers and carries the prefix from tile to tile. The workers are a Crew, with `sync()`,
-// `for_each(count, fn)` and `generate(out, count, fn)`, which may call `fn` more than once for an item.
+// A back end supplies the workers and carries the prefix from tile to tile. The workers are a ThreadGroup, with
+// `sync()`, `for_each(count, fn)` and `generate(out, count, fn)`, which may call `fn` more than once for an item.
 #pragma once
 #include <heddle/launch/box.hpp>
 #include <heddle/launch/reduction_tree.hpp>
@@ -35,17 +35,17 @@ struct NoTotal {};
 
 namespace detail {
 
-template <class Range, class Body, class R, class Crew>
+template <class Range, class Body, class R, class ThreadGroup>
 class ScanTile {
  public:
   using T = typename R::value_type;
 
   HEDDLE_FUNCTION ScanTile(const ScanTree& tree, const Range& range, const Body& body, const R& reducer,
-                           const Crew& crew, Index tile, T* storage)
+                           const ThreadGroup& thread_group, Index tile, T* storage)
       : tree_(tree),
         body_(body),
         reducer_(reducer),
-        crew_(crew),
+        thread_group_(thread_group),
         first_(static_cast<Counter>(range.begin[0] + tile * tree.tile_size())),
         count_(static_cast<int>(heddle::min<Index>(tree.tile_size(), tree.count - tile * tree.tile_size()))),
         is_last_(tile + 1 == tree.tiles),
@@ -56,36 +56,36 @@ class ScanTile {
 
   /// Asks the body for each term and scans the terms within the tile. Returns the tile's total.
   HEDDLE_FUNCTION const T& gather() const {
-    crew_.generate(terms_, count_, [&](int k) {
+    thread_group_.generate(terms_, count_, [&](int k) {
       T term = detail::identity(reducer_);
       detail::call(body_, static_cast<Counter>(first_ + k), term, false);
       return term;
     });
-    crew_.sync();
-    crew_.for_each(ScanTree::chunks, [&](int chunk) {
+    thread_group_.sync();
+    thread_group_.for_each(ScanTree::chunks, [&](int chunk) {
       const auto depth = static_cast<int>(tree_.depth.divisor());
       chunks_[chunk] = scan_run(terms_ + chunk * depth, heddle::min(depth, count_ - chunk * depth));
     });
     constexpr int radix = ScanTree::group_size;
-    crew_.sync();
-    crew_.for_each(radix, [&](int group) { groups_[group] = scan_run(chunks_ + group * radix, radix); });
-    crew_.sync();
-    crew_.for_each(1, [&](int /*only*/) { *total_ = scan_run(groups_, radix); });
-    crew_.sync();
+    thread_group_.sync();
+    thread_group_.for_each(radix, [&](int group) { groups_[group] = scan_run(chunks_ + group * radix, radix); });
+    thread_group_.sync();
+    thread_group_.for_each(1, [&](int /*only*/) { *total_ = scan_run(groups_, radix); });
+    thread_group_.sync();
     return *total_;
   }
 
   /// Makes the final calls, given the join of all earlier tiles. `total` is a T* or a NoTotal.
   template <class Total>
   HEDDLE_FUNCTION void deliver(const T& prefix, [[maybe_unused]] Total total) const {
-    crew_.for_each(ScanTree::chunks, [&](int chunk) {
+    thread_group_.for_each(ScanTree::chunks, [&](int chunk) {
       T before = prefix;
       reducer_.join(before, groups_[chunk / ScanTree::group_size]);
       reducer_.join(before, chunks_[chunk]);
       chunks_[chunk] = before;
     });
-    crew_.sync();
-    crew_.for_each(count_, [&, total](int k) {
+    thread_group_.sync();
+    thread_group_.for_each(count_, [&, total](int k) {
       T running = chunks_[tree_.depth.quotient(k)];
       reducer_.join(running, terms_[k]);
       detail::call(body_, static_cast<Counter>(first_ + k), running, true);
@@ -113,7 +113,7 @@ class ScanTile {
   const ScanTree& tree_;
   const Body& body_;
   const R& reducer_;
-  const Crew& crew_;
+  const ThreadGroup& thread_group_;
   Counter first_;
   int count_;
   bool is_last_;

@@ -53,8 +53,8 @@ class TeamMemberBase {
   HEDDLE_FUNCTION int league_rank() const { return static_cast<int>(league_rank_); }
   /// The number of teams in the league.
   HEDDLE_FUNCTION int league_size() const { return static_cast<int>(league_size_); }
-  ///@{
   /// The team's number and the league's size, for a league that may outgrow an `int`.
+  ///@{
   HEDDLE_FUNCTION Index wide_league_rank() const { return league_rank_; }
   HEDDLE_FUNCTION Index wide_league_size() const { return league_size_; }
   ///@}

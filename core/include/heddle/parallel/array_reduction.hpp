@@ -16,7 +16,7 @@ struct ArraySlots {
   Index length;
   T* data;
 
-  using Steps = UserSteps<Body, T*, Tags...>;
+  using Steps = ReducerHooks<Body, T*, Tags...>;
   static constexpr bool has_own_join = Steps::has_join;
   static constexpr bool has_final = Steps::has_final;
 
@@ -139,31 +139,31 @@ struct FillArraySlots {
   /// Leaves the block's result in the first lane.
   template <class Team>
   HEDDLE_FORCEINLINE_FUNCTION void accumulate(const Team& team, Index block, T* lanes) const {
-    const derived::TeamCrew<Team> crew{team};
-    crew.for_each(blocks.lanes, [&](int lane) { slots.init(lanes + lane * pitch()); });
+    const derived::TeamGroup<Team> thread_group{team};
+    thread_group.for_each(blocks.lanes, [&](int lane) { slots.init(lanes + lane * pitch()); });
     const Interval points = detail::share_of(box.size(), block, blocks.count);
     if constexpr (Team::interleaves)
       fill_lane(points, team.team_rank(), lanes + team.team_rank() * pitch());
     else
       fill_in_turn(points, lanes);
     for (int half = blocks.lanes / 2; half > 0; half /= 2) {
-      crew.sync();
-      join_halves(crew, half, lanes);
+      thread_group.sync();
+      join_halves(thread_group, half, lanes);
     }
-    crew.sync();
+    thread_group.sync();
   }
 
   /// A long sum is shared out by its elements, so that no thread of a GPU idles.
   template <class Team>
-  HEDDLE_FORCEINLINE_FUNCTION void join_halves(const derived::TeamCrew<Team>& crew, int half, T* lanes) const {
+  HEDDLE_FORCEINLINE_FUNCTION void join_halves(const derived::TeamGroup<Team>& thread_group, int half, T* lanes) const {
     if constexpr (Team::interleaves && std::is_arithmetic_v<T> && !Slots::has_own_join) {
       if (slots.length >= blocks.lanes) {
         for (T* into = lanes; into < lanes + half * pitch(); into += pitch())
-          crew.for_each(static_cast<int>(slots.length), [&](int k) { into[k] += into[half * pitch() + k]; });
+          thread_group.for_each(static_cast<int>(slots.length), [&](int k) { into[k] += into[half * pitch() + k]; });
         return;
       }
     }
-    crew.for_each(half, [&](int lane) { slots.join(lanes + lane * pitch(), lanes + (lane + half) * pitch()); });
+    thread_group.for_each(half, [&](int lane) { slots.join(lanes + lane * pitch(), lanes + (lane + half) * pitch()); });
   }
 };
 

@@ -1,7 +1,7 @@
 // What can be learnt of a body at compile time, and the checks made before it is launched.
 #pragma once
 #include <heddle/base/call_site.hpp>
-#include <heddle/host/lending.hpp>
+#include <heddle/host/borrow_scope.hpp>
 #include <heddle/policy/team.hpp>
 #include <heddle/policy/view_points.hpp>
 

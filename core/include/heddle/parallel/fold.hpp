@@ -161,7 +161,7 @@ template <bool Least, class Policy, class Body>
 auto locate(std::string_view label, const Policy& policy, const Body& body) {
   FoldLocated<typename TermOf<Body, Policy::rank>::type, Policy::rank, Least> combiner{};
   for (int r = 0; r < Policy::rank; ++r) {
-    const int d = detail::index_at_speed<Policy::order, Policy::rank>(r);
+    const int d = detail::nth_fastest_index<Policy::order, Policy::rank>(r);
     combiner.begin[r] = policy.box().begin[d];
     // Bounds that would overflow here are refused at launch.
     combiner.extents[r] = static_cast<Index>(static_cast<std::uint64_t>(policy.box().end[d]) - combiner.begin[r]);

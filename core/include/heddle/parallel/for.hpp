@@ -28,7 +28,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
     HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_for(kept_label, work, body));
   }
   const detail::Operation operation(detail::Activity::loop, label, policy.space());
-  const detail::Lending lending(body);
+  const detail::BorrowScope lending(body);
   using Policy = std::remove_cvref_t<decltype(policy)>;
   using Signature = detail::Signature<Policy, Body>;
   static_assert(Signature::is_callable,
@@ -37,7 +37,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
   if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>) {
     auto box = Signature::checked_box(policy);
     if constexpr (detail::LeavesOrderOpen<Policy> && detail::Surveyable<Body>) {
-      const detail::TrialLaunch trial = detail::tile_for_captures(policy.space(), box, body);
+      const detail::TimedLaunch trial = detail::tile_for_captures(policy.space(), box, body);
       dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
     } else {
       dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));

@@ -9,7 +9,7 @@ namespace heddle::detail {
 
 /// Where a view's extents cannot tell which index runs along its rows, a CPU times a body's first launches with each of
 /// two tiles, and keeps the faster. A loop's result does not depend on that.
-struct TileTrial {
+struct TileAutotuner {
   static constexpr int timed_launches = 4;
 
   int launches = 0;
@@ -21,20 +21,20 @@ struct TileTrial {
 };
 
 /// Times one launch for a trial, if it is given one.
-class TrialLaunch {
+class TimedLaunch {
  public:
-  TrialLaunch() = default;
-  TrialLaunch(TileTrial& trial, Index points);
-  TrialLaunch(const TrialLaunch&) = delete;
-  TrialLaunch& operator=(const TrialLaunch&) = delete;
-  ~TrialLaunch() {
+  TimedLaunch() = default;
+  TimedLaunch(TileAutotuner& trial, Index points);
+  TimedLaunch(const TimedLaunch&) = delete;
+  TimedLaunch& operator=(const TimedLaunch&) = delete;
+  ~TimedLaunch() {
     if (trial_ != nullptr) finish();
   }
 
  private:
   void finish() const;
 
-  TileTrial* trial_ = nullptr;
+  TileAutotuner* trial_ = nullptr;
   Index points_ = 0;
   double start_ = 0;
 };
@@ -47,12 +47,12 @@ class LayoutSurvey final : CopyListener {
   /// The corners are given fastest first.
   LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end);
 
-  bool heard_of_any() const { return heard_of_any_; }
+  bool found_any() const { return heard_of_any_; }
   /// Leaves `tile` alone if the loop already runs along the rows.
-  TrialLaunch choose_tile(int concurrency, TileTrial& trial, Index* tile) const;
+  TimedLaunch choose_tile(int concurrency, TileAutotuner& trial, Index* tile) const;
 
  private:
-  void hear(Rows rows) noexcept override;
+  void on_copy(Rows rows) noexcept override;
 
   bool on_host_;
   bool first_is_fastest_;
@@ -73,15 +73,15 @@ concept Surveyable = std::is_copy_constructible_v<Body> && sizeof(Body) <= 32768
 
 /// The result is to last until the loop has run.
 template <class Queue, class Box, Surveyable Body>
-TrialLaunch tile_for_captures(const Queue& queue, Box& box, const Body& body) {
+TimedLaunch tile_for_captures(const Queue& queue, Box& box, const Body& body) {
   // Even an empty view speaks up, so silence is a fact about the body's type, and its copy may be costly.
   static thread_local bool has_views = true;
-  static thread_local TileTrial trial;
+  static thread_local TileAutotuner trial;
   if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || !has_views) return {};
   LayoutSurvey survey(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
   const Body copy(body);
   asm volatile("" : : "r"(&copy) : "memory");  // A view whose copy goes nowhere need not speak up.
-  has_views = survey.heard_of_any();
+  has_views = survey.found_any();
   return survey.choose_tile(queue.limits().concurrency, trial, box.tile.data());
 }
 

@@ -7,7 +7,7 @@ namespace heddle {
 namespace detail {
 
 /// Stands for a team where one thread does all the work.
-struct LoneThread {
+struct SingleThreadTeam {
   static constexpr bool interleaves = false;
   template <Across>
   HEDDLE_FUNCTION static int rank() {
@@ -85,12 +85,12 @@ HEDDLE_FUNCTION void local_deep_copy(const Team& team, const View<To...>& to,
 /// Copies `from` to `to` on the calling thread alone. The views must have equal extents, and must not overlap.
 template <class... To, class... From>
 HEDDLE_FUNCTION void local_deep_copy(const View<To...>& to, const View<From...>& from) {
-  heddle::local_deep_copy(detail::LoneThread(), to, from);
+  heddle::local_deep_copy(detail::SingleThreadTeam(), to, from);
 }
 /// Sets every element of `to` to `value` on the calling thread alone.
 template <class... To>
 HEDDLE_FUNCTION void local_deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
-  heddle::local_deep_copy(detail::LoneThread(), to, value);
+  heddle::local_deep_copy(detail::SingleThreadTeam(), to, value);
 }
 
 }  // namespace heddle

@@ -293,8 +293,8 @@ HEDDLE_FORCEINLINE_FUNCTION void parallel_reduce(const NestedRange<across, Membe
     const auto reducer = detail::combiner_for<void, detail::ByReference>(body, result);
     auto share = detail::begin_share(detail::fitted_to<Body, T&>(range));
     HEDDLE_OBSERVE(nested_reduction_begins());
-    HEDDLE_OBSERVE(rehearse(reducer, range.begin < range.end ? range.end - range.begin : 0,
-                            [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
+    HEDDLE_OBSERVE(check_reducer(reducer, range.begin < range.end ? range.end - range.begin : 0,
+                                 [&](Index k, T& partial) { body(static_cast<I>(range.begin + k), partial); }));
     T value = detail::identity(reducer);
     detail::reduce_in_lanes<across, Member>(share, body, reducer, value);
     detail::reduce_share<across, Member>(share, body, value);

@@ -30,7 +30,7 @@ struct NestedBox {
                   "A nested N-D range takes one extent for each dimension of its Rank.");
     const Index given[] = {static_cast<Index>(extents)...};
     for (int d = 0; d < Pattern::rank; ++d) {
-      box.end[d] = heddle::max<Index>(given[detail::index_at_speed<order, rank>(d)], 0);
+      box.end[d] = heddle::max<Index>(given[detail::nth_fastest_index<order, rank>(d)], 0);
       HEDDLE_REQUIRE(box.end[d] <= INT32_MAX, "an extent of a nested N-D range does not fit an int.",
                      detail::fail("an extent of a nested N-D range does not fit an int."));
     }

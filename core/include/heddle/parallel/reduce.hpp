@@ -16,7 +16,7 @@ struct ReduceEachTeam {
 
   template <class Member>
   HEDDLE_FUNCTION void operator()(const Member& team) const {
-    HEDDLE_OBSERVE(rehearse(reducer, 1, [&](Index /*only*/, T& partial) { body(team, partial); }));
+    HEDDLE_OBSERVE(check_reducer(reducer, 1, [&](Index /*only*/, T& partial) { body(team, partial); }));
     T value = detail::identity(reducer);
     HEDDLE_OBSERVE(accumulator_begins(value));
     detail::call(body, team, value);
@@ -60,7 +60,7 @@ void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R
 template <class Queue, class Box, class Body, class R, class T>
 void reduce_box(const Queue& queue, const Box& box, const Body& body, const R& reducer, Destination<T> destination) {
   HEDDLE_OBSERVE(
-      rehearse(reducer, box.size(), [&](Index k, T& partial) { Box::call(body, box.point_at(k), partial); }));
+      check_reducer(reducer, box.size(), [&](Index k, T& partial) { Box::call(body, box.point_at(k), partial); }));
   dispatch::reduce(queue, box, body, reducer, destination);
 }
 
@@ -163,7 +163,7 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
   }
   detail::refuse_recording_a_result(label);
   const detail::Operation operation(detail::Activity::reduction, label, policy.space());
-  const detail::Lending lending(body);
+  const detail::BorrowScope lending(body);
   using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
   if constexpr (sizeof...(Results) == 0) {
     if constexpr (!detail::check_body_has_final<Tag, Body>()) {

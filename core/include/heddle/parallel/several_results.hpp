@@ -99,10 +99,9 @@ inline constexpr bool takes_one_by_value<Tag, Body, List<Leading...>, Position, 
 
 /// A body's own steps cannot say which of several results they are for.
 template <class Body, class Result, class Tag>
-concept PassesOverSteps = !Reducer<std::remove_cvref_t<Result>> &&
-                          (HasJoin<Body, result_value<Result>&> || HasInit<Body, result_value<Result>&> || requires {
-                            requires HasAnyStep<Body, result_value<Result>&, std::remove_reference_t<Tag&>>;
-                          });
+concept IgnoresHooks = !Reducer<std::remove_cvref_t<Result>> &&
+                       (HasJoin<Body, result_value<Result>&> || HasInit<Body, result_value<Result>&> ||
+                        requires { requires HasAnyStep<Body, result_value<Result>&, std::remove_reference_t<Tag&>>; });
 
 template <class Tag, class Body, class... Results, class... Leading, std::size_t... P>
 HEDDLE_FUNCTION constexpr bool check_several_accumulators(List<Leading...> /*leading*/,
@@ -112,7 +111,7 @@ HEDDLE_FUNCTION constexpr bool check_several_accumulators(List<Leading...> /*lea
   constexpr bool is_callable = Takes<Tag, Body, Leading..., result_value<Results>&...>;
   static_assert(!by_value, "The body takes an accumulator by value, so its updates would be lost: take it as T&.");
   static_assert(is_callable, "After its indices, the body must take a reference to each result's type, in order.");
-  static_assert(!(PassesOverSteps<Body, Results, Tag> || ...),
+  static_assert(!(IgnoresHooks<Body, Results, Tag> || ...),
                 "With several results, the body's own init and join are not used. Pass each result in a reducer, such "
                 "as Sum<T> or Max<T>.");
   return is_callable;

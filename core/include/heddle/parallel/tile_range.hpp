@@ -36,7 +36,7 @@ struct TilePoints {
   using Shape = typename Member::tile_shape;
   using I = index_type;
   using Ranks = std::make_index_sequence<rank>;
-  static constexpr int width = Shape::extent(detail::index_at_speed<Order, rank>(0));
+  static constexpr int width = Shape::extent(detail::nth_fastest_index<Order, rank>(0));
 
   enum class Columns { inner, halo, cut_short };
 
@@ -82,7 +82,7 @@ struct TilePoints {
     Array<I, rank> point;
     HEDDLE_UNROLL(rank)
     for (int d = 0; d < rank; ++d) {
-      const int r = detail::index_at_speed<Order, rank>(d);
+      const int r = detail::nth_fastest_index<Order, rank>(d);
       const unsigned length = Shape::extent(r) + 2 * Halo;
       const int offset = d == 0 ? column : static_cast<int>(d + 1 < rank ? row % length : row);
       if (IsCut && offset >= team.extent(r) + 2 * Halo) return;
@@ -94,7 +94,7 @@ struct TilePoints {
 
   template <int D, class Body, class... Extra>
   HEDDLE_FORCEINLINE_FUNCTION void sweep(Array<I, rank>& point, const Body& body, Extra&... extra) const {
-    constexpr int r = detail::index_at_speed<Order, rank>(D);
+    constexpr int r = detail::nth_fastest_index<Order, rank>(D);
     const I end = team.end(r) + Halo;
     for (I index = team.begin(r) - Halo; index < end; ++index) {
       point[r] = index;

@@ -48,11 +48,11 @@ void check_operand([[maybe_unused]] const Queue& queue, [[maybe_unused]] const O
 
 /// Whether writing one element of the output might change what is read for another.
 template <class Out, class Input>
-bool may_clash([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& input) {
+bool may_overlap([[maybe_unused]] const Out& out, [[maybe_unused]] const Input& input) {
   if constexpr (AnyView<Input>) {
     if constexpr (Out::extents_type::rank == Input::extents_type::rank && sizeof(*out.data()) == sizeof(*input.data()))
       if (static_cast<const void*>(out.data()) == input.data() && detail::maps_alike(out, input)) return false;
-    return detail::spans_meet(out, input);
+    return detail::spans_overlap(out, input);
   } else {
     return false;
   }
@@ -79,7 +79,7 @@ void transform(std::string_view label, const Queue& queue, const Out& out, const
       (detail::check_operand(queue, out, out), ..., detail::check_operand(queue, out, inputs));
     }
     if (out.size() == 0) return;
-    if (!(detail::may_clash(out, inputs) || ...)) return detail::transform_elements(label, queue, out, f, inputs...);
+    if (!(detail::may_overlap(out, inputs) || ...)) return detail::transform_elements(label, queue, out, f, inputs...);
 
     HEDDLE_RECORDABLE_AS(label, queue, heddle::transform(kept_label, queue, out, f, inputs...));
     using T = typename Out::value_type;

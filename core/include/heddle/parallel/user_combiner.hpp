@@ -62,7 +62,7 @@ concept HasAnyStep =
 
 /// A step that takes the work tag comes before one that does not.
 template <class Source, class Value, class... Tags>
-struct UserSteps {
+struct ReducerHooks {
   static constexpr bool has_init = HasInit<const Source, Value, Tags...> || HasInit<const Source, Value>;
   static constexpr bool has_join = HasJoin<const Source, Value, Tags...> || HasJoin<const Source, Value>;
   static constexpr bool has_final = HasFinal<const Source, Value, Tags...> || HasFinal<const Source, Value>;
@@ -108,7 +108,7 @@ struct UserSteps {
 template <class Source, class T, class... Tags>
 struct UserCombiner {
   using value_type = T;
-  using Steps = UserSteps<std::remove_cvref_t<Source>, T&, Tags...>;
+  using Steps = ReducerHooks<std::remove_cvref_t<Source>, T&, Tags...>;
   static constexpr bool has_join = Steps::has_join;
   static constexpr bool any_order = requires { requires std::remove_cvref_t<Source>::any_order; };
 

@@ -201,7 +201,7 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
   tile_type tile_size_recommended() const {
     tile_type tile;
     for (int d = 0; d < rank; ++d) {
-      const int given = detail::index_at_speed<order, rank>(d);
+      const int given = detail::nth_fastest_index<order, rank>(d);
       const Index longest = d > 1 ? 1 : d == 1 ? 4 : max_total_tile_size() / 16;
       tile[given] = heddle::clamp<Index>(m_upper[given] - m_lower[given], 1, longest);
     }
@@ -215,7 +215,7 @@ class MDRangePolicy : public detail::PolicyBase<Index, Properties...> {
     IndexBox<rank> box{.dynamic = Base::is_dynamic};
     const bool has_tiles = !(m_tile == tile_type());
     for (int d = 0; d < rank; ++d) {
-      const int given = detail::index_at_speed<order, rank>(d);
+      const int given = detail::nth_fastest_index<order, rank>(d);
       box.begin[d] = m_lower[given];
       box.end[d] = m_upper[given];
       box.tile[d] = has_tiles && m_tile[given] == 0 ? whole_dimension : m_tile[given];

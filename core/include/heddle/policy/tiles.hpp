@@ -63,7 +63,7 @@ class TileScratch {
   HEDDLE_FUNCTION static constexpr int stride_at_speed(int d) {
     int stride = 1;
     for (int faster = 0; faster < d; ++faster)
-      stride *= (Shape::extent(detail::index_at_speed<Order, rank>(faster)) + 2 * Halo) | (faster == 0 ? 1 : 0);
+      stride *= (Shape::extent(detail::nth_fastest_index<Order, rank>(faster)) + 2 * Halo) | (faster == 0 ? 1 : 0);
     return stride;
   }
 
@@ -90,7 +90,7 @@ class TileScratch {
 
   template <int R>
   HEDDLE_FORCEINLINE_FUNCTION int offset_along(I index) const {
-    constexpr int stride = stride_at_speed(detail::index_at_speed<Order, rank>(R));
+    constexpr int stride = stride_at_speed(detail::nth_fastest_index<Order, rank>(R));
     const I within = index - first_[R] + Halo;
     if constexpr (checks_bounds)
       HEDDLE_EXPECT(
@@ -141,10 +141,10 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
   using Base = detail::PolicyBase<int, Properties...>;
   using Narrow = typename Base::execution_space::team_member;
   static constexpr int rank = Shape::rank;
-  static constexpr int wished_threads = Base::launch_bounds::max_threads;
-  static constexpr int threads = !Narrow::interleaves  ? 1
-                                 : wished_threads != 0 ? wished_threads
-                                                       : detail::threads_for_tile(Shape::template points<0>);
+  static constexpr int requested_threads = Base::launch_bounds::max_threads;
+  static constexpr int threads = !Narrow::interleaves     ? 1
+                                 : requested_threads != 0 ? requested_threads
+                                                          : detail::threads_for_tile(Shape::template points<0>);
   static_assert(threads <= max_team_size, "A team has at most 1024 threads.");
 
  public:
@@ -179,7 +179,7 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
       Array<int, rank> sizes;
       HEDDLE_UNROLL(rank)
       for (int d = 0; d < rank; ++d) {
-        const int r = detail::index_at_speed<order, rank>(d);
+        const int r = detail::nth_fastest_index<order, rank>(d);
         const unsigned slower = d + 1 < rank ? rest / tiles[r] : 0;
         first[r] = begin[r] + static_cast<index_type>(rest - slower * tiles[r]) * Shape::extent(r);
         sizes[r] = static_cast<int>(heddle::min<index_type>(Shape::extent(r), end[r] - first[r]));
@@ -197,7 +197,7 @@ class TilePolicy : public detail::PolicyBase<int, Properties...> {
     static_assert(Box::rank == rank, "The Tile takes one extent for each dimension of the box.");
     double count = 1;
     for (int r = 0; r < rank; ++r) {
-      const int d = detail::index_at_speed<Box::order, rank>(r);
+      const int d = detail::nth_fastest_index<Box::order, rank>(r);
       const Index begin = box.box().begin[d], end = box.box().end[d];
       const Index tiles =
           detail::checked_tile_count(begin, end, Shape::extent(r), std::numeric_limits<index_type>::max());

@@ -209,7 +209,7 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
 template <AnyView V, class Space, class Begin = typename V::value_type, class End = typename V::value_type>
 void fill_random(const V& view, const RandomPool<Space>& pool, const Begin& begin, const End& end) {
   const auto queue = detail::queue_for(view);
-  detail::run_alone(queue, [&] { heddle::fill_random(queue, view, pool, begin, end); });
+  detail::run_fenced(queue, [&] { heddle::fill_random(queue, view, pool, begin, end); });
 }
 /// Fills a view with random values that are uniform in [0, end). It waits for all earlier work, and has finished when
 /// it returns.

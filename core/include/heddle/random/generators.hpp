@@ -37,8 +37,8 @@ namespace heddle {
 /// cryptographic.
 class RandomGenerator {
  public:
-  ///@{
   /// The largest value that the draw of this name gives with no bounds. The draw can give this value itself.
+  ///@{
   static constexpr std::uint32_t MAX_URAND = UINT32_MAX;
   static constexpr std::uint64_t MAX_URAND64 = UINT64_MAX;
   static constexpr std::int32_t MAX_RAND = INT32_MAX;
@@ -47,7 +47,7 @@ class RandomGenerator {
 
   /// Starts the stream that `seed` selects. The second argument is ignored, so `RandomGenerator(seed, i)` gives every
   /// iteration the same numbers. For a stream in each iteration, use the constructor with three arguments.
-  HEDDLE_FUNCTION explicit RandomGenerator(std::uint64_t seed, int /*index*/ = 0) : state_(detail::scramble(seed)) {}
+  HEDDLE_FUNCTION explicit RandomGenerator(std::uint64_t seed, int /*index*/ = 0) : state_(detail::mix64(seed)) {}
   /// Starts the stream of iteration `index` in time step `step`. It needs no pool.
   ///
   /// The stream depends on these three numbers alone, so it is the same on any back end and thread count, and after a
@@ -78,11 +78,11 @@ class RandomGenerator {
   HEDDLE_FUNCTION T name(T end) { return name(T(), end); } \
   HEDDLE_FUNCTION T name(T begin, T end) { return detail::uniform(urand64(), begin, end); }
 
-  ///@{
   /// Draws a uniform number in [begin, end), or in [0, end) if it is given one bound.
   ///
   /// The result is below `end` even after rounding, but equal bounds give that value. Reversed, infinite and NaN bounds
   /// are errors in every build: the host throws `Error`, and a GPU stops the kernel.
+  ///@{
   HEDDLE_DRAW(urand, std::uint32_t)
   HEDDLE_DRAW(urand64, std::uint64_t)
   HEDDLE_DRAW(rand, std::int32_t)

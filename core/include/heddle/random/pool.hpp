@@ -131,7 +131,7 @@ class RandomPool {
 
   void start(int device, std::uint64_t seed, Index streams) {
     seed_ = seed;
-    origin_ = detail::scramble(seed);
+    origin_ = detail::mix64(seed);
     by_index_ = Counts(detail::alloc_on(device, label), streams);
     by_thread_ = Counts(detail::alloc_on(device, label), least_rows + (is_host ? Queue::concurrency() : 0));
     fills_ = View<std::uint64_t, HostSpace>(label);

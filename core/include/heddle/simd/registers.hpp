@@ -2,6 +2,7 @@
 // The few instructions that no operator reaches are here too, each as an overload for the registers that have it.
 #pragma once
 #include <heddle/base/bits.hpp>
+#include <heddle/base/utility.hpp>
 
 #ifndef HEDDLE_DEVICE_DIALECT
 #if defined(__AVX__)

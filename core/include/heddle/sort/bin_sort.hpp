@@ -46,8 +46,8 @@ class BinSort {
  public:
   /// The execution space of the calls that are given no queue.
   using exec_space = typename Space::execution_space;
-  ///@{
   /// The integer type of the order and the offsets.
+  ///@{
   using size_type = Size;
   using value_type = Size;
   ///@}
@@ -57,13 +57,13 @@ class BinSort {
   using bin_count_type = View<const int*, Space>;
   /// The type that puts a key in a bin.
   using bin_op_type = Op;
-  ///@{
   /// A view of the keys that can only be read.
+  ///@{
   using const_key_view_type = typename Keys::const_type;
   using const_rnd_key_view_type = const_key_view_type;
   ///@}
-  ///@{
   /// The type of an element of the keys, with or without const.
+  ///@{
   using const_key_scalar = typename Keys::const_value_type;
   using non_const_key_scalar = typename Keys::non_const_value_type;
   ///@}
@@ -130,7 +130,7 @@ class BinSort {
     const auto outside = static_cast<unsigned>(counts_.extent(0));
     heddle::parallel_for("heddle::BinSort", all_keys,
                          FindBins{keys_, op_, static_cast<int>(begin_), outside, bins, order_});
-    heddle::sort_by_key(queue, bins, order_, detail::RisingInBits{{}, heddle::bit_width(outside | 1U)});
+    heddle::sort_by_key(queue, bins, order_, detail::AscendingBits{{}, heddle::bit_width(outside | 1U)});
     heddle::parallel_for("heddle::BinSort", all_keys, CountRuns{bins, counts_});
     Size binned = 0;
     heddle::parallel_scan("heddle::BinSort", all_bins(queue), FindOffsets{counts_, offsets_}, binned);

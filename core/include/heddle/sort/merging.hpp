@@ -7,20 +7,20 @@ namespace heddle::detail {
 
 /// An element that is being moved. It lands even if the comparison throws.
 template <class T>
-struct Lifted {
+struct InsertionHole {
   T* place;
   T item;
 
   HEDDLE_CALLS_USER_CODE
-  HEDDLE_FUNCTION ~Lifted() { *place = item; }
+  HEDDLE_FUNCTION ~InsertionHole() { *place = item; }
 };
 
 HEDDLE_CALLS_USER_CODE
 template <class T, class Less>
 HEDDLE_FUNCTION void insertion_sort(T* first, Index count, const Less& less) {
   for (Index next = 1; next < count; ++next)
-    for (Lifted<T> lifted{first + next, first[next]}; lifted.place != first && less(lifted.item, lifted.place[-1]);
-         --lifted.place)
+    for (InsertionHole<T> lifted{first + next, first[next]};
+         lifted.place != first && less(lifted.item, lifted.place[-1]); --lifted.place)
       *lifted.place = lifted.place[-1];
 }
 
@@ -111,9 +111,9 @@ struct MergePass {
   HEDDLE_FUNCTION void fail() const { heddle::atomic_store(failed_pass, number); }
   /// Fails the pass if the tile's inputs cannot be merged.
   HEDDLE_FUNCTION bool accepts(const RunPair<Index>& inputs) const {
-    const bool is_sound = inputs.a <= inputs.a_end && inputs.b <= inputs.b_end;
-    if (!is_sound) fail();
-    return is_sound;
+    const bool is_valid = inputs.a <= inputs.a_end && inputs.b <= inputs.b_end;
+    if (!is_valid) fail();
+    return is_valid;
   }
 };
 

@@ -2,7 +2,7 @@
 // swaps, so any comparison gives a permutation. Its pairs depend on the length alone, so every team gives one result.
 #pragma once
 #include <heddle/parallel/nested.hpp>
-#include <heddle/sort/rising.hpp>
+#include <heddle/sort/ascending.hpp>
 
 namespace heddle {
 namespace detail {
@@ -76,14 +76,14 @@ HEDDLE_FUNCTION void nested_sort(const Team& team, const Less& less, const Keys&
 /// ```cpp
 /// heddle::sort_team(team, heddle::subview(rows, team.league_rank(), heddle::ALL));
 /// ```
-template <detail::TeamHandle Team, class V, class Less = detail::Rising>
+template <detail::TeamHandle Team, class V, class Less = detail::AscendingKeys>
 HEDDLE_FUNCTION void sort_team(const Team& team, const V& view, const Less& less = {}) {
   detail::nested_sort<Across::team>(team, less, view);
 }
 
 /// Sorts `keys` in place with a whole team, as `sort_team` does, and moves each value with its key. It is an error if
 /// the two views differ in length.
-template <detail::TeamHandle Team, class Keys, class Values, class Less = detail::Rising>
+template <detail::TeamHandle Team, class Keys, class Values, class Less = detail::AscendingKeys>
 HEDDLE_FUNCTION void sort_by_key_team(const Team& team, const Keys& keys, const Values& values, const Less& less = {}) {
   detail::nested_sort<Across::team>(team, less, keys, values);
 }
@@ -91,14 +91,14 @@ HEDDLE_FUNCTION void sort_by_key_team(const Team& team, const Keys& keys, const 
 /// Sorts a view of rank 1 in place inside a kernel, with the vector lanes of the calling thread alone.
 ///
 /// The order is rising, or that of `less(a, b)`. The sort is not stable, but it gives the same order on every back end.
-template <detail::TeamHandle Team, class V, class Less = detail::Rising>
+template <detail::TeamHandle Team, class V, class Less = detail::AscendingKeys>
 HEDDLE_FUNCTION void sort_thread(const Team& team, const V& view, const Less& less = {}) {
   detail::nested_sort<Across::lanes>(team, less, view);
 }
 
 /// Sorts `keys` in place with the calling thread's vector lanes, as `sort_thread` does, and moves each value with its
 /// key. It is an error if the two views differ in length.
-template <detail::TeamHandle Team, class Keys, class Values, class Less = detail::Rising>
+template <detail::TeamHandle Team, class Keys, class Values, class Less = detail::AscendingKeys>
 HEDDLE_FUNCTION void sort_by_key_thread(const Team& team, const Keys& keys, const Values& values,
                                         const Less& less = {}) {
   detail::nested_sort<Across::lanes>(team, less, keys, values);

@@ -1,8 +1,8 @@
 // Stable sorts of views of rank 1. Numbers in rising order go to the back end's radix sort, and all else is merged.
 #pragma once
 #include <heddle/launch/radix_sort.hpp>
+#include <heddle/sort/ascending.hpp>
 #include <heddle/sort/merge_sort.hpp>
-#include <heddle/sort/rising.hpp>
 #include <heddle/view/deep_copy.hpp>
 #include <heddle/view/subview.hpp>
 
@@ -14,7 +14,7 @@ void require_apart_for_sort(const Strided& keys, const char* keys_label, const S
                             const char* values_label);
 
 template <class Queue, class Key, class Less>
-concept SortsByRadix = RadixKey<Key> && std::is_base_of_v<Rising, Less> &&
+concept SortsByRadix = RadixKey<Key> && std::is_base_of_v<AscendingKeys, Less> &&
                        requires(const Queue& queue, RadixSort job) { queue.radix_sort(job); };
 
 template <class Queue, class V>
@@ -86,7 +86,7 @@ struct Zipper {
 /// It keeps every element whatever `less` does, even if it throws. If `less` is not a consistent order, the elements
 /// may be left in any order. On a GPU, a rising sort of 65,536 or more numbers of 8 bytes waits for `queue`, except in
 /// a graph.
-template <ExecutionSpace Queue, AnyView V, class Less = detail::Rising>
+template <ExecutionSpace Queue, AnyView V, class Less = detail::AscendingKeys>
 void sort(const Queue& queue, const V& view, const Less& less = {}) {
   using T = typename V::value_type;
   detail::require_on_device(queue, view);
@@ -108,7 +108,7 @@ void sort(const Queue& queue, const V& view, const Less& less = {}) {
 /// has finished.
 ///
 /// Both views have rank 1. Throws `Error` if they differ in length or share an element.
-template <ExecutionSpace Queue, AnyView Keys, AnyView Values, class Less = detail::Rising>
+template <ExecutionSpace Queue, AnyView Keys, AnyView Values, class Less = detail::AscendingKeys>
 void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, const Less& less = {}) {
   using Key = typename Keys::value_type;
   using Value = typename Values::value_type;
@@ -128,7 +128,7 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
     detail::with_packed(queue, keys, [&](Key* packed_keys) {
       detail::with_packed(queue, values, [&](Value* packed_values) {
         RadixSort job = RadixSort::of(packed_keys, packed_values, sizeof(Value), count);
-        if constexpr (std::is_same_v<Less, detail::RisingInBits>) job.key_bits = less.bits;
+        if constexpr (std::is_same_v<Less, detail::AscendingBits>) job.key_bits = less.bits;
         queue.radix_sort(job);
       });
     });
@@ -156,7 +156,7 @@ void sort(const Queue& queue, const V& view, std::size_t begin, std::size_t end)
 template <AnyView V, class... Options>
 void sort(const V& view, const Options&... options) {
   const auto queue = detail::queue_for(view);
-  detail::run_alone(queue, [&] { heddle::sort(queue, view, options...); });
+  detail::run_fenced(queue, [&] { heddle::sort(queue, view, options...); });
 }
 
 /// Sorts `keys` stably, and moves each value with its key. It waits for all earlier work, and has finished when it
@@ -168,7 +168,7 @@ void sort(const V& view, const Options&... options) {
 template <AnyView Keys, class... Others>
 void sort_by_key(const Keys& keys, const Others&... others) {
   const auto queue = detail::queue_for(keys);
-  detail::run_alone(queue, [&] { heddle::sort_by_key(queue, keys, others...); });
+  detail::run_fenced(queue, [&] { heddle::sort_by_key(queue, keys, others...); });
 }
 
 }  // namespace heddle

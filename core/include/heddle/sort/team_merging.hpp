@@ -145,9 +145,10 @@ struct SortTileInTeam {
     worker.load([first = items + begin](int k) { return first + k; });
     worker.sort_own();
     HEDDLE_UNROLL(1)
-    for (int sharers = 1; sharers * depth < length; sharers *= 2) {
-      const int origin = (rank & -(2 * sharers)) * depth, middle = heddle::min(origin + sharers * depth, length);
-      worker.merge({origin, middle, middle, heddle::min(middle + sharers * depth, length)});
+    for (int threads_per_run = 1; threads_per_run * depth < length; threads_per_run *= 2) {
+      const int origin = (rank & -(2 * threads_per_run)) * depth,
+                middle = heddle::min(origin + threads_per_run * depth, length);
+      worker.merge({origin, middle, middle, heddle::min(middle + threads_per_run * depth, length)});
     }
     worker.store(items + begin);
   }

@@ -70,8 +70,8 @@ struct LabelledAllocation {
 /// `allocate` and `deallocate` also take a label first, and `allocate` a queue before that. Those forms of `allocate`
 /// throw an Error when memory runs out.
 struct HostSpace : detail::LabelledAllocation<HostSpace> {
-  ///@{
   /// This type.
+  ///@{
   using memory_space = HostSpace;
   using device_space = HostSpace;
   ///@}

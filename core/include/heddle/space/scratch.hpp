@@ -47,14 +47,15 @@ struct ScratchPart {
   std::size_t room = 0;     // Of the memory, which also has room for padding.
   bool is_pooled = false;   // Whether the team and its threads may draw on the same memory.
   bool is_used = false;
-  int sharers = 0;  // The team's size, once its threads draw on the team's memory.
+  int threads_per_run = 0;  // The team's size, once its threads draw on the team's memory.
   int rank = 0;
 
   /// Moves on to a multiple of `unit`, if that leaves the pieces after the next `bytes` room for their own padding.
   HEDDLE_FUNCTION void pad_if_spare(std::size_t bytes, std::size_t unit) {
     constexpr std::size_t ample = 128;
     const std::size_t padding = (unit - reinterpret_cast<std::uintptr_t>(next) % unit) % unit;
-    if (sharers != 0 || bytes == 0 || unspent + padding + heddle::min(unspent - bytes, std::size_t{ample}) > room)
+    if (threads_per_run != 0 || bytes == 0 ||
+        unspent + padding + heddle::min(unspent - bytes, std::size_t{ample}) > room)
       return;
     next += padding;
     room -= padding;
@@ -63,7 +64,7 @@ struct ScratchPart {
   HEDDLE_FUNCTION void* take(std::size_t bytes, std::size_t alignment) {
     if (bytes == 0) return next;
     is_used = true;
-    if (sharers != 0) return take_from_end(bytes, alignment);
+    if (threads_per_run != 0) return take_from_end(bytes, alignment);
     const std::size_t padding = -reinterpret_cast<std::uintptr_t>(next) & (alignment - 1);
     if (bytes > unspent || padding + bytes > room) overdrawn(bytes, heddle::min(unspent, room));
     char* const piece = next + padding;
@@ -76,9 +77,11 @@ struct ScratchPart {
   /// Takes a piece for every thread of the team, and returns this thread's.
   HEDDLE_FUNCTION void* take_from_end(std::size_t bytes, std::size_t alignment) {
     const std::size_t pitch = align_up(bytes, alignment);
-    const std::size_t taken = pitch * sharers + (reinterpret_cast<std::uintptr_t>(next + room) & (alignment - 1));
-    if (bytes > unspent || bytes * sharers > unspent || taken > room) overdrawn(bytes * sharers, unspent);
-    unspent -= bytes * sharers;
+    const std::size_t taken =
+        pitch * threads_per_run + (reinterpret_cast<std::uintptr_t>(next + room) & (alignment - 1));
+    if (bytes > unspent || bytes * threads_per_run > unspent || taken > room)
+      overdrawn(bytes * threads_per_run, unspent);
+    unspent -= bytes * threads_per_run;
     room -= taken;
     return next + room + pitch * rank;
   }
@@ -129,8 +132,8 @@ class TeamScratch;
 template <class Execution>
 class ScratchMemorySpace {
  public:
-  ///@{
   /// The member types of a memory space. The layout and `device_space` are those of the back end `Execution`.
+  ///@{
   using memory_space = ScratchMemorySpace;
   using execution_space = Execution;
   using device_space = typename Execution::memory_space;
@@ -213,7 +216,7 @@ class TeamScratch {
   HEDDLE_FORCEINLINE_FUNCTION const Memory& of_team(int level) const {
     team_.turn_to(level);
     const ScratchPart threads = thread_.part_at(level);
-    if (threads.is_used && threads.sharers != 0)
+    if (threads.is_used && threads.threads_per_run != 0)
       team_.current_.exclude(threads);
     else if (threads.is_used && threads.is_pooled)
       team_.current_.unspent = 0;
@@ -224,7 +227,7 @@ class TeamScratch {
     thread_.turn_to(level);
     ScratchPart& own = thread_.current_;
     const ScratchPart pool = team_.part_at(level);
-    if (own.sharers != 0)
+    if (own.threads_per_run != 0)
       own.exclude(pool);
     else if (own.is_pooled && !own.is_used && (pool.is_used || own.unspent == 0))
       own = {pool.next, pool.unspent, pool.room, true, false, team_size_, own.rank};

@@ -15,6 +15,7 @@ void check_shape(const NamedShape& view, const Index* strides, std::size_t eleme
 void check_same_shape(const char* operation, const NamedShape& a, const NamedShape& b);
 
 [[noreturn]] void fail_extent_count(const char* label, int given, int needed);
+[[noreturn]] void fail_static_pitch(const char* label);
 [[noreturn]] void fail_layout_extent(const char* label, int dimension);
 [[noreturn]] void fail_static_extent(const char* label, int dimension, Index given, Index fixed);
 [[noreturn]] void fail_stride(const char* label, int dimension, Index given, Index needed);

@@ -22,7 +22,7 @@ class CopyListener {
   CopyListener(const CopyListener&) = delete;
   CopyListener& operator=(const CopyListener&) = delete;
 
-  virtual void hear(Rows rows) noexcept = 0;
+  virtual void on_copy(Rows rows) noexcept = 0;
 
  protected:
   ~CopyListener() { current = outer_; }

@@ -21,19 +21,19 @@ Strided lower(const V& view) {
 
 /// The execution space that carries bytes between two memory spaces: the one with a device behind it, if any.
 template <class To, class From>
-using Carrier =
+using CopyQueue =
     typename std::conditional_t<!To::host_accessible ||
                                     (From::host_accessible && !std::is_same_v<typename To::device_space, HostSpace>),
                                 typename To::device_space, typename From::device_space>::execution_space;
 
 /// Whether a queue can do a copy itself: it reaches one side, and the other is there too or on the host.
 template <class Queue, class To, class From>
-inline constexpr bool can_carry = (reaches<Queue, To> && (reaches<Queue, From> || From::host_accessible)) ||
-                                  (reaches<Queue, From> && To::host_accessible);
+inline constexpr bool can_copy = (reaches<Queue, To> && (reaches<Queue, From> || From::host_accessible)) ||
+                                 (reaches<Queue, From> && To::host_accessible);
 
 /// Runs `work` on a queue of another kind, in `queue`'s order.
 template <class Other, class Queue, class Work>
-void hand_over(const Queue& queue, const Work& work) {
+void run_on_other_queue(const Queue& queue, const Work& work) {
   queue.fence();
   const Other other;
   work(other);
@@ -76,8 +76,8 @@ void copy_within(const Queue& queue, const Strided& to, const Strided& from) {
 }
 
 template <class Host, class Queue>
-void carry_bytes(const Queue& queue, void* to, const void* from, std::size_t bytes, [[maybe_unused]] bool to_host,
-                 [[maybe_unused]] const Allocation* host_owner) {
+void copy_bytes(const Queue& queue, void* to, const void* from, std::size_t bytes, [[maybe_unused]] bool to_host,
+                [[maybe_unused]] const Allocation* host_owner) {
   if constexpr (requires(HostTransfer transfer) { queue.copy(transfer); })
     queue.copy({to, from, bytes, to_host, host_owner, Host::concurrency(),
                 [](void* into, const void* source, std::size_t count) { Host().copy(into, source, count); }});
@@ -102,15 +102,15 @@ void copy_across(const Queue& queue, const Strided& to, const Strided& from, boo
   const Strided on_device = stage_device ? host_side.packed_at(device_storage.data()) : device_side;
   if (to_host) {
     if (stage_device) detail::run_copy_plan(queue, CopyPlan::copy(on_device, from));
-    detail::carry_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host, stage_host ? nullptr : host_owner);
+    detail::copy_bytes<Host>(queue, on_host.data, on_device.data, bytes, to_host, stage_host ? nullptr : host_owner);
     if (stage_host)
-      detail::hand_over<Host>(queue,
-                              [&](const Host& other) { detail::run_copy_plan(other, CopyPlan::copy(to, on_host)); });
+      detail::run_on_other_queue<Host>(
+          queue, [&](const Host& other) { detail::run_copy_plan(other, CopyPlan::copy(to, on_host)); });
   } else {
     if (stage_host)
-      detail::hand_over<Host>(queue,
-                              [&](const Host& other) { detail::run_copy_plan(other, CopyPlan::copy(on_host, from)); });
-    detail::carry_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host, stage_host ? nullptr : host_owner);
+      detail::run_on_other_queue<Host>(
+          queue, [&](const Host& other) { detail::run_copy_plan(other, CopyPlan::copy(on_host, from)); });
+    detail::copy_bytes<Host>(queue, on_device.data, on_host.data, bytes, to_host, stage_host ? nullptr : host_owner);
     if (stage_device) detail::run_copy_plan(queue, CopyPlan::copy(to, on_device));
     if (stage_host) queue.fence();
   }
@@ -172,7 +172,7 @@ void assign_elements(const Queue& queue, const To& to, const From& from) {
 }
 
 template <class A, class B>
-bool spans_meet(const A& a, const B& b) {
+bool spans_overlap(const A& a, const B& b) {
   const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
   return address(a.data()) < address(b.data() + b.span()) && address(b.data()) < address(a.data() + a.span());
 }
@@ -197,9 +197,9 @@ void copy_elements(const Queue& queue, const To& to, const From& from) {
     const auto storage =
         detail::allocate_storage<Value, HostSpace>(from.allocation().label(), static_cast<Index>(from.span()));
     queue.copy(storage.data, from.data(), from.span() * sizeof(Value));
-    detail::hand_over<Host>(
+    detail::run_on_other_queue<Host>(
         queue, [&](const Host& host) { detail::assign_elements(host, to, Fetched({}, storage.data, from.mapping())); });
-  } else if (detail::spans_meet(to, from)) {
+  } else if (detail::spans_overlap(to, from)) {
     const typename Near::mapping_type packed(from.extents());
     constexpr bool assigns = std::is_default_constructible_v<Value>;
     const auto storage = detail::make_storage<Value, typename Near::device_type>(
@@ -228,7 +228,7 @@ void copy_view(const Queue& queue, const To& to, const From& from) {
   constexpr bool as_bytes = std::is_same_v<Value, typename From::non_const_value_type> &&
                             (std::is_trivially_copyable_v<Value> || !within) &&
                             StridedMapping<typename To::mapping_type> && StridedMapping<typename From::mapping_type>;
-  if constexpr (HasDevices<Queue> && can_carry<Queue, ToMemory, FromMemory>) {
+  if constexpr (HasDevices<Queue> && can_copy<Queue, ToMemory, FromMemory>) {
     const int to_device = Queue::device_of(to.data()), from_device = Queue::device_of(from.data());
     if constexpr (as_bytes && within)
       if (to_device != from_device && to_device != -1 && from_device != -1)
@@ -237,8 +237,8 @@ void copy_view(const Queue& queue, const To& to, const From& from) {
     if (detail::is_on_other_device(queue, device_side))
       return detail::on_device_of(device_side, queue, [&](const Queue& other) { detail::copy_view(other, to, from); });
   }
-  if constexpr (!can_carry<Queue, ToMemory, FromMemory>) {
-    detail::hand_over<Carrier<ToMemory, FromMemory>>(
+  if constexpr (!can_copy<Queue, ToMemory, FromMemory>) {
+    detail::run_on_other_queue<CopyQueue<ToMemory, FromMemory>>(
         queue, [&](const auto& carrier) { detail::copy_view(carrier, to, from); });
   } else if constexpr (!as_bytes) {
     detail::copy_elements(queue, to, from);
@@ -260,7 +260,8 @@ void fill_view(const Queue& queue, const To& to, const typename To::value_type& 
     if (detail::is_on_other_device(queue, to.data()))
       return detail::on_device_of(to.data(), queue, [&](const Queue& other) { detail::fill_view(other, to, value); });
   if constexpr (!reaches<Queue, typename To::memory_space>)
-    detail::hand_over<typename To::execution_space>(queue, [&](const auto& own) { detail::fill_view(own, to, value); });
+    detail::run_on_other_queue<typename To::execution_space>(
+        queue, [&](const auto& own) { detail::fill_view(own, to, value); });
   else if constexpr (std::is_trivially_copyable_v<Value> && is_word<Value> && StridedMapping<typename To::mapping_type>)
     detail::run_copy_plan(queue, CopyPlan::fill(detail::lower(to), &value));
   else
@@ -353,17 +354,17 @@ void deep_copy(const Queue& queue, typename View<From...>::non_const_value_type&
 /// ```
 template <class... To, class... From>
 void deep_copy(const View<To...>& to, const View<From...>& from) {
-  using Queue = detail::Carrier<typename View<To...>::memory_space, typename View<From...>::memory_space>;
+  using Queue = detail::CopyQueue<typename View<To...>::memory_space, typename View<From...>::memory_space>;
   const auto queue = detail::queue_at<Queue>(
       View<To...>::memory_space::host_accessible ? static_cast<const void*>(from.data()) : to.data());
-  detail::run_alone(queue, [&] { heddle::deep_copy(queue, to, from); });
+  detail::run_fenced(queue, [&] { heddle::deep_copy(queue, to, from); });
 }
 
 /// Sets every element of `to` to `value`. It waits for all earlier work, and has finished when it returns.
 template <class... To>
 void deep_copy(const View<To...>& to, const typename View<To...>::value_type& value) {
   const auto queue = detail::queue_for(to);
-  detail::run_alone(queue, [&] { heddle::deep_copy(queue, to, value); });
+  detail::run_fenced(queue, [&] { heddle::deep_copy(queue, to, value); });
 }
 
 /// Reads the element of a view of rank 0 into the host variable `to`. It waits for all earlier work, and has finished

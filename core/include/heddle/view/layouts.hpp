@@ -182,7 +182,7 @@ struct DenseLayout : ListedExtents {
 ///
 /// An object, `LayoutLeft(extents...)`, can stand for the extents in a view's constructor. It keeps them in the array
 /// `dimension`. Its member `stride` may be set to a leading dimension larger than the first extent.
-/// It is ignored if that extent is static.
+/// That is an error if the extent is static.
 struct LayoutLeft : detail::DenseLayout<LayoutLeft, true> {
   using DenseLayout::DenseLayout;
 };
@@ -191,7 +191,7 @@ struct LayoutLeft : detail::DenseLayout<LayoutLeft, true> {
 ///
 /// An object, `LayoutRight(extents...)`, can stand for the extents in a view's constructor. It keeps them in the array
 /// `dimension`. Its member `stride` may be set to a leading dimension larger than the last extent.
-/// It is ignored if that extent is static.
+/// That is an error if the extent is static.
 struct LayoutRight : detail::DenseLayout<LayoutRight, false> {
   using DenseLayout::DenseLayout;
 };

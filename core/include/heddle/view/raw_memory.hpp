@@ -13,10 +13,10 @@ void drop_raw(void* data);
 
 }  // namespace detail
 
-///@{
 /// Allocates uninitialised memory with no view, in the memory space of `Space`. Returns null for no bytes, and throws
 /// an Error if memory runs out. The label is optional, and names the memory in errors and profiles. Release it with
 /// free_raw.
+///@{
 template <class Space = DefaultExecutionSpace>
 void* allocate_raw(std::string_view label, std::size_t bytes) {
   if (bytes == 0) return nullptr;

@@ -44,7 +44,7 @@ bool has_shape(const V& view, Sizes... sizes) {
 
 /// Whether nothing could tell the view's memory from a new allocation of these sizes.
 template <class V, class... Sizes>
-bool is_as_good_as_new(const V& view, Sizes... sizes) {
+bool can_reuse_allocation(const V& view, Sizes... sizes) {
   using T = typename V::value_type;
   return detail::has_shape(view, sizes...) && std::is_trivial_v<T> && view.use_count() == 1 &&
          view.allocation().bytes() == view.size() * sizeof(T) &&
@@ -141,7 +141,7 @@ void realloc(const Option& option, View<Properties...>& view, Sizes... sizes) {
   using V = View<Properties...>;
   const auto options = detail::options_for(option, view);
   if constexpr (decltype(options)::initializes) detail::refuse_recording_initialisation();
-  if (detail::is_as_good_as_new(view, sizes...) && detail::recording == nullptr) {
+  if (detail::can_reuse_allocation(view, sizes...) && detail::recording == nullptr) {
     fence();  // Pending work holds no share in the memory, but may still use it.
     if constexpr (std::is_trivial_v<typename V::value_type>)
       detail::initialise<typename V::device_type>(

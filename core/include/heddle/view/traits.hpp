@@ -25,8 +25,8 @@ template <unsigned Flags = 0>
 struct MemoryTraits {
   /// This type.
   using memory_traits = MemoryTraits;
-  ///@{
   /// Whether the flag of that name is set.
+  ///@{
   static constexpr bool is_unmanaged = (Flags & Unmanaged) != 0;
   static constexpr bool is_random_access = (Flags & RandomAccess) != 0;
   static constexpr bool is_atomic = (Flags & Atomic) != 0;
@@ -79,13 +79,13 @@ struct ViewTraits {
   /// The number of extents given at run time. Both `rank_dynamic` and `rank_dynamic()` give it.
   static constexpr std::integral_constant<std::size_t, extents_type::rank_dynamic> rank_dynamic{};
 
-  ///@{
   /// `value_type` with and without `const`.
+  ///@{
   using const_value_type = const value_type;
   using non_const_value_type = std::remove_const_t<value_type>;
   ///@}
-  ///@{
   /// `data_type` with and without const elements.
+  ///@{
   using const_data_type = detail::data_type_of<const_value_type, extents_type>;
   using non_const_data_type = detail::data_type_of<non_const_value_type, extents_type>;
   ///@}
@@ -116,8 +116,8 @@ struct ViewTraits {
   /// What indexing returns: a reference, or an AtomicReference in an `Atomic` view.
   using reference_type = std::conditional_t<memory_traits::is_atomic, AtomicReference<value_type>, value_type&>;
 
-  ///@{
   /// The member types under the names of `std::mdspan`.
+  ///@{
   using element_type = value_type;
   using index_type = size_type;
   using rank_type = std::size_t;

@@ -136,21 +136,21 @@ class View : public ViewTraits<DataType, Properties...> {
   using const_type = View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
   /// This view with writable elements.
   using non_const_type = View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
-  ///@{
   /// What `create_mirror(view)` returns: the same shape and layout, writable, in memory that the host reaches.
+  ///@{
   using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
                                 Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
   using HostMirror = host_mirror_type;
   ///@}
-  ///@{
   /// This view with its layout, Device and MemoryTraits all spelt out.
+  ///@{
   using type = View<DataType, array_layout, device_type, memory_traits>;
   using array_type = type;
   ///@}
 
-  ///@{
   /// Canonical forms of this type, so that a template of them is instantiated less often. All drop the MemoryTraits.
   /// `const` makes the elements const, `runtime` makes every extent dynamic, and `nomemspace` hides the memory space.
+  ///@{
   using uniform_type = Uniform<DataType>;
   using uniform_const_type = Uniform<typename traits::const_data_type>;
   using uniform_runtime_type = Uniform<Runtime<value_type>>;
@@ -163,11 +163,11 @@ class View : public ViewTraits<DataType, Properties...> {
 
   /// A view of no memory. Its run-time extents are zero.
   View() = default;
-  ///@{
   /// Copies or moves the handle, not the elements.
+  ///@{
   HEDDLE_FUNCTION View(const View& other) noexcept
       : data_(other.data_), mapping_(other.mapping_), allocation_(other.allocation_) {
-    HEDDLE_ON_HOST(announce_copy();)
+    HEDDLE_ON_HOST(notify_copy();)
   }
   View(View&&) = default;
   View& operator=(const View&) = default;
@@ -202,9 +202,9 @@ class View : public ViewTraits<DataType, Properties...> {
     allocation_ = std::move(storage.allocation);
   }
 
-  ///@{
   /// Wraps memory that the caller owns, which must be in the view's memory space. `sizes` are the run-time extents, or
   /// one layout object.
+  ///@{
   template <detail::WrappedPointer<pointer_type> Pointer, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   HEDDLE_FUNCTION explicit View(Pointer&& data, Sizes... sizes) : data_(data), mapping_(map("", sizes...)) {}
@@ -286,8 +286,8 @@ class View : public ViewTraits<DataType, Properties...> {
     return element_at(all, std::make_index_sequence<dimensions>());
   }
 
-  ///@{
   /// The number of indices along dimension `r`, or 1 if `r` is at or beyond the rank.
+  ///@{
   HEDDLE_FUNCTION constexpr std::size_t extent(int r) const { return static_cast<std::size_t>(extents().extent(r)); }
   HEDDLE_FUNCTION constexpr int extent_int(int r) const { return static_cast<int>(extents().extent(r)); }
   ///@}
@@ -316,8 +316,8 @@ class View : public ViewTraits<DataType, Properties...> {
 
 #define HEDDLE_NUMBERED_STRIDE(r) \
   HEDDLE_FUNCTION constexpr std::size_t stride_##r() const { return stride(r); }
-  ///@{
   /// `stride(r)` for the dimension `r` that the name ends with.
+  ///@{
   HEDDLE_NUMBERED_STRIDE(0)
   HEDDLE_NUMBERED_STRIDE(1)
   HEDDLE_NUMBERED_STRIDE(2)
@@ -329,9 +329,9 @@ class View : public ViewTraits<DataType, Properties...> {
   ///@}
 #undef HEDDLE_NUMBERED_STRIDE
 
-  ///@{
   /// A layout object with this view's extents and strides, from which a view of the same shape can be made. With a
   /// layout of your own, it is what the mapping's `layout()` returns.
+  ///@{
   HEDDLE_FUNCTION constexpr array_layout layout() const
     requires requires(const mapping_type& own) { own.layout(); }
   {
@@ -351,8 +351,8 @@ class View : public ViewTraits<DataType, Properties...> {
   }
   ///@}
 
-  ///@{
   /// The address of the first element, in the view's memory space.
+  ///@{
   HEDDLE_FUNCTION constexpr pointer_type data() const { return data_; }
   HEDDLE_FUNCTION constexpr pointer_type data_handle() const { return data_; }
   ///@}
@@ -413,12 +413,12 @@ class View : public ViewTraits<DataType, Properties...> {
     return element(indices[R]...);
   }
 
-  [[gnu::always_inline]] void announce_copy() const {
+  [[gnu::always_inline]] void notify_copy() const {
     using Memory = typename traits::memory_space;
     if constexpr (has_pitch && MemorySpace<Memory>)
       if (!allocation_.is_provably_local() && detail::CopyListener::current != nullptr) [[unlikely]]
-        detail::CopyListener::current->hear({Memory::host_accessible, !std::is_same_v<Memory, HostSpace>, is_left,
-                                             extents().extent(fastest), extents().size()});
+        detail::CopyListener::current->on_copy({Memory::host_accessible, !std::is_same_v<Memory, HostSpace>, is_left,
+                                                extents().extent(fastest), extents().size()});
   }
 
   HEDDLE_FUNCTION void check_index(int r, Index index) const {
@@ -496,7 +496,11 @@ class View : public ViewTraits<DataType, Properties...> {
       if constexpr (has_pitch) {
         Index strides[max_rank] = {};
         strides[second_fastest] = static_cast<Index>(layout.stride);
-        if (strides[second_fastest] > given[fastest]) return mapping_type(checked_extents(label, given), strides);
+        if (strides[second_fastest] > given[fastest]) {
+          HEDDLE_EXPECT(extents_type::static_extent(fastest) == 0,
+                        "a view whose fastest extent is static has no pitch.", detail::fail_static_pitch(label));
+          return mapping_type(checked_extents(label, given), strides);
+        }
       }
       return mapping_type(checked_extents(label, given));
     }

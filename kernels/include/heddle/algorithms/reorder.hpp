@@ -47,7 +47,7 @@ template <class Exec, class In, class Source, class Out>
 HEDDLE_FUNCTION void assign_overlapping(const Exec& exec, const In& in, const Source& source, const Out& out) {
   const Index length = detail::checked_length(exec, in, out);
   detail::require_same_length("move", in, out);
-  if (detail::overlap_in_step(in, out)) {
+  if (detail::overlap_with_same_stride(in, out)) {
     const void *const from = in.data(), *const to = out.data();
     if (from == to && std::is_same_v<value_of<In>, value_of<Out>>) return;
     if constexpr (!TeamHandle<Exec>)

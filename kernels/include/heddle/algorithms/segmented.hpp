@@ -13,10 +13,10 @@ struct Carry {
   Index segment;
 };
 
-/// Calls `work(thread)` on the whole team for each of its at most 32 threads that `needs_help`.
+/// Calls `work(thread)` on the whole team for each of its at most 32 threads that `is_flagged`.
 template <class Team, class Work>
-HEDDLE_FORCEINLINE_FUNCTION void help_each(const Team& team, bool needs_help, const Work& work) {
-  unsigned asking = needs_help ? 1U << team.team_rank() : 0;
+HEDDLE_FORCEINLINE_FUNCTION void for_each_flagged_thread(const Team& team, bool is_flagged, const Work& work) {
+  unsigned asking = is_flagged ? 1U << team.team_rank() : 0;
   team.team_reduce(BOr<unsigned>(asking));
   for (int thread = 0; asking != 0; ++thread, asking >>= 1)
     if (asking % 2 != 0) work(thread);
@@ -53,7 +53,7 @@ struct JoinCarries {
       finish(carries[own].segment, join(first, own + 1));
     }
     if constexpr (Threads > 1) {
-      segmented::help_each(team, is_long, [&](int thread) {
+      segmented::for_each_flagged_thread(team, is_long, [&](int thread) {
         const Index last = team.league_rank() * Threads + thread;
         const Index segment = carries[last].segment;
         const Index first = heddle::detail::bisect(0, last, [&](Index k) { return carries[k].segment < segment; });

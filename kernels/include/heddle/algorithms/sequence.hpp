@@ -25,7 +25,7 @@ HEDDLE_FUNCTION auto part_of(const V& view, Index begin, Index end) {
 
 /// Whether two views of one stride and one size of element share an element. It is false of any others.
 template <class A, class B>
-HEDDLE_FUNCTION bool overlap_in_step([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
+HEDDLE_FUNCTION bool overlap_with_same_stride([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
   if constexpr (sizeof(*a.data()) == sizeof(*b.data()) && StridedMapping<typename A::mapping_type> &&
                 StridedMapping<typename B::mapping_type>) {
     const std::size_t step = a.stride(0) * sizeof(*a.data());
@@ -52,7 +52,7 @@ HEDDLE_CALLS_USER_CODE
 template <class Exec, class In, class Out>
 HEDDLE_FUNCTION void require_apart([[maybe_unused]] const char* algorithm, const In& in, const Out& out) {
   if constexpr (TeamHandle<Exec>)
-    HEDDLE_REQUIRE(!detail::overlap_in_step(in, out), "an algorithm's output overlaps its input.",
+    HEDDLE_REQUIRE(!detail::overlap_with_same_stride(in, out), "an algorithm's output overlaps its input.",
                    operands::Require(algorithm, "algorithms").apart({"sequence", out}, {"the input", in}));
   else
     operands::Require(algorithm, "algorithms").apart({"sequence", out}, {"the input", in});

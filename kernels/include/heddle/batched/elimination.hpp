@@ -21,13 +21,13 @@ HEDDLE_FORCEINLINE_FUNCTION void subtract_row(const A& a, int row, const T& fact
 }
 
 /// The row from k down with the greatest `size(i)`, or -1 if that is zero or any is not finite.
-template <class Real, class Crew, class Size>
-HEDDLE_FORCEINLINE_FUNCTION int row_of_greatest(const Crew& crew, int k, int order, const Size& size) {
-  const auto best =
-      detail::gather(crew, k, order, combine::Extreme<Real, int, false>(), [&](int i, ValLocScalar<Real, int>& so_far) {
-        if (const Real own = size(i); !(own <= so_far.val))
-          so_far = {own < infinity_v<Real> ? own : infinity_v<Real>, i};
-      });
+template <class Real, class ThreadGroup, class Size>
+HEDDLE_FORCEINLINE_FUNCTION int row_of_greatest(const ThreadGroup& thread_group, int k, int order, const Size& size) {
+  const auto best = detail::gather(thread_group, k, order, combine::Extreme<Real, int, false>(),
+                                   [&](int i, ValLocScalar<Real, int>& so_far) {
+                                     if (const Real own = size(i); !(own <= so_far.val))
+                                       so_far = {own < infinity_v<Real> ? own : infinity_v<Real>, i};
+                                   });
   return 0 < best.val && best.val < infinity_v<Real> ? best.loc : -1;
 }
 
@@ -35,9 +35,10 @@ HEDDLE_FORCEINLINE_FUNCTION int row_of_greatest(const Crew& crew, int k, int ord
 template <class T, class Real = real_of<T>>
 struct PlainSteps {
   /// The row to exchange with row k, or -1 if the matrix is singular or not finite.
-  template <class Crew, class A>
-  HEDDLE_FORCEINLINE_FUNCTION int pivot_row(const Crew& crew, const A& a, int k) const {
-    return detail::row_of_greatest<Real>(crew, k, a.extent_int(0), [&](int i) { return detail::magnitude(a(i, k)); });
+  template <class ThreadGroup, class A>
+  HEDDLE_FORCEINLINE_FUNCTION int pivot_row(const ThreadGroup& thread_group, const A& a, int k) const {
+    return detail::row_of_greatest<Real>(thread_group, k, a.extent_int(0),
+                                         [&](int i) { return detail::magnitude(a(i, k)); });
   }
 
   /// Clears element (i, k), and returns the multiple of row k that did so.
@@ -61,19 +62,19 @@ struct PlainSteps {
 template <class T, class Real = real_of<T>>
 class ScaleFreeSteps {
  public:
-  template <class Crew, class A>
-  HEDDLE_FUNCTION int pivot_row(const Crew& crew, const A& a, int k) {
+  template <class ThreadGroup, class A>
+  HEDDLE_FUNCTION int pivot_row(const ThreadGroup& thread_group, const A& a, int k) {
     constexpr int capacity = Matching<Real>::capacity;
     const int order = a.extent_int(0);
     if (order - k > capacity)
-      return detail::row_of_greatest<Real>(crew, k, order, [&](int i) {
+      return detail::row_of_greatest<Real>(thread_group, k, order, [&](int i) {
         return a(i, k) == T() ? 0 : detail::magnitude(a(i, k)) / detail::row_size(a, i, k);
       });
     int row = k == 0 || order - k == capacity ? -1 : matching_.row_for(a, k);
     if (row < 0 && matching_.find(a, k)) row = matching_.row_for(a, k);
     if (row >= 0 && !detail::is_finite(a(row, k))) row = -1;
     if (row >= 0) matching_.exchange_rows(k, row);
-    detail::barrier(crew);
+    detail::barrier(thread_group);
     return row;
   }
 
@@ -95,37 +96,39 @@ class ScaleFreeSteps {
 };
 
 /// Divides L by the pivots. It fails if a multiplier overflows, or underflows though it matters to its row.
-template <class Crew, class A>
-HEDDLE_FUNCTION Status divide_lower(const Crew& crew, const A& a) {
+template <class ThreadGroup, class A>
+HEDDLE_FUNCTION Status divide_lower(const ThreadGroup& thread_group, const A& a) {
   using T = element_of<A>;
-  return detail::worst(crew, a.extent_int(0), [&](int i) {
+  return detail::worst(thread_group, a.extent_int(0), [&](int i) {
     const auto negligible = Sizes<T>::epsilon * detail::magnitude(a(i, i));
-    bool is_sound = true;
+    bool is_valid = true;
     for (int j = 0; j < i; ++j) {
       const T factor = a(i, j) / a(j, j);
-      is_sound = is_sound && detail::is_finite(factor) &&
+      is_valid = is_valid && detail::is_finite(factor) &&
                  (detail::magnitude(factor) >= Sizes<T>::least_normal || detail::magnitude(a(i, j)) <= negligible);
       a(i, j) = factor;
     }
-    return is_sound ? Status::success : Status::not_finite;
+    return is_valid ? Status::success : Status::not_finite;
   });
 }
 
-template <class Steps, class Crew, class A, class Exchange, class Subtract>
-HEDDLE_FUNCTION Status eliminate_by(const Crew& crew, const A& a, const Exchange& exchange, const Subtract& subtract) {
+template <class Steps, class ThreadGroup, class A, class Exchange, class Subtract>
+HEDDLE_FUNCTION Status eliminate_by(const ThreadGroup& thread_group, const A& a, const Exchange& exchange,
+                                    const Subtract& subtract) {
   using T = element_of<A>;
   const int order = a.extent_int(0);
   Steps steps;
   for (int k = 0; k < order; ++k) {
-    const int row = steps.pivot_row(crew, a, k);
-    if (row < 0) return detail::check_finite(crew, a) == Status::success ? Status::singular : Status::not_finite;
-    if (row != k) detail::share(crew, 0, order, [&](int j) { detail::swap_in_column(a, j, k, row); });
+    const int row = steps.pivot_row(thread_group, a, k);
+    if (row < 0)
+      return detail::check_finite(thread_group, a) == Status::success ? Status::singular : Status::not_finite;
+    if (row != k) detail::share(thread_group, 0, order, [&](int j) { detail::swap_in_column(a, j, k, row); });
     exchange(k, row);
-    detail::barrier(crew);
-    detail::share(crew, k + 1, order, [&](int i) { subtract(i, steps.clear(a, i, k), k); });
-    detail::barrier(crew);
+    detail::barrier(thread_group);
+    detail::share(thread_group, k + 1, order, [&](int i) { subtract(i, steps.clear(a, i, k), k); });
+    detail::barrier(thread_group);
   }
-  return detail::worst(crew, order, [&](int k) {
+  return detail::worst(thread_group, order, [&](int k) {
     real_of<T> subtracted = 0;
     for (int j = 0; j < k; ++j) subtracted += steps.taken(a, k, j);
     return detail::is_rounding_error<T>(detail::magnitude(a(k, k)), subtracted, order) ? Status::singular
@@ -135,15 +138,15 @@ HEDDLE_FUNCTION Status eliminate_by(const Crew& crew, const A& a, const Exchange
 
 /// LU of a square matrix. Each step's exchange goes to `exchange(k, pivot_row)`, which everyone calls, and each
 /// multiple of row k that is taken from row i to `subtract(i, factor, k)`. Unless it `KeepsLower`, only U is of use.
-template <bool KeepsLower, class Crew, class A, class Exchange, class Subtract>
-HEDDLE_FORCEINLINE_FUNCTION Status eliminate(const Crew& crew, const A& a, const Exchange& exchange,
+template <bool KeepsLower, class ThreadGroup, class A, class Exchange, class Subtract>
+HEDDLE_FORCEINLINE_FUNCTION Status eliminate(const ThreadGroup& thread_group, const A& a, const Exchange& exchange,
                                              const Subtract& subtract) {
   using T = element_of<A>;
   detail::expect_fit(a.extent_int(0) == a.extent_int(1));
-  if (detail::is_evenly_scaled(crew, a)) [[likely]]
-    return detail::eliminate_by<PlainSteps<T>>(crew, a, exchange, subtract);
-  const Status status = detail::eliminate_by<ScaleFreeSteps<T>>(crew, a, exchange, subtract);
-  return KeepsLower && status == Status::success ? detail::divide_lower(crew, a) : status;
+  if (detail::is_evenly_scaled(thread_group, a)) [[likely]]
+    return detail::eliminate_by<PlainSteps<T>>(thread_group, a, exchange, subtract);
+  const Status status = detail::eliminate_by<ScaleFreeSteps<T>>(thread_group, a, exchange, subtract);
+  return KeepsLower && status == Status::success ? detail::divide_lower(thread_group, a) : status;
 }
 
 }  // namespace heddle::batched::detail

@@ -1,6 +1,6 @@
 // Runs a routine on every problem of a batch: by a thread each on a CPU, and on a GPU by a small team, in scratch.
 #pragma once
-#include <heddle/batched/crew.hpp>
+#include <heddle/batched/group.hpp>
 #include <heddle/operands/tuning.hpp>
 
 namespace heddle::batched::detail {
@@ -88,7 +88,7 @@ class Staged {
   Copy copy_;
 };
 
-/// `Routine` is called with a crew and the operands, and returns a Status.
+/// `Routine` is called with a group and the operands, and returns a Status.
 template <class Routine, class... T>
 struct EachProblem {
   Routine routine;
@@ -96,9 +96,10 @@ struct EachProblem {
   Batch<Status> statuses;  // Null if the routine cannot fail.
 
   HEDDLE_CALLS_USER_CODE
-  template <class Crew, std::size_t... P>
-  HEDDLE_FORCEINLINE_FUNCTION void in_place(const Crew& crew, Index problem, std::index_sequence<P...> /*each*/) const {
-    keep(crew, problem, routine(crew, heddle::detail::item_at<P>(operands)[problem]...));
+  template <class ThreadGroup, std::size_t... P>
+  HEDDLE_FORCEINLINE_FUNCTION void in_place(const ThreadGroup& thread_group, Index problem,
+                                            std::index_sequence<P...> /*each*/) const {
+    keep(thread_group, problem, routine(thread_group, heddle::detail::item_at<P>(operands)[problem]...));
   }
 
   template <class Team, std::size_t... P>
@@ -110,9 +111,10 @@ struct EachProblem {
     (heddle::detail::item_at<P>(staged).write_back(team), ...);
   }
 
-  template <class Crew>
-  HEDDLE_FORCEINLINE_FUNCTION void keep(const Crew& crew, Index problem, Status status) const {
-    if (statuses.first.data != nullptr) detail::share(crew, 0, 1, [&](int /*only*/) { statuses[problem](0) = status; });
+  template <class ThreadGroup>
+  HEDDLE_FORCEINLINE_FUNCTION void keep(const ThreadGroup& thread_group, Index problem, Status status) const {
+    if (statuses.first.data != nullptr)
+      detail::share(thread_group, 0, 1, [&](int /*only*/) { statuses[problem](0) = status; });
   }
 };
 

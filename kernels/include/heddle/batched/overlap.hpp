@@ -5,7 +5,7 @@
 namespace heddle::batched::detail {
 
 template <class A, class B>
-bool spans_meet(const A& a, const B& b) {
+bool spans_overlap(const A& a, const B& b) {
   const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
   return address(a.data()) < address(b.data() + b.span()) && address(b.data()) < address(a.data() + a.span());
 }
@@ -43,7 +43,7 @@ HEDDLE_FORCEINLINE_FUNCTION void expect_apart([[maybe_unused]] const char* routi
                                               [[maybe_unused]] const Output& output,
                                               [[maybe_unused]] const Others&... others) {
   if constexpr (AnyView<Output> && (AnyView<Others> && ...)) {
-    HEDDLE_ON_HOST(if (!detail::is_plainly_distinct(output) || (detail::spans_meet(output, others) || ...))
+    HEDDLE_ON_HOST(if (!detail::is_plainly_distinct(output) || (detail::spans_overlap(output, others) || ...))
                        detail::search_for_overlap(routine, output, others...);)
     HEDDLE_ON_DEVICE(
         HEDDLE_EXPECT(output.size() == 0 ||

@@ -1,6 +1,6 @@
 // What elimination needs to know of the sizes of a matrix's rows, and how it keeps in range.
 #pragma once
-#include <heddle/batched/crew.hpp>
+#include <heddle/batched/group.hpp>
 
 namespace heddle::batched::detail {
 
@@ -76,13 +76,13 @@ struct Survey {
 };
 
 /// Whether the rows are alike in size, and no column's scale can be hiding a row's.
-template <class Crew, class A>
-HEDDLE_FORCEINLINE_FUNCTION bool is_evenly_scaled(const Crew& crew, const A& a) {
+template <class ThreadGroup, class A>
+HEDDLE_FORCEINLINE_FUNCTION bool is_evenly_scaled(const ThreadGroup& thread_group, const A& a) {
   using T = element_of<A>;
   using Real = real_of<T>;
   using Found = typename Survey<Real>::value_type;
   const int order = a.extent_int(0);
-  const Found rows = detail::gather(crew, 0, order, Survey<Real>(), [&](int i, Found& so_far) {
+  const Found rows = detail::gather(thread_group, 0, order, Survey<Real>(), [&](int i, Found& so_far) {
     Real least = detail::magnitude(a(i, 0));
     Real largest = least;
     for (int j = 1; j < order; ++j) {

@@ -64,7 +64,7 @@ struct Tridiagonal {
   }
 
   HEDDLE_FORCEINLINE_FUNCTION Status substitute_back() const {
-    bool is_sound = true;
+    bool is_valid = true;
     detail::for_each_column(b, [&](int j) {
       element_of<B> next{};
       element_of<B> after{};
@@ -73,13 +73,13 @@ struct Tridiagonal {
         if (k + 1 < order) x -= upper(k) * next;
         if (k + 2 < order) x -= lower(k) * after;
         x /= middle(k);
-        is_sound = is_sound && detail::is_finite(x);
+        is_valid = is_valid && detail::is_finite(x);
         detail::at(b, k, j) = x;
         after = next;
         next = x;
       }
     });
-    return is_sound ? Status::success : Status::not_finite;
+    return is_valid ? Status::success : Status::not_finite;
   }
 };
 

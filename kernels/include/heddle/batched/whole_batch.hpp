@@ -103,9 +103,9 @@ struct Trsm {
   Diagonal diagonal;
   T alpha;
 
-  template <class Crew, class A, class B>
-  HEDDLE_FORCEINLINE_FUNCTION Status operator()(const Crew& crew, const A& a, const B& b) const {
-    return detail::solve_from_left(crew, triangle, diagonal, alpha, a, b);
+  template <class ThreadGroup, class A, class B>
+  HEDDLE_FORCEINLINE_FUNCTION Status operator()(const ThreadGroup& thread_group, const A& a, const B& b) const {
+    return detail::solve_from_left(thread_group, triangle, diagonal, alpha, a, b);
   }
 };
 

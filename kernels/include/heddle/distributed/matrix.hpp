@@ -57,7 +57,7 @@ class Matrix : public Processes {
   /// The type of `block()`.
   using Local = sparse::CsrMatrix<T, Space, Offset>;
   /// @cond
-  static constexpr bool is_heddles = true;
+  static constexpr bool is_builtin = true;
   /// @endcond
 
   /// Every process calls this together with its own rows, which may be none. Their columns are those of the whole

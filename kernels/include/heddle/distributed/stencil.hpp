@@ -44,7 +44,7 @@ class Stencil : public Processes {
 
  public:
   /// @cond
-  static constexpr bool is_heddles = true;
+  static constexpr bool is_builtin = true;
   /// @endcond
 
   /// Takes what an `mpi::Halo` takes, and every process calls it together. `body(u, indices...)` returns the operator's
@@ -56,7 +56,7 @@ class Stencil : public Processes {
         body_(body),
         halo_(std::make_shared<Halo>(decomposition, field_, widths, corners)) {
     for (int speed = 0; speed < N; ++speed) {
-      const int d = heddle::detail::index_at_speed<Halo::order, N>(speed);
+      const int d = heddle::detail::nth_fastest_index<Halo::order, N>(speed);
       block_.dimension[d] = decomposition.extent(d);
       block_.stride[d] = strides_[d] = rows_;
       rows_ *= decomposition.extent(d);

@@ -17,19 +17,19 @@ enum class Symmetry { general, symmetric, skew_symmetric, hermitian };
 /// is `double`, or `long double`, which also holds every 64-bit integer.
 template <class Real>
 struct BasicContents {
-  ///@{
   /// What the file's header declares.
+  ///@{
   Format format = Format::coordinate;
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
   ///@}
-  ///@{
   /// The matrix's shape.
+  ///@{
   Index rows = 0;
   Index columns = 0;
   ///@}
-  ///@{
   /// Each entry's position, counted from 0.
+  ///@{
   std::vector<int> row_indices = {};
   std::vector<int> column_indices = {};
   ///@}

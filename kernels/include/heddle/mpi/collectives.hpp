@@ -1,8 +1,8 @@
 // Calls that every process makes together. Each waits for the queue's earlier work, and has finished when it returns.
 // If the processes' arguments do not fit together, all of them throw.
 #pragma once
+#include <heddle/mpi/message_buffer.hpp>
 #include <heddle/mpi/operations.hpp>
-#include <heddle/mpi/parcel.hpp>
 
 namespace heddle::mpi {
 namespace detail {
@@ -10,14 +10,14 @@ namespace detail {
 /// The root of a call whose result goes to every process.
 inline constexpr int everyone = INT32_MIN;
 
-void broadcast(const Communicator& communicator, Parcel& parcel, int root);
-void reduce(const Communicator& communicator, Parcel& parcel, const Reduction& reduction, int root);
-void gather(const Communicator& communicator, Parcel& part, Parcel& whole, int root);
-void scatter(const Communicator& communicator, Parcel& whole, Parcel& part, int root);
-void all_to_all(const Communicator& communicator, Parcel& out, Parcel& in);
+void broadcast(const Communicator& communicator, MessageBuffer& buffer, int root);
+void reduce(const Communicator& communicator, MessageBuffer& buffer, const Reduction& reduction, int root);
+void gather(const Communicator& communicator, MessageBuffer& part, MessageBuffer& whole, int root);
+void scatter(const Communicator& communicator, MessageBuffer& whole, MessageBuffer& part, int root);
+void all_to_all(const Communicator& communicator, MessageBuffer& out, MessageBuffer& in);
 
 template <class T>
-std::unique_ptr<Parcel> wrap_value(T& value) {
+std::unique_ptr<MessageBuffer> wrap_value(T& value) {
   static_assert(!std::is_pointer_v<T> && !std::is_array_v<T>, "Wrap an array in a View to send it.");
   return detail::wrap(typename heddle::detail::DefaultHostSpace<T>::type(), View<T, HostSpace>(&value));
 }

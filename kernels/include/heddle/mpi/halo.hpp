@@ -53,7 +53,7 @@ struct MovePatches {
     MoveRun move{field.data(), {}, packed, 1, team.team_size()};
     IndexBox<rank> box;
     for (int d = 0; d < rank; ++d) {
-      const int r = heddle::detail::index_at_speed<Order, rank>(d);
+      const int r = heddle::detail::nth_fastest_index<Order, rank>(d);
       box.end[d] = patch.end[r] - patch.begin[r];
       move.strides[d] = field.mapping().stride(r);
       move.corner += patch.begin[r] * move.strides[d];

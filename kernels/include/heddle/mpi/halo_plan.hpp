@@ -1,7 +1,7 @@
 // Which boxes of a field go to which process, and the messages that carry them.
 #pragma once
 #include <heddle/mpi/decomposition.hpp>
-#include <heddle/mpi/parcel.hpp>
+#include <heddle/mpi/message_buffer.hpp>
 
 #include <vector>
 

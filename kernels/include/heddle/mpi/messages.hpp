@@ -1,6 +1,6 @@
 // Sending a view from one process to another. The two may differ in layout and space, but not in shape or type.
 #pragma once
-#include <heddle/mpi/parcel.hpp>
+#include <heddle/mpi/message_buffer.hpp>
 
 namespace heddle::mpi {
 
@@ -16,11 +16,11 @@ class Request {
   /// Makes a request with no message.
   Request();
   /// @cond
-  Request(Direction direction, const Communicator& communicator, std::unique_ptr<detail::Parcel> parcel, int peer,
-          int tag);
+  Request(Direction direction, const Communicator& communicator, std::unique_ptr<detail::MessageBuffer> buffer,
+          int peer, int tag);
   /// @endcond
-  ///@{
   /// Takes over the message of `other`.
+  ///@{
   Request(Request&& other) noexcept;
   Request& operator=(Request&& other) noexcept;
   ///@}

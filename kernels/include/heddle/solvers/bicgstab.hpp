@@ -94,11 +94,11 @@ struct Bicgstab {
   typename C::Vector z = cycle.make_vector("preconditioned");
   typename C::Vector t = cycle.make_vector("image of residual");
 
-  Trouble run();
+  Failure run();
 };
 
 template <class Queue, class Value>
-Trouble Bicgstab<Queue, Value>::run() {
+Failure Bicgstab<Queue, Value>::run() {
   using Steps = BicgstabSteps<typename C::T>;
   constexpr std::string_view label = "heddle::solvers::bicgstab";
   typename C::T *const r = C::data(cycle.r), *const d = C::data(cycle.d);

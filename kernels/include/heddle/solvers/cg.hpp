@@ -12,7 +12,7 @@ struct CgSteps {
   HEDDLE_FUNCTION static bool renew(Progress<T>& progress, T& held, const T& product) {
     const Real before = operands::real_part(held), now = operands::real_part(product);
     held = T(now);
-    if (progress.accepts(held) && before != 0 && (before < 0) != (now < 0)) progress.give_up(Trouble::breakdown);
+    if (progress.accepts(held) && before != 0 && (before < 0) != (now < 0)) progress.give_up(Failure::breakdown);
     return !progress.is_over;
   }
 
@@ -77,11 +77,11 @@ struct Cg {
   typename C::Vector p = cycle.make_vector("direction");
   typename C::Vector w = cycle.make_vector("work");
 
-  Trouble run();
+  Failure run();
 };
 
 template <class Queue, class Value>
-Trouble Cg<Queue, Value>::run() {
+Failure Cg<Queue, Value>::run() {
   using Steps = CgSteps<typename C::T>;
   constexpr std::string_view label = "heddle::solvers::cg";
   const auto iteration = [&](Index step) {

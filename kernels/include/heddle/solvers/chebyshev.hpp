@@ -92,7 +92,7 @@ class ChebyshevIteration {
       : ChebyshevIteration(queue, matrix, detail::inverse_roots_of_diagonal(queue, sparse::lowered::rows_of(matrix))) {}
 
   /// Throws if a value is not finite, or an element of the diagonal is missing or zero.
-  void require_sound(const char* name, const Space& queue) const {
+  void require_valid(const char* name, const Space& queue) const {
     if (const Index row = detail::first_without_weight(queue, weights.data(), a.rows().count); row < a.rows().count)
       detail::fail_row(name, queue, a.rows(), row);
   }
@@ -135,7 +135,7 @@ class Chebyshev : public detail::Preconditioner<Chebyshev<T, Space, Offset, Colu
   explicit Chebyshev(const M& a, int degree = 4)
       : Chebyshev::Preconditioner("solvers::Chebyshev", a), iteration_(this->queue_, a), degree_(degree) {
     if (degree < 1) heddle::detail::fail("solvers::Chebyshev: the degree is %d, and must be at least 1.", degree);
-    iteration_.require_sound(this->name_, this->queue_);
+    iteration_.require_valid(this->name_, this->queue_);
   }
 
   Index impl_workspace_size() const { return this->rows_; }

@@ -12,7 +12,7 @@ namespace heddle::solvers::detail {
 using Norm = long double;
 
 /// Why a run ended, if not by its residual or its budget.
-enum class Trouble { none, breakdown, not_finite };
+enum class Failure { none, breakdown, not_finite };
 
 template <class T>
 struct Scalars {
@@ -30,7 +30,7 @@ struct Progress : Scalars<T> {
   Real goal;
   Index budget;
   Index steps = 0;
-  Trouble trouble = Trouble::none;
+  Failure trouble = Failure::none;
   Real norms[most_iterations_ahead] = {};  // The latest.
 
   /// Counts an iteration that left a residual of this norm.
@@ -38,14 +38,14 @@ struct Progress : Scalars<T> {
     norms[steps++ % most_iterations_ahead] = norm;
     this->is_over = !(operands::is_finite(norm) && norm > goal && steps < budget);
   }
-  HEDDLE_FUNCTION void give_up(Trouble why) {
+  HEDDLE_FUNCTION void give_up(Failure why) {
     trouble = why;
     this->is_over = true;
   }
   /// Ends the run unless the number can be divided by.
   HEDDLE_FUNCTION bool accepts(const T& divisor) {
     if (!this->is_over && (!operands::is_finite(divisor) || divisor == T()))
-      give_up(divisor == T() ? Trouble::breakdown : Trouble::not_finite);
+      give_up(divisor == T() ? Failure::breakdown : Failure::not_finite);
     return !this->is_over;
   }
 };

@@ -2,8 +2,7 @@
 #pragma once
 #include <heddle/solvers/operators.hpp>
 
-namespace heddle::solvers {
-namespace detail {
+namespace heddle::solvers::detail {
 
 void check_options(const char* method, const Options& options);
 
@@ -62,12 +61,12 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
     return Report{why, cycle.iterations, detail::relative_residual(norm, b_norm)};
   };
   if (!std::isfinite(norm) || !std::isfinite(b_norm)) return stop(Stop::not_finite);
-  Trouble trouble = Trouble::none;
+  Failure trouble = Failure::none;
   for (bool has_gained = true;;) {
     if (detail::relative_residual(norm, b_norm) <= options.tolerance) return stop(Stop::converged);
-    if (trouble == Trouble::not_finite) return stop(Stop::not_finite);
+    if (trouble == Failure::not_finite) return stop(Stop::not_finite);
     if (cycle.iterations >= options.most_iterations) return stop(Stop::iteration_limit);
-    if (trouble == Trouble::breakdown && !(method.recovers && has_gained)) return stop(Stop::breakdown);
+    if (trouble == Failure::breakdown && !(method.recovers && has_gained)) return stop(Stop::breakdown);
     if (!has_gained) return stop(Stop::stagnation);
 
     // A power of two changes no digit, and keeps the method's inner products in range.
@@ -84,7 +83,7 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
     // An element that A never reads would not show in the residual.
     const Norm reached =
         std::isfinite(cycle.norm_over_processes(detail::norm_of(queue, cycle.d, cycle.r))) ? try_candidate() : NAN;
-    if (!std::isfinite(reached)) trouble = Trouble::not_finite;
+    if (!std::isfinite(reached)) trouble = Failure::not_finite;
     has_gained = reached < norm;
     if (has_gained) {
       norm = reached;
@@ -93,5 +92,4 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
   }
 }
 
-}  // namespace detail
-}  // namespace heddle::solvers
+}  // namespace heddle::solvers::detail

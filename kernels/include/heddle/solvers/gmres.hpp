@@ -45,7 +45,7 @@ struct GmresSteps {
       }
       const blas::Rotation<T> rotation = rotations[last] = blas::rotg(carried, T(*length));
       // A direction that adds nothing but rounding errors means that the operator is singular.
-      if (abs(rotation.r) <= epsilon_v<Real> * size && operands::is_finite(size)) progress.give_up(Trouble::breakdown);
+      if (abs(rotation.r) <= epsilon_v<Real> * size && operands::is_finite(size)) progress.give_up(Failure::breakdown);
       if (!progress.accepts(rotation.r)) return;
       column[last] = rotation.r;
       goal[last + 1] = T();
@@ -79,7 +79,7 @@ struct Gmres {
   View<T**, LayoutLeft, Queue> triangle{heddle::view_alloc(cycle.queue, "triangle"), most, most};
   Workspace<Queue, blas::Rotation<T>> rotations{cycle.queue, most};
 
-  Trouble run();
+  Failure run();
 
   void measure_w() const {
     if (!cycle.add_up) return blas::nrm2(cycle.queue, w, length);
@@ -89,7 +89,7 @@ struct Gmres {
 };
 
 template <class Queue, class Value>
-Trouble Gmres<Queue, Value>::run() {
+Failure Gmres<Queue, Value>::run() {
   using Steps = GmresSteps<T>;
   constexpr std::string_view label = "heddle::solvers::gmres";
   const Queue& queue = cycle.queue;

@@ -59,7 +59,7 @@ class Jacobi {
 
  public:
   /// @cond
-  static constexpr bool is_heddles = true;
+  static constexpr bool is_builtin = true;
   /// @endcond
 
   /// Stores the inverse of the diagonal of `a`. It waits, and throws if an element of the diagonal is missing, zero or

@@ -73,7 +73,7 @@ ChebyshevIteration<T, Queue, Offset, Column> finest_smoother(
   heddle::parallel_reduce(
       set_up_label, sparse::lowered::range_for(queue, heddle::min<Index>(a.count, 1024)),
       HEDDLE_LAMBDA(Index sample, Index & sum) {
-        const Index row = heddle::detail::scramble(sample) % a.count;
+        const Index row = heddle::detail::mix64(sample) % a.count;
         for (Index k = a.begin(row); k < heddle::min(a.end(row), a.begin(row) + 256); ++k)
           sum += matters(row, a.column(k), a.values[k]) ? 1 : -4;
       },
@@ -195,7 +195,7 @@ void Multigrid<T, Space, Offset, Column>::set_up(const Shared& given, detail::Ne
   const Space& queue = this->queue_;
   detail::require_finite(this->name_, queue, space.vectors);
   levels_.push_back({detail::finest_smoother(queue, given)});
-  levels_.back().smoother.require_sound(this->name_, queue);
+  levels_.back().smoother.require_valid(this->name_, queue);
   for (int visits = 1; levels_.back().rows() > 100;) {
     Level& level = levels_.back();
     const Shared& a = level.smoother.a.matrix();
@@ -221,7 +221,7 @@ void Multigrid<T, Space, Offset, Column>::renew(const Shared& given) {
   const Space& queue = this->queue_;
   if (given.rows() != this->rows_) detail::fail_other_order(this->rows_, given.rows());
   const auto finest = detail::finest_smoother(queue, given);
-  finest.require_sound(this->name_, queue);
+  finest.require_valid(this->name_, queue);
   levels_.front().smoother = finest;
   for (std::size_t depth = 0; depth + 1 < levels_.size(); ++depth) {
     Level& level = levels_[depth];

@@ -25,7 +25,7 @@ void check_operator(const char* method, [[maybe_unused]] const char* role, [[may
     operands::Require(method, "solvers").apart({"x", x}, {role, a});
   } else if constexpr (operands::MatrixInput<Operator>) {
     detail::check_operator(method, role, a.view, x);
-  } else if constexpr (requires { requires Operator::is_heddles; }) {
+  } else if constexpr (requires { requires Operator::is_builtin; }) {
     detail::check_order(method, role, a.rows(), a.rows(), length);
   }
 }

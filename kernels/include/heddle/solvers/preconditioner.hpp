@@ -23,7 +23,7 @@ class Preconditioner {
  public:
   using value_type = T;
   using impl_queue_type = Space;
-  static constexpr bool is_heddles = true;
+  static constexpr bool is_builtin = true;
 
   /// The order of the matrix.
   Index rows() const { return rows_; }

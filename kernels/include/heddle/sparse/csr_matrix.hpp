@@ -19,9 +19,9 @@ struct FirstBadOffset {
 
   HEDDLE_FUNCTION void operator()(Index row, Index& first) const {
     const auto offset = static_cast<Index>(offsets(row));
-    const bool is_sound = (row == 0 ? offset == 0 : offset >= static_cast<Index>(offsets(row - 1))) &&
+    const bool is_valid = (row == 0 ? offset == 0 : offset >= static_cast<Index>(offsets(row - 1))) &&
                           (row + 1 == static_cast<Index>(offsets.extent(0)) ? offset == entries : offset <= entries);
-    if (!is_sound) first = heddle::min(first, row);
+    if (!is_valid) first = heddle::min(first, row);
   }
 };
 
@@ -76,19 +76,19 @@ CacheHandle make_transposition_cache();
 template <class T, class Space = DefaultExecutionSpace, class Offset = int, class Column = int>
 class CsrMatrix {
  public:
-  ///@{
   /// The type of a value, a row offset or a column index.
+  ///@{
   using value_type = T;
   using offset_type = Offset;
   using column_type = Column;
   ///@}
-  ///@{
   /// Where the matrix's routines run by default, and where its arrays are.
+  ///@{
   using execution_space = typename Space::execution_space;
   using memory_space = typename Space::memory_space;
   ///@}
-  ///@{
   /// The type of the view that `offsets()`, `indices()` or `values()` returns.
+  ///@{
   using offsets_type = View<const Offset*, Space>;
   using indices_type = View<const Column*, Space>;
   using values_type = View<T*, Space>;

@@ -30,9 +30,9 @@ Index first_without_diagonal(const Queue& queue, const R& a, const Index* places
   heddle::parallel_reduce(
       "heddle::sparse::Dirichlet", lowered::range_for(queue, a.count),
       HEDDLE_LAMBDA(Index row, Index & bad) {
-        bool is_sound = places[row] < 0;
-        for (Index k = a.begin(row); !is_sound && k < a.end(row); ++k) is_sound = a.column(k) == row;
-        if (!is_sound) bad = heddle::min(bad, row);
+        bool is_valid = places[row] < 0;
+        for (Index k = a.begin(row); !is_valid && k < a.end(row); ++k) is_valid = a.column(k) == row;
+        if (!is_valid) bad = heddle::min(bad, row);
       },
       Min<Index>(first));
   return heddle::min(first, a.count);
@@ -98,6 +98,8 @@ class Dirichlet {
   /// counts. It does not wait.
   template <ExecutionSpace Queue, operands::VectorView B, operands::VectorView Values>
   void apply(const Queue& queue, const B& b, const Values& values) const {
+    const Dirichlet& self = *this;
+    HEDDLE_RECORDABLE(queue, self.apply(queue, b, values));
     const operands::Require require("Dirichlet::apply", "sparse");
     require.length({"b", b}, coupling_.rows());
     require.length({"the values", values}, static_cast<Index>(diagonal_.size()));

@@ -18,7 +18,7 @@ struct Colouring {
 namespace lowered {
 
 /// No two vertices have the same, and none has 0 or the greatest number.
-HEDDLE_INLINE_FUNCTION std::uint64_t priority_of(Index vertex) { return heddle::detail::scramble(vertex + 1); }
+HEDDLE_INLINE_FUNCTION std::uint64_t priority_of(Index vertex) { return heddle::detail::mix64(vertex + 1); }
 
 /// Of a graph that lists each edge at both ends, by Jones and Plassmann's method.
 template <class Queue, class R>

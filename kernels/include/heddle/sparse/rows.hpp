@@ -69,11 +69,11 @@ View<T*, Queue> uninitialised(const Queue& queue, const char* label, Index lengt
   return View<T*, Queue>(heddle::view_alloc(queue, WithoutInitializing, label), length);
 }
 
-/// The indices up to `count`, which a CPU shares out only if they stand for enough `work`.
+/// The indices up to `end`, which a CPU shares out only if they stand for a `load` of enough elements.
 template <class Queue>
-auto range_for(const Queue& queue, Index count, Index work) {
+auto range_for(const Queue& queue, Index end, Index load) {
   using Lowered = std::remove_cvref_t<decltype(operands::lower(queue))>;
-  return RangePolicy<Lowered>(operands::sized_for<Lowered>(operands::lower(queue), work), 0, count);
+  return RangePolicy<Lowered>(operands::sized_for<Lowered>(operands::lower(queue), load), 0, end);
 }
 template <class Queue>
 auto range_for(const Queue& queue, Index count) {

@@ -189,7 +189,7 @@ struct TeamPerTile : Tiles<P> {
     for (int top = 0; top <= rows; top += threads) {
       const bool is_long = end - begin > long_row;
       if (!is_long && top + thread <= rows) keep(top + thread, add(terms, begin, end, 1));
-      algorithms::segmented::help_each(team, is_long, [&](int asker) {
+      algorithms::segmented::for_each_flagged_thread(team, is_long, [&](int asker) {
         Sum sum = add(terms, bound(top + asker) + thread, bound(top + asker + 1), threads);
         team.team_reduce(heddle::detail::Plus<Sum>(), sum);
         if (thread == 0) keep(top + asker, sum);

@@ -72,7 +72,7 @@ struct Fingerprint {
     // The shares of four entries are in flight together.
     const Index share = ceil_div(a.entries, 4);
     const auto add = [&](Index place, Index number) {
-      sum += heddle::detail::scramble(place * 0x9E3779B97F4A7C15 + number);
+      sum += heddle::detail::mix64(place * 0x9E3779B97F4A7C15 + number);
     };
     if (k <= a.count) add(~k, a.begin(k));
     HEDDLE_UNROLL(4)

@@ -138,6 +138,8 @@ class TriangularSolver {
   /// Sets x, which may be b, to the solution. It does not wait.
   template <ExecutionSpace Queue, operands::VectorView B, operands::VectorView X>
   void solve(const Queue& queue, const B& b, const X& x) const {
+    const TriangularSolver& self = *this;
+    HEDDLE_RECORDABLE(queue, self.solve(queue, b, x));
     detail::require_on_device(queue, strict_);
     lowered::with_plain_vectors<T>(operands::Require("TriangularSolver", "sparse"), queue, rows(), b, x, true,
                                    [&](const T* from, T* to) { impl_solve(queue, from, to); });

@@ -115,8 +115,8 @@ class Rehearsal {
 
 /// `call(k, value)` runs the body's k-th iteration of `count`. Each body is rehearsed once, when it first has work.
 template <class R, class Call>
-void rehearse([[maybe_unused]] const R& reducer, [[maybe_unused]] std::int64_t count,
-              [[maybe_unused]] const Call& call) {
+void check_reducer([[maybe_unused]] const R& reducer, [[maybe_unused]] std::int64_t count,
+                   [[maybe_unused]] const Call& call) {
   using T = typename R::value_type;
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 256) {
     static bool is_rehearsed = false;

@@ -92,14 +92,14 @@ class Gpu : public gpu::Queue, public BackendBase<Gpu, GpuSpace, LayoutLeft> {
   /// A queue with a new stream on the same GPU, as partition_space makes them.
   Gpu split(double /*share*/) const { return Gpu(with_new_stream()); }
 
-  ///@{
   /// The queue's stream, for your own CUDA or HIP calls. It never changes. Throws an Error while a graph is being
   /// recorded.
+  ///@{
   vendor::NativeStream cuda_stream() const { return static_cast<vendor::NativeStream>(stream()); }
   vendor::NativeStream hip_stream() const { return cuda_stream(); }
   ///@}
-  ///@{
   /// The number of the queue's GPU in CUDA or HIP, as `device_id()` gives it.
+  ///@{
   int cuda_device() const { return device_id(); }
   int hip_device() const { return device_id(); }
   ///@}

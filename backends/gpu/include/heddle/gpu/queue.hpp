@@ -26,7 +26,7 @@ void* allocate(Memory kind, std::size_t bytes, int device = any_device);
 void deallocate(void* data) noexcept;
 
 /// Where a kernel leaves a small result for the host, which watches for it instead of waiting for the stream.
-struct Mailbox {
+struct PinnedResult {
   static constexpr std::size_t capacity = 1024;
 
   alignas(memory_alignment) char contents[capacity];
@@ -85,8 +85,8 @@ class Queue {
   /// A device word that is zero between kernels: one that counts in it must zero it again.
   unsigned* counter() const;
   /// The calling thread's own, for a kernel of this queue to fill.
-  Mailbox& empty_mailbox() const;
-  void await(Mailbox& mailbox) const;
+  PinnedResult& empty_result_slot() const;
+  void await(PinnedResult& result_slot) const;
 
   Captured capture(detail::Callback calls) const;
   void replay(const Captured& captured) const;

@@ -9,11 +9,11 @@ namespace heddle::gpu {
 static_assert(block_size == ReductionTree::lanes);
 
 template <class R>
-concept FitsReduce = sizeof(typename R::value_type) <= Mailbox::capacity;
+concept FitsReduce = sizeof(typename R::value_type) <= PinnedResult::capacity;
 
 /// How many of a block's values shared memory holds at once.
 template <class T>
-inline constexpr int shared_lanes = detail::BulkyValue<T> ? ReductionTree::strip_lanes : block_size;
+inline constexpr int shared_lanes = detail::LargeValue<T> ? ReductionTree::strip_lanes : block_size;
 
 /// Joins the block's values by halving. The result is in thread 0.
 template <class T, class R>
@@ -24,7 +24,7 @@ HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
   new (lanes + lane) T(value);
   vendor::sync_block();
   if (lane >= width) return;
-  if constexpr (detail::JoinsInTurn<R>) {
+  if constexpr (detail::JoinsSerially<R>) {
     HEDDLE_UNROLL(1)
     for (int other = lane + width; other < block_size; other += width) reducer.join(value, lanes[other]);
   } else {
@@ -34,7 +34,7 @@ HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
 }
 
 /// The same joins, a strip at a time, so that a thread never holds a second value.
-template <detail::BulkyValue T, class R>
+template <detail::LargeValue T, class R>
 HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
   constexpr int width = shared_lanes<T>;
   const int lane = vendor::thread_index();
@@ -108,19 +108,20 @@ void reduce(const Queue& queue, const Box& box, const Body& body, const R& reduc
                 "A GPU copies a reduction's value as bytes, so it cannot have virtual functions.");
   const ReductionTree tree(box.size(), sizeof(T));
   const Workspace<Queue, T> tile_results(queue, tree.tiles > 1 ? tree.tiles : 0);
-  Mailbox* const mailbox = destination.on_host ? &queue.empty_mailbox() : nullptr;
-  const Reduce<Box, R> algorithm{tree,
-                                 box,
-                                 box.offset_of(ReductionTree::strip_lanes),
-                                 reducer,
-                                 tile_results.data(),
-                                 queue.counter(),
-                                 mailbox != nullptr ? reinterpret_cast<T*>(mailbox->contents) : destination.data,
-                                 mailbox != nullptr ? &mailbox->is_full : nullptr};
+  PinnedResult* const result_slot = destination.on_host ? &queue.empty_result_slot() : nullptr;
+  const Reduce<Box, R> algorithm{
+      tree,
+      box,
+      box.offset_of(ReductionTree::strip_lanes),
+      reducer,
+      tile_results.data(),
+      queue.counter(),
+      result_slot != nullptr ? reinterpret_cast<T*>(result_slot->contents) : destination.data,
+      result_slot != nullptr ? &result_slot->is_full : nullptr};
   gpu::launch(queue, {static_cast<int>(tree.tiles), block_size, shared_lanes<T> * sizeof(T)}, algorithm, body);
-  if (mailbox == nullptr) return;
-  queue.await(*mailbox);
-  __builtin_memcpy(static_cast<void*>(destination.data), mailbox->contents, sizeof(T));
+  if (result_slot == nullptr) return;
+  queue.await(*result_slot);
+  __builtin_memcpy(static_cast<void*>(destination.data), result_slot->contents, sizeof(T));
 }
 
 }  // namespace heddle::gpu

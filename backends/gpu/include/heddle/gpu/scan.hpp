@@ -14,7 +14,7 @@ namespace heddle::gpu {
 template <class R>
 concept FitsScan = sizeof(typename R::value_type) <= 32;
 
-struct BlockCrew {
+struct BlockGroup {
   template <class Work>
   HEDDLE_FORCEINLINE_FUNCTION static void for_each(int count, const Work& work) {
     HEDDLE_UNROLL(4)
@@ -95,8 +95,9 @@ struct Scan {
       shared.nearest_prefix = block_size;
     }
     vendor::sync_block();
-    const BlockCrew crew;
-    const detail::ScanTile tile(tree, range, body, reducer, crew, shared.tile, reinterpret_cast<T*>(&shared + 1));
+    const BlockGroup thread_group;
+    const detail::ScanTile tile(tree, range, body, reducer, thread_group, shared.tile,
+                                reinterpret_cast<T*>(&shared + 1));
     const T& tile_total = tile.gather();
     if (tree.tiles > 1) look_back(shared, tile_total);
     tile.deliver(shared.prefix, total);

@@ -37,10 +37,10 @@ template <class Real>
 template <class Real>
 [[gnu::always_inline]] inline bool try_small_gemm(const Product<Real>& p) {
   const auto is_small = [](Index side) { return 2 <= side && side <= small_gemm_side; };
-  const bool is_sound = is_small(p.c.rows) && is_small(p.c.columns) && is_small(p.depth()) && p.a.rows == p.c.rows &&
+  const bool is_valid = is_small(p.c.rows) && is_small(p.c.columns) && is_small(p.depth()) && p.a.rows == p.c.rows &&
                         p.b.rows == p.depth() && p.b.columns == p.c.columns && p.c.data != nullptr &&
                         detail::is_plainly_apart(p.a, p.c) && detail::is_plainly_apart(p.b, p.c);
-  if (!is_sound || p.alpha == 0 || heddle::detail::is_watched(heddle::detail::topic::kernels)) return false;
+  if (!is_valid || p.alpha == 0 || heddle::detail::is_watched(heddle::detail::topic::kernels)) return false;
   if (p.c.row_stride == 1 && p.c.column_stride >= p.c.rows) return detail::small_gemm(p), true;
   if (p.c.column_stride == 1 && p.c.row_stride >= p.c.columns) return detail::small_gemm(p.transposed()), true;
   return false;

@@ -105,7 +105,7 @@ class Loan {
   bool borrow_by_table(nb::handle lender) {
     static PyObject *const table_name = interned("__dlpack_c_exchange_api__"), *const gradient =
                                                                                    interned("requires_grad");
-    if (!PyType_HasFeature(Py_TYPE(lender.ptr()), Py_TPFLAGS_HEAPTYPE)) return false;
+    if (PyType_HasFeature(Py_TYPE(lender.ptr()), Py_TPFLAGS_HEAPTYPE) == 0) return false;
     const nb::object capsule = nb::getattr(lender, table_name, nb::handle());
     if (!capsule || PyCapsule_IsValid(capsule.ptr(), "dlpack_exchange_api") == 0) return false;
     const auto* table = static_cast<const ExchangeTable*>(PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
@@ -118,8 +118,8 @@ class Loan {
     if (array.is_on_device() && table->current_stream(tensor.device.device_type, device, &stream) != 0)
       throw nb::python_error();
     keeper_ = nb::borrow(lender);
-    is_on_default_stream_ = stream == nullptr;
-    return is_on_default_stream_ && array.type.kind != foreign::Kind::complex;
+    is_on_default_stream_ = array.is_on_device() && stream == nullptr;
+    return stream == nullptr && array.type.kind != foreign::Kind::complex;
   }
 
   void borrow_by_capsule(nb::handle lender) {
@@ -145,9 +145,11 @@ class Loan {
       nb::object stream = nb::none();
       const std::string_view type = Py_TYPE(lender.ptr())->tp_name;
       if (has_gpu && type != "numpy.ndarray") {
-        const bool is_cupy = type.starts_with("cupy.");
-        if (is_cupy) is_on_default_stream_ = is_cupy_on_default_stream();
-        if (is_cupy || memory_of(nb::cast<int>(lender.attr(where)()[0])) >= Memory::device)
+        if (type.starts_with("cupy.")) is_on_default_stream_ = is_cupy_on_default_stream();
+        // -1 spares the lender an event, which costs microseconds.
+        if (is_on_default_stream_)
+          stream = nb::int_(-1);
+        else if (memory_of(nb::cast<int>(lender.attr(where)()[0])) >= Memory::device)
           stream = nb::int_(is_rocm ? 0 : 1);
       }
       PyObject* const arguments[] = {lender.ptr(), stream.ptr(), version};

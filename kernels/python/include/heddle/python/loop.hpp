@@ -1,6 +1,7 @@
 // What `heddle.vectorize` compiles a function into.
 #pragma once
 #include <heddle/core.hpp>
+#include <heddle/operands/lowering.hpp>
 #include <heddle/parallel/transform.hpp>
 #include <heddle/python/numpy_operations.hpp>
 
@@ -12,7 +13,7 @@ struct LoopOperand {
     void* data;
     alignas(16) char number[16];
   };
-  Index strides[3];
+  Array<Index, 3> strides;
 };
 
 struct LoopCall {
@@ -29,10 +30,9 @@ using Loop = void (*)(const LoopCall&);
 template <class T>
 struct Elements {
   T* data;
-  Index strides[3];
+  Array<Index, 3> strides;
 
-  explicit Elements(const LoopOperand& operand)
-      : data(static_cast<T*>(operand.data)), strides{operand.strides[0], operand.strides[1], operand.strides[2]} {}
+  explicit Elements(const LoopOperand& operand) : data(static_cast<T*>(operand.data)), strides(operand.strides) {}
   HEDDLE_FORCEINLINE_FUNCTION T& operator()(Index i, Index j, Index k) const {
     return data[i * strides[0] + j * strides[1] + k * strides[2]];
   }
@@ -72,17 +72,20 @@ struct StridedLoop<F, Out, std::index_sequence<P...>, In...> {
   static void run(const LoopCall& call) {
     const Elements<Out> results(call.operands[0]);
     const auto [slow, middle, fast] = call.extents;
+    const Space on_device = heddle::detail::queue_at<Space>(results.data);
+    using Queue = std::remove_cvref_t<decltype(operands::lower(on_device))>;
+    // A short loop on a CPU ends before the other threads could wake.
+    const auto queue = operands::sized_for<Queue>(operands::lower(on_device), slow * middle * fast * F::cost);
     if (call.is_flat)
-      return heddle::transform(call.label, results.template flat<Space>(fast), F(),
+      return heddle::transform(call.label, queue, results.template flat<Space>(fast), F(),
                                In(call.operands[P + 1]).template flat<Space>(fast)...);
-    using Policy = MDRangePolicy<Space, Rank<3, Iterate::Right, Iterate::Right>>;
-    heddle::parallel_for(call.label,
-                         Policy(heddle::detail::queue_at<Space>(results.data), {0, 0, 0}, {slow, middle, fast}),
+    using Policy = MDRangePolicy<Queue, Rank<3, Iterate::Right, Iterate::Right>>;
+    heddle::parallel_for(call.label, Policy(queue, {0, 0, 0}, {slow, middle, fast}),
                          StridedLoop{results, {{In(call.operands[P + 1])}...}});
   }
 };
 
-/// Each of `In` is `Elements<const T>` or `Number<T>`.
+/// `F::cost` is roughly that of an element, where a copy's is 1. Each of `In` is `Elements<const T>` or `Number<T>`.
 template <class Space, class F, class Out, class... In>
 void run_loop(const LoopCall& call) {
   StridedLoop<F, Out, std::index_sequence_for<In...>, In...>::template run<Space>(call);

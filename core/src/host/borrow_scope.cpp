@@ -1,10 +1,10 @@
-#include <heddle/host/lending.hpp>
+#include <heddle/host/borrow_scope.hpp>
 
 #include "stacks.hpp"
 
 namespace heddle::detail {
 
-Lending::Lending(const void* body, std::size_t bytes, const void* frame) : outer_(running_kernel) {
+BorrowScope::BorrowScope(const void* body, std::size_t bytes, const void* frame) : outer_(running_kernel) {
   running_kernel.closure = {reinterpret_cast<std::uintptr_t>(body), bytes};
   running_kernel.stack = host::stack_below(frame);
 }

@@ -6,7 +6,7 @@
 namespace heddle::detail {
 
 /// `<`, made a total order as the radix sorts make it: a NaN comes last, or first if its sign bit is set.
-struct Rising {
+struct AscendingKeys {
   HEDDLE_CALLS_USER_CODE
   template <class T>
   HEDDLE_FUNCTION bool operator()(const T& a, const T& b) const {
@@ -27,8 +27,8 @@ struct Rising {
   }
 };
 
-/// Rising order for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
-struct RisingInBits : Rising {
+/// AscendingKeys order for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
+struct AscendingBits : AscendingKeys {
   int bits;
 };
 

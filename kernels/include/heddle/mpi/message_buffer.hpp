@@ -46,11 +46,11 @@ struct Shape {
 };
 
 /// Keeps its view alive.
-class Parcel {
+class MessageBuffer {
  public:
   enum class Use { read, written, both };
 
-  virtual ~Parcel() = default;
+  virtual ~MessageBuffer() = default;
 
   /// Waits for the queue, and returns the elements packed in that order: in place, if MPI can use them there.
   virtual void* open(Use use, bool first_is_fastest, bool may_stay_on_gpu = is_gpu_aware()) = 0;
@@ -62,7 +62,7 @@ class Parcel {
   Shape shape{};
   std::string label;
   /// Why it cannot be opened, if it cannot. The processes of a collective must all hear of that.
-  std::string complaint;
+  std::string error_message;
 };
 
 /// Memory that a queue's kernels and MPI can both use.
@@ -79,7 +79,7 @@ heddle::detail::Storage<T> allocate_buffer(const Queue& queue, Index count, bool
 }
 
 template <class Queue, class V>
-class ViewParcel final : public Parcel {
+class ViewParcel final : public MessageBuffer {
   using T = typename V::non_const_value_type;
   static constexpr int rank = V::extents_type::rank;
   /// Pinned memory passes for the GPU's own here, as its kernels reach both.
@@ -90,9 +90,9 @@ class ViewParcel final : public Parcel {
     heddle::detail::refuse_recording("a call of MPI");
     shape = Shape::of(view);
     label = view.label();
-    if (view.size() != 0 && view.data() == nullptr) complaint = "MPI was given a view that has not been allocated";
+    if (view.size() != 0 && view.data() == nullptr) error_message = "MPI was given a view that has not been allocated";
     if (heddle::detail::is_on_other_device(queue, view.data()))
-      complaint = "MPI was given the view \"" + label + "\", which is on another GPU than the call's queue";
+      error_message = "MPI was given the view \"" + label + "\", which is on another GPU than the call's queue";
   }
 
   void* open(Use use, bool first_is_fastest, bool may_stay_on_gpu) override {
@@ -141,7 +141,7 @@ class ViewParcel final : public Parcel {
 
 /// A queue that cannot reach the view is waited for, and the view's own does the packing.
 template <class Queue, AnyView V>
-std::unique_ptr<Parcel> wrap(const Queue& queue, const V& view) {
+std::unique_ptr<MessageBuffer> wrap(const Queue& queue, const V& view) {
   if constexpr (heddle::detail::reaches<Queue, typename V::memory_space>) {
     return std::make_unique<ViewParcel<Queue, typename V::view_type>>(queue, view);
   } else {
@@ -151,7 +151,7 @@ std::unique_ptr<Parcel> wrap(const Queue& queue, const V& view) {
 }
 
 template <class Queue, AnyView V>
-std::unique_ptr<Parcel> wrap_output(const Queue& queue, const V& view) {
+std::unique_ptr<MessageBuffer> wrap_output(const Queue& queue, const V& view) {
   static_assert(!std::is_const_v<typename V::value_type>, "MPI cannot receive into a view of const.");
   return detail::wrap(queue, view);
 }

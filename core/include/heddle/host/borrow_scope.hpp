@@ -5,18 +5,18 @@ namespace heddle::detail {
 
 /// While a launch holds one, its own copies of the body borrow the body's views. That spares two atomics a view, and
 /// never touches a view that the body does not use, which in a functor that was filled by `memcpy` may be stale.
-class Lending {
+class BorrowScope {
  public:
   template <class Body>
-  [[gnu::always_inline]] explicit Lending(const Body& body)
-      : Lending(__builtin_addressof(body), sizeof(Body), __builtin_dwarf_cfa()) {}
-  Lending(const Lending&) = delete;
-  Lending& operator=(const Lending&) = delete;
-  ~Lending() { running_kernel = outer_; }
+  [[gnu::always_inline]] explicit BorrowScope(const Body& body)
+      : BorrowScope(__builtin_addressof(body), sizeof(Body), __builtin_dwarf_cfa()) {}
+  BorrowScope(const BorrowScope&) = delete;
+  BorrowScope& operator=(const BorrowScope&) = delete;
+  ~BorrowScope() { running_kernel = outer_; }
 
  private:
   /// `frame` is the top of the launch's own stack frame.
-  Lending(const void* body, std::size_t bytes, const void* frame);
+  BorrowScope(const void* body, std::size_t bytes, const void* frame);
 
   RunningKernel outer_;
 };

@@ -8,7 +8,7 @@ namespace heddle::lapack::detail {
 
 /// Makes a body's reduction a minimum of findings.
 struct KeepsEarliest {
-  HEDDLE_FUNCTION static void init(Index& finding) { finding = Finding::none; }
+  HEDDLE_FUNCTION static void init(Index& finding) { finding = PivotFault::none; }
   HEDDLE_FUNCTION static void join(Index& into, const Index& other) { into = heddle::min(into, other); }
 };
 
@@ -51,9 +51,9 @@ struct JudgePivots : KeepsEarliest {
       Real error = sums.each[k - first];
       for (int j = first; j < k; ++j) add(j, k, error);
       if (!operands::is_finite(error) || !operands::is_finite(right(k, k)))
-        finding = heddle::min(finding, Finding::of(k, Fault::not_finite));
+        finding = heddle::min(finding, PivotFault::of(k, Fault::not_finite));
       else if (fault != Fault::not_finite && operands::magnitude(right(k, k)) <= error)
-        finding = heddle::min(finding, Finding::of(k, fault));
+        finding = heddle::min(finding, PivotFault::of(k, fault));
       if (earlier_finding != nullptr) finding = heddle::min(finding, *earlier_finding);
     });
   }
@@ -77,7 +77,7 @@ struct JudgeRoots : KeepsEarliest {
     // The row tells the cause, as cuSOLVER may leave NaN at a pivot that is only not positive.
     bool is_finite = operands::is_finite(given);
     for (Index j = k - 1; is_finite && j >= 0; --j) is_finite = operands::is_finite(factor(k, j));
-    finding = heddle::min(finding, Finding::of(k, is_finite ? Fault::indefinite : Fault::not_finite));
+    finding = heddle::min(finding, PivotFault::of(k, is_finite ? Fault::indefinite : Fault::not_finite));
   }
 };
 
@@ -89,7 +89,7 @@ struct FindNotFinite : KeepsEarliest {
   HEDDLE_FUNCTION void operator()(Index row, Index column, Index& finding) const {
     if (operands::is_finite(a(row, column))) return;
     finding =
-        heddle::min(finding, Finding::of(heddle::max(earliest_step, heddle::min(row, column)), Fault::not_finite));
+        heddle::min(finding, PivotFault::of(heddle::max(earliest_step, heddle::min(row, column)), Fault::not_finite));
   }
 };
 
@@ -101,14 +101,14 @@ struct JudgeDiagonal : KeepsEarliest {
   Fault fault;
 
   HEDDLE_FUNCTION void operator()(Index k, Index& finding) const {
-    const auto note = [&](Fault found) { finding = heddle::min(finding, Finding::of(k, found)); };
+    const auto note = [&](Fault found) { finding = heddle::min(finding, PivotFault::of(k, found)); };
     if (!operands::is_finite(a(k, k))) note(Fault::not_finite);
     if (fault == Fault::indefinite ? operands::real_part(a(k, k)) <= 0 : a(k, k) == T()) note(fault);
     if (pivots != nullptr && (pivots[k] < k || pivots[k] >= a.rows)) note(Fault::bad_exchange);
   }
 };
 
-inline constexpr std::string_view judge_label = "heddle::lapack::judge_pivots";
+inline constexpr std::string_view judge_label = "heddle::lapack::check_pivots";
 
 template <class Policy, class Body>
 Index first_finding(const Policy& policy, const Body& body) {
@@ -118,7 +118,7 @@ Index first_finding(const Policy& policy, const Body& body) {
 }
 
 template <class Queue, class T>
-Index judge_pivots(const Queue& queue, const JudgePivots<T>& judge) {
+Index check_pivots(const Queue& queue, const JudgePivots<T>& judge) {
   const Index teams = ceil_div(judge.right.columns, judge.together);
   const TeamPolicy<Queue, Schedule<Dynamic>> policy(operands::sized_for(queue, judge.right.size() / 4), teams,
                                                     runs_on_host<Queue>          ? 1
@@ -154,12 +154,12 @@ void judge_overhang(Caller caller, const Queue& queue, Matrix<const T> a) {
   Index finding = 0;
   find_not_finite(queue, a.rows > steps ? a.some_rows(steps, a.rows - steps) : a.some_columns(steps, a.columns - steps),
                   steps - 1, finding);
-  Finding::report(caller, finding);
+  PivotFault::report(caller, finding);
 }
 
 template <class Queue, class Judge>
 void judge_diagonal(Caller caller, const Queue& queue, Index order, const Judge& judge) {
-  Finding::report(caller, first_finding(RangePolicy<Queue>(operands::sized_for(queue, order), 0, order), judge));
+  PivotFault::report(caller, first_finding(RangePolicy<Queue>(operands::sized_for(queue, order), 0, order), judge));
 }
 
 }  // namespace heddle::lapack::detail

@@ -34,7 +34,7 @@ struct Together {
   }
 };
 
-/// Gives `Routine::run(crew, arguments...)` the form `invoke(arguments...)`.
+/// Gives `Routine::run(group, arguments...)` the form `invoke(arguments...)`.
 template <class Routine>
 struct Serially {
   template <class... Arguments>
@@ -56,13 +56,13 @@ struct InMode {
     if constexpr (std::is_same_v<Sharing, Mode::Serial>) {
       return Serially<Routine>::invoke(arguments...);
     } else {
-      const Together<Sharing, Member> crew{member};
+      const Together<Sharing, Member> thread_group{member};
       member.team_barrier();
-      if constexpr (std::is_void_v<decltype(Routine::run(crew, arguments...))>) {
-        Routine::run(crew, arguments...);
+      if constexpr (std::is_void_v<decltype(Routine::run(thread_group, arguments...))>) {
+        Routine::run(thread_group, arguments...);
         return 0;
       } else {
-        return Routine::run(crew, arguments...);
+        return Routine::run(thread_group, arguments...);
       }
     }
   }

@@ -32,44 +32,47 @@ using operands::conjugate_if, operands::is_finite, operands::magnitude, operands
 template <class M>
 using element_of = typename M::non_const_value_type;
 
-template <class Crew>
-concept IsAlone = std::is_same_v<Crew, Thread>;
+template <class ThreadGroup>
+concept IsSingleThread = std::is_same_v<ThreadGroup, Thread>;
 
-template <class Crew>
-HEDDLE_FORCEINLINE_FUNCTION void barrier([[maybe_unused]] const Crew& crew) {
-  if constexpr (!IsAlone<Crew>) crew.team_barrier();
+template <class ThreadGroup>
+HEDDLE_FORCEINLINE_FUNCTION void barrier([[maybe_unused]] const ThreadGroup& thread_group) {
+  if constexpr (!IsSingleThread<ThreadGroup>) thread_group.team_barrier();
 }
 
 /// Shares out [begin, end). There is no barrier after it.
 HEDDLE_CALLS_USER_CODE
-template <class Crew, class Body>
-HEDDLE_FORCEINLINE_FUNCTION void share([[maybe_unused]] const Crew& crew, int begin, int end, const Body& body) {
-  if constexpr (IsAlone<Crew>) {
+template <class ThreadGroup, class Body>
+HEDDLE_FORCEINLINE_FUNCTION void share([[maybe_unused]] const ThreadGroup& thread_group, int begin, int end,
+                                       const Body& body) {
+  if constexpr (IsSingleThread<ThreadGroup>) {
     for (int i = begin; i < end; ++i) body(i);
-  } else if constexpr (Crew::interleaves) {
+  } else if constexpr (ThreadGroup::interleaves) {
     HEDDLE_UNROLL(1)
-    for (int i = begin + crew.template rank<Across::team>(); i < end; i += crew.template size<Across::team>()) body(i);
+    for (int i = begin + thread_group.template rank<Across::team>(); i < end;
+         i += thread_group.template size<Across::team>())
+      body(i);
   } else {
-    heddle::parallel_for(heddle::TeamVectorRange(crew, begin, end), body);
+    heddle::parallel_for(heddle::TeamVectorRange(thread_group, begin, end), body);
   }
 }
 
 /// Shares out [begin, end), and gives everyone the join of what `body(i, value)` gathers. It is a barrier too.
 HEDDLE_CALLS_USER_CODE
-template <class Crew, class Combiner, class Body>
-HEDDLE_FORCEINLINE_FUNCTION auto gather(const Crew& crew, int begin, int end, const Combiner& combiner,
+template <class ThreadGroup, class Combiner, class Body>
+HEDDLE_FORCEINLINE_FUNCTION auto gather(const ThreadGroup& thread_group, int begin, int end, const Combiner& combiner,
                                         const Body& body) {
   auto value = heddle::detail::identity(combiner);
-  detail::share(crew, begin, end, [&](int i) { body(i, value); });
-  if constexpr (!IsAlone<Crew>) crew.template reduce<Across::team>(value, combiner);
-  detail::barrier(crew);
+  detail::share(thread_group, begin, end, [&](int i) { body(i, value); });
+  if constexpr (!IsSingleThread<ThreadGroup>) thread_group.template reduce<Across::team>(value, combiner);
+  detail::barrier(thread_group);
   return value;
 }
 
 /// The most serious of the statuses that `judge(i)` gives.
-template <class Crew, class Judge>
-HEDDLE_FORCEINLINE_FUNCTION Status worst(const Crew& crew, int count, const Judge& judge) {
-  const int most = detail::gather(crew, 0, count, combine::Max<int>(), [&](int i, int& so_far) {
+template <class ThreadGroup, class Judge>
+HEDDLE_FORCEINLINE_FUNCTION Status worst(const ThreadGroup& thread_group, int count, const Judge& judge) {
+  const int most = detail::gather(thread_group, 0, count, combine::Max<int>(), [&](int i, int& so_far) {
     so_far = heddle::max(so_far, static_cast<int>(judge(i)));
   });
   return static_cast<Status>(heddle::max(most, 0));
@@ -107,13 +110,13 @@ struct Transposed {
   HEDDLE_FORCEINLINE_FUNCTION int extent_int(int r) const { return matrix.extent_int(1 - r); }
 };
 
-template <class Crew, class M>
-HEDDLE_FORCEINLINE_FUNCTION Status check_finite(const Crew& crew, const M& matrix) {
-  return detail::worst(crew, matrix.extent_int(0), [&](int i) {
-    bool is_sound = true;
+template <class ThreadGroup, class M>
+HEDDLE_FORCEINLINE_FUNCTION Status check_finite(const ThreadGroup& thread_group, const M& matrix) {
+  return detail::worst(thread_group, matrix.extent_int(0), [&](int i) {
+    bool is_valid = true;
     detail::for_each_column(
-        matrix, [&](int j) { is_sound = is_sound && detail::is_finite<element_of<M>>(detail::at(matrix, i, j)); });
-    return is_sound ? Status::success : Status::not_finite;
+        matrix, [&](int j) { is_valid = is_valid && detail::is_finite<element_of<M>>(detail::at(matrix, i, j)); });
+    return is_valid ? Status::success : Status::not_finite;
   });
 }
 
