@@ -16,6 +16,14 @@ endif()
 
 include(conformance/Conformance.cmake)
 
+# For suites that take far longer to optimise than to run, and the more so with a sanitizer's checks in them.
+set(light_optimisation -O1)
+set(least_optimisation -Og)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  set(light_optimisation -O0)
+  set(least_optimisation -O0)
+endif()
+
 function(heddle_add_suite_program name space)
   heddle_add_test_program(${name} ${space} ${ARGN})
   target_link_libraries(${name} PRIVATE Kokkos::kokkos)
@@ -35,10 +43,10 @@ if("default" IN_LIST spaces)
   heddle_add_suite(conformance_${heddle_backend} heddle::DefaultExecutionSpace ${conformance})
 endif()
 
-# Kokkos's names. These take far longer to optimise than to run.
+# Kokkos's names.
 file(GLOB kokkos_names CONFIGURE_DEPENDS kokkos/*.cpp)
 heddle_add_suite(kokkos_${heddle_backend} heddle::DefaultExecutionSpace ${kokkos_names})
-target_compile_options(kokkos_${heddle_backend} PRIVATE $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-Og>)
+target_compile_options(kokkos_${heddle_backend} PRIVATE $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${least_optimisation}>)
 
 # What only this build's back end can be asked.
 set(own "")
@@ -66,8 +74,8 @@ endif()
 if(HEDDLE_FORTRAN)
   add_subdirectory(fortran)
 endif()
-if(heddle_language STREQUAL "HIP")
-  # The part of the conformance suite that reaches AMD's own intrinsics and maths, for a build with no time for it all.
+if(heddle_language)
+  # The part of the conformance suite that reaches the vendor's own intrinsics and maths, for a build with no time for it all.
   heddle_add_suite_program(intrinsics heddle::DefaultExecutionSpace conformance/atomics.cpp conformance/containers.cpp
                            conformance/maths.cpp conformance/teams.cpp)
   set_target_properties(intrinsics PROPERTIES EXCLUDE_FROM_ALL ON)
@@ -79,7 +87,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
 endif()
 if("serial" IN_LIST spaces)
   heddle_add_suite(conformance_serial heddle::Serial ${conformance})
-  target_compile_options(conformance_serial PRIVATE -O1)
+  target_compile_options(conformance_serial PRIVATE ${light_optimisation})
 endif()
 if("minimal" IN_LIST spaces)
   heddle_add_suite(conformance_minimal heddle::test::Minimal ${conformance})

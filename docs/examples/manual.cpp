@@ -204,7 +204,7 @@ void graphs(const Matrix& a, const Vector& x, const Vector& y) {
 HEDDLE_FUNCTION double gaussian(double x) { return heddle::exp(-x * x / 2) / heddle::sqrt(2 * heddle::numbers::pi); }
 
 void maths(const Vector& x) {
-  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { x(i) = gaussian(i - n / 2); });
+  heddle::parallel_for(n, HEDDLE_LAMBDA(int i) { x(i) = gaussian(i - n / 2.0); });
   expect(heddle::fabs(total_of(x) - 1) < 1e-6);
 }
 
@@ -323,7 +323,7 @@ void bin_sort(int cells, const Vector& position, const Vector& mass, const Vecto
       "weigh", cells, HEDDLE_LAMBDA(int cell) {
         for (int k = 0; k < count(cell); ++k) cell_mass(cell) += mass(first(cell) + k);
       });
-  expect(heddle::parallel_sum(cells, HEDDLE_LAMBDA(int cell) { return cell_mass(cell) == cell * n / cells; }) == cells);
+  expect(heddle::parallel_sum(cells, HEDDLE_LAMBDA(int cell) { return cell_mass(cell) * cells == cell * n; }) == cells);
 }
 
 struct Particle {

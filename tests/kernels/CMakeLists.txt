@@ -4,8 +4,11 @@ heddle_add_suite(kernels heddle::DefaultExecutionSpace algorithms.cpp batched.cp
 heddle_add_suite(sparse heddle::DefaultExecutionSpace solvers.cpp sparse.cpp)
 foreach(suite blas kernels sparse)
   target_link_libraries(${suite} PRIVATE Kokkos::kokkoskernels)
-  # These take far longer to optimise than to run.
-  target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-O1>)
+  set(level ${light_optimisation})
+  if(suite STREQUAL "blas")
+    set(level -O1)  # Its references do much arithmetic.
+  endif()
+  target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${level}> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${level}>)
 endforeach()
 
 if(heddle_uses_zlib)
