@@ -23,6 +23,7 @@ function(hold patterns allowed private_folders banned)
       endif()
     endforeach()
     file(STRINGS "${file}" offences REGEX "${banned}")
+    list(FILTER offences EXCLUDE REGEX "^ *///")  # The reference may name anything.
     if(file MATCHES "/tuning.hpp$")
       list(FILTER offences EXCLUDE REGEX "^#if ")  # Which picks the family's table.
     endif()

@@ -143,9 +143,8 @@ class Loan {
                            *const stream_and_version = PyTuple_Pack(2, interned("stream"), interned("max_version"));
     try {
       nb::object stream = nb::none();
-      const std::string_view type = Py_TYPE(lender.ptr())->tp_name;
-      if (has_gpu && type != "numpy.ndarray") {
-        if (type.starts_with("cupy.")) is_on_default_stream_ = is_cupy_on_default_stream();
+      if (has_gpu && !is_from("numpy.", lender)) {
+        if (is_from("cupy.", lender)) is_on_default_stream_ = is_cupy_on_default_stream();
         // -1 spares the lender an event, which costs microseconds.
         if (is_on_default_stream_)
           stream = nb::int_(-1);
@@ -165,6 +164,13 @@ class Loan {
       throw Mismatch(std::string("is a ") + nb::inst_name(lender).c_str() +
                      ", and cannot be shared through DLPack: " + nb::str(error.value()).c_str());
     }
+  }
+
+  /// Only a class that is written in C has its package in its name, and CuPy's array derives from one.
+  static bool is_from(std::string_view package, nb::handle lender) {
+    for (const PyTypeObject* type = Py_TYPE(lender.ptr()); type != nullptr; type = type->tp_base)
+      if (std::string_view(type->tp_name).starts_with(package)) return true;
+    return false;
   }
 
   static bool is_cupy_on_default_stream() {
