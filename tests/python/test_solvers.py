@@ -115,6 +115,7 @@ def test_another_thread_runs_and_interrupts_an_endless_solve(library: Library) -
     order = 100_000  # Restarted GMRES gains next to nothing in an iteration on this matrix.
     a = scipy.sparse.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(order, order), format="csr")
     given = put_sparse(library, a), library.put(np.ones(order)), library.put(np.zeros(order))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts by ignoring it.
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         solvers.gmres(*given, most_iterations=10**12)
