@@ -32,7 +32,7 @@ foreach(page IN LISTS pages)
   endforeach()
 
   cmake_path(GET page PARENT_PATH folder)
-  string(REGEX MATCHALL "~\\([A-Za-z./-]+\\.(md|svg)(#[a-z-]+)?\\)" links "${squeezed}")
+  string(REGEX MATCHALL "~\\([A-Za-z0-9_./-]+\\.(md|svg)(#[a-z0-9_-]+)?\\)" links "${squeezed}")
   foreach(link IN LISTS links)
     string(REGEX MATCH "\\(([^#)]+)#?([^)]*)" link "${link}")
     string(REPLACE "-" "[ -]" heading "${CMAKE_MATCH_2}")

@@ -217,7 +217,7 @@ def test_math_helpers_and_other_ufuncs_are_traced_once() -> None:
 
     def function(x: Any, k: float = 2) -> Any:
         calls.append(x)
-        return affine(k, helper(x), math.pi)
+        return sum(affine(k, helper(x), math.pi) for _ in range(1))
 
     compiled, x, special = heddle.vectorize(function), np.arange(1, 5), scipy.special
     wanted = (

@@ -48,19 +48,19 @@ void MoveBytes::run(const detail::AnyBody& /*unused*/, Worker worker) const {
 }
 
 TileSequencer::Participant::~Participant() {
-  if (!finished_) std::atomic_ref(relay_.failed_).store(true, std::memory_order_relaxed);
+  if (!finished_) std::atomic_ref(sequencer_.failed_).store(true, std::memory_order_relaxed);
 }
 
 bool TileSequencer::Participant::take(Index& tile) {
-  tile = std::atomic_ref(relay_.next_).fetch_add(1, std::memory_order_relaxed);
-  finished_ = tile >= relay_.tiles_;
+  tile = std::atomic_ref(sequencer_.next_).fetch_add(1, std::memory_order_relaxed);
+  finished_ = tile >= sequencer_.tiles_;
   return !finished_;
 }
 
 bool TileSequencer::Participant::await_turn(Index tile) const {
   constexpr int spins_before_yielding = 4096;
-  for (int spins = 0; std::atomic_ref(relay_.turn_).load(std::memory_order_acquire) != tile;) {
-    if (std::atomic_ref(relay_.failed_).load(std::memory_order_relaxed)) return false;
+  for (int spins = 0; std::atomic_ref(sequencer_.turn_).load(std::memory_order_acquire) != tile;) {
+    if (std::atomic_ref(sequencer_.failed_).load(std::memory_order_relaxed)) return false;
     if (spins < spins_before_yielding)
       ++spins;
     else
@@ -70,13 +70,13 @@ bool TileSequencer::Participant::await_turn(Index tile) const {
 }
 
 void TileSequencer::Participant::pass_turn(Index tile) const {
-  std::atomic_ref(relay_.turn_).store(tile + 1, std::memory_order_release);
+  std::atomic_ref(sequencer_.turn_).store(tile + 1, std::memory_order_release);
 }
 
 void League::run(const void* body, Worker worker) const {
-  MemberContext seat{};
-  seat.league_size = shape.league_size;
-  seat.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
+  MemberContext context{};
+  context.league_size = shape.league_size;
+  context.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
 
   struct Release {
     std::size_t bytes;
@@ -84,31 +84,31 @@ void League::run(const void* body, Worker worker) const {
   };
   std::unique_ptr<char, Release> scratch[scratch_levels];
   for (int level = 0; level < scratch_levels; ++level) {
-    seat.scratch_layout[level] = ScratchLayout(shape.scratch[level], false);
-    const std::size_t bytes = seat.scratch_layout[level].bytes(seat.team_size);
+    context.scratch_layout[level] = ScratchLayout(shape.scratch[level], false);
+    const std::size_t bytes = context.scratch_layout[level].bytes(context.team_size);
     if (bytes == 0) continue;
     scratch[level] = {static_cast<char*>(HostSpace::allocate(bytes)), Release{bytes}};
     if (!scratch[level]) detail::fail("Host memory has no room for %zu bytes of level-%d scratch.", bytes, level);
-    seat.scratch[level] = scratch[level].get();
+    context.scratch[level] = scratch[level].get();
   }
 
   const auto run_member = [&](int rank, Fibres& fibres) {
-    MemberContext mine = seat;
+    MemberContext mine = context;
     mine.team_rank = rank;
     mine.fibres = &fibres;
     loop(body, mine);
   };
-  ChunkIterator taker(ranks, worker);
-  for (detail::Interval share = taker.first(); share.begin < share.end; share = taker.another()) {
-    if (seat.team_size == 1) {
-      seat.league_ranks = {shape.first + share.begin, shape.first + share.end};
-      loop(body, seat);
+  ChunkIterator chunks(ranks, worker);
+  for (detail::Interval share = chunks.first(); share.begin < share.end; share = chunks.another()) {
+    if (context.team_size == 1) {
+      context.league_ranks = {shape.first + share.begin, shape.first + share.end};
+      loop(body, context);
       continue;
     }
     for (Index team = shape.first + share.begin; team < shape.first + share.end; ++team) {
-      seat.league_ranks = {team, team + 1};
+      context.league_ranks = {team, team + 1};
       Fibres::run(
-          seat.team_size,
+          context.team_size,
           [](const void* member, int rank, Fibres& fibres) {
             (*static_cast<decltype(&run_member)>(member))(rank, fibres);
           },

@@ -151,6 +151,7 @@ contains
     type(device_array), intent(inout) :: array
     type(*), intent(in) :: value(..)
     STATUS
+    if (rank(value) /= 0) error stop "heddle: fill takes one number. For an array, call upload."
     call upload(value, array, stat, errmsg)
   end subroutine
 

@@ -7,7 +7,7 @@
 
 namespace heddle::fortran::detail {
 
-/// The type `arguments` of heddle.F90.
+/// The type `arguments` of blas.F90.
 struct Arguments {
   Handle arrays[3];
   double alpha[2], beta[2], result[2];

@@ -41,6 +41,11 @@ def _stand_in(name: str) -> Callable[..., Any]:
 _STAND_INS = {name: _stand_in(name) for name in vars(math) if name != "remainder" and _operation_of(name) in OPERATIONS}
 
 
+def _names_in(code: types.CodeType) -> set[str]:
+    """With those of the lambdas, generators and functions within it."""
+    return set(code.co_names).union(*(_names_in(part) for part in code.co_consts if isinstance(part, types.CodeType)))
+
+
 def with_traceable_math(given: Any, seen: dict[int, Any]) -> Any:
     """A copy of a function, in which the names that led to `math` lead to stand-ins, as in those that it calls."""
     if given is math:
@@ -54,7 +59,7 @@ def with_traceable_math(given: Any, seen: dict[int, Any]) -> Any:
         cells = tuple(types.CellType() for _ in given.__closure__ or ())
         copy = seen[id(given)] = types.FunctionType(given.__code__, names, given.__name__, given.__defaults__, cells)
         copy.__kwdefaults__, copy.__dict__ = given.__kwdefaults__, given.__dict__
-        names |= {name: with_traceable_math(names[name], seen) for name in given.__code__.co_names if name in names}
+        names |= {name: with_traceable_math(names[name], seen) for name in _names_in(given.__code__) & set(names)}
         for cell, original in zip(cells, given.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # The variable has no value yet.
                 cell.cell_contents = with_traceable_math(original.cell_contents, seen)

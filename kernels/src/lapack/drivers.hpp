@@ -1,4 +1,4 @@
-// Each call from start to finish: it factors, by Heddle's kernels or by the vendor's, judges the pivots, and solves.
+// Each call from start to finish: it factors, by Heddle's kernels or by the vendor's, checks the pivots, and solves.
 #pragma once
 #include "cholesky.hpp"
 #include "condition.hpp"
@@ -20,7 +20,7 @@ Index factor_and_judge(const Queue& queue, Matrix<T> a, int* pivots, Index round
   if (!is_vendors) factor_lu(queue, a, pivots);
   const Index steps = heddle::min(a.rows, a.columns);
   const Matrix<const T> square = a.block(0, 0, steps, steps).input();
-  return check_pivots(queue, JudgePivots<T>{{},
+  return check_pivots(queue, CheckPivots<T>{{},
                                             square,
                                             square,
                                             Fault::singular,
@@ -38,7 +38,7 @@ void Kernels<Queue, T>::lu(Caller caller, const Queue& queue, Matrix<T> a, int* 
 template <class Queue, class T>
 void Kernels<Queue, T>::lu_solve(Caller caller, const Queue& queue, Matrix<const T> factors, const int* pivots,
                                  Matrix<T> b, bool is_adjoint) {
-  judge_diagonal(caller, queue, factors.rows, JudgeDiagonal<T>{{}, factors, pivots, Fault::singular});
+  check_diagonal(caller, queue, factors.rows, JudgeDiagonal<T>{{}, factors, pivots, Fault::singular});
   solve_with_lu(queue, factors, pivots, b, is_adjoint);
 }
 
@@ -74,7 +74,7 @@ void Kernels<Queue, T>::cholesky(Caller caller, const Queue& queue, Matrix<T> a)
   const bool is_vendors = Vendor<Queue, T>::cholesky(queue, a, failed_step.data());
   if (!is_vendors) factor_cholesky(queue, a);
   constexpr int roundings = roundings_in_elimination * (Complex<T> ? 2 : 1);
-  judge_diagonal(caller, queue, a.rows,
+  check_diagonal(caller, queue, a.rows,
                  JudgeRoots<T>{{},
                                a.input(),
                                diagonal.data(),
@@ -84,7 +84,7 @@ void Kernels<Queue, T>::cholesky(Caller caller, const Queue& queue, Matrix<T> a)
 
 template <class Queue, class T>
 void Kernels<Queue, T>::cholesky_solve(Caller caller, const Queue& queue, Matrix<const T> factor, Matrix<T> b) {
-  judge_diagonal(caller, queue, factor.rows, JudgeDiagonal<T>{{}, factor, nullptr, Fault::indefinite});
+  check_diagonal(caller, queue, factor.rows, JudgeDiagonal<T>{{}, factor, nullptr, Fault::indefinite});
   divide(queue, Triangle::lower, Diagonal::stored, factor, b);
   divide(queue, Triangle::upper, Diagonal::stored, adjoint(factor), b);
 }
@@ -101,7 +101,7 @@ void judge_r(Caller caller, const Queue& queue, Matrix<const T> factors, Fault f
   if (steps == 0) return;
   const Matrix<const T> r = factors.block(0, 0, steps, steps);
   PivotFault::report(caller,
-                     check_pivots(queue, JudgePivots<T>{{}, {}, r, fault, roundings_in_qr * epsilon_v<real_of<T>>}));
+                     check_pivots(queue, CheckPivots<T>{{}, {}, r, fault, roundings_in_qr * epsilon_v<real_of<T>>}));
   judge_overhang(caller, queue, factors.some_rows(0, steps));
 }
 

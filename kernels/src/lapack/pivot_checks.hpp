@@ -1,4 +1,4 @@
-// Judges the pivots of finished factors, whoever made them. A pivot is at fault if it could be nothing but the rounding
+// Checks the pivots of finished factors, whoever made them. A pivot is at fault if it could be nothing but the rounding
 // error of what was subtracted from it. Unlike a condition number, that does not depend on how the matrix is scaled.
 #pragma once
 #include "blocks.hpp"
@@ -14,7 +14,7 @@ struct KeepsEarliest {
 
 /// A team sums what was subtracted from several neighbouring pivots, which share cache lines.
 template <class T>
-struct JudgePivots : KeepsEarliest {
+struct CheckPivots : KeepsEarliest {
   using Real = real_of<T>;
   static constexpr int together = 8;
 
@@ -108,29 +108,29 @@ struct JudgeDiagonal : KeepsEarliest {
   }
 };
 
-inline constexpr std::string_view judge_label = "heddle::lapack::check_pivots";
+inline constexpr std::string_view check_label = "heddle::lapack::check_pivots";
 
 template <class Policy, class Body>
-Index first_finding(const Policy& policy, const Body& body) {
+Index first_fault(const Policy& policy, const Body& body) {
   Index finding = 0;
-  heddle::parallel_reduce(judge_label, policy, body, finding);
+  heddle::parallel_reduce(check_label, policy, body, finding);
   return finding;
 }
 
 template <class Queue, class T>
-Index check_pivots(const Queue& queue, const JudgePivots<T>& judge) {
+Index check_pivots(const Queue& queue, const CheckPivots<T>& judge) {
   const Index teams = ceil_div(judge.right.columns, judge.together);
   const TeamPolicy<Queue, Schedule<Dynamic>> policy(operands::sized_for(queue, judge.right.size() / 4), teams,
                                                     runs_on_host<Queue>          ? 1
                                                     : judge.right.columns <= 512 ? 32
                                                                                  : 128);
-  return first_finding(policy, judge);
+  return first_fault(policy, judge);
 }
 
 template <class Queue, class T, class Result>
 void find_not_finite(const Queue& queue, Matrix<const T> a, Index earliest_step, Result&& finding) {
   const Matrix<const T> turned = a.runs_down() ? a : a.transposed();
-  heddle::parallel_reduce(judge_label,
+  heddle::parallel_reduce(check_label,
                           MDRangePolicy<Queue, Rank<2, Iterate::Left>>(operands::sized_for(queue, a.size()), {0, 0},
                                                                        {turned.rows, turned.columns}),
                           FindNotFinite<T>{{}, turned, earliest_step}, finding);
@@ -158,8 +158,8 @@ void judge_overhang(Caller caller, const Queue& queue, Matrix<const T> a) {
 }
 
 template <class Queue, class Judge>
-void judge_diagonal(Caller caller, const Queue& queue, Index order, const Judge& judge) {
-  PivotFault::report(caller, first_finding(RangePolicy<Queue>(operands::sized_for(queue, order), 0, order), judge));
+void check_diagonal(Caller caller, const Queue& queue, Index order, const Judge& judge) {
+  PivotFault::report(caller, first_fault(RangePolicy<Queue>(operands::sized_for(queue, order), 0, order), judge));
 }
 
 }  // namespace heddle::lapack::detail

@@ -16,7 +16,7 @@ std::string text_from(const Communicator& communicator, int rank, std::string te
   return text;
 }
 
-/// Throws on every process if any has a complaint, or other terms than the first.
+/// Throws on every process if any has an error message, or terms that differ from the first's.
 void compare_texts(const Communicator& communicator, const std::string& terms, std::string error_message) {
   const std::string first = text_from(communicator, 0, terms);
   if (error_message.empty() && terms != first) error_message = "it calls " + terms + ", but rank 0 calls " + first;

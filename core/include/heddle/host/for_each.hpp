@@ -96,12 +96,12 @@ struct ForEach {
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     // One call of `walk` for both cases, so that the body is compiled once and always inlined.
-    ChunkIterator taker(units, worker);
-    for (detail::Interval share = taker.first(); share.begin < share.end;) {
+    ChunkIterator chunks(units, worker);
+    for (detail::Interval share = chunks.first(); share.begin < share.end;) {
       const bool tiled = host::is_tiled(box);
       const Box piece = tiled ? host::tile_at(box, share.begin) : box;
       host::walk(piece, tiled ? detail::Interval{0, piece.size()} : share, body);
-      if (!tiled || ++share.begin == share.end) share = taker.another();
+      if (!tiled || ++share.begin == share.end) share = chunks.another();
     }
   }
 };

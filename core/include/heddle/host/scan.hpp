@@ -12,7 +12,8 @@ class TileSequencer {
   /// Releases those who wait if its worker leaves by an exception.
   class Participant {
    public:
-    explicit Participant(TileSequencer& relay, bool takes_part = true) : relay_(relay), finished_(!takes_part) {}
+    explicit Participant(TileSequencer& sequencer, bool takes_part = true)
+        : sequencer_(sequencer), finished_(!takes_part) {}
     Participant(const Participant&) = delete;
     Participant& operator=(const Participant&) = delete;
     ~Participant();
@@ -24,7 +25,7 @@ class TileSequencer {
     void pass_turn(Index tile) const;
 
    private:
-    TileSequencer& relay_;
+    TileSequencer& sequencer_;
     bool finished_;
   };
 
@@ -55,30 +56,30 @@ struct ScanInTiles {
   Range range;
   const R& reducer;
   Total total;
-  TileSequencer& relay;
+  TileSequencer& sequencer;
   T& carry;
-  Index batch;  // The tiles in one turn of the relay. A turn costs far more than a short tile does.
+  Index batch;  // The tiles that a worker takes in one turn. A turn costs far more than a short tile does.
 
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker /*worker*/) const {
-    TileSequencer::Participant runner(relay);
+    TileSequencer::Participant participant(sequencer);
     const Values<T> storage(batch * (tree.storage() + 1));
     T* const prefixes = storage.data() + batch * tree.storage();
     const SingleThreadGroup thread_group;
-    for (Index turn = 0; runner.take(turn);) {
+    for (Index turn = 0; participant.take(turn);) {
       const Index first = turn * batch, count = heddle::min(batch, tree.tiles - first);
       const auto tile = [&](Index k) {
         return detail::ScanTile(tree, range, body, reducer, thread_group, first + k,
                                 storage.data() + k * tree.storage());
       };
       for (Index k = 0; k < count; ++k) prefixes[k] = tile(k).gather();
-      if (!runner.await_turn(turn)) return;
+      if (!participant.await_turn(turn)) return;
       for (Index k = 0; k < count; ++k) {
         const T tile_total = prefixes[k];
         prefixes[k] = carry;
         reducer.join(carry, tile_total);
       }
-      runner.pass_turn(turn);
+      participant.pass_turn(turn);
       for (Index k = 0; k < count; ++k) tile(k).deliver(prefixes[k], total);
     }
   }
@@ -94,16 +95,16 @@ struct ScanInBlocks {
   const R& reducer;
   Total total;
   Pass pass;
-  TileSequencer& relay;  // Used only by both passes at once, as is `carries[0]` alone.
-  T* carries;            // The trial pass leaves each block's total here, and the final one finds its prefix.
+  TileSequencer& sequencer;  // Used only by both passes at once, as is `carries[0]` alone.
+  T* carries;                // The trial pass leaves each block's total here, and the final one finds its prefix.
 
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, Worker worker) const {
     constexpr bool trial = false;
     constexpr bool final = true;
-    const bool is_relayed = pass == Pass::both;
-    TileSequencer::Participant runner(relay, is_relayed);
-    for (Index block = worker.rank; is_relayed ? runner.take(block) : block < blocks; block += worker.count) {
+    const bool is_sequenced = pass == Pass::both;
+    TileSequencer::Participant participant(sequencer, is_sequenced);
+    for (Index block = worker.rank; is_sequenced ? participant.take(block) : block < blocks; block += worker.count) {
       const detail::Interval points = detail::share_of(range.size(), block, blocks);
       const bool is_last = block + 1 == blocks;
       T block_total = detail::identity(reducer);
@@ -112,11 +113,11 @@ struct ScanInBlocks {
         carries[block] = block_total;
         continue;
       }
-      if (is_relayed && !runner.await_turn(block)) return;
-      T running = carries[is_relayed ? 0 : block];
-      if (is_relayed) {
+      if (is_sequenced && !participant.await_turn(block)) return;
+      T running = carries[is_sequenced ? 0 : block];
+      if (is_sequenced) {
         reducer.join(carries[0], block_total);
-        runner.pass_turn(block);
+        participant.pass_turn(block);
       }
       host::walk(range, points, body, running, final);
       if constexpr (std::is_pointer_v<Total>)
@@ -132,10 +133,10 @@ void scan_in_any_order(const Queue& queue, const Range& range, const Body& body,
   constexpr Index cached_block = 1 << 15;
   const int workers = host::workers_for(queue, range.size(), range.size(), range.grain);
   const Index blocks = workers == 1 ? 1 : heddle::max<Index>(workers, range.size() / cached_block);
-  TileSequencer relay(blocks);
+  TileSequencer sequencer(blocks);
   T carry = detail::identity(reducer);
   const auto fork = [&](typename Job::Pass pass, T* carries) {
-    queue.fork(workers, Task::of(Job{blocks, range, reducer, total, pass, relay, carries}, body));
+    queue.fork(workers, Task::of(Job{blocks, range, reducer, total, pass, sequencer, carries}, body));
   };
   if (blocks != workers || workers <= 2) return fork(Job::Pass::both, &carry);
   const Values<T> carries(blocks);
@@ -159,9 +160,9 @@ void scan(const Queue& queue, const Range& range, const Body& body, const R& red
     const Index batch = heddle::clamp<Index>(cached_bytes / (tree.storage() * sizeof(carry)), 1,
                                              detail::ceil_div(tree.tiles, queue.thread_count()));
     const Index turns = detail::ceil_div(tree.tiles, batch);
-    TileSequencer relay(turns);
+    TileSequencer sequencer(turns);
     queue.fork(host::workers_for(queue, turns),
-               Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, relay, carry, batch}, body));
+               Task::of(ScanInTiles<Range, R, Total>{tree, range, reducer, total, sequencer, carry, batch}, body));
   }
 }
 

@@ -23,13 +23,13 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
   /// Each thread takes a contiguous block of a nested loop.
   static constexpr bool interleaves = false;
 
-  TeamMember(const MemberContext& seat, Index league_rank)
-      : TeamMemberBase<TeamMember, Space>(league_rank, seat.league_size),
-        rank_(seat.team_rank),
-        size_(seat.team_size),
-        fibres_(seat.fibres) {
+  TeamMember(const MemberContext& context, Index league_rank)
+      : TeamMemberBase<TeamMember, Space>(league_rank, context.league_size),
+        rank_(context.team_rank),
+        size_(context.team_size),
+        fibres_(context.fibres) {
     for (int level = 0; level < scratch_levels; ++level)
-      this->assign_scratch(level, seat.scratch_layout[level], seat.scratch[level], rank_);
+      this->assign_scratch(level, context.scratch_layout[level], context.scratch[level], rank_);
   }
 
   HEDDLE_FUNCTION int team_rank() const { return rank_; }
@@ -112,7 +112,7 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
 
 /// The job of a team launch. Only `MemberLoop` knows the body's type.
 struct League {
-  using MemberLoop = void (*)(const void* body, const MemberContext& seat);
+  using MemberLoop = void (*)(const void* body, const MemberContext& context);
   static constexpr bool erases_body = true;
 
   const TeamShape& shape;
@@ -123,10 +123,10 @@ struct League {
 };
 
 template <class Space, class Body>
-void member_loop(const void* __restrict body, const MemberContext& __restrict seat) {
+void member_loop(const void* __restrict body, const MemberContext& __restrict context) {
   const Held<Body> held = *static_cast<const Body*>(body);
-  for (Index rank = seat.league_ranks.begin; rank < seat.league_ranks.end; ++rank) {
-    const TeamMember<Space> member(seat, rank);
+  for (Index rank = context.league_ranks.begin; rank < context.league_ranks.end; ++rank) {
+    const TeamMember<Space> member(context, rank);
     held(member);
   }
 }

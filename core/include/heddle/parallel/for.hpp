@@ -28,7 +28,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
     HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_for(kept_label, work, body));
   }
   const detail::Operation operation(detail::Activity::loop, label, policy.space());
-  const detail::BorrowScope lending(body);
+  const detail::BorrowScope borrowing(body);
   using Policy = std::remove_cvref_t<decltype(policy)>;
   using Signature = detail::Signature<Policy, Body>;
   static_assert(Signature::is_callable,

@@ -20,7 +20,7 @@ struct TileAutotuner {
   }
 };
 
-/// Times one launch for a trial, if it is given one.
+/// Times one launch for an autotuner, if it is given one.
 class TimedLaunch {
  public:
   TimedLaunch() = default;

@@ -163,7 +163,7 @@ void parallel_reduce(std::string_view label, const Work& work, const Body& body,
   }
   detail::refuse_recording_a_result(label);
   const detail::Operation operation(detail::Activity::reduction, label, policy.space());
-  const detail::BorrowScope lending(body);
+  const detail::BorrowScope borrowing(body);
   using Tag = typename std::remove_cvref_t<decltype(policy)>::work_tag;
   if constexpr (sizeof...(Results) == 0) {
     if constexpr (!detail::check_body_has_final<Tag, Body>()) {

@@ -40,7 +40,7 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body) {
     HEDDLE_RECORDABLE_AS(label, policy.space(), heddle::parallel_scan(kept_label, work, body));
   }
   const detail::Operation operation(detail::Activity::scan, label, policy.space());
-  const detail::BorrowScope lending(body);
+  const detail::BorrowScope borrowing(body);
   if constexpr (detail::ReducesArray<Body>) {
     detail::scan_array(policy, body);
   } else {
@@ -66,7 +66,7 @@ void parallel_scan(std::string_view label, const Work& work, const Body& body, R
   }
   detail::refuse_recording_a_result(label);
   const detail::Operation operation(detail::Activity::scan, label, policy.space());
-  const detail::BorrowScope lending(body);
+  const detail::BorrowScope borrowing(body);
   using Policy = std::remove_cvref_t<decltype(policy)>;
   if constexpr (detail::ReducesArray<Body>)
     detail::scan_array(policy, body, total);

@@ -27,7 +27,7 @@ struct AscendingKeys {
   }
 };
 
-/// AscendingKeys order for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
+/// Ascending order for unsigned keys below 2^bits, which a radix sort takes in fewer passes.
 struct AscendingBits : AscendingKeys {
   int bits;
 };

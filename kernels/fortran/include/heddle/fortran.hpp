@@ -42,6 +42,8 @@ void guarded(int* stat, CFI_cdesc_t* errmsg, const Body& body) noexcept {
     detail::report(nullptr, stat, errmsg);
   } catch (const std::exception& error) {
     detail::report(error.what(), stat, errmsg);
+  } catch (...) {
+    detail::report("the kernel threw something that is not a std::exception.", stat, errmsg);
   }
 }
 

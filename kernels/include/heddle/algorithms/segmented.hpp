@@ -13,7 +13,7 @@ struct Carry {
   Index segment;
 };
 
-/// Calls `work(thread)` on the whole team for each of its at most 32 threads that `is_flagged`.
+/// Calls `work(thread)` on the whole team for each of its at most 32 threads for which `is_flagged` holds.
 template <class Team, class Work>
 HEDDLE_FORCEINLINE_FUNCTION void for_each_flagged_thread(const Team& team, bool is_flagged, const Work& work) {
   unsigned asking = is_flagged ? 1U << team.team_rank() : 0;

@@ -116,7 +116,7 @@ Failure Bicgstab<Queue, Value>::run() {
     cycle.reduce(label, typename Steps::Minimise{C::data(t), r});
     cycle.reduce(label, typename Steps::Stabilise{C::data(z), C::data(t), C::data(shadow), r, d});
   };
-  return cycle.iterate(INT64_MAX, iteration).trouble;
+  return cycle.iterate(INT64_MAX, iteration).failure;
 }
 
 }  // namespace heddle::solvers::detail

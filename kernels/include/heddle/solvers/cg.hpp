@@ -95,7 +95,7 @@ Failure Cg<Queue, Value>::run() {
     cycle.reduce(label, typename Steps::Advance{C::data(p), C::data(w), C::data(cycle.r), C::data(cycle.d),
                                                 cycle.is_diagonal, cycle.inverse_diagonal});
   };
-  return cycle.iterate(INT64_MAX, iteration).trouble;
+  return cycle.iterate(INT64_MAX, iteration).failure;
 }
 
 }  // namespace heddle::solvers::detail

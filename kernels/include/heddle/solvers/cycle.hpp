@@ -30,7 +30,7 @@ struct Progress : Scalars<T> {
   Real goal;
   Index budget;
   Index steps = 0;
-  Failure trouble = Failure::none;
+  Failure failure = Failure::none;
   Real norms[most_iterations_ahead] = {};  // The latest.
 
   /// Counts an iteration that left a residual of this norm.
@@ -39,7 +39,7 @@ struct Progress : Scalars<T> {
     this->is_over = !(operands::is_finite(norm) && norm > goal && steps < budget);
   }
   HEDDLE_FUNCTION void give_up(Failure why) {
-    trouble = why;
+    failure = why;
     this->is_over = true;
   }
   /// Ends the run unless the number can be divided by.

@@ -61,12 +61,12 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
     return Report{why, cycle.iterations, detail::relative_residual(norm, b_norm)};
   };
   if (!std::isfinite(norm) || !std::isfinite(b_norm)) return stop(Stop::not_finite);
-  Failure trouble = Failure::none;
+  Failure failure = Failure::none;
   for (bool has_gained = true;;) {
     if (detail::relative_residual(norm, b_norm) <= options.tolerance) return stop(Stop::converged);
-    if (trouble == Failure::not_finite) return stop(Stop::not_finite);
+    if (failure == Failure::not_finite) return stop(Stop::not_finite);
     if (cycle.iterations >= options.most_iterations) return stop(Stop::iteration_limit);
-    if (trouble == Failure::breakdown && !(method.recovers && has_gained)) return stop(Stop::breakdown);
+    if (failure == Failure::breakdown && !(method.recovers && has_gained)) return stop(Stop::breakdown);
     if (!has_gained) return stop(Stop::stagnation);
 
     // A power of two changes no digit, and keeps the method's inner products in range.
@@ -77,13 +77,13 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
     blas::scal(queue, 1 / scale, cycle.r);
     blas::fill(queue, cycle.d, T());
     cycle.relative = scale / b_norm;
-    trouble = method.run();
+    failure = method.run();
 
     blas::axpby(queue, 1, x, scale, cycle.d);
     // An element that A never reads would not show in the residual.
     const Norm reached =
         std::isfinite(cycle.norm_over_processes(detail::norm_of(queue, cycle.d, cycle.r))) ? try_candidate() : NAN;
-    if (!std::isfinite(reached)) trouble = Failure::not_finite;
+    if (!std::isfinite(reached)) failure = Failure::not_finite;
     has_gained = reached < norm;
     if (has_gained) {
       norm = reached;

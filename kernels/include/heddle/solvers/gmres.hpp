@@ -122,7 +122,7 @@ Failure Gmres<Queue, Value>::run() {
   blas::trsv(queue, blas::Triangle::upper, blas::Diagonal::stored, heddle::subview(triangle, used, used), solution);
   blas::gemv(queue, 1, heddle::subview(basis, ALL, used), solution, 0, w);
   cycle.precondition(w, cycle.d);
-  return end.trouble;
+  return end.failure;
 }
 
 }  // namespace heddle::solvers::detail

@@ -36,7 +36,7 @@ class Preconditioner {
       const Self& self = static_cast<const Self&>(*this);
       const Workspace<Space, T> workspace(queue, self.impl_workspace_size());
       sparse::lowered::with_plain_vectors<T>(
-          operands::Require(name_ + sizeof "solvers:", "solvers"), queue, rows_, x, y, false,
+          operands::Require(name_ + std::string_view("solvers::").size(), "solvers"), queue, rows_, x, y, false,
           [&](const T* from, T* to) { self.impl_apply(queue, from, to, workspace.data()); });
     } else {
       queue.fence();

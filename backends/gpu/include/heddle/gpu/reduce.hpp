@@ -43,10 +43,10 @@ HEDDLE_DEVICE void halve_block(T& value, const R& reducer) {
   for (int half = block_size / 2; half > 0; half /= 2) {
     HEDDLE_UNROLL(1)
     for (int first = 0; first < half; first += width) {
-      const int count = heddle::min(half, width), taker = lane - first, giver = taker - half;
+      const int count = heddle::min(half, width), chunks = lane - first, giver = chunks - half;
       if (0 <= giver && giver < count) new (slots + giver) T(value);
       vendor::sync_block();
-      if (0 <= taker && taker < count) reducer.join(value, slots[taker]);
+      if (0 <= chunks && chunks < count) reducer.join(value, slots[chunks]);
       vendor::sync_block();
     }
   }

@@ -1,6 +1,7 @@
 // Kokkos Kernels' colourings and independent sets, of graphs that list each edge at both its ends.
 #pragma once
 #include <KokkosKernels_Handle.hpp>
+#include <heddle/parallel/transform.hpp>
 
 namespace heddle::kokkos_kernels {
 
