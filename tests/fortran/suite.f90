@@ -133,6 +133,25 @@ contains
     call expect(d%allocated() .and. d%size() == 0, "an empty array")
   end subroutine
 
+  subroutine time_levels_move_along()
+    type(device_array) :: u(3)
+    integer :: k
+    do k = 1, 3
+      u(k) = [real(k, dp)]
+    end do
+    if (command_argument_count() == 2) u(2:3) = u(1:2)
+    u(3) = u(2)
+    u(2:2) = u(1:1)
+    call expect(all(nint([(asum(u(k)), k=1, 3)]) == [1, 1, 2]), "time levels")
+  end subroutine
+
+  subroutine assumed_size_is_refused(a)
+    real(dp), intent(in) :: a(*)
+    type(device_array) :: d
+    call upload(a, d, stat, message)
+    call expect_error("assumed size")
+  end subroutine
+
   subroutine errors_are_reported()
     type(device_array) :: d, e
     real(dp) :: a(2, 3), b(3, 2)
@@ -235,10 +254,12 @@ program suite
   use checks
   implicit none
   type(device_array) :: unallocated
-  if (command_argument_count() > 0) unallocated = 1
+  if (command_argument_count() == 1) unallocated = 1
   call random_init(repeatable=.true., image_distinct=.false.)
   call kernels_take_sections()
   call assignments_copy()
+  call time_levels_move_along()
+  call assumed_size_is_refused([1.0_dp])
   call errors_are_reported()
   call blas_matches_fortran()
   call device_fence()

@@ -65,8 +65,9 @@ def test_dense_matrices_and_functions(library: Library) -> None:
     a, b = laplacian(5), np.arange(25.0)
     dense = library.put(a.toarray())
 
-    def multiply(x: Any, y: Any) -> None:
+    def multiply(x: Any, y: Any) -> int:
         y[:] = dense @ x
+        return 0
 
     for operator in (dense, multiply):
         x = library.put(np.zeros(50))[::2]
@@ -105,6 +106,10 @@ def test_errors_name_their_cause() -> None:
         (TypeError, "complex", lambda: solvers.Multigrid(a.astype(complex))),
         (TypeError, "sparse matrix", lambda: solvers.Jacobi(a.toarray())),
         (TypeError, "rtol", lambda: solvers.cg(a, b, x, rtol=1)),
+        (TypeError, "most_iterations", lambda: solvers.cg(a, b, x, most_iterations=1e4)),
+        (TypeError, "fourth", lambda: solvers.cg(a, b, x, solvers.Jacobi(a))),
+        (TypeError, "complex128", lambda: solvers.gmres(scipy.sparse.linalg.aslinearoperator(a * 1j), b, x)),
+        (heddle.Error, "overlaps", lambda: solvers.cg(dense := a.toarray(), b, dense[0])),
         (ZeroDivisionError, "zero", lambda: solvers.cg(lambda x, y: 1 // 0, b, x)),
     ]:
         with pytest.raises(kind, match=words):

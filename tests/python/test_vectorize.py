@@ -92,7 +92,7 @@ def test_result_types_are_numpys() -> None:
         lambda x, y: x / y,
         lambda x, y: 2 * x * y + 0.5,
         lambda x, y: np.sin(y) * x,
-        lambda x, y: (y * y + 1) * x,
+        lambda x, y: (0.5 * y + 1) * x,
         lambda x, y: x**2 + y,
         lambda x, y: heddle.where(x == 1, x, y),
         lambda x, y: abs(x) * np.float32(2) * y,
@@ -152,6 +152,16 @@ def test_inputs_as_users_have_them() -> None:
     assert affine.__name__ == "affine" and affine.__doc__ == "a x + y"
 
 
+def test_python_numbers_keep_pythons_arithmetic() -> None:
+    def function(x: Any, n: Any, dt: Any) -> Any:
+        return x / n**3 * 10 ** -(n % 7) * math.exp(-dt) + (math.floor(dt) & 1)
+
+    x, out = np.arange(4, dtype="f4"), np.empty(4, "f4")
+    compiled = heddle.vectorize(function)
+    np.testing.assert_array_equal(compiled(x, 3_000_000, 0.5), function(x, 3_000_000, 0.5), strict=True)
+    assert compiled(x, 3_000_000, 1.5, out) is out and (out == 1).all()
+
+
 def test_bad_calls() -> None:
     x, small = np.ones(3), np.ones(3, "i1")
     for kind, words, call in [
@@ -160,6 +170,8 @@ def test_bad_calls() -> None:
         (TypeError, "read-only", lambda: affine(2.0, x, x, out=np.broadcast_to(x, 3))),
         (TypeError, "cannot hold", lambda: affine(2.0, x, x, out=small)),
         (TypeError, "cannot compute in str", lambda: affine(2.0, x, "text")),
+        (TypeError, "masked", lambda: affine(2.0, x, np.ma.array(x, mask=[0, 1, 0]))),
+        (OverflowError, "int64", lambda: affine(2**70, small, small)),
         (TypeError, "missing", lambda: affine(x)),
         (OverflowError, "300", lambda: affine(300, small, small)),
         (OverflowError, "300", lambda: heddle.vectorize(lambda n: n + 300)(small)),

@@ -53,7 +53,9 @@ Descriptor shape_of(const CFI_cdesc_t* array) {
   if (kind == Kind::boolean && (code != CFI_type_Logical || array->elem_len != 1))
     throw Mismatch("The Fortran array's elements must be integer, real, complex or logical(c_bool).");
   Descriptor described{array->base_addr, {kind, static_cast<int>(array->elem_len)}, array->rank};
-  // An empty section may have a negative extent, and so has an assumed-size array.
+  if (array->rank > 0 && array->dim[array->rank - 1].extent == -1)
+    throw Mismatch("The Fortran array has an assumed size. Pass a section of it, with its bounds.");
+  // An empty section may have a negative extent.
   for (int r = 0; r < array->rank; ++r) described.extents[r] = std::max<Index>(array->dim[r].extent, 0);
   return described;
 }
@@ -220,11 +222,22 @@ void heddle_download(Handle handle, const CFI_cdesc_t* host, int* stat, CFI_cdes
   guarded(stat, errmsg, [&] { download(handle, host); });
 }
 
+/// Fortran assigns a list one element at a time, from copies of the handles. So `to` gets a new handle, and a later
+/// element that would read its overwritten values finds the old one gone.
 void heddle_assign(Handle from, Handle* to) {
   guarded([&] {
-    const Descriptor source = find(from);
-    if (source.rank < 0) return release(*to);
-    if (from != *to) deep_copy(bytes_of(reshape(*to, source)), bytes_of(source));
+    if (from == *to) return;
+    Handle copy{};
+    if (from != Handle{}) {
+      const Descriptor source = find(from);
+      if (source.rank < 0)
+        throw Error(
+            "A device_array was freed before it was read. If the two sides of an assignment share elements, assign "
+            "them one by one.");
+      deep_copy(bytes_of(reshape(copy, source)), bytes_of(source));
+    }
+    release(*to);
+    *to = copy;
   });
 }
 

@@ -1,7 +1,9 @@
 """Lets a traced function call the module `math`, whose own functions take only real numbers."""
 
 import contextlib
+import functools
 import math
+import operator
 import types
 from collections.abc import Callable
 from typing import Any
@@ -26,12 +28,11 @@ def _stand_in(name: str) -> Callable[..., Any]:
             return traced(operands[0]) / traced(operands[1])
         if len(operands) != OPERATIONS[_operation_of(name)].arity:
             trace.refuse(f"A vectorized function cannot give math.{name} {len(operands)} arguments.")
+        widened = (
+            trace.record("widen_integer", x, in_python=operator.pos) if isinstance(x, Value) else x for x in operands
+        )
         return trace.record(
-            _operation_of(name),
-            *(
-                trace.record("widen_integer", operand) if isinstance(operand, Value) else operand
-                for operand in operands
-            ),
+            _operation_of(name), *widened, in_python=None if name.startswith("is") else getattr(math, name)
         )
 
     return traced
@@ -52,6 +53,10 @@ def with_traceable_math(given: Any, seen: dict[int, Any]) -> Any:
         return types.SimpleNamespace(**(vars(math) | _STAND_INS))
     if isinstance(given, types.BuiltinFunctionType) and given.__self__ is math:
         return _STAND_INS.get(given.__name__, given)
+    if isinstance(given, types.MethodType):
+        return types.MethodType(with_traceable_math(given.__func__, seen), given.__self__)
+    if isinstance(given, functools.partial):
+        return functools.partial(with_traceable_math(given.func, seen), *given.args, **given.keywords)
     if not isinstance(given, types.FunctionType):
         return given
     if id(given) not in seen:

@@ -44,9 +44,16 @@ extern "C" void heddle_loop(const LoopCall& call) {{ run_loop<{arguments}>(call)
 
 
 class Input(NamedTuple):
-    #: "a" for an array, "n" for a number that has a type, and "p" for one of Python's.
+    #: "a" for an array, "n" for a number that has a type, and "p" for one of Python's. "h" is a Python integer that
+    #: is too huge for 64 bits, and comes as a real.
     form: str
     type_name: str
+
+    @property
+    def python_type(self) -> type | None:
+        return (
+            int if self.form == "h" else _PYTHON_TYPES[dtype_named(self.type_name).kind] if self.form == "p" else None
+        )
 
 
 def dtype_named(name: str) -> DType:
@@ -86,11 +93,10 @@ class TypedTrace:
     ranges: set[tuple[int, int, int]] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        for form, name in self.inputs:
-            self.types.append(_PYTHON_TYPES[dtype_named(name).kind] if form == "p" else dtype_named(name))
+        self.types += [given.python_type or dtype_named(given.type_name) for given in self.inputs]
         for value in self.trace.values[len(self.inputs) :]:
             dtype, code = self._translate(value)
-            stays_python = value.is_operator and all(isinstance(self._type_of(x), type) for x in value.operands)
+            stays_python = value.in_python and all(isinstance(self._type_of(x), type) for x in value.operands)
             self.types.append(_PYTHON_TYPES.get(dtype.kind, dtype) if stays_python else dtype)
             self.statements.append(f"[[maybe_unused]] const auto v{value.position} = convert<{_cxx(dtype)}>({code});")
 
@@ -124,9 +130,9 @@ class TypedTrace:
     def _operand(self, operand: Value | Constant, dtype: DType) -> str:
         if not isinstance(operand, Value):
             return f"as<{_cxx(dtype)}>({_literal(operand, dtype)})"
-        if self._type_of(operand) is int and dtype.kind in "iu" and dtype != np.int64:
-            if operand.operation != "argument":
-                return f"narrow<{_cxx(dtype)}>(v{operand.position})"
+        if self._type_of(operand) is int and dtype.kind in "iu":
+            if self.inputs[operand.position].form == "h":
+                raise OverflowError("A Python integer that meets an array of integers must fit in an int64.")
             self.ranges.add((operand.position, np.iinfo(dtype).min, min(np.iinfo(dtype).max, 2**63 - 1)))
         return f"as<{_cxx(dtype)}>(v{operand.position})"
 
@@ -148,7 +154,7 @@ class TypedTrace:
         if name in ("real", "imag"):
             x = self._operand(operands[0], first)
             return np.zeros(0, first).real.dtype, f"{x}.{name}()" if first.kind == "c" else x if name == "real" else "0"
-        if value.is_operator and name == "power" and type(operands[1]) in (int, float):
+        if value.in_python and name == "power" and type(operands[1]) in (int, float):
             # NumPy's own short cuts.
             if operands[1] == 2 and (type(operands[1]) is int or first.kind in "fc"):
                 name, operands, types = "square", operands[:1], types[:1]

@@ -1,5 +1,6 @@
 """Records what a function does to its arguments, as a list of NumPy's operations."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -49,10 +50,33 @@ class Trace:
             "Pass an array as an argument, and write one function for each result."
         )
 
-    def record(self, operation: str, *given: object, is_operator: bool = False) -> "Value":
-        value = Value(self, len(self.values), operation, tuple(map(self.operand, given)), is_operator)
+    def record(self, operation: str, *given: object, in_python: Callable[..., Any] | None = None) -> "Value":
+        value = Value(self, len(self.values), operation, tuple(map(self.operand, given)), in_python)
         self.values.append(value)
         return value
+
+
+_IN_PYTHON: dict[str, Callable[..., Any]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "floor_divide": operator.floordiv,
+    "remainder": operator.mod,
+    "power": operator.pow,
+    "bitwise_and": operator.and_,
+    "bitwise_or": operator.or_,
+    "bitwise_xor": operator.xor,
+    "invert": operator.invert,
+    "left_shift": operator.lshift,
+    "right_shift": operator.rshift,
+    "negative": operator.neg,
+    "positive": operator.pos,
+    "absolute": abs,
+    "conjugate": operator.methodcaller("conjugate"),
+    "real": operator.attrgetter("real"),
+    "imag": operator.attrgetter("imag"),
+}
 
 
 def _operator(operation: str, reflected: bool = False) -> Callable[..., "Value"]:
@@ -60,7 +84,7 @@ def _operator(operation: str, reflected: bool = False) -> Callable[..., "Value"]
         operands = (*other, self) if reflected else (self, *other)
         if len(operands) > 2:
             self.trace.refuse("A vectorized function cannot give pow a modulus. Write pow(x, y) % m.")
-        return self.trace.record(operation, *operands, is_operator=True)
+        return self.trace.record(operation, *operands, in_python=_IN_PYTHON.get(operation))
 
     return method
 
@@ -80,8 +104,8 @@ class Value:
     position: int
     operation: str
     operands: tuple["Value | Constant", ...]
-    #: One of Python's operators gives a Python number from Python numbers, where a NumPy function would not.
-    is_operator: bool
+    #: What computes it from Python numbers, if that gives a Python number. A NumPy function does not.
+    in_python: Callable[..., Any] | None
 
     __add__, __radd__ = _operator("add"), _operator("add", True)
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", True)

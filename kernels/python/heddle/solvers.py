@@ -2,10 +2,14 @@
 
 import dataclasses
 import enum
+import numbers
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from . import _solvers, blas
+from ._core import Error
 from ._protocols import Array, library_of
 from ._solvers import Method, Recipe
 from ._solvers import Stop as Stop
@@ -22,6 +26,13 @@ class Options:
     restart: int = 30
     #: Called for each iteration, with its number and an estimate of the residual.
     monitor: Callable[[int, float], object] | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.tolerance, numbers.Real):
+            raise TypeError(f"tolerance must be a real number, and is {self.tolerance!r}.")
+        for name, count, bits in (("most_iterations", self.most_iterations, 63), ("restart", self.restart, 31)):
+            if not isinstance(count, numbers.Integral) or abs(count) >= 2**bits:
+                raise TypeError(f"{name} must be an integer below 2^{bits}, and is {count!r}.")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -149,14 +160,24 @@ def _operator(given: Any, like: Array) -> object:
         raise TypeError(f"An operator is a matrix or a function of (x, y), and not a {type(given).__name__}.")
     library = library_of(like)
 
+    if isinstance(given, np.ndarray) and isinstance(like, np.ndarray) and np.shares_memory(given, like):
+        raise Error("x overlaps a matrix.")
+
+    def multiply(x: Any, y: Any) -> Any:
+        if hasattr(given, "matvec"):
+            return given.matvec(x)
+        return given(x, y) if callable(given) else blas.gemv(1, given, x, 0, y)
+
     def apply(x: Any, y: Any) -> Any:
         if library.__name__ != "numpy":
             x, y = library.from_dlpack(x), library.from_dlpack(y)
-        if hasattr(given, "matvec"):
-            y[...] = given.matvec(x)
-        elif not callable(given):
-            blas.gemv(1, given, x, 0, y)
-        elif (result := given(x, y)) is not None and result is not y:
+        result = multiply(x, y)
+        # A function may return its product. Anything else that it returns, such as a status, is not used.
+        if getattr(result, "ndim", 0) > 0 and result is not y:
+            if result.shape != y.shape or ("complex" in str(result.dtype) and "complex" not in str(y.dtype)):
+                raise TypeError(
+                    f"An operator gave {result.dtype} {tuple(result.shape)}, and x is {y.dtype} {tuple(y.shape)}."
+                )
             y[...] = result
         return y
 
@@ -166,6 +187,8 @@ def _operator(given: Any, like: Array) -> object:
 def _solve(
     method: Method, a: Any, b: Array, x: Array, options: Options | None, preconditioner: Any, changes: Any
 ) -> Report:
+    if not isinstance(options, Options | None):
+        raise TypeError("The fourth argument is an Options. Give a preconditioner as preconditioner=.")
     options = dataclasses.replace(options or Options(), **changes)
     inverse = None if preconditioner is None else _operator(preconditioner, x)
     return Report(*_solvers.solve(method, _operator(a, x), b, x, options, inverse))

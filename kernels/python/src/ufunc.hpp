@@ -11,7 +11,7 @@ namespace heddle::python::detail {
 
 /// A ufunc's argument. The letters are those of a signature.
 struct Argument {
-  enum Form : char { array = 'a', number = 'n', python_number = 'p' };
+  enum Form : char { array = 'a', number = 'n', python_number = 'p', huge_integer = 'h' };
 
   Form form = array;
   Loan loan;
@@ -34,7 +34,9 @@ struct Argument {
         return;
       }
       if (PyLong_CheckExact(object)) {
-        set(python_number, static_cast<std::int64_t>(PyLong_AsLongLong(object)));
+        int overflow = 0;
+        set(python_number, static_cast<std::int64_t>(PyLong_AsLongLongAndOverflow(object, &overflow)));
+        if (overflow != 0) set(huge_integer, PyLong_AsDouble(object));
         if (PyErr_Occurred() != nullptr) throw nb::python_error();
         return;
       }
@@ -96,6 +98,7 @@ class Ufunc {
       const bool has_array = first_array < count;
       const Compiled& compiled =
           find(self, inputs, has_array && inputs[first_array].loan.array.is_on_device(), nullptr);
+      if (compiled.loop == nullptr) return self.attr("_call_in_parts")(count, given, out);
       out =
           make_output(self, has_array ? given[first_array] : nb::handle(Py_None), shape, compiled.result_type, inputs);
     }
@@ -109,7 +112,9 @@ class Ufunc {
       if (!makes_output && results.size() != 0 && may_overlap(results, inputs[k].loan.array, shape))
         inputs[k] = Argument("An input", self.attr("_copy")(given[k]));
     }
-    run(find(self, inputs, results.is_on_device(), makes_output ? nullptr : &output), shape, results, inputs);
+    const Compiled& compiled = find(self, inputs, results.is_on_device(), makes_output ? nullptr : &output);
+    if (compiled.loop == nullptr) return self.attr("_call_in_parts")(count, given, out);
+    run(compiled, shape, results, inputs);
     return makes_output && first_array == count ? out[nb::tuple()] : out;
   }
 

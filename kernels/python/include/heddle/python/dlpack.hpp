@@ -123,6 +123,8 @@ class Loan {
   }
 
   void borrow_by_capsule(nb::handle lender) {
+    if (is_from("MaskedArray", lender))
+      throw Mismatch("is a masked array, whose mask would be ignored. Pass its filled().");
     keeper_ = request_capsule(lender);
     if (PyCapsule_IsValid(keeper_.ptr(), "dltensor_versioned") != 0) {
       const auto* lent = static_cast<const VersionedTensor*>(PyCapsule_GetPointer(keeper_.ptr(), "dltensor_versioned"));

@@ -24,14 +24,6 @@ HEDDLE_FORCEINLINE_FUNCTION operands::widened<T> as(From x) {
   return numpy::convert<T>(x);
 }
 
-/// For the result of arithmetic on Python integers, which NumPy does not let wrap round.
-template <class T>
-HEDDLE_FORCEINLINE_FUNCTION T narrow(std::int64_t x) {
-  HEDDLE_REQUIRE(std::in_range<T>(x), "a Python integer does not fit the type of the array that it meets.",
-                 heddle::detail::fail("a Python integer does not fit the type of the array that it meets."));
-  return static_cast<T>(x);
-}
-
 /// Integers wrap round when they overflow.
 template <class T>
 HEDDLE_FORCEINLINE_FUNCTION auto wrapping(T x) {
