@@ -20,8 +20,8 @@ include(conformance/Conformance.cmake)
 set(light_optimisation -O1)
 set(least_optimisation -Og)
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
-  set(light_optimisation -O0)
-  set(least_optimisation -O0)
+  set(light_optimisation -O0 -DHEDDLE_TEST_UNOPTIMISED)
+  set(least_optimisation ${light_optimisation})
 endif()
 
 function(heddle_add_suite_program name space)
@@ -46,7 +46,7 @@ endif()
 # Kokkos's names.
 file(GLOB kokkos_names CONFIGURE_DEPENDS kokkos/*.cpp)
 heddle_add_suite(kokkos_${heddle_backend} heddle::DefaultExecutionSpace ${kokkos_names})
-target_compile_options(kokkos_${heddle_backend} PRIVATE $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${least_optimisation}>)
+target_compile_options(kokkos_${heddle_backend} PRIVATE "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${least_optimisation}>")
 
 # What only this build's back end can be asked.
 set(own "")

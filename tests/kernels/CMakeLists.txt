@@ -6,9 +6,9 @@ foreach(suite blas kernels sparse)
   target_link_libraries(${suite} PRIVATE Kokkos::kokkoskernels)
   set(level ${light_optimisation})
   if(suite STREQUAL "blas")
-    set(level -O1)  # Its references do much arithmetic.
+    set(level -O1)  # So that a sanitizer sees the large products too.
   endif()
-  target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${level}> $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${level}>)
+  target_compile_options(${suite} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1> "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${level}>")
 endforeach()
 
 if(heddle_uses_zlib)

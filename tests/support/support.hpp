@@ -38,7 +38,7 @@ template <class T>
 using Vector = View<T*, Space>;
 
 /// Whether billions of iterations take only seconds.
-#ifdef HEDDLE_ENABLE_CHECK
+#if defined(HEDDLE_ENABLE_CHECK) || defined(HEDDLE_TEST_UNOPTIMISED)
 inline constexpr bool is_fast = false;
 #else
 inline constexpr bool is_fast = TunedBackend<Space>;
