@@ -23,7 +23,7 @@ sparse::CsrMatrix<double, Space> rows_between(int first, int stop, double drift)
     offsets.push_back(static_cast<int>(columns.size()));
   }
   const auto there = []<class T>(const std::vector<T>& given) {
-    const Vector<T> view("given", given.size());
+    Vector<T> view("given", given.size());
     deep_copy(view, View<const T*, HostSpace>(given.data(), given.size()));
     return view;
   };

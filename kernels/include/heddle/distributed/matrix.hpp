@@ -76,7 +76,7 @@ class Matrix : public Processes {
     const auto columns = heddle::create_mirror_view_and_copy(HostSpace(), others.indices());
     std::vector<Index> ghosts(columns.data(), columns.data() + columns.size());
     std::ranges::sort(ghosts);
-    ghosts.erase(std::unique(ghosts.begin(), ghosts.end()), ghosts.end());
+    ghosts.erase(std::ranges::unique(ghosts).begin(), ghosts.end());
     coupling_ = detail::renumber<Local>(queue, others, std::ssize(ghosts), 0, upload(queue, ghosts));
     plan_exchange(queue, starts, ghosts);
   }
@@ -99,6 +99,7 @@ class Matrix : public Processes {
     heddle::parallel_for("heddle::distributed::pack", operands::indices_of(queue, wanted_, x),
                          detail::Pack<View<Index*, Space>, X, View<Value*, Queue>>{wanted_, x, packed});
     std::vector<mpi::Request> requests;
+    requests.reserve(sources_.size() + targets_.size());
     for (const auto& [rank, part] : sources_)
       requests.push_back(mpi::start_receive(queue, communicator(), heddle::subview(ghosts, part), rank));
     for (const auto& [rank, part] : targets_)
@@ -149,6 +150,7 @@ class Matrix : public Processes {
     mpi::all_to_all(communicator(), view_of(needed), view_of(owed));
     std::vector<Index> wanted(std::reduce(owed.begin(), owed.end()));
     std::vector<mpi::Request> requests;
+    requests.reserve(sources_.size() + targets_.size());
     for (Index first = 0, rank = 0; rank < communicator().size(); first += owed[rank++])
       if (owed[rank] != 0) targets_.push_back({static_cast<int>(rank), {first, first + owed[rank]}});
     for (const auto& [rank, part] : targets_)
