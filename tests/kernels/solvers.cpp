@@ -269,7 +269,7 @@ using Csr = sparse::CsrMatrix<double, Space>;
 Index iterations_with(const solvers::Multigrid<double, Space>& multigrid, const Csr& a, const Space& queue = {},
                       Vector<double> x = {}) {
   const Vector<double> b("b", a.rows());
-  if (x.size() == 0) x = Vector<double>("x", a.rows());
+  if (x.empty()) x = Vector<double>("x", a.rows());
   sparse::spmv(1, a, to_view(rough_terms<double>(a.rows())), 0, b);
   fence();
   const solvers::Report report = solvers::cg(queue, a, b, x, {.most_iterations = 50}, multigrid);

@@ -149,10 +149,10 @@ class Matrix : public Processes {
     }
     mpi::all_to_all(communicator(), view_of(needed), view_of(owed));
     std::vector<Index> wanted(std::reduce(owed.begin(), owed.end()));
-    std::vector<mpi::Request> requests;
-    requests.reserve(sources_.size() + targets_.size());
     for (Index first = 0, rank = 0; rank < communicator().size(); first += owed[rank++])
       if (owed[rank] != 0) targets_.push_back({static_cast<int>(rank), {first, first + owed[rank]}});
+    std::vector<mpi::Request> requests;
+    requests.reserve(sources_.size() + targets_.size());
     for (const auto& [rank, part] : targets_)
       requests.push_back(mpi::start_receive(communicator(), heddle::subview(view_of(wanted), part), rank));
     for (const auto& [rank, part] : sources_)
