@@ -48,7 +48,7 @@ void define_kernels(nb::module_ m) {
   m.def("forget", [] { kept = {}; });
   m.def("column", [](const Strided& a, int j) { return subview(a, ALL, j); });
   m.def("numbered", [](int rows, int columns) {
-    const View<double**, LayoutLeft, Space> a("a", rows, columns);
+    View<double**, LayoutLeft, Space> a("a", rows, columns);
     number_elements(a);
     return a;
   });

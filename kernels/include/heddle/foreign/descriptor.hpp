@@ -74,7 +74,7 @@ V view_of(const char* role, const Descriptor& array) {
   static_assert(heddle::detail::BuiltInLayout<Layout>,
                 "Another language's array is LayoutLeft, LayoutRight or LayoutStride.");
 
-  Wanted wanted{element_type_of<T>(), alignof(T), rank, {}, memory_of<V>(), !std::is_const_v<T>};
+  Wanted wanted{foreign::element_type_of<T>(), alignof(T), rank, {}, foreign::memory_of<V>(), !std::is_const_v<T>};
   for (int r = 0; r < rank; ++r) wanted.static_extents[r] = V::extents_type::static_extent(r);
   foreign::require(role, array, wanted);
 
@@ -96,9 +96,9 @@ Descriptor descriptor_of(const V& view) {
   using T = typename V::value_type;
   static_assert(StridedMapping<typename V::mapping_type>, "Only a view with strides can leave C++.");
   Descriptor array{.data = const_cast<std::remove_const_t<T>*>(view.data()),
-                   .type = element_type_of<T>(),
+                   .type = foreign::element_type_of<T>(),
                    .rank = V::extents_type::rank,
-                   .memory = memory_of<V>(),
+                   .memory = foreign::memory_of<V>(),
                    .is_read_only = std::is_const_v<T>,
                    .owner = view.allocation()};
   for (int r = 0; r < array.rank; ++r) {

@@ -20,7 +20,7 @@ struct InvertDensely {
     const auto row_at = [&](int i) { return inverse + Index{i} * order; };
     heddle::parallel_for(rows, [&](int i) {
       heddle::parallel_for(columns, [&](int j) { row_at(i)[j] = 0; });
-      heddle::single(PerThread(team), [&] {
+      heddle::single(heddle::PerThread(team), [&] {
         for (Index k = a.begin(i); k < a.end(i); ++k) row_at(i)[a.column(k)] += a.values[k];
       });
     });

@@ -124,8 +124,9 @@ class RowProducts {
                            FinishRows<T, Finish>{sums.data(), finish});
     } else if constexpr (runs_on_host<Space>) {
       using Step = ThreadPerRun<R, T, Finish>;
-      heddle::parallel_for(label, sparse::lowered::range_for(queue, ceil_div(a_.rows(), Step::length), a_.entries()),
-                           Step{rows(), x, finish});
+      heddle::parallel_for(
+          label, sparse::lowered::range_for(queue, heddle::detail::ceil_div(a_.rows(), Step::length), a_.entries()),
+          Step{rows(), x, finish});
     } else {
       heddle::parallel_for(label, TeamPolicy<Space, IndexType<Index>>(queue, a_.rows(), lanes_),
                            TeamPerRow<R, T, Finish>{rows(), x, finish});

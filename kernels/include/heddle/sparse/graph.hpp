@@ -38,7 +38,7 @@ Colouring<Queue> colour(const Queue& queue, const R& graph) {
             std::uint64_t taken = 0;
             for (Index k = graph.begin(v); k < graph.end(v); ++k) {
               const int other = before[graph.column(k)];
-              if (other < 0 && priority_of(graph.column(k)) > priority_of(v)) return void(++undecided);
+              if (other < 0 && lowered::priority_of(graph.column(k)) > priority_of(v)) return void(++undecided);
               if (first <= other && other < first + 64) taken |= std::uint64_t{1} << (other - first);
             }
             if (~taken != 0) after[v] = first + heddle::countr_one(taken);

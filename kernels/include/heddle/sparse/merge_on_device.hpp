@@ -116,7 +116,7 @@ struct SumColumns {
   template <class Team>
   HEDDLE_FUNCTION void operator()(const Team& team) const {
     const Index row = rows[team.league_rank()], first = result.begin(row), length = result.end(row) - first;
-    if (length > longest) return heddle::single(PerTeam(team), [&] { too_long.add(row); });
+    if (length > longest) return heddle::single(heddle::PerTeam(team), [&] { too_long.add(row); });
     if (length > capacity) return add_runs(team, row, result.indices + first, length, values + first);
     auto* const sums = static_cast<T*>(team.team_scratch(0).get_shmem_aligned(capacity * sizeof(T), alignof(T)));
     auto* const columns = static_cast<Column*>(team.team_scratch(0).get_shmem(capacity * sizeof(Column)));

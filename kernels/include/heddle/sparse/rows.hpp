@@ -107,7 +107,7 @@ template <class Queue, class R, class Test>
 Index first_failing_entry(std::string_view label, const Queue& queue, const R& a, const Test& test) {
   constexpr Index length = entries_at_once<Queue>;
   Index first = 0;
-  heddle::parallel_reduce(label, lowered::range_for(queue, ceil_div(a.entries, length), a.entries),
+  heddle::parallel_reduce(label, lowered::range_for(queue, heddle::detail::ceil_div(a.entries, length), a.entries),
                           TestEntries<R, Test, length>{a, test}, Min<Index>(first));
   return heddle::min(first, a.entries);
 }

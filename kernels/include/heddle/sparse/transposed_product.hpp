@@ -70,7 +70,7 @@ struct Fingerprint {
 
   HEDDLE_FUNCTION void operator()(Index k, std::uint64_t& sum) const {
     // The shares of four entries are in flight together.
-    const Index share = ceil_div(a.entries, 4);
+    const Index share = heddle::detail::ceil_div(a.entries, 4);
     const auto add = [&](Index place, Index number) {
       sum += heddle::detail::mix64(place * 0x9E3779B97F4A7C15 + number);
     };
@@ -88,9 +88,9 @@ std::shared_ptr<const Kept> transposition_of(const Queue& queue, const M& matrix
   using R = rows_type_of<M>;
   const R a = lowered::rows_of(matrix);
   std::uint64_t fingerprint = 0;
-  heddle::parallel_reduce(transposed_label,
-                          RangePolicy<Queue>(queue, 0, heddle::max(a.count + 1, ceil_div(a.entries, 4))),
-                          Fingerprint<R>{a}, fingerprint);
+  heddle::parallel_reduce(
+      transposed_label, RangePolicy<Queue>(queue, 0, heddle::max(a.count + 1, heddle::detail::ceil_div(a.entries, 4))),
+      Fingerprint<R>{a}, fingerprint);
   fingerprint += a.columns;
   TranspositionCache unshared;
   auto& cache = matrix.impl_cache() ? *static_cast<TranspositionCache*>(matrix.impl_cache().data()) : unshared;

@@ -51,8 +51,9 @@ void for_each_element(std::string_view label, const Queue& whole_queue, const Ma
       return heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, ceil_div(columns, 2)),
                                   ColumnsOfBand<Step>{step, rows, columns});
     if (step.is_plain())
-      return heddle::parallel_for(label, Box(queue, {0, 0}, {ceil_div(rows, PiecesOfColumns<Step>::length), columns}),
-                                  PiecesOfColumns<Step>{step, rows});
+      return heddle::parallel_for(
+          label, Box(queue, {0, 0}, {heddle::detail::ceil_div(rows, PiecesOfColumns<Step>::length), columns}),
+          PiecesOfColumns<Step>{step, rows});
   }
   heddle::parallel_for(label, Box(queue, {0, 0}, {rows, columns}), step);
 }

@@ -70,9 +70,10 @@ bool try_symv_in_one_pass(const Queue& queue, const SymmetricProduct<A, X, T>& p
   const Index order = p.a.rows, tasks = order < 256 ? 1 : heddle::min<Index>(order / 128, 32) * 2;
   const Workspace<Queue, T> storage(queue, order * tasks);
   const auto sums = Matrix<T>::packed(storage.data(), order, tasks);
-  heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, tasks),
-                       SymmetricColumns<A, X, T>{runs_down ? p.a : p.a.transposed().conjugated(p.is_hermitian), p.b,
-                                                 runs_down ? p.triangle : opposite(p.triangle), p.is_hermitian, sums});
+  heddle::parallel_for(
+      label, RangePolicy<Queue>(queue, 0, tasks),
+      SymmetricColumns<A, X, T>{runs_down ? p.a : p.a.transposed().conjugated(p.is_hermitian), p.b,
+                                runs_down ? p.triangle : blas::opposite(p.triangle), p.is_hermitian, sums});
   detail::sum_rows(label, queue, Elements<T>{sums.input()}, order, tasks, SumsInto<T>{p.c, p.alpha, p.beta});
   return true;
 }

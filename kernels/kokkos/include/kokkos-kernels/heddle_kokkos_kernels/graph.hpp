@@ -18,7 +18,8 @@ struct IsOwn {
 template <class Queue, class Offsets, class Indices>
 auto own_graph(Index vertices, const Offsets& offsets, const Indices& indices) {
   return sparse::lowered::select(
-      Queue(), sparse::lowered::rows_of(graph_of<Queue>(vertices, vertices, offsets, indices)), IsOwn{vertices});
+      Queue(), sparse::lowered::rows_of(heddle::kokkos_kernels::graph_of<Queue>(vertices, vertices, offsets, indices)),
+      IsOwn{vertices});
 }
 
 struct CountFromOne {

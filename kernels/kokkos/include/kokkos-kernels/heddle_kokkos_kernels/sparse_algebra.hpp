@@ -40,13 +40,13 @@ template <class Handle, class OffsetsA, class IndicesA, class OffsetsB, class In
 void spgemm_symbolic(Handle* handle, heddle::Index m, heddle::Index n, heddle::Index k, const OffsetsA& a_offsets,
                      const IndicesA& a_indices, bool transposes_a, const OffsetsB& b_offsets, const IndicesB& b_indices,
                      bool transposes_b, const OffsetsC& c_offsets, bool /*computes_offsets*/ = false) {
-  using namespace heddle::kokkos_kernels;
   using Queue = typename Handle::HandleExecSpace;
-  refuse_transposes(transposes_a, transposes_b);
-  keep_pattern(handle->impl_spgemm(),
-               heddle::sparse::spgemm_pattern(graph_of<Queue>(m, n, a_offsets, a_indices),
-                                              graph_of<Queue>(n, k, b_offsets, b_indices)),
-               c_offsets);
+  heddle::kokkos_kernels::refuse_transposes(transposes_a, transposes_b);
+  heddle::kokkos_kernels::keep_pattern(
+      handle->impl_spgemm(),
+      heddle::sparse::spgemm_pattern(heddle::kokkos_kernels::graph_of<Queue>(m, n, a_offsets, a_indices),
+                                     heddle::kokkos_kernels::graph_of<Queue>(n, k, b_offsets, b_indices)),
+      c_offsets);
 }
 
 template <class Handle, class OffsetsA, class IndicesA, class ValuesA, class OffsetsB, class IndicesB, class ValuesB,
@@ -55,12 +55,12 @@ void spgemm_numeric(Handle* handle, heddle::Index m, heddle::Index n, heddle::In
                     const IndicesA& a_indices, const ValuesA& a_values, bool transposes_a, const OffsetsB& b_offsets,
                     const IndicesB& b_indices, const ValuesB& b_values, bool transposes_b, const OffsetsC& c_offsets,
                     const IndicesC& c_indices, const ValuesC& c_values) {
-  using namespace heddle::kokkos_kernels;
   using Queue = typename Handle::HandleExecSpace;
-  refuse_transposes(transposes_a, transposes_b);
-  heddle::sparse::spgemm(matrix_of<Queue>(m, n, a_offsets, a_indices, a_values),
-                         matrix_of<Queue>(n, k, b_offsets, b_indices, b_values),
-                         result_in(Queue(), handle->impl_spgemm(), m, k, c_offsets, c_indices, c_values));
+  heddle::kokkos_kernels::refuse_transposes(transposes_a, transposes_b);
+  heddle::sparse::spgemm(
+      heddle::kokkos_kernels::matrix_of<Queue>(m, n, a_offsets, a_indices, a_values),
+      heddle::kokkos_kernels::matrix_of<Queue>(n, k, b_offsets, b_indices, b_values),
+      heddle::kokkos_kernels::result_in(Queue(), handle->impl_spgemm(), m, k, c_offsets, c_indices, c_values));
 }
 
 template <class Handle, class A, class B, class C>
@@ -88,11 +88,11 @@ template <heddle::ExecutionSpace Queue, class Handle, class OffsetsA, class Indi
 void spadd_symbolic(const Queue& queue, Handle* handle, heddle::Index m, heddle::Index n, const OffsetsA& a_offsets,
                     const IndicesA& a_indices, const OffsetsB& b_offsets, const IndicesB& b_indices,
                     const OffsetsC& c_offsets) {
-  using namespace heddle::kokkos_kernels;
-  keep_pattern(handle->impl_spadd(),
-               heddle::sparse::add(queue, 0, graph_of<Queue>(m, n, a_offsets, a_indices), 0,
-                                   graph_of<Queue>(m, n, b_offsets, b_indices)),
-               c_offsets);
+  heddle::kokkos_kernels::keep_pattern(
+      handle->impl_spadd(),
+      heddle::sparse::add(queue, 0, heddle::kokkos_kernels::graph_of<Queue>(m, n, a_offsets, a_indices), 0,
+                          heddle::kokkos_kernels::graph_of<Queue>(m, n, b_offsets, b_indices)),
+      c_offsets);
 }
 
 template <heddle::ExecutionSpace Queue, class Handle, class OffsetsA, class IndicesA, class ValuesA, class Alpha,
@@ -101,10 +101,10 @@ void spadd_numeric(const Queue& queue, Handle* handle, heddle::Index m, heddle::
                    const IndicesA& a_indices, const ValuesA& a_values, const Alpha& alpha, const OffsetsB& b_offsets,
                    const IndicesB& b_indices, const ValuesB& b_values, const Beta& beta, const OffsetsC& c_offsets,
                    const IndicesC& c_indices, const ValuesC& c_values) {
-  using namespace heddle::kokkos_kernels;
-  heddle::sparse::add(queue, alpha, matrix_of<Queue>(m, n, a_offsets, a_indices, a_values), beta,
-                      matrix_of<Queue>(m, n, b_offsets, b_indices, b_values),
-                      result_in(queue, handle->impl_spadd(), m, n, c_offsets, c_indices, c_values));
+  heddle::sparse::add(
+      queue, alpha, heddle::kokkos_kernels::matrix_of<Queue>(m, n, a_offsets, a_indices, a_values), beta,
+      heddle::kokkos_kernels::matrix_of<Queue>(m, n, b_offsets, b_indices, b_values),
+      heddle::kokkos_kernels::result_in(queue, handle->impl_spadd(), m, n, c_offsets, c_indices, c_values));
 }
 
 template <heddle::ExecutionSpace Queue, class Handle, class A, class B, class C>
@@ -166,10 +166,10 @@ M sort_and_merge_matrix(const M& a) {
 /// Sorts each row in place, and keeps its duplicates.
 template <heddle::kokkos_kernels::CrsMatrix M>
 void sort_crs_matrix(const M& a) {
-  using namespace heddle::sparse::lowered;
   const typename M::execution_space queue;
-  const auto sorted =
-      group_by_column(queue, rows_of(group_by_column(queue, rows_of(heddle::kokkos_kernels::matrix_of(a)))));
+  const auto sorted = heddle::sparse::lowered::group_by_column(
+      queue, heddle::sparse::lowered::rows_of(heddle::sparse::lowered::group_by_column(
+                 queue, heddle::sparse::lowered::rows_of(heddle::kokkos_kernels::matrix_of(a)))));
   heddle::deep_copy(a.graph.entries, sorted.indices());
   heddle::deep_copy(a.values, sorted.values());
 }
