@@ -4,7 +4,7 @@ if(TARGET heddle)
   heddle_stand_in_for_kokkos_kernels()
   return()
 endif()
-project(Heddle VERSION 0.1.0 LANGUAGES CXX
+project(Heddle VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Lambda kernels and BLAS at native speed on OpenMP, CUDA and HIP")
 
 set(HEDDLE_BACKEND auto CACHE STRING "auto (a GPU if one is usable, else OpenMP), serial, openmp, cuda, hip or check")

@@ -6,7 +6,7 @@ set(heddle_device_compiler "${CMAKE_${heddle_language}_COMPILER}")
 set(tests_directory ${CMAKE_INSTALL_DATADIR}/heddle)
 configure_package_config_file(cmake/HeddleConfig.cmake.in package/HeddleConfig.cmake
                               INSTALL_DESTINATION ${heddle_package_directory} PATH_VARS tests_directory)
-write_basic_package_version_file(package/HeddleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/HeddleConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/HeddleConfig.cmake" "${PROJECT_BINARY_DIR}/package/HeddleConfigVersion.cmake"
               cmake/Language.cmake cmake/Python.cmake cmake/DeviceFlags.cmake cmake/DeviceSources.cmake cmake/compile_for_device.sh
               cmake/find_host_calls.awk DESTINATION ${heddle_package_directory})

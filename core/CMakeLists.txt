@@ -8,9 +8,9 @@ set(sources src/base/call_site.cpp src/base/error.cpp src/base/regions.cpp src/b
             src/trees.cpp
             src/view/raw_memory.cpp src/view/strided_copy.cpp src/view/view_checks.cpp
             src/host/fibres.cpp src/host/host_tasks.cpp src/host/borrow_scope.cpp src/host/queue_lock.cpp
-            src/host/radix_sort.cpp src/host/shares.cpp src/host/stacks.cpp
+            src/host/radix_sort.cpp src/host/partition.cpp src/host/stacks.cpp
             src/policy/policy_checks.cpp
-            src/parallel/body_checks.cpp src/parallel/graph.cpp src/parallel/layout_survey.cpp
+            src/parallel/body_checks.cpp src/parallel/graph.cpp src/parallel/tile_chooser.cpp
             src/containers/memory_pool.cpp
             src/sort/sort_checks.cpp
             src/random/philox.cpp src/random/random_checks.cpp)

@@ -1,4 +1,4 @@
-heddle_add_host_sources(heddle src/accesses.cpp src/arena.cpp src/instrumentation.cpp src/observer.cpp src/rehearsal.cpp
+heddle_add_host_sources(heddle src/accesses.cpp src/arena.cpp src/instrumentation.cpp src/observer.cpp src/reducer_check.cpp
                         src/report.cpp src/runtime.cpp src/scheduler.cpp src/shadow.cpp src/stream.cpp src/team_sums.cpp
                         src/thread.cpp src/timeline.cpp)
 

@@ -90,24 +90,25 @@ void add_squares(const std::string& name) {
     for (const int form : {0, 1}) add_gemm<A>(name + "/square", n, n, n, form);
 }
 
-/// The other routines, with a lower triangle. The banded ones have 16 diagonals beside the main one, and as many
-/// elements as a square of side n.
+/// The other routines, with a lower triangle whose diagonal is stored ones. The banded ones have 16 diagonals beside
+/// the main one, and as many elements as a square of side n.
 template <class T>
 Race structured(const std::string& routine, Index n) {
   using namespace blas::detail;
   constexpr auto lower = blas::Triangle::lower;
-  constexpr auto unit = blas::Diagonal::unit;
+  constexpr auto stored = blas::Diagonal::stored;
   constexpr Index reach = 16;
   const bool is_banded = routine[1] == 'b', is_level_3 = routine.back() == 'm' || routine.back() == 'k';
   const Index order = is_banded ? n * n / reach : n, columns = is_level_3 ? n : 1;
   const Operand<T> a(is_banded ? reach + 1 : n, order), b(order, columns), c(order, columns);
   const auto x = subview(b.view, ALL, 0), y = subview(c.view, ALL, 0);
+  deep_copy(View<T*, LayoutStride>(a.view.data(), LayoutStride(order, is_banded ? reach + 1 : n + 1)), T(1));
   const auto band = blas::banded(a.view, lower);
   const Matrix<const T> square =
       is_banded ? Matrix<const T>{a.view.data(), order, order, 1, reach} : a.theirs().input();
   const Product<T> product{1, square, b.theirs().input(), 0, c.theirs()};
   const RankUpdate<T> update{lower, true, 1, square, 0, c.theirs()};
-  const Triangular<T> triangle{routine[2] == 's', lower, unit, 1, square, b.theirs(), is_banded ? reach : Band::far};
+  const Triangular<T> triangle{routine[2] == 's', lower, stored, 1, square, b.theirs(), is_banded ? reach : Band::far};
   const auto outer = [&](const Operand<T>& second, Band part, bool is_twofold) {
     return OuterProduct<T>{1,
                            b.theirs().input(),
@@ -134,13 +135,13 @@ Race structured(const std::string& routine, Index n) {
   if (routine == "her2k")
     return beside_vendor(TwofoldUpdate<T>{update, b.theirs().input()},
                          [&] { blas::her2k(lower, 1, a.view, b.view, 0, c.view); });
-  if (routine == "tbmv") return beside_vendor(triangle, [&] { blas::tbmv(unit, band, x); });
-  if (routine == "tbsv") return beside_vendor(triangle, [&] { blas::tbsv(unit, band, x); });
-  if (routine == "trmv") return beside_vendor(triangle, [&] { blas::trmv(lower, unit, a.view, x); });
-  if (routine == "trsv") return beside_vendor(triangle, [&] { blas::trsv(lower, unit, a.view, x); });
+  if (routine == "tbmv") return beside_vendor(triangle, [&] { blas::tbmv(stored, band, x); });
+  if (routine == "tbsv") return beside_vendor(triangle, [&] { blas::tbsv(stored, band, x); });
+  if (routine == "trmv") return beside_vendor(triangle, [&] { blas::trmv(lower, stored, a.view, x); });
+  if (routine == "trsv") return beside_vendor(triangle, [&] { blas::trsv(lower, stored, a.view, x); });
   if (routine == "trmm")
-    return beside_vendor(triangle, [&] { blas::trmm(blas::Side::left, lower, unit, 1, a.view, b.view); });
-  return beside_vendor(triangle, [&] { blas::trsm(blas::Side::left, lower, unit, 1, a.view, b.view); });
+    return beside_vendor(triangle, [&] { blas::trmm(blas::Side::left, lower, stored, 1, a.view, b.view); });
+  return beside_vendor(triangle, [&] { blas::trsm(blas::Side::left, lower, stored, 1, a.view, b.view); });
 }
 
 /// Of real numbers, the Hermitian routines are the symmetric ones.

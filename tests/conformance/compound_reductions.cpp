@@ -76,6 +76,19 @@ struct MixedSums {
 };
 
 /// A CPU spreads these over lanes, member by member, once a loop is long enough.
+// On a CPU, a closure of several views updates a copy of its accumulator.
+KERNEL_TEST(CompoundReductions, StructsGetEveryTermOfALargeClosure) {
+  const Vector<double> a("a", 1), b("b", 1), c("c", 1), d("d", 1);
+  deep_copy(d, 2);
+  for (const int count : {700, 21000}) {
+    Counts<7> counts;
+    parallel_reduce(
+        Range<>(0, count), HEDDLE_LAMBDA(int i, Counts<7>& part) { part.count[i % 7] += a(0) + b(0) + c(0) + d(0); },
+        counts);
+    for (const double total : counts.count) EXPECT_EQ(total * 7, 2 * count);
+  }
+}
+
 KERNEL_TEST(CompoundReductions, StructsAndSeveralSumsInVectorLoops) {
   const Checks checks;
   parallel_for(

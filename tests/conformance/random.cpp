@@ -105,7 +105,7 @@ KERNEL_TEST(RandomNumbers, FillsAreWhatPhiloxGivesInAnyLayout) {
   }
 }
 
-/// The share of draws in each of eight equally likely stretches, and how successive draws go together.
+/// The share of draws in each of eight equally likely intervals, and how successive draws go together.
 KERNEL_TEST(RandomNumbers, NormalDrawsAreNormalAndIndependent) {
   constexpr int count = is_fast ? 400000 : 10000;
   Counts<12> sums;

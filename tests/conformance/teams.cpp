@@ -1,3 +1,4 @@
+#include "reference_trees.hpp"
 #include "support.hpp"
 
 namespace heddle::test {
@@ -240,6 +241,20 @@ KERNEL_TEST(Teams, LeagueReductionsAreReproducible) {
   }
   parallel_reduce(Teams<>(0, AUTO), add, first);
   EXPECT_EQ(first, 0);
+}
+
+// The threads' shares end within the tree's tiles, and on their edges.
+KERNEL_TEST(Teams, LeagueReductionsFollowTheTree) {
+  const auto add = HEDDLE_LAMBDA(const Team& team, float& sum) { sum += rough<float>(team.league_rank()); };
+  for (const int league : {1, 255, 513, 21 * 256, is_fast ? 600001 : 2001}) {
+    const float want = reference_sum(rough_terms<float>(league));
+    for (const Space& queue : varied_queues()) {
+      float fixed = -1, dynamic = -1;
+      parallel_reduce(Teams<>(queue, league, 1), add, fixed);
+      parallel_reduce(Teams<Schedule<Dynamic>>(queue, league, 1), add, dynamic);
+      EXPECT_TRUE(fixed == want && dynamic == want) << league;
+    }
+  }
 }
 
 KERNEL_TEST(Teams, LeaguesLargerThanOneBatchOfResults) {

@@ -179,6 +179,16 @@ TEST(Host, ThreadsThatShareAScatterViewLoseNothing) {
   EXPECT_EQ(total(0), 600000);
 }
 
+TEST(Host, AScatterViewJoinsTheCopiesOfManyThreads) {
+  initialize<Host>(InitializationSettings().set_num_threads(19));
+  const HostVector totals("totals", 700);
+  const auto scatter = create_scatter_view(totals);
+  parallel_for(HostRange(0, 700 * 19), [=](int i) { scatter.access()(i % 700) += i; });
+  contribute(totals, scatter);
+  for (int i = 0; i < 700; ++i) ASSERT_EQ(totals(i), 19 * i + 700 * 171);
+  initialize<Host>();
+}
+
 TEST(Host, FlagsAreReadAndRemoved) {
   std::string words[] = {"program", "--kokkos-num-threads=3", "input.txt", "--heddle-num-threads=many"};
   char* argv[] = {words[0].data(), words[1].data(), words[2].data(), nullptr};

@@ -49,19 +49,22 @@ void check_gemm_shapes() {
 TYPED_TEST(Dense, Gemm) { check_gemm_shapes<TypeParam>(); }
 
 // Too large to multiply out, so both sides are compared on a few random vectors.
-TYPED_TEST(Dense, LargeGemm) {
-  using T = TypeParam;
+template <class A, class C = A>
+void check_large_gemm() {
   if (!is_fast) GTEST_SKIP();
   const Index shapes[][3] = {{1536, 1536, 1000}, {2040, 2100, 300}};
   for (int seed = 0; seed < (Memory::host_accessible ? 1 : 3); ++seed) {
     const auto [rows, columns, depth] = shapes[(seed + 1) % 2];
-    Cases<T> cases(seed);
+    Cases<A> cases(seed);
     const Table a = cases.table(rows, depth), b = cases.table(depth, columns), probes = cases.table(columns, 2);
-    const Placed<T> c(cases, Table{rows, columns}.poisoned());
-    blas::gemm(1, Placed<T>(cases, a).matrix(), Placed<T>(cases, b).matrix(), 0, c.matrix());
+    const Placed<C> c(cases, Table{rows, columns}.poisoned());
+    blas::gemm(1, Placed<A>(cases, a).matrix(), Placed<A>(cases, b).matrix(), 0, c.matrix());
     ASSERT_TRUE((c.table() * probes).values == (a * (b * probes)).values) << seed;
   }
 }
+
+TYPED_TEST(Dense, LargeGemm) { check_large_gemm<TypeParam>(); }
+TEST(Blas, LargeGemmOf16BitInputs) { check_large_gemm<bhalf_t, float>(); }
 
 TEST(Blas, GemmSums16BitInputsInFloat) {
   check_gemm_shapes<half_t, float>();
@@ -114,7 +117,8 @@ TYPED_TEST(Dense, RankUpdates) {
     const bool is_hermitian = cases.flip();
     const char mirror = is_hermitian ? 'C' : 'T';
     const Triangle triangle = cases.triangle();
-    const Table a = is_fast && seed < 12 ? cases.table(seed == 0 ? 1100 : 300, 5)
+    // The second is deep enough for a GPU to cut its triangle into slices.
+    const Table a = is_fast && seed < 12 ? cases.table(seed == 0 ? 1100 : 300, seed == 1 ? 700 : 5)
                                          : cases.table(cases.size(largest_side), cases.size(40));
     const Table c = with_imaginary_diagonal(0, cases.table(a.rows, a.rows));
     const Exact alpha = is_hermitian ? cases.coefficient().real() : cases.coefficient();
@@ -265,6 +269,24 @@ TYPED_TEST(Dense, TriangularProductsAndSolves) {
     if (is_vector) blas::trsv(triangle, diagonal, input, result.vector());
     if (!is_vector) blas::trsm(side, triangle, diagonal, rounded<T>(alpha), input, result.matrix());
     ASSERT_TRUE(result.holds(alpha * alpha * b, 1024 * std::numeric_limits<decltype(abs(T()))>::epsilon()));
+  }
+}
+
+// Neither the reciprocal of the least number nor that of the greatest is a normal number.
+TYPED_TEST(Dense, SolvesDivideByAnyDiagonal) {
+  using T = TypeParam;
+  using Limits = std::numeric_limits<decltype(abs(T()))>;
+  if (blas::detail::HasVendor<Space>) GTEST_SKIP() << "A vendor's library may multiply by reciprocals.";
+  const double sizes[] = {3 * Limits::denorm_min(), 3, 49, std::ldexp(3, Limits::max_exponent - 3)};
+  Cases<T> cases(1);
+  for (const Index order : {9, 40}) {
+    for (const Index columns : {1, 3}) {
+      const Table a = Table{order, order}.with([&](Index i, Index j, Exact) { return i == j ? sizes[i % 4] : 0; });
+      const Table x = Table{order, columns}.with([](Index i, Index j, Exact) { return (i + j) % 3 - 1.0; });
+      const Placed<T> square(cases, a), result(cases, a * x);
+      blas::trsm(Side::left, cases.triangle(), Diagonal::stored, 1, square.matrix(), result.matrix());
+      ASSERT_TRUE(result.holds(x));
+    }
   }
 }
 

@@ -26,7 +26,7 @@ void settle_stores();
 /// Called before each load and store of instrumented code.
 inline void check_access(const Access& access) {
   if (Arena::holds(access.address)) {
-    if (!host_thread.is_busy && !host_thread.is_rehearsing) check_arena_access(access);
+    if (!host_thread.is_busy && !host_thread.is_dry_run) check_arena_access(access);
   } else if (const Thread* thread = checked_thread()) {
     if (static_cast<std::size_t>(access.address - thread->stack.data()) >= thread->stack.size()) check_reach(access);
   }

@@ -39,7 +39,7 @@ void on_fault(int signal, siginfo_t* info, void* context) {
   Block* const block = Arena::get().find(info->si_addr);
   const Access access{static_cast<const char*>(info->si_addr), 1, Access::touch};
   if (block == nullptr) report_stray(access, nullptr);
-  if (host_thread.running == nullptr && !host_thread.is_rehearsing) report_host_on_device(access, *block);
+  if (host_thread.running == nullptr && !host_thread.is_dry_run) report_host_on_device(access, *block);
   Arena::get().open(*block);
 }
 

@@ -31,7 +31,7 @@ Unobserved::Unobserved() : was_busy_(std::exchange(host_thread.is_busy, true)) {
 Unobserved::~Unobserved() { host_thread.is_busy = was_busy_; }
 
 void begin_iteration(const Points& points, const Index* indices) {
-  if (host_thread.is_rehearsing) return;
+  if (host_thread.is_dry_run) return;
   const Busy busy;
   Launch& launch = Timeline::get().current();
   Index number = 0;
@@ -79,7 +79,7 @@ void hand_out_element(const void* data, Index offset, std::size_t bytes, const v
   const Access access{element.address, bytes, Access::touch};
   if (!Arena::holds(data)) {
     if (data != nullptr && checked_thread() != nullptr) check_access(access);
-  } else if (host_thread.running == nullptr && !host_thread.is_rehearsing) {
+  } else if (host_thread.running == nullptr && !host_thread.is_dry_run) {
     const DeviceTurn turn;
     const Block* const block = Arena::get().find(data);
     if (block != nullptr && block->kind == gpu::Memory::device) report_host_on_device(access, *block);
@@ -117,7 +117,7 @@ void will_overwrite(void* target, std::size_t bytes) {
 }
 
 void exempt_from_races(const void* data) {
-  if (!Arena::holds(data) || host_thread.is_rehearsing) return;
+  if (!Arena::holds(data) || host_thread.is_dry_run) return;
   const DeviceTurn turn;
   if (Block* block = Arena::get().find(data)) block->allows_races = true;
 }

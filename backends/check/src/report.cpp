@@ -86,7 +86,7 @@ std::string in_full(const Launch& launch, Actor actor) {
 Element& next_element() { return elements[element_count++ % remembered]; }
 
 void report(const std::string& what, std::initializer_list<std::string> lines) {
-  if (host_thread.is_rehearsing) _exit(EXIT_FAILURE);
+  if (host_thread.is_dry_run) _exit(EXIT_FAILURE);
   // A program's handler of the first report's abort may call Heddle, as if from the kernel that it stopped.
   static thread_local bool has_reported = false;
   if (std::exchange(has_reported, true)) {

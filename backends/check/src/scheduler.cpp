@@ -168,8 +168,8 @@ class BlockRun {
 BlockRun* block = nullptr;
 
 unsigned meet(const Group& group, unsigned word, int source) {
-  // A rehearsal has one thread, which meets nobody.
-  if (host_thread.is_rehearsing) return word;
+  // A dry run has one thread, which meets nobody.
+  if (host_thread.is_dry_run) return word;
   const Busy busy;
   return block->meet(group, word, source);
 }

@@ -24,8 +24,8 @@ std::recursive_mutex& device_mutex() {
 thread_local constinit HostThread host_thread;
 
 DeviceTurn::DeviceTurn() {
-  // A rehearsal is a process with one thread, and the lock that it inherited belongs to its parent.
-  if (!host_thread.is_rehearsing) lock_ = std::unique_lock(device_mutex());
+  // A dry run is a process with one thread, and the lock that it inherited belongs to its parent.
+  if (!host_thread.is_dry_run) lock_ = std::unique_lock(device_mutex());
 }
 
 }  // namespace heddle::check

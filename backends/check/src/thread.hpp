@@ -38,7 +38,7 @@ struct HostThread {
   /// The checker's own accesses are not checked. It can meet instrumented code, as the linker keeps any one copy of an
   /// inline function.
   bool is_busy = false;
-  bool is_rehearsing = false;
+  bool is_dry_run = false;
 };
 
 extern thread_local constinit HostThread host_thread;
@@ -46,8 +46,7 @@ extern thread_local constinit HostThread host_thread;
 /// The simulated thread, if this host thread is inside a kernel's body and not inside the checker.
 inline Thread* checked_thread() {
   Thread* const thread = host_thread.running;
-  return thread != nullptr && thread->is_in_body && !host_thread.is_busy && !host_thread.is_rehearsing ? thread
-                                                                                                       : nullptr;
+  return thread != nullptr && thread->is_in_body && !host_thread.is_busy && !host_thread.is_dry_run ? thread : nullptr;
 }
 
 class Busy {

@@ -76,6 +76,7 @@ void TileSequencer::Participant::pass_turn(Index tile) const {
 void League::run(const void* body, Worker worker) const {
   MemberContext context{};
   context.league_size = shape.league_size;
+  context.results = results;
   context.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
 
   struct Release {

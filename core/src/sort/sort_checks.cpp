@@ -27,8 +27,8 @@ bool share_an_element(const Strided& a, const Strided& b) {
 
 }  // namespace
 
-void require_apart_for_sort(const Strided& keys, const char* keys_label, const Strided& values,
-                            const char* values_label) {
+void require_disjoint_for_sort(const Strided& keys, const char* keys_label, const Strided& values,
+                               const char* values_label) {
   if (share_an_element(keys, values))
     fail(R"(sort_by_key: the values "%s" overlap the keys "%s". Keep them in separate elements.)", values_label,
          keys_label);

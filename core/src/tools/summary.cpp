@@ -75,7 +75,7 @@ std::string Summary::text() const {
     add_row(text, name, "%10zu %12.3f %6.1f%% %12.1f", time.calls, 1e3 * time.seconds, share(time),
             1e6 * time.seconds / time.calls);
 
-  text += "\n     calls    time (ms)   share           MB     GB/s  copy\n";
+  if (!copies_.empty()) text += "\n     calls    time (ms)   share           MB     GB/s  copy\n";
   for (const auto& [name, time] : largest_first(copies_, &Time::seconds))
     add_row(text, name, "%10zu %12.3f %6.1f%% %12.3f %8.1f", time.calls, 1e3 * time.seconds, share(time),
             1e-6 * time.bytes, time.seconds > 0 ? 1e-9 * time.bytes / time.seconds : 0);

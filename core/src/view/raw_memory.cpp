@@ -35,6 +35,11 @@ std::size_t raw_bytes(void* data) {
   return entry_of(data)->second.bytes;
 }
 
+const char* raw_label(void* data) {
+  const std::scoped_lock lock(fork_safe_mutex<Raw>());
+  return entry_of(data)->second.allocation.label();
+}
+
 void drop_raw(void* data) {
   Table::node_type freed_after_unlocking;
   const std::scoped_lock lock(fork_safe_mutex<Raw>());

@@ -66,7 +66,7 @@ struct Stack {
 };
 
 /// MPI takes no input that shares memory with the output, as a process's own rows of the whole do.
-void* open_apart(MessageBuffer& input, const void* output, std::size_t output_bytes) {
+void* open_disjoint(MessageBuffer& input, const void* output, std::size_t output_bytes) {
   void* const data = input.open(Use::read, false);
   const auto first = reinterpret_cast<std::uintptr_t>(data), second = reinterpret_cast<std::uintptr_t>(output);
   const bool overlaps = first < second + output_bytes && second < first + input.shape.bytes();
@@ -121,7 +121,7 @@ void gather(const Communicator& communicator, MessageBuffer& part, MessageBuffer
   const Call call;
   const Stack stack(communicator, "gather", part, whole, root);
   void* const to = is_root(communicator, root) ? whole.open(Use::written, false) : nullptr;
-  const void* const from = open_apart(part, to, to == nullptr ? 0 : whole.shape.bytes());
+  const void* const from = open_disjoint(part, to, to == nullptr ? 0 : whole.shape.bytes());
   const int rows = stack.counts[communicator.rank()];
   MPI_Datatype row = stack.row.type;
   // Some libraries divide by the size of a type.
@@ -138,7 +138,7 @@ void scatter(const Communicator& communicator, MessageBuffer& whole, MessageBuff
   const Call call;
   const Stack stack(communicator, "scatter", part, whole, root);
   void* const to = part.open(Use::written, false);
-  const void* const from = is_root(communicator, root) ? open_apart(whole, to, part.shape.bytes()) : nullptr;
+  const void* const from = is_root(communicator, root) ? open_disjoint(whole, to, part.shape.bytes()) : nullptr;
   if (Rows(part.shape).row.bytes() == 0) return;
   check(MPI_Scatterv(from, stack.counts.data(), stack.starts.data(), stack.row.type, to,
                      stack.counts[communicator.rank()], stack.row.type, root, communicator.native()),
@@ -157,7 +157,7 @@ void all_to_all(const Communicator& communicator, MessageBuffer& out, MessageBuf
   agree(communicator, "all_to_all on " + out.shape.text(), error_message, out.shape.bytes());
   const Bytes block(out.shape.bytes() / communicator.size());
   void* const to = in.open(Use::written, false);
-  check(MPI_Alltoall(open_apart(out, to, in.shape.bytes()), block.count, block.type, to, block.count, block.type,
+  check(MPI_Alltoall(open_disjoint(out, to, in.shape.bytes()), block.count, block.type, to, block.count, block.type,
                      communicator.native()),
         "exchanging blocks");
   in.deliver(false);

@@ -1,5 +1,5 @@
-// Each dimension is solved alone: a block with its halo is cut into stretches that each have one owner. A piece of the
-// halo is a product of stretches. So any width works, even one that spans several blocks or wraps more than once.
+// Each dimension is solved alone: a block with its halo is cut into segments that each have one owner. A piece of the
+// halo is a product of segments. So any width works, even one that spans several blocks or wraps more than once.
 #include <heddle/mpi/halo_plan.hpp>
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 namespace heddle::mpi::detail {
 namespace {
 
-struct Stretch {
+struct Segment {
   int peer;     // The coordinate at the other end.
   Index begin;  // In this process's field.
   Index length;
@@ -24,9 +24,9 @@ int owner_of(const Axis& axis, Index point) {
   return static_cast<int>(point < longer * (least + 1) ? point / (least + 1) : (point - longer) / least);
 }
 
-/// The stretches that this process sends, or those that it receives, in the order of their receivers' indices.
-std::vector<Stretch> stretches_along(const Axis& axis, Index width, bool is_out) {
-  std::vector<Stretch> found;
+/// The segments that this process sends, or those that it receives, in the order of their receivers' indices.
+std::vector<Segment> segments_along(const Axis& axis, Index width, bool is_out) {
+  std::vector<Segment> found;
   for (int receiver = 0; receiver < axis.processes; ++receiver) {
     if (!is_out && receiver != axis.coordinate) continue;
     const auto [begin, end] = axis.block(receiver);
@@ -49,14 +49,14 @@ std::vector<Stretch> stretches_along(const Axis& axis, Index width, bool is_out)
 /// For each peer, in an order that both ends find alike.
 std::map<int, std::vector<Patch>> pieces(int rank, const Axes& axes, const Array<Index, most_axes>& widths,
                                          Corners corners, const Shape& field, bool is_out) {
-  std::vector<Stretch> along[most_axes];
-  for (int d = 0; d < most_axes; ++d) along[d] = stretches_along(axes[d], widths[d], is_out);
+  std::vector<Segment> along[most_axes];
+  for (int d = 0; d < most_axes; ++d) along[d] = segments_along(axes[d], widths[d], is_out);
   std::map<int, std::vector<Patch>> by_peer;
-  for (const Stretch& first : along[0]) {
-    for (const Stretch& second : along[1]) {
-      for (const Stretch& third : along[2]) {
-        const Stretch chosen[] = {first, second, third};
-        const auto beyond = std::ranges::count_if(chosen, &Stretch::is_halo);
+  for (const Segment& first : along[0]) {
+    for (const Segment& second : along[1]) {
+      for (const Segment& third : along[2]) {
+        const Segment chosen[] = {first, second, third};
+        const auto beyond = std::ranges::count_if(chosen, &Segment::is_halo);
         if (beyond == 0 || (beyond > 1 && corners == Corners::no)) continue;
         Patch piece{};
         for (int r = 0; r < field.rank; ++r) {

@@ -156,14 +156,14 @@ void Require::room_for_index(const Operand& x, Index last, const Operand& result
          name_of(x).c_str(), shape_of(x).c_str(), name_of(result).c_str(), std::to_string(highest).c_str());
 }
 
-void Require::apart_though_near(const Operand& output, const Operand& input) const {
+void Require::disjoint_though_interleaved(const Operand& output, const Operand& input) const {
   if (share_an_element(output, input))
     fail("%s::%s: the output %s overlaps %s. Write to a separate view.", module_, routine_, name_of(output).c_str(),
          name_of(input).c_str());
 }
 
-void Require::apart_or_same(const Operand& output, const Operand& input) const {
-  if (!are_same(output, input)) apart(output, input);
+void Require::disjoint_or_same(const Operand& output, const Operand& input) const {
+  if (!are_same(output, input)) disjoint(output, input);
 }
 
 }  // namespace heddle::operands

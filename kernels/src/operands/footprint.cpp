@@ -67,13 +67,13 @@ bool is_nested(const Footprint& footprint) {
 
 }  // namespace
 
-void require_apart(const char* module, const char* routine, const Footprint& output, const Footprint& other) {
+void require_disjoint(const char* module, const char* routine, const Footprint& output, const Footprint& other) {
   if (ends_before(output, other) || ends_before(other, output)) return;
   const Require require(routine, module);
   const Sheets ours = sheets_of(output);
   const Sheets theirs = sheets_of(other);
   for (Index i = 0; i < ours.count; ++i)
-    for (Index j = 0; j < theirs.count; ++j) require.apart(ours[i], theirs[j]);
+    for (Index j = 0; j < theirs.count; ++j) require.disjoint(ours[i], theirs[j]);
 }
 
 void require_distinct(const char* module, const char* routine, const Footprint& output) {
@@ -88,7 +88,7 @@ void require_distinct(const char* module, const char* routine, const Footprint& 
     rest.label = "";
     rest.data += output.strides[r] * output.element_bytes;
     --rest.counts[r];
-    require_apart(module, routine, first, rest);
+    require_disjoint(module, routine, first, rest);
   }
 }
 

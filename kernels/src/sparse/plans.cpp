@@ -5,19 +5,18 @@
 
 namespace heddle::sparse {
 
-Index lowered::fit_stretches(std::vector<Stretch>& stretches, Index most_slots) {
-  std::erase_if(stretches, [](const Stretch& stretch) { return stretch.items.begin == stretch.items.end; });
+Index lowered::fit_chunks(std::vector<Chunk>& chunks, Index most_slots) {
+  std::erase_if(chunks, [](const Chunk& chunk) { return chunk.items.begin == chunk.items.end; });
   for (;;) {
     Index slots = 0;
-    for (Stretch& stretch : stretches)
-      stretch.first_slot = std::exchange(slots, slots + stretch.keys.end - stretch.keys.begin);
-    if (slots <= most_slots || stretches.size() == 1) return slots;
-    for (std::size_t k = 0; k < stretches.size(); k += 2) {
-      const Stretch first = stretches[k], second = stretches[std::min(k + 1, stretches.size() - 1)];
-      stretches[k / 2] = {{first.items.begin, second.items.end},
-                          {std::min(first.keys.begin, second.keys.begin), std::max(first.keys.end, second.keys.end)}};
+    for (Chunk& chunk : chunks) chunk.first_slot = std::exchange(slots, slots + chunk.keys.end - chunk.keys.begin);
+    if (slots <= most_slots || chunks.size() == 1) return slots;
+    for (std::size_t k = 0; k < chunks.size(); k += 2) {
+      const Chunk first = chunks[k], second = chunks[std::min(k + 1, chunks.size() - 1)];
+      chunks[k / 2] = {{first.items.begin, second.items.end},
+                       {std::min(first.keys.begin, second.keys.begin), std::max(first.keys.end, second.keys.end)}};
     }
-    stretches.resize((stretches.size() + 1) / 2);
+    chunks.resize((chunks.size() + 1) / 2);
   }
 }
 

@@ -1,29 +1,12 @@
 // Many iterations adding to the same elements: by atomics on a GPU, and into a copy for each thread on a CPU.
 #pragma once
 #include <heddle/containers/instance_of.hpp>
+#include <heddle/containers/scatter_copies.hpp>
+#include <heddle/containers/scatter_value.hpp>
 #include <heddle/parallel/for.hpp>
-#include <heddle/parallel/reducers.hpp>
 #include <heddle/view/resize.hpp>
 
 namespace heddle {
-
-/// How a `ScatterView` combines contributions. Use `ScatterSum`, `ScatterProd`, `ScatterMin` or `ScatterMax`.
-template <template <class> class Combiner, class Operation>
-struct ScatterOperation {
-  /// @cond
-  template <class T>
-  using combiner = Combiner<T>;
-  using operation = Operation;
-  /// @endcond
-};
-/// Adds the contributions to a `ScatterView`. Its identity is 0.
-using ScatterSum = ScatterOperation<combine::Sum, atomics::Add>;
-/// Multiplies the contributions to a `ScatterView`. Its identity is 1.
-using ScatterProd = ScatterOperation<combine::Prod, atomics::Mul>;
-/// Keeps the least contribution to a `ScatterView`. Contribute with `update(x)`.
-using ScatterMin = ScatterOperation<combine::Min, atomics::Min>;
-/// Keeps the greatest contribution to a `ScatterView`. Contribute with `update(x)`.
-using ScatterMax = ScatterOperation<combine::Max, atomics::Max>;
 
 /// Gives each CPU thread its own copy of a `ScatterView`'s elements. This is the default on a CPU. A GPU uses one array
 /// and atomics even so.
@@ -37,70 +20,6 @@ struct ScatterAtomic {};
 /// `ScatterNonDuplicated`, two threads must not contribute to one element.
 struct ScatterNonAtomic {};
 
-/// One element of a `ScatterView`, as `access()(i)` gives it. It takes contributions, and cannot be read or assigned.
-template <class T, class Op, bool HasCopies = false>
-class ScatterValue {
- public:
-  /// @cond
-  HEDDLE_FUNCTION ScatterValue(T& target, bool is_atomic) : target_(target), is_atomic_(is_atomic) {}
-  /// @endcond
-
-  /// Contributes `value` by the view's operation. It is the only way to contribute with `ScatterMin` and `ScatterMax`.
-  HEDDLE_FUNCTION void update(T value) const { apply<typename Op::operation>(value); }
-
-  /// Adds `value`. Only for `ScatterSum`.
-  HEDDLE_FUNCTION void operator+=(T value) const
-    requires std::is_same_v<Op, ScatterSum>
-  {
-    update(value);
-  }
-  /// Subtracts `value`. Only for `ScatterSum`.
-  HEDDLE_FUNCTION void operator-=(T value) const
-    requires std::is_same_v<Op, ScatterSum>
-  {
-    update(static_cast<T>(-value));
-  }
-  /// Multiplies by `value`. Only for `ScatterProd`.
-  HEDDLE_FUNCTION void operator*=(T value) const
-    requires std::is_same_v<Op, ScatterProd>
-  {
-    update(value);
-  }
-  /// Divides by `value`. Only for `ScatterProd`, and not for integers.
-  HEDDLE_FUNCTION void operator/=(T value) const
-    requires std::is_same_v<Op, ScatterProd>
-  {
-    static_assert(!std::is_integral_v<T>, "Integers cannot be divided in any order: multiply the divisors instead.");
-    apply<atomics::Div>(value);
-  }
-  /// Adds or subtracts one. Only for `ScatterSum`.
-  ///@{
-  HEDDLE_FUNCTION void operator++() const { *this += T(1); }
-  HEDDLE_FUNCTION void operator--() const { *this -= T(1); }
-  HEDDLE_FUNCTION void operator++(int) const { ++*this; }
-  HEDDLE_FUNCTION void operator--(int) const { --*this; }
-  ///@}
-
- private:
-  template <class Operation>
-  HEDDLE_FUNCTION void apply(T value) const {
-    if (!is_atomic_)
-      target_ = Operation::apply(target_, value);
-    else if constexpr (HasCopies)
-      apply_to_shared<Operation>(&target_, value);
-    else
-      atomics::apply<Operation>(&target_, value);
-  }
-  /// Out of line, so that it takes no registers from the body's loop.
-  template <class Operation>
-  [[gnu::cold]] __attribute__((noinline)) HEDDLE_FUNCTION static void apply_to_shared(T* target, T value) {
-    atomics::apply<Operation>(target, value);
-  }
-
-  T& target_;
-  bool is_atomic_;
-};
-
 namespace detail {
 
 template <class Device>
@@ -110,55 +29,6 @@ using default_duplication =
 template <class Duplication>
 using default_contribution =
     std::conditional_t<std::is_same_v<Duplication, ScatterDuplicated>, ScatterNonAtomic, ScatterAtomic>;
-
-template <class To, class From, class Op>
-struct JoinCopies {
-  To to;
-  From first;
-  int copies;
-  Index pitch;
-
-  template <class... Indices>
-  HEDDLE_FUNCTION void operator()(Indices... indices) const {
-    auto value = to.access(indices...);
-    const auto* const element = &first.access(indices...);
-    for (int copy = 0; copy < copies; ++copy) value = Op::operation::apply(value, element[copy * pitch]);
-    to.access(indices...) = value;
-  }
-};
-
-/// Joins the copies of contiguous views. A block stays in cache while each copy passes over it in a vectorised loop.
-template <class T, class Op>
-struct JoinBlockOfCopies {
-  static constexpr Index block = 512;
-
-  T* to;
-  const T* first;
-  Index count;
-  int copies;
-  Index pitch;
-
-  void operator()(Index number) const {
-    const Index begin = number * block, end = heddle::min(begin + block, count);
-    for (int copy = 0; copy < copies; ++copy)
-      for (Index i = begin; i < end; ++i) to[i] = Op::operation::apply(to[i], first[copy * pitch + i]);
-  }
-};
-
-/// A thread resets the copy that it will most likely use, and a part of the last one, which has no owner.
-template <class V>
-struct ResetCopies {
-  V first;
-  int owners;
-  Index pitch;
-  typename V::value_type identity;
-
-  void operator()(int owner) const {
-    const Interval part = detail::share_of(pitch, owner, owners);
-    for (Index i = 0; i < pitch; ++i) first.data()[owner * pitch + i] = identity;
-    for (Index i = part.begin; i < part.end; ++i) first.data()[owners * pitch + i] = identity;
-  }
-};
 
 }  // namespace detail
 

@@ -5,57 +5,13 @@
 #pragma once
 #include <heddle/base/bits.hpp>
 #include <heddle/containers/lock_step.hpp>
+#include <heddle/containers/map_insertion.hpp>
 #include <heddle/containers/pod_hash.hpp>
 #include <heddle/parallel/for.hpp>
 #include <heddle/parallel/reduce.hpp>
 #include <heddle/view/mirror.hpp>
 
 namespace heddle {
-
-/// What `UnorderedMap::insert` did. Exactly one of `success`, `existing` and `failed` is true.
-class UnorderedMapInsertResult {
- public:
-  /// The index of an insert that failed.
-  static constexpr std::uint32_t invalid_index = ~0U;
-
-  /// Makes the result of an insert that failed.
-  UnorderedMapInsertResult() = default;
-  /// @cond
-  HEDDLE_FUNCTION UnorderedMapInsertResult(std::uint32_t index, bool is_new) : index_(index), is_new_(is_new) {}
-  /// @endcond
-
-  /// Whether this insert added the key.
-  HEDDLE_FUNCTION bool success() const { return is_new_; }
-  /// Whether the key was in the map already.
-  HEDDLE_FUNCTION bool existing() const { return !failed() && !is_new_; }
-  /// Whether the key was absent and could not be added.
-  HEDDLE_FUNCTION bool failed() const { return index_ == invalid_index; }
-  /// The entry's index, for `key_at` and `value_at`, or `invalid_index` if the insert failed.
-  HEDDLE_FUNCTION std::uint32_t index() const { return index_; }
-
- private:
-  std::uint32_t index_ = invalid_index;
-  bool is_new_ = false;
-};
-
-/// The choices for what `UnorderedMap::insert` does to the value of a key that is there already. `Values` is a view of
-/// rank 1 of the map's values, on its device. `I` is the type of an index.
-template <class Values, class I>
-struct UnorderedMapInsertOpTypes {
-  /// Keeps the value that is there. This is the default.
-  struct NoOp {
-    /// Does nothing.
-    HEDDLE_FUNCTION void op(const Values& /*values*/, I /*index*/, const typename Values::value_type& /*value*/) const {
-    }
-  };
-  /// Adds the new value to the one that is there.
-  struct AtomicAdd {
-    /// Adds `value` to `values(index)` atomically.
-    HEDDLE_FUNCTION void op(const Values& values, I index, const typename Values::value_type& value) const {
-      heddle::atomic_add(&values(index), value);
-    }
-  };
-};
 
 /// A hash map of fixed capacity that kernels insert into. With `Value` void it is a set.
 ///
@@ -471,7 +427,7 @@ class UnorderedMap {
     return (std::uint64_t{count / run} * cursors + own) * run + count % run;
   }
 
-  /// Inserts free no node, so one visit to each word finds any that is free. Used nodes lie in long stretches, which
+  /// Inserts free no node, so one visit to each word finds any that is free. Used nodes lie in long runs, which
   /// the search leaps by a step of its own. That is odd, and so reaches every word below a power of two.
   HEDDLE_FUNCTION size_type take_any_node(size_type slot) const {
     const size_type words = capacity() / word_bits, mask = node_mask() / word_bits;

@@ -1,6 +1,7 @@
 // A whole CPU back end, given a way to run a task on several threads.
 #pragma once
 #include <heddle/host/reduce.hpp>
+#include <heddle/host/reduce_teams.hpp>
 #include <heddle/host/scan.hpp>
 #include <heddle/host/team.hpp>
 #include <heddle/launch/dispatch.hpp>
@@ -83,6 +84,14 @@ class BackendBase : public heddle::BackendBase<Self, HostSpace, LayoutRight> {
       else
         return host::reduce(self(), box, body, reducer);
     }();
+    detail::finish(reducer, total);
+    *destination.data = total;
+  }
+
+  template <class Each, FitsLanes R, class T>
+  void reduce_teams(const TeamShape& shape, Index slot_count, const Each& each, const R& reducer,
+                    Destination<T> destination) const {
+    T total = host::reduce_teams<Self>(self(), shape, slot_count, each, reducer);
     detail::finish(reducer, total);
     *destination.data = total;
   }

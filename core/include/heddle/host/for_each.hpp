@@ -1,6 +1,6 @@
 // Loops on CPU threads: each takes a contiguous block, and the innermost loop is left for the compiler to vectorise.
 #pragma once
-#include <heddle/host/shares.hpp>
+#include <heddle/host/partition.hpp>
 #include <heddle/launch/box.hpp>
 
 namespace heddle::host {
@@ -90,7 +90,7 @@ Box tile_at(Box box, Index tile) {
 
 template <class Box>
 struct ForEach {
-  Shares units;  // Tiles if the box has them, else points.
+  Partition units;  // Tiles if the box has them, else points.
   Box box;
 
   template <class Body>
@@ -110,8 +110,8 @@ template <class Queue, class Box, class Body>
 void for_each(const Queue& queue, const Box& box, const Body& body) {
   const Index units = host::is_tiled(box) ? host::tile_count(box) : box.size();
   const int workers = host::workers_for(queue, units, box.size(), box.grain);
-  const SharePlan plan(units, workers, box.dynamic, Box::rank == 1 ? box.tile[0] : 0);
-  queue.fork(workers, Task::of(ForEach<Box>{plan.shares(), box}, body));
+  const PartitionPlan plan(units, workers, box.dynamic, Box::rank == 1 ? box.tile[0] : 0);
+  queue.fork(workers, Task::of(ForEach<Box>{plan.partition(), box}, body));
 }
 
 }  // namespace heddle::host

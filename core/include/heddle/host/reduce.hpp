@@ -49,10 +49,22 @@ T join_tiles(const R& reducer, const T* results, Index tiles) {
   return host::join_lanes(reducer, lanes);
 }
 
+/// Whether a body gets a copy of a struct, which can stay in registers. That of a histogram, or of a body too large to
+/// inline, cannot, and copying it just after its members were written would stall. A closure of a few views, as a pair
+/// force has, is seldom either.
+template <class Body, class T>
+concept CopiesStruct =
+    std::is_trivially_copyable_v<T> && sizeof(T) <= 96 && sizeof(Body) > 64 && !std::is_reference_v<Held<Body>>;
+
+/// What a body updates: the lane itself, or a copy that must go back.
+template <class Body, class Lanes, class Lane = decltype(std::declval<Lanes&>().load(0)),
+          class T = std::remove_reference_t<Lane>>
+using HeldLane = std::conditional_t<std::is_class_v<T> && CopiesStruct<Body, T>, T, Lane>;
+
 template <class Box, class Body, class Lanes>
 [[gnu::always_inline]] inline void call_in_lane(const Body& body, const typename Box::Point& point,
                                                 typename Box::counter_type fastest, Lanes& lanes, int lane) {
-  decltype(auto) value = lanes.load(lane);
+  HeldLane<Body, Lanes> value = lanes.load(lane);
   Box::call_in_row(body, point, fastest, value);
   if constexpr (!std::is_reference_v<decltype(value)>) lanes.store(lane, value);
 }
@@ -100,8 +112,7 @@ struct ReduceInLanes {
   template <class Body>
   [[gnu::always_inline]] void fill_lanes(const Body& body, RowWalker<Box>& walker, Index count,
                                          Tile& __restrict lanes) const {
-    // A large struct is updated in place, as copying it just after its members were written would stall.
-    constexpr bool in_place = std::is_class_v<T> && std::is_reference_v<decltype(std::declval<Strip&>().load(0))>;
+    constexpr bool in_place = std::is_class_v<T> && std::is_reference_v<HeldLane<Body, Strip>>;
     for (int lane = in_place ? 0 : static_cast<int>(count); lane < ReductionTree::lanes; ++lane)
       lanes.store(lane, detail::identity(reducer));
     for (int filled = 0; filled < count;) {

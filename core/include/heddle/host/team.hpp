@@ -1,7 +1,7 @@
 // Teams on CPU threads. A team never leaves its thread, and its vector lanes are the compiler's business.
 #pragma once
 #include <heddle/host/fibres.hpp>
-#include <heddle/host/shares.hpp>
+#include <heddle/host/partition.hpp>
 #include <heddle/launch/team_member.hpp>
 
 namespace heddle::host {
@@ -15,6 +15,7 @@ struct MemberContext {
   Fibres* fibres;  // Null in a team of one.
   ScratchLayout scratch_layout[scratch_levels];
   char* scratch[scratch_levels];
+  const void* results;  // Where a reduction's teams leave theirs.
 };
 
 template <class Space>
@@ -117,7 +118,8 @@ struct League {
 
   const TeamShape& shape;
   MemberLoop loop;
-  Shares ranks;
+  Partition ranks;
+  const void* results = nullptr;
 
   void run(const void* body, Worker worker) const;
 };
@@ -136,8 +138,8 @@ template <class Space, class Queue, class Body>
 void launch_teams(const Queue& queue, const TeamShape& shape, const Body& body) {
   const Index teams = shape.last - shape.first;
   const int workers = host::workers_for(queue, teams);
-  const SharePlan plan(teams, workers, shape.dynamic);
-  queue.fork(workers, Task::of(League{shape, &member_loop<Space, Body>, plan.shares()}, body));
+  const PartitionPlan plan(teams, workers, shape.dynamic);
+  queue.fork(workers, Task::of(League{shape, &member_loop<Space, Body>, plan.partition()}, body));
 }
 
 }  // namespace heddle::host

@@ -187,6 +187,18 @@ void reduce(const Queue& queue, const Box& box, const Body& body, const R& reduc
   total.deliver();
 }
 
+/// Takes the results that teams left in their slots, as a range reduction's body.
+template <class R, class T = typename R::value_type>
+struct DrainSlots {
+  R reducer;
+  T* slots;
+
+  HEDDLE_FUNCTION void operator()(Index slot, T& value) const {
+    reducer.join(value, slots[slot]);
+    slots[slot].~T();
+  }
+};
+
 /// The first pass leaves each tile's total in `carries`; the final pass finds each tile's prefix there.
 template <class Range, class Body, class R, class Total, class T = typename R::value_type>
 struct ScanTiles {

@@ -109,6 +109,15 @@ class TeamMemberBase {
     team_broadcast(value, root);
   }
 
+  /// @cond
+  /// The `value` of one of this thread's vector lanes, in a kernel that knows how many there are. All must ask.
+  template <int VectorLength, class T>
+  HEDDLE_FUNCTION T read_lane(T value, int lane) const {
+    self().template broadcast<Across::lanes>(value, lane);
+    return value;
+  }
+  /// @endcond
+
  protected:
   /// A handle in team `league_rank` of `league_size`, with no scratch yet.
   HEDDLE_FUNCTION TeamMemberBase(Index league_rank, Index league_size)

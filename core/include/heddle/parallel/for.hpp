@@ -1,7 +1,7 @@
 #pragma once
 #include <heddle/launch/dispatch.hpp>
 #include <heddle/parallel/body.hpp>
-#include <heddle/parallel/layout_survey.hpp>
+#include <heddle/parallel/tile_chooser.hpp>
 
 namespace heddle {
 
@@ -36,7 +36,7 @@ void parallel_for(std::string_view label, const Work& work, const Body& body) {
                 "policy, or the handle of a TeamPolicy's team.");
   if constexpr (Signature::is_callable && detail::BoxPolicy<Policy>) {
     auto box = Signature::checked_box(policy);
-    if constexpr (detail::LeavesOrderOpen<Policy> && detail::Surveyable<Body>) {
+    if constexpr (detail::LeavesOrderOpen<Policy> && detail::RevealsViews<Body>) {
       const detail::TimedLaunch trial = detail::tile_for_captures(policy.space(), box, body);
       dispatch::for_each(policy.space(), box, detail::bound<Policy>(body));
     } else {

@@ -16,6 +16,11 @@ struct ReduceEachTeam {
 
   template <class Member>
   HEDDLE_FUNCTION void operator()(const Member& team) const {
+    run(team, slots + (team.wide_league_rank() - first_team), first_team == 0);
+  }
+
+  template <class Member>
+  HEDDLE_FORCEINLINE_FUNCTION void run(const Member& team, T* slot, bool is_first_batch) const {
     HEDDLE_OBSERVE(check_reducer(reducer, 1, [&](Index /*only*/, T& partial) { body(team, partial); }));
     T value = detail::identity(reducer);
     HEDDLE_OBSERVE(accumulator_begins(value));
@@ -23,22 +28,10 @@ struct ReduceEachTeam {
     HEDDLE_OBSERVE(contribution(reducer, value, is_automatic));
     team.template reduce<Across::threads>(value, reducer);
     if (team.template rank<Across::team>() != 0) return;
-    T* const slot = slots + (team.wide_league_rank() - first_team);
-    if (first_team == 0)
+    if (is_first_batch)
       new (slot) T(value);
     else
       reducer.join(*slot, value);
-  }
-};
-
-template <class R, class T = typename R::value_type>
-struct DrainSlots {
-  R reducer;
-  T* slots;
-
-  HEDDLE_FUNCTION void operator()(Index slot, T& value) const {
-    reducer.join(value, slots[slot]);
-    slots[slot].~T();
   }
 };
 
@@ -47,14 +40,19 @@ template <class Queue, class Body, class R, class T>
 void reduce_teams(const Queue& queue, TeamShape shape, const Body& body, const R& reducer, Destination<T> destination) {
   constexpr Index most_slots = heddle::max<Index>(1, (Index{32} << 20) / sizeof(T));
   const Index slot_count = heddle::min(shape.league_size, most_slots);
-  const Workspace<Queue, T> slots(queue, slot_count);
-  ReduceEachTeam<Body, R> each{body, reducer, slots.data(), 0, shape.team_size == TeamShape::automatic};
-  detail::for_each_batch(shape, slot_count, [&] {
-    each.first_team = shape.first;
-    dispatch::teams(queue, shape, each);
-  });
-  dispatch::reduce(queue, range_of(slot_count, grain_of_bytes(sizeof(T))), DrainSlots<R>{reducer, slots.data()},
-                   reducer, destination);
+  ReduceEachTeam<Body, R> each{body, reducer, nullptr, 0, shape.team_size == TeamShape::automatic};
+  if constexpr (requires { queue.reduce_teams(shape, slot_count, each, reducer, destination); }) {
+    queue.reduce_teams(shape, slot_count, each, reducer, destination);
+  } else {
+    const Workspace<Queue, T> slots(queue, slot_count);
+    each.slots = slots.data();
+    detail::for_each_batch(shape, slot_count, [&] {
+      each.first_team = shape.first;
+      dispatch::teams(queue, shape, each);
+    });
+    dispatch::reduce(queue, range_of(slot_count, grain_of_bytes(sizeof(T))),
+                     derived::DrainSlots<R>{reducer, slots.data()}, reducer, destination);
+  }
 }
 
 template <class Queue, class Box, class Body, class R, class T>

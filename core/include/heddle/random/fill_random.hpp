@@ -122,11 +122,13 @@ struct FillRandom {
   }
 };
 
+inline constexpr int random_batch = 32 * Philox::batch;
+
 /// The same values on a CPU, a batch at a time, as compilers vectorise Philox poorly.
 template <class V>
 struct FillRandomBatch {
   using T = typename V::value_type;
-  static constexpr int size = 32 * Philox::batch;
+  static constexpr int size = random_batch;
 
   /// The bits of one element, which is a number or has two parts.
   struct Bits {
@@ -191,9 +193,16 @@ void fill_random(const Queue& queue, const V& view, const RandomPool<Space>& poo
   const detail::Operation operation(detail::Activity::loop, "heddle::fill_random", queue);
   const detail::FillRandom<V> each{view, distribution, pool.seed(), pool.next_fill()};
   if constexpr (detail::runs_on_host<Queue> && (detail::Real<T> || detail::HasTwoParts<T>)) {
-    using Batch = detail::FillRandomBatch<V>;
-    dispatch::for_each(queue, heddle::range_of(detail::ceil_div(static_cast<Index>(view.size()), Batch::size)),
-                       Batch{each});
+    const auto batches = heddle::range_of(detail::ceil_div(static_cast<Index>(view.size()), detail::random_batch));
+    if constexpr (V::rank > 1 && std::is_same_v<typename V::array_layout, LayoutRight>) {
+      // Its memory is in C order, and one long row is quicker to walk than many short ones.
+      using Flat = View<T*, typename V::device_type, MemoryUnmanaged>;
+      if (view.span_is_contiguous())
+        return dispatch::for_each(
+            queue, batches,
+            detail::FillRandomBatch<Flat>{{Flat(view.data(), view.size()), distribution, each.seed, each.fill}});
+    }
+    dispatch::for_each(queue, batches, detail::FillRandomBatch<V>{each});
   } else {
     dispatch::for_each(queue, detail::box_of(view), each);
   }

@@ -24,7 +24,7 @@ HEDDLE_FUNCTION void insertion_sort(T* first, Index count, const Less& less) {
       *lifted.place = lifted.place[-1];
 }
 
-/// Two sorted stretches of one array: [a, a_end) and [b, b_end).
+/// Two sorted runs of one array: [a, a_end) and [b, b_end).
 template <class I>
 struct RunPair {
   I a, a_end, b, b_end;
@@ -96,7 +96,7 @@ struct MergePass {
     return {origin, middle, middle, heddle::min(origin + 2 * run, count)};
   }
 
-  /// What tile `t` takes of each run. A comparison that is no order may give a stretch that ends before it begins.
+  /// What tile `t` takes of each run. A comparison that is no order may give a part that ends before it begins.
   HEDDLE_FUNCTION RunPair<Index> inputs_of(Index t) const {
     const RunPair<Index> runs = runs_around(t);
     const Index begin = t * tile, end = heddle::min(begin + tile, count);

@@ -10,8 +10,8 @@ namespace heddle {
 namespace detail {
 
 /// Refuses two views of rank 1 that share an element. Columns of one matrix do not.
-void require_apart_for_sort(const Strided& keys, const char* keys_label, const Strided& values,
-                            const char* values_label);
+void require_disjoint_for_sort(const Strided& keys, const char* keys_label, const Strided& values,
+                               const char* values_label);
 
 template <class Queue, class Key, class Less>
 concept SortsByRadix = RadixKey<Key> && std::is_base_of_v<AscendingKeys, Less> &&
@@ -120,8 +120,8 @@ void sort_by_key(const Queue& queue, const Keys& keys, const Values& values, con
   const auto count = static_cast<Index>(keys.extent(0));
   if (count < 2) return;
   if constexpr (StridedMapping<typename Keys::mapping_type> && StridedMapping<typename Values::mapping_type>)
-    detail::require_apart_for_sort(detail::lower(keys), keys.allocation().label(), detail::lower(values),
-                                   values.allocation().label());
+    detail::require_disjoint_for_sort(detail::lower(keys), keys.allocation().label(), detail::lower(values),
+                                      values.allocation().label());
   HEDDLE_RECORDABLE(queue, heddle::sort_by_key(queue, keys, values, less));
   const detail::Operation operation(detail::Activity::loop, "heddle::sort", queue);
   if constexpr (detail::SortsByRadix<Queue, Key, Less> && RadixValue<Value>) {

@@ -9,6 +9,7 @@ namespace detail {
 void keep_raw(void* data, std::size_t bytes, const Allocation& allocation);
 /// Each refuses a pointer that `keep_raw` does not hold.
 std::size_t raw_bytes(void* data);
+const char* raw_label(void* data);
 void drop_raw(void* data);
 
 }  // namespace detail
@@ -39,12 +40,12 @@ void free_raw(void* data) {
   if (data != nullptr) detail::drop_raw(data);
 }
 
-/// Moves memory from allocate_raw to a new allocation of `bytes`, and returns that. It keeps the bytes that fit, and
-/// frees `data`, which may be null. It waits for all earlier work, and has finished when it returns.
+/// Moves memory from allocate_raw to a new allocation of `bytes`, and returns that. It keeps the label and the bytes
+/// that fit, and frees `data`, which may be null. It waits for all earlier work, and has finished when it returns.
 template <class Space = DefaultExecutionSpace>
 void* reallocate_raw(void* data, std::size_t bytes) {
   const std::size_t kept = data == nullptr ? 0 : heddle::min(bytes, detail::raw_bytes(data));
-  void* const moved = heddle::allocate_raw<Space>(bytes);
+  void* const moved = heddle::allocate_raw<Space>(data == nullptr ? "" : detail::raw_label(data), bytes);
   const typename Space::execution_space queue;
   fence();
   if (kept != 0) queue.copy(moved, data, kept);

@@ -25,7 +25,7 @@ template <class Exec, class In, class Out>
 HEDDLE_FUNCTION auto checked_front(const char* algorithm, const In& in, const Out& out, Index count) {
   detail::require_room(algorithm, out, count);
   auto front = detail::part_of(out, 0, count);
-  detail::require_apart<Exec>(algorithm, in, front);
+  detail::require_disjoint<Exec>(algorithm, in, front);
   return front;
 }
 
@@ -34,7 +34,7 @@ HEDDLE_FUNCTION void check_outputs(const char* algorithm, const In& in, const Ke
                                    [[maybe_unused]] const Others& others, Index count) {
   [[maybe_unused]] const auto front = detail::checked_front<Exec>(algorithm, in, kept, count);
   if constexpr (keeps_others<Others>)
-    detail::require_apart<Exec>(
+    detail::require_disjoint<Exec>(
         algorithm, front, detail::checked_front<Exec>(algorithm, in, others, static_cast<Index>(in.extent(0)) - count));
 }
 
@@ -79,9 +79,9 @@ struct MoveMarked {
 };
 
 template <class Queue, class In, class Kept, class Others>
-void move_marked(const Marks<Queue>& marks, const In& in, const Kept& kept, const Others& others) {
+void move_marked(const Selection<Queue>& marks, const In& in, const Kept& kept, const Others& others) {
   marks.for_each_tile(MarkedTiles::list_bytes,
-                      MoveMarked<In, Kept, Others, Marks<Queue>::threads>{marks.tiles(), in, kept, others});
+                      MoveMarked<In, Kept, Others, Selection<Queue>::threads>{marks.tiles(), in, kept, others});
 }
 
 /// Writes element i, which has `before` marked ones before it, unless it stays where it is or its output is full.
@@ -139,7 +139,7 @@ HEDDLE_FUNCTION Index copy_marked(const char* /*label*/, const char* algorithm, 
 template <ExecutionSpace Queue, class IsMarked, class In, class Kept, class Others = Discard>
 Index copy_marked(const char* label, const char* algorithm, const Queue& queue, const IsMarked& is_marked, const In& in,
                   const Kept& kept, const Others& others = {}) {
-  const Marks marks(label, operands::indices_of(queue, in, kept), is_marked);
+  const Selection marks(label, operands::indices_of(queue, in, kept), is_marked);
   detail::check_outputs<Queue>(algorithm, in, kept, others, marks.count());
   detail::move_marked(marks, in, kept, others);
   return marks.count();
@@ -153,7 +153,7 @@ HEDDLE_FUNCTION Index keep_marked(const char* /*label*/, const Team& team, const
 /// Moves the marked elements to a copy, and from there back to the front of the view.
 template <ExecutionSpace Queue, class IsMarked, class V>
 Index keep_marked(const char* label, const Queue& queue, const IsMarked& is_marked, const V& view) {
-  const Marks marks(label, operands::indices_of(queue, view), is_marked);
+  const Selection marks(label, operands::indices_of(queue, view), is_marked);
   if (marks.count() == static_cast<Index>(view.extent(0))) return marks.count();
   const Staging<Queue, value_of<V>> staging(queue, marks.count());
   detail::move_marked(marks, view, staging.view(), Discard());
@@ -248,7 +248,7 @@ template <ExecutionSpace Queue, detail::Sequence V, class Predicate>
 Index partition(const Queue& queue, const V& view, const Predicate& predicate) {
   constexpr const char* label = "heddle::algorithms::partition";
   const auto range = operands::indices_of(queue, view);
-  const detail::Marks first(label, range, detail::Satisfies<Predicate, V>{predicate, view});
+  const detail::Selection first(label, range, detail::Satisfies<Predicate, V>{predicate, view});
   const detail::Staging<Queue, detail::value_of<V>> staging(queue, range.end());
   detail::move_marked(first, view, staging.view(), detail::part_of(staging.view(), first.count(), range.end()));
   detail::transform(label, queue, Identity(), view, staging.view());

@@ -83,21 +83,21 @@ struct FirstMatch {
   }
 };
 
-/// The first index in [begin, end) that passes the test, or else `end`. It looks at growing stretches in turn, so that
+/// The first index in [begin, end) that passes the test, or else `end`. It looks at growing blocks in turn, so that
 /// an early match is cheap.
 HEDDLE_CALLS_USER_CODE
 template <class Exec, class Test>
 HEDDLE_FUNCTION Index first_match(const char* label, const Exec& exec, Index begin, Index end, const Test& test) {
   constexpr bool on_host = operands::runs_on_host<typename Exec::execution_space>;
   constexpr int together = on_host ? 64 : 1;
-  // A stretch on a queue ends in a wait, so the first is long enough to be worth one.
-  Index stretch = 1 << 14, growth = 4;
+  // A block on a queue ends in a wait, so the first is long enough to be worth one.
+  Index block = 1 << 14, growth = 4;
   if constexpr (!TeamHandle<Exec>)
-    stretch = on_host ? stretch * exec.limits().concurrency : 1 << 22, growth = 16;
+    block = on_host ? block * exec.limits().concurrency : 1 << 22, growth = 16;
   else if constexpr (!on_host)
-    stretch = Index{32} * exec.template size<Across::team>();
-  for (Index stop = 0; begin < end; begin = stop, stretch *= growth) {
-    stop = end - begin < 2 * stretch ? end : begin + stretch;
+    block = Index{32} * exec.template size<Across::team>();
+  for (Index stop = 0; begin < end; begin = stop, block *= growth) {
+    stop = end - begin < 2 * block ? end : begin + block;
     Index first = end;
     detail::reduce_indices(label, exec, heddle::detail::ceil_div(stop - begin, together),
                            FirstMatch<Test, together>{test, begin, stop}, Min<Index, HostSpace>(first));

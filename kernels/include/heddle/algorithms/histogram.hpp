@@ -57,7 +57,7 @@ void histogram(const Queue& queue, const Values& values, const Counts& counts, c
   static_assert(std::is_integral_v<Count> && std::is_integral_v<std::remove_cvref_t<decltype(bin_of(values(0)))>>,
                 "A histogram's counts are integers, and so are its bins. Round a real bin in bin_of.");
   const Index length = detail::checked_length(queue, values, counts);
-  detail::require_apart<Queue>("histogram", values, counts);
+  detail::require_disjoint<Queue>("histogram", values, counts);
   if (!std::in_range<Count>(length))
     heddle::detail::fail("algorithms::histogram: view \"%s\" cannot count up to %lld. Give it a wider type.",
                          counts.allocation().label(), static_cast<long long>(length));

@@ -7,7 +7,7 @@
 namespace heddle::algorithms {
 
 template <class T, class Space, class Layout>
-struct Stretch;
+struct Subrange;
 
 /// A random-access iterator over a view of rank 1, for the standard library's algorithms on the host.
 ///
@@ -102,7 +102,7 @@ class Iterator {
   ///@}
 
   /// The elements from here to `last`. It is an error if they are not all in the view.
-  HEDDLE_FUNCTION Stretch<T, Space, Layout> until(const Iterator& last) const {
+  HEDDLE_FUNCTION Subrange<T, Space, Layout> until(const Iterator& last) const {
     const Index count = last - *this;
     HEDDLE_REQUIRE(
         index_ >= 0 && count >= 0 && count <= length_ - index_, "a pair of iterators is reversed, or leaves its view.",
@@ -113,9 +113,9 @@ class Iterator {
     return {view_type(heddle::detail::Allocation(), data(), mapping), *this};
   }
   /// The elements from here to the view's end.
-  HEDDLE_FUNCTION Stretch<T, Space, Layout> until_end() const { return until(*this + (length_ - index_)); }
+  HEDDLE_FUNCTION Subrange<T, Space, Layout> until_end() const { return until(*this + (length_ - index_)); }
   /// The elements from the view's first to here.
-  HEDDLE_FUNCTION Stretch<T, Space, Layout> since_begin() const { return (*this - index_).until(*this); }
+  HEDDLE_FUNCTION Subrange<T, Space, Layout> since_begin() const { return (*this - index_).until(*this); }
 
  private:
   template <class, class, class>
@@ -139,7 +139,7 @@ concept AnyIterator = is_iterator<T>;
 
 /// A view of the elements between two iterators. Its own iterators still know the bounds of the whole view.
 template <class T, class Space, class Layout>
-struct Stretch : View<T*, Layout, Space> {
+struct Subrange : View<T*, Layout, Space> {
   Iterator<T, Space, Layout> first;  ///< The iterator to its first element.
 };
 
@@ -154,8 +154,8 @@ using iterator_of = Iterator<T, typename V::memory_space,
 
 /// An iterator to the first element of a view of rank 1.
 template <class T, class Space, class Layout>
-HEDDLE_FUNCTION Iterator<T, Space, Layout> begin(const Stretch<T, Space, Layout>& stretch) {
-  return stretch.first;
+HEDDLE_FUNCTION Iterator<T, Space, Layout> begin(const Subrange<T, Space, Layout>& subrange) {
+  return subrange.first;
 }
 template <AnyView V>
   requires(V::extents_type::rank == 1)

@@ -106,12 +106,12 @@ struct AddUpCounts {
 
 /// Calls `is_marked(i)` once for each index of the range.
 template <class Queue>
-class Marks {
+class Selection {
  public:
   static constexpr int threads = tile_threads<Queue>;
 
   template <class IsMarked>
-  Marks(std::string_view label, const RangePolicy<Queue>& range, const IsMarked& is_marked)
+  Selection(std::string_view label, const RangePolicy<Queue>& range, const IsMarked& is_marked)
       : label_(label),
         queue_(range.space()),
         length_(range.end()),

@@ -238,7 +238,7 @@ HEDDLE_CALLS_USER_CODE
 template <Executor Exec, detail::Sequence In, detail::Sequence Out, class Op = Minus>
 HEDDLE_FUNCTION void adjacent_difference(const Exec& exec, const In& in, const Out& out, const Op& op = {}) {
   detail::require_same_length("adjacent_difference", in, out);
-  detail::require_apart<Exec>("adjacent_difference", in, out);
+  detail::require_disjoint<Exec>("adjacent_difference", in, out);
   detail::for_indices("heddle::algorithms::adjacent_difference", exec, detail::checked_length(exec, in, out),
                       detail::Difference<In, Out, Op>{in, out, op});
 }

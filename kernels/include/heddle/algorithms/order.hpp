@@ -135,7 +135,7 @@ template <Executor Exec, detail::Sequence Sorted, detail::Sequence Values, detai
 HEDDLE_FUNCTION void lower_bound(const Exec& exec, const Sorted& sorted, const Values& values, const Out& positions,
                                  const Compare& less = {}) {
   detail::require_matching<Exec>("lower_bound", values, positions);
-  detail::require_apart<Exec>("lower_bound", sorted, positions);
+  detail::require_disjoint<Exec>("lower_bound", sorted, positions);
   if constexpr (std::is_integral_v<detail::value_of<Out>>)
     HEDDLE_REQUIRE(
         sorted.extent(0) <= static_cast<std::size_t>(std::numeric_limits<detail::value_of<Out>>::max()),

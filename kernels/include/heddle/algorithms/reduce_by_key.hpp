@@ -72,9 +72,9 @@ struct FinishRun {
 };
 
 template <class Queue, class Keys, class Values, class KeysOut, class ValuesOut, class Op>
-void fold_runs(const Queue& queue, const Marks<Queue>& starts, const Keys& keys, const Values& values,
+void fold_runs(const Queue& queue, const Selection<Queue>& starts, const Keys& keys, const Values& values,
                const KeysOut& keys_out, const ValuesOut& values_out, const Op& op) {
-  using Step = FoldRuns<Keys, Values, KeysOut, ValuesOut, Op, Marks<Queue>::threads>;
+  using Step = FoldRuns<Keys, Values, KeysOut, ValuesOut, Op, Selection<Queue>::threads>;
   static_assert(std::is_trivially_copyable_v<value_of<ValuesOut>>,
                 "reduce_by_key folds values that are trivially copyable.");
   const Index tiles = starts.tile_count();
@@ -107,12 +107,12 @@ Index reduce_by_key(const Queue& queue, const Keys& keys, const Values& values, 
   const operands::Operand outputs[] = {{"of keys", keys_out}, {"of values", values_out}};
   require.same_shape(inputs[0], inputs[1]);
   require.same_shape(outputs[0], outputs[1]);
-  require.apart(outputs[0], outputs[1]);
+  require.disjoint(outputs[0], outputs[1]);
   for (const auto& output : outputs)
-    for (const auto& input : inputs) require.apart(output, input);
-  const detail::Marks starts("heddle::algorithms::reduce_by_key",
-                             operands::indices_of(queue, keys, values, keys_out, values_out),
-                             detail::StartsRun<Keys, Same>{keys, same});
+    for (const auto& input : inputs) require.disjoint(output, input);
+  const detail::Selection starts("heddle::algorithms::reduce_by_key",
+                                 operands::indices_of(queue, keys, values, keys_out, values_out),
+                                 detail::StartsRun<Keys, Same>{keys, same});
   detail::require_room("reduce_by_key", values_out, starts.count());
   detail::fold_runs(queue, starts, keys, values, keys_out, values_out, op);
   return starts.count();

@@ -60,7 +60,7 @@ HEDDLE_FUNCTION void assign_overlapping(const Exec& exec, const In& in, const So
   } else if constexpr (AnyView<Source>) {
     algorithms::copy(exec, in, out);
   } else {
-    detail::require_apart<Exec>("move", in, out);
+    detail::require_disjoint<Exec>("move", in, out);
     detail::for_indices("heddle::algorithms::move", exec, length, Assign<Out, Source>{out, source});
   }
 }
@@ -140,7 +140,7 @@ template <Executor Exec, detail::Sequence In, detail::Sequence Out>
 HEDDLE_FUNCTION void reverse_copy(const Exec& exec, const In& in, const Out& out) {
   const Index length = detail::checked_length(exec, in, out);
   detail::require_same_length("reverse_copy", in, out);
-  detail::require_apart<Exec>("reverse_copy", in, out);
+  detail::require_disjoint<Exec>("reverse_copy", in, out);
   detail::for_indices("heddle::algorithms::reverse_copy", exec, length,
                       detail::Assign<Out, detail::Backwards<In>>{out, {in, length}});
 }
@@ -164,7 +164,7 @@ HEDDLE_FUNCTION void rotate_copy(const Exec& exec, const In& in, Index middle, c
   const Index length = detail::checked_length(exec, in, out);
   detail::require_middle("rotate_copy", in, middle);
   detail::require_same_length("rotate_copy", in, out);
-  detail::require_apart<Exec>("rotate_copy", in, out);
+  detail::require_disjoint<Exec>("rotate_copy", in, out);
   constexpr Index worth_two_launches = 1 << 18;
   if (length < worth_two_launches)
     return detail::for_indices("heddle::algorithms::rotate_copy", exec, length,

@@ -22,7 +22,7 @@ HEDDLE_FORCEINLINE_FUNCTION void for_each_flagged_thread(const Team& team, bool 
     if (asking % 2 != 0) work(thread);
 }
 
-/// A thread looks at one carry, and if that is a segment's last it joins them all. The team shares a long stretch.
+/// A thread looks at one carry, and if that is a segment's last it joins them all. The team shares a long segment.
 template <class Combiner, class Finish, int Threads>
 struct JoinCarries {
   using T = typename Combiner::value_type;

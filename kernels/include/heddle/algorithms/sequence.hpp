@@ -50,12 +50,12 @@ HEDDLE_FUNCTION void require_same_length([[maybe_unused]] const char* algorithm,
 /// A team makes only the check that costs next to nothing.
 HEDDLE_CALLS_USER_CODE
 template <class Exec, class In, class Out>
-HEDDLE_FUNCTION void require_apart([[maybe_unused]] const char* algorithm, const In& in, const Out& out) {
+HEDDLE_FUNCTION void require_disjoint([[maybe_unused]] const char* algorithm, const In& in, const Out& out) {
   if constexpr (TeamHandle<Exec>)
     HEDDLE_REQUIRE(!detail::overlap_with_same_stride(in, out), "an algorithm's output overlaps its input.",
-                   operands::Require(algorithm, "algorithms").apart({"sequence", out}, {"the input", in}));
+                   operands::Require(algorithm, "algorithms").disjoint({"sequence", out}, {"the input", in}));
   else
-    operands::Require(algorithm, "algorithms").apart({"sequence", out}, {"the input", in});
+    operands::Require(algorithm, "algorithms").disjoint({"sequence", out}, {"the input", in});
 }
 
 /// For an output with an element for each of the input's, which may be the input itself.
@@ -64,9 +64,9 @@ template <class Exec, class In, class Out>
 HEDDLE_FUNCTION void require_matching(const char* algorithm, const In& in, const Out& out) {
   detail::require_same_length(algorithm, in, out);
   if constexpr (!TeamHandle<Exec>)
-    operands::Require(algorithm, "algorithms").apart_or_same({"sequence", out}, {"the input", in});
+    operands::Require(algorithm, "algorithms").disjoint_or_same({"sequence", out}, {"the input", in});
   else if (static_cast<const void*>(in.data()) != out.data())
-    detail::require_apart<Exec>(algorithm, in, out);
+    detail::require_disjoint<Exec>(algorithm, in, out);
 }
 
 /// Room for elements on their way from one place in a view to another.

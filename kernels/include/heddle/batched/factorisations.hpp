@@ -23,8 +23,8 @@ namespace one {
 template <class ThreadGroup, class A, class Pivots>
 HEDDLE_FUNCTION Status lu(const ThreadGroup& thread_group, const A& a, const Pivots& pivots) {
   detail::expect_fit(pivots.extent_int(0) == a.extent_int(0));
-  detail::expect_apart("lu", a);
-  detail::expect_apart("lu", pivots, a);
+  detail::expect_disjoint("lu", a);
+  detail::expect_disjoint("lu", pivots, a);
   const auto record = [&](int k, int row) {
     detail::share(thread_group, 0, 1, [&](int /*only*/) { pivots(k) = row; });
   };
@@ -36,7 +36,7 @@ template <class ThreadGroup, class A, class Pivots, class B>
 HEDDLE_FUNCTION Status lu_solve(const ThreadGroup& thread_group, const A& factors, const Pivots& pivots, const B& b) {
   const int order = factors.extent_int(0);
   detail::expect_fit(factors.extent_int(1) == order && pivots.extent_int(0) == order && b.extent_int(0) == order);
-  detail::expect_apart("lu_solve", b, factors, pivots);
+  detail::expect_disjoint("lu_solve", b, factors, pivots);
   // A factorisation that failed has not written all its pivots.
   const Status status = detail::worst(thread_group, order, [&](int k) {
     return pivots(k) < k || pivots(k) >= order || factors(k, k) == detail::element_of<A>() ? Status::singular
@@ -55,8 +55,8 @@ HEDDLE_FUNCTION Status lu_solve(const ThreadGroup& thread_group, const A& factor
 template <class ThreadGroup, class A, class B>
 HEDDLE_FUNCTION Status solve(const ThreadGroup& thread_group, const A& a, const B& b) {
   detail::expect_fit(b.extent_int(0) == a.extent_int(0));
-  detail::expect_apart("solve", a);
-  detail::expect_apart("solve", b, a);
+  detail::expect_disjoint("solve", a);
+  detail::expect_disjoint("solve", b, a);
   const auto exchange = [&](int k, int row) {
     if (row != k) detail::share(thread_group, 0, b.extent_int(1), [&](int j) { detail::swap_in_column(b, j, k, row); });
   };
@@ -74,7 +74,7 @@ HEDDLE_FUNCTION Status cholesky(const ThreadGroup& thread_group, const A& a) {
   using Real = detail::real_of<T>;
   const int order = a.extent_int(0);
   detail::expect_fit(order == a.extent_int(1));
-  detail::expect_apart("cholesky", a);
+  detail::expect_disjoint("cholesky", a);
   for (int k = 0; k < order; ++k) {
     const Real given = detail::real_part(a(k, k));
     Real subtracted = 0;
@@ -97,7 +97,7 @@ HEDDLE_FUNCTION Status cholesky(const ThreadGroup& thread_group, const A& a) {
 template <class ThreadGroup, class A, class B>
 HEDDLE_FUNCTION Status cholesky_solve(const ThreadGroup& thread_group, const A& factor, const B& b) {
   detail::expect_fit(factor.extent_int(0) == factor.extent_int(1) && b.extent_int(0) == factor.extent_int(0));
-  detail::expect_apart("cholesky_solve", b, factor);
+  detail::expect_disjoint("cholesky_solve", b, factor);
   detail::substitute(thread_group, Triangle::lower, Diagonal::stored, [&](int i, int k) { return factor(i, k); }, b);
   detail::substitute(
       thread_group, Triangle::upper, Diagonal::stored,
@@ -113,10 +113,10 @@ HEDDLE_FUNCTION Status solve_tridiagonal(const ThreadGroup& thread_group, const 
   const int shorter = heddle::max(middle.extent_int(0) - 1, 0);
   detail::expect_fit(lower.extent_int(0) == shorter && upper.extent_int(0) == shorter &&
                      b.extent_int(0) == middle.extent_int(0));
-  detail::expect_apart("solve_tridiagonal", lower);
-  detail::expect_apart("solve_tridiagonal", middle, lower);
-  detail::expect_apart("solve_tridiagonal", upper, lower, middle);
-  detail::expect_apart("solve_tridiagonal", b, lower, middle, upper);
+  detail::expect_disjoint("solve_tridiagonal", lower);
+  detail::expect_disjoint("solve_tridiagonal", middle, lower);
+  detail::expect_disjoint("solve_tridiagonal", upper, lower, middle);
+  detail::expect_disjoint("solve_tridiagonal", b, lower, middle, upper);
   return detail::worst(thread_group, 1, [&](int /*only*/) {
     return detail::Tridiagonal<Lower, Middle, Upper, B>{lower, middle, upper, b}.solve();
   });

@@ -30,7 +30,7 @@ template <class Output, class... Others>
   try {
     HEDDLE_OBSERVE(Unobserved unobserved);
     operands::require_distinct("batched::one", routine, {"operand", output});
-    (operands::require_apart("batched::one", routine, {"operand", output}, {"another", others}), ...);
+    (operands::require_disjoint("batched::one", routine, {"operand", output}, {"another", others}), ...);
   } catch (const Error&) {
     HEDDLE_OBSERVE(end_body());
     throw;
@@ -39,9 +39,9 @@ template <class Output, class... Others>
 
 /// For a call inside a kernel. Operands that are not views come from a whole batch, which has been checked.
 template <class Output, class... Others>
-HEDDLE_FORCEINLINE_FUNCTION void expect_apart([[maybe_unused]] const char* routine,
-                                              [[maybe_unused]] const Output& output,
-                                              [[maybe_unused]] const Others&... others) {
+HEDDLE_FORCEINLINE_FUNCTION void expect_disjoint([[maybe_unused]] const char* routine,
+                                                 [[maybe_unused]] const Output& output,
+                                                 [[maybe_unused]] const Others&... others) {
   if constexpr (AnyView<Output> && (AnyView<Others> && ...)) {
     HEDDLE_ON_HOST(if (!detail::is_plainly_distinct(output) || (detail::spans_overlap(output, others) || ...))
                        detail::search_for_overlap(routine, output, others...);)

@@ -86,7 +86,7 @@ HEDDLE_FUNCTION void gemm(const ThreadGroup& thread_group, const detail::element
   const int depth = alpha == T() ? 0 : a.extent_int(1);
   detail::expect_fit(a.extent_int(0) == c.extent_int(0) && a.extent_int(1) == b.extent_int(0) &&
                      b.extent_int(1) == columns);
-  detail::expect_apart("gemm", c, a, b);
+  detail::expect_disjoint("gemm", c, a, b);
   const auto compute = [&](int i, int j) {
     T sum{};
     for (int k = 0; k < depth; ++k) sum += operands::times<T>(a(i, k), detail::at(b, k, j));
@@ -114,7 +114,7 @@ HEDDLE_FUNCTION void gemv(const ThreadGroup& thread_group, const detail::element
 template <class ThreadGroup, class A, class B>
 HEDDLE_FUNCTION Status trsm(const ThreadGroup& thread_group, Side side, Triangle triangle, Diagonal diagonal,
                             const detail::element_of<B>& alpha, const A& a, const B& b) {
-  detail::expect_apart("trsm", b, a);
+  detail::expect_disjoint("trsm", b, a);
   if (side == Side::left) return detail::solve_from_left(thread_group, triangle, diagonal, alpha, a, b);
   return detail::solve_from_left(thread_group, blas::opposite(triangle), diagonal, alpha, detail::Transposed<A>{a},
                                  detail::Transposed<B>{b});

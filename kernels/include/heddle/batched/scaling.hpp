@@ -60,7 +60,7 @@ HEDDLE_FORCEINLINE_FUNCTION auto row_size(const A& a, int row, int first) {
 
 /// A combiner of what is known of some rows.
 template <class Real>
-struct Survey {
+struct RowStatistics {
   struct value_type {
     /// Of the rows' largest elements.
     Real least = infinity_v<Real>;
@@ -80,9 +80,9 @@ template <class ThreadGroup, class A>
 HEDDLE_FORCEINLINE_FUNCTION bool is_evenly_scaled(const ThreadGroup& thread_group, const A& a) {
   using T = element_of<A>;
   using Real = real_of<T>;
-  using Found = typename Survey<Real>::value_type;
+  using Found = typename RowStatistics<Real>::value_type;
   const int order = a.extent_int(0);
-  const Found rows = detail::gather(thread_group, 0, order, Survey<Real>(), [&](int i, Found& so_far) {
+  const Found rows = detail::gather(thread_group, 0, order, RowStatistics<Real>(), [&](int i, Found& so_far) {
     Real least = detail::magnitude(a(i, 0));
     Real largest = least;
     for (int j = 1; j < order; ++j) {
@@ -90,7 +90,7 @@ HEDDLE_FORCEINLINE_FUNCTION bool is_evenly_scaled(const ThreadGroup& thread_grou
       least = least < size ? least : size;
       largest = largest > size ? largest : size;
     }
-    Survey<Real>().join(so_far, {largest, largest});
+    RowStatistics<Real>().join(so_far, {largest, largest});
     if (const Real bar = Sizes<T>::faint * largest; least < bar) {
       HEDDLE_UNROLL(1)
       for (int j = 0; j < order; ++j) {

@@ -61,9 +61,9 @@ class Require {
   }
   /// The output shares no element with itself, or with any of the others.
   template <class... Others>
-  void apart(const Shape& output, const Others&... others) const {
+  void disjoint(const Shape& output, const Others&... others) const {
     operands::require_distinct("batched", routine_, output);
-    (operands::require_apart("batched", routine_, output, others), ...);
+    (operands::require_disjoint("batched", routine_, output, others), ...);
   }
 
   template <class Queue, class Statuses, class... Others>
@@ -72,7 +72,7 @@ class Require {
                   "The last argument is a view with a Status for each problem.");
     const Operand given(queue, "statuses", view);
     fit(matrix, given);
-    apart(given, matrix, others...);
+    disjoint(given, matrix, others...);
     return given.batch;
   }
 
@@ -120,7 +120,7 @@ void checked_gemm(const char* routine, const Queue& queue, const element_of<C>& 
   require.fit(left, right, left.columns == right.rows);
   require.fit(left, result, left.rows == result.rows);
   require.fit(right, result, right.columns == result.columns);
-  require.apart(result, left, right);
+  require.disjoint(result, left, right);
   detail::batch_gemm(queue, Products<element_of<A>, element_of<B>, element_of<C>>{
                                 result.count, alpha, left.input(), right.input(), beta, result.output()});
 }
@@ -165,7 +165,7 @@ void trsm(const Queue& queue, Side side, Triangle triangle, Diagonal diagonal, c
   const detail::Operand result(queue, "B", b);
   const bool is_left = side == Side::left;
   require.fit(matrix, result, matrix.rows == matrix.columns && matrix.rows == (is_left ? result.rows : result.columns));
-  require.apart(result, matrix);
+  require.disjoint(result, matrix);
   detail::for_each_problem(
       "heddle::batched::trsm", queue, matrix.count,
       detail::Trsm<detail::element_of<B>>{is_left ? triangle : blas::opposite(triangle), diagonal, alpha},
@@ -183,8 +183,8 @@ void lu(const Queue& queue, const A& a, const Pivots& pivots, const Statuses& st
   const detail::Operand matrix(queue, "A", a);
   const detail::Operand rows(queue, "pivots", pivots);
   require.system(matrix, rows);
-  require.apart(matrix);
-  require.apart(rows, matrix);
+  require.disjoint(matrix);
+  require.disjoint(rows, matrix);
   detail::for_each_problem("heddle::batched::lu", queue, matrix.count, detail::Lu(),
                            require.statuses(queue, statuses, matrix, rows), matrix.output(), rows.output());
 }
@@ -200,7 +200,7 @@ void lu_solve(const Queue& queue, const A& factors, const Pivots& pivots, const 
   const detail::Operand result(queue, "B", b);
   require.system(matrix, rows);
   require.system(matrix, result);
-  require.apart(result, matrix, rows);
+  require.disjoint(result, matrix, rows);
   detail::for_each_problem("heddle::batched::lu_solve", queue, matrix.count, detail::LuSolve(),
                            require.statuses(queue, statuses, matrix, rows, result), matrix.input(), rows.input(),
                            result.output());
@@ -223,8 +223,8 @@ void solve(const Queue& queue, const A& a, const B& b, const Statuses& statuses)
   const detail::Operand matrix(queue, "A", a);
   const detail::Operand result(queue, "B", b);
   require.system(matrix, result);
-  require.apart(result, matrix);
-  require.apart(matrix);
+  require.disjoint(result, matrix);
+  require.disjoint(matrix);
   detail::for_each_problem("heddle::batched::solve", queue, matrix.count, detail::Solve(),
                            require.statuses(queue, statuses, matrix, result), matrix.output(), result.output());
 }
@@ -237,7 +237,7 @@ void cholesky(const Queue& queue, const A& a, const Statuses& statuses) {
   const detail::Require require("cholesky");
   const detail::Operand matrix(queue, "A", a);
   require.system(matrix, matrix);
-  require.apart(matrix);
+  require.disjoint(matrix);
   detail::for_each_problem("heddle::batched::cholesky", queue, matrix.count, detail::Cholesky(),
                            require.statuses(queue, statuses, matrix), matrix.output());
 }
@@ -251,7 +251,7 @@ void cholesky_solve(const Queue& queue, const A& factor, const B& b, const Statu
   const detail::Operand matrix(queue, "the factor", factor);
   const detail::Operand result(queue, "B", b);
   require.system(matrix, result);
-  require.apart(result, matrix);
+  require.disjoint(result, matrix);
   detail::for_each_problem("heddle::batched::cholesky_solve", queue, matrix.count, detail::CholeskySolve(),
                            require.statuses(queue, statuses, matrix, result), matrix.input(), result.output());
 }
@@ -271,10 +271,10 @@ void solve_tridiagonal(const Queue& queue, const Lower& lower, const Middle& mid
   require.fit(diagonal, below, below.rows == heddle::max<Index>(diagonal.rows - 1, 0));
   require.fit(below, above, below.rows == above.rows);
   require.fit(diagonal, result, diagonal.rows == result.rows);
-  require.apart(below);
-  require.apart(diagonal, below);
-  require.apart(above, below, diagonal);
-  require.apart(result, below, diagonal, above);
+  require.disjoint(below);
+  require.disjoint(diagonal, below);
+  require.disjoint(above, below, diagonal);
+  require.disjoint(result, below, diagonal, above);
   detail::for_each_problem<true>("heddle::batched::solve_tridiagonal", queue, diagonal.count,
                                  detail::SolveTridiagonal(),
                                  require.statuses(queue, statuses, diagonal, below, above, result), below.output(),

@@ -70,7 +70,7 @@ class LoweredBand {
     require.band(diagonals_, a.lower, a.upper);
     const Operand &across = a.is_transposed ? out : in, &down = a.is_transposed ? in : out;
     require.fit(diagonals_, across, diagonals_.columns == across.rows);
-    require.apart(out, diagonals_);
+    require.disjoint(out, diagonals_);
     const auto stored = diagonals_.input();
     matrix = {stored.size() == 0 ? stored.data : &stored(a.upper, 0), down.rows, across.rows, stored.row_stride,
               stored.column_stride - stored.row_stride};
@@ -103,7 +103,7 @@ void checked_banded_product(const Require& require, Symmetry symmetry, const Que
   const Lowered in(queue, "x", x);
   const Lowered out(queue, "y", y);
   const LoweredBand<Queue, V> lowered(require, queue, a, in, out);
-  require.apart(out, in);
+  require.disjoint(out, in);
   const Product<element_of<V>, element_of<X>, element_of<Y>> product{alpha, lowered.matrix, in.input(), beta,
                                                                      out.output()};
   if (symmetry == Symmetry::none) {

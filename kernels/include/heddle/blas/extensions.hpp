@@ -57,8 +57,8 @@ void elementwise(const char* routine, const Queue& queue, const Step& step, cons
   const operands::Lowered second(queue, "the other input", y);
   require.same_shape(first, to);
   require.fit(second, to, second.rows == to.rows && (Y::rank == 1 || second.columns == to.columns));
-  require.apart_or_same(to, first);
-  require.apart_or_same(to, second);
+  require.disjoint_or_same(to, first);
+  require.disjoint_or_same(to, second);
   auto repeated = second.input();
   if (Y::rank == 1) repeated.column_stride = 0;
   const detail::ApplyStep<Step, element_of<Out>, element_of<X>, element_of<Y>> apply{step, to.output(), first.input(),
@@ -87,7 +87,7 @@ void reduce(const char* routine, const Queue& queue, const X& x, const Y& y, con
   const operands::Lowered first(queue, "x", x);
   const operands::Lowered second(queue, "the other input", y);
   require.same_shape(first, second);
-  require.apart({"the result", result}, second);
+  require.disjoint({"the result", result}, second);
   using T = typename detail::SumOf<detail::term_of<Reduction, X, Y>, R>::type;
   detail::reduce_into<T>(require, queue, first, result, [&](const operands::Matrix<T>& totals) {
     for (Index j = 0; j < first.columns; ++j)

@@ -15,7 +15,7 @@ void checked_axpby(const Require& require, const Queue& queue, const Alpha& alph
   const Lowered from(queue, "x", x);
   const Lowered to(queue, "y", y);
   require.same_shape(from, to);
-  require.apart_or_same(to, from);
+  require.disjoint_or_same(to, from);
   const LoweredCoefficient<T, Queue, Alpha> a(queue, require, "alpha", alpha, to);
   const LoweredCoefficient<T, Queue, Beta> b(queue, require, "beta", beta, to);
   detail::axpby(detail::lower(queue), Axpby<element_of<X>, element_of<Y>>{a.get(), from.input(), b.get(), to.output()});
@@ -32,7 +32,7 @@ void reduce_into(const Require& require, const Queue& queue, const Operand& x, c
                 "The result's type cannot hold what the routine returns.");
   const Operand given("the result", result);
   require.fit(x, given, x.columns == given.rows);
-  require.apart(given, x);
+  require.disjoint(given, x);
   detail::compute_into(queue, result, [&](const auto& lowered) {
     if constexpr (std::is_same_v<Stored, T>) {
       compute(lowered.output());
@@ -69,7 +69,7 @@ auto checked_dot(const Require& require, bool conjugates, const Queue& queue, co
     compute(Matrix<T>::packed(&sum, 1));
     return static_cast<product_of<value_of<X>, value_of<Y>>>(sum);
   } else {
-    require.apart(Operand("the result", result...), left.columns == 1 ? static_cast<const Operand&>(left) : right);
+    require.disjoint(Operand("the result", result...), left.columns == 1 ? static_cast<const Operand&>(left) : right);
     detail::reduce_into<T>(require, queue, left.columns == 1 ? static_cast<const Operand&>(right) : left, result...,
                            compute);
   }
@@ -104,7 +104,7 @@ void copy(const Queue& queue, const X& x, const Y& y) {
   if constexpr (std::is_same_v<detail::value_of<X>, detail::value_of<Y>> && X::rank() == Y::rank()) {
     const detail::Require require("copy");
     require.same_shape({"x", x}, {"y", y});
-    require.apart_or_same({"y", y}, {"x", x});
+    require.disjoint_or_same({"y", y}, {"x", x});
     detail::require_distinct_elements({"y", y});
     heddle::detail::require_on_device(queue, x, y);
     heddle::deep_copy(queue, y, x);
@@ -122,7 +122,7 @@ void swap(const Queue& queue, const X& x, const Y& y) {
   const detail::Lowered first(queue, "x", x);
   const detail::Lowered second(queue, "y", y);
   require.same_shape(first, second);
-  require.apart_or_same(second, first);
+  require.disjoint_or_same(second, first);
   detail::swap_elements(detail::lower(queue),
                         detail::Swap<detail::element_of<X>, detail::element_of<Y>>{first.output(), second.output()});
   first.write_back();
@@ -261,11 +261,11 @@ void rot(const Queue& queue, const X& x, const Y& y, const Cosine& c, const Sine
   const detail::Lowered first(queue, "x", x);
   const detail::Lowered second(queue, "y", y);
   require.same_shape(first, second);
-  require.apart(second, first);
+  require.disjoint(second, first);
   const detail::LoweredCoefficient<detail::real_of<T>, Queue, Cosine> cosine(queue, require, "c", c, first);
   const detail::LoweredCoefficient<detail::widened<T>, Queue, Sine> sine(queue, require, "s", s, first);
-  if constexpr (AnyView<Cosine>) require.apart(second, {"c", c});
-  if constexpr (AnyView<Sine>) require.apart(second, {"s", s});
+  if constexpr (AnyView<Cosine>) require.disjoint(second, {"c", c});
+  if constexpr (AnyView<Sine>) require.disjoint(second, {"s", s});
   detail::rotate(detail::lower(queue), detail::Rotate<T>{cosine.get(), sine.get(), first.output(), second.output()});
   first.write_back();
   second.write_back();
@@ -305,9 +305,9 @@ void rotm(const Queue& queue, const X& x, const Y& y, const Parameters& paramete
   const detail::Lowered five(queue, "the parameters", parameters);
   require.same_shape(first, second);
   require.length(five, 5);
-  require.apart(second, first);
-  require.apart(first, five);
-  require.apart(second, five);
+  require.disjoint(second, first);
+  require.disjoint(first, five);
+  require.disjoint(second, five);
   detail::rotate(detail::lower(queue), detail::RotateModified<T>{five.input(), first.output(), second.output()});
   first.write_back();
   second.write_back();

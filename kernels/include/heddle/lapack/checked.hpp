@@ -27,12 +27,12 @@ class LoweredMatrix : public Lowered<Queue, V> {
   /// For the pivots or the reflectors' factors.
   void require_one_for_each_step(const Operand& steps) const {
     require.length(steps, heddle::min(this->rows, this->columns));
-    require.apart(steps, *this);
+    require.disjoint(steps, *this);
   }
   template <class B>
   void require_alike(const Lowered<Queue, B>& other) const {
     static_assert(std::is_same_v<element_of<B>, T>, "A lapack call's matrices have one element type.");
-    require.apart(other, *this);
+    require.disjoint(other, *this);
   }
 
   Require require;
@@ -114,7 +114,7 @@ void with_reflectors(const char* routine, const Queue& queue, const A& a, const 
   factors.require_fit(result);
   factors.require_alike(scales);
   factors.require_one_for_each_step(scales);
-  factors.require.apart(result, scales);
+  factors.require.disjoint(result, scales);
   run(factors, scales.input(), result.output());
   result.write_back();
 }

@@ -81,14 +81,14 @@ class Require {
   void room_for_index(const Operand& x, Index last, const Operand& result, std::uint64_t highest) const;
 
   /// The output shares no element with the input.
-  void apart(const Operand& output, const Operand& input) const {
-    if (!output.ends_before(input) && !input.ends_before(output)) apart_though_near(output, input);
+  void disjoint(const Operand& output, const Operand& input) const {
+    if (!output.ends_before(input) && !input.ends_before(output)) disjoint_though_interleaved(output, input);
   }
   /// The same, unless it is the input, element for element.
-  void apart_or_same(const Operand& output, const Operand& input) const;
+  void disjoint_or_same(const Operand& output, const Operand& input) const;
 
  private:
-  void apart_though_near(const Operand& output, const Operand& input) const;
+  void disjoint_though_interleaved(const Operand& output, const Operand& input) const;
   [[noreturn]] void fail_shapes(const Operand& a, const Operand& b) const;
 
   const char* module_;

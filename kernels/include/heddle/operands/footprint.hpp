@@ -30,15 +30,15 @@ struct Footprint {
   }
 };
 
-void require_apart(const char* module, const char* routine, const Footprint& output, const Footprint& other);
+void require_disjoint(const char* module, const char* routine, const Footprint& output, const Footprint& other);
 void require_distinct(const char* module, const char* routine, const Footprint& output);
 
 /// An output shares no element with any of a sparse matrix's arrays.
 template <class M>
-void require_apart_from_sparse(const char* module, const char* routine, const Footprint& output, const M& a) {
-  operands::require_apart(module, routine, output, {"the matrix's values", a.values()});
-  operands::require_apart(module, routine, output, {"the matrix's indices", a.indices()});
-  operands::require_apart(module, routine, output, {"the matrix's offsets", a.offsets()});
+void require_disjoint_from_sparse(const char* module, const char* routine, const Footprint& output, const M& a) {
+  operands::require_disjoint(module, routine, output, {"the matrix's values", a.values()});
+  operands::require_disjoint(module, routine, output, {"the matrix's indices", a.indices()});
+  operands::require_disjoint(module, routine, output, {"the matrix's offsets", a.offsets()});
 }
 
 }  // namespace heddle::operands

@@ -24,7 +24,8 @@ struct GemmTile {
 /// Of NVIDIA's architectures.
 constexpr bool has_fast_double(int architecture) { return architecture == 80 || architecture == 90; }
 
-inline constexpr GemmTile warpgroup_tile{128, 256, 8, 2, 4, 1, 190};  // blas/half/square
+/// For 16-bit types on Hopper, as blas/half/square shows them.
+inline constexpr GemmTile warpgroup_tiles[] = {{128, 256, 8, 2, 4, 1, 190}, {128, 64, 8, 2, 8, 1, 128}};
 
 /// Squares for large and for medium products, a tall tile for few columns, and a deep one for few rows as well.
 struct GemmTiles {
@@ -46,7 +47,14 @@ struct GpuTuning {
     Index skinny;
     /// One with no more columns or depth than this needs no tiles.
     int streamed;
+    /// A triangle of c with no more tiles than this for each processor gets no idle blocks, and its most slices.
+    Index few_rounds, most_banded_slices;
   } gemm;
+
+  /// With no more columns than this, trsm gives each a thread of its own.
+  Index trsm_single_columns;
+  /// Within both of these, trmm is one launch and needs no gemm.
+  Index small_trmm_order, small_trmm_columns;
 
   struct RowSums {
     /// A table within both of these stays in cache.
@@ -66,10 +74,11 @@ struct GpuTuning {
     double gemm_products;
     Index gemm_short_side, gemm_long_side;
     Index gemv_short_side;
-    /// Of complex numbers, a small syrk is Heddle's only if it is deeper than `syrk_depth`.
-    Index syrk_order, complex_syrk_order, syrk_depth;
+    Index syrk_order, syr2k_order;
     Index outer_product_elements;
-    Index triangle_order, trsm_order;
+    Index triangle_order, trsv_order;
+    /// The second is for few columns.
+    Index trsm_order, narrow_trsm_order;
     /// Beyond these, Heddle's win again.
     Index trmv_order, trmm_order, tbmv_order, sbmv_order;
   } crossovers;
@@ -115,13 +124,16 @@ inline constexpr GpuTuning nvidia_tuning{
                   {128,  16, 16, 8, 2, 2,  16},       // blas/cgemm/square
                   { 16,  16, 64, 1, 3, 2,  12}}},     // blas/cgemm/square
     .zgemm = {4, {{128,  64,  8, 4, 4, 1,  28},       // blas/zgemm/square
-                  { 32,  32, 16, 2, 2, 2,  20},       // blas/zgemm/square
+                  { 32,  32, 16, 2, 2, 2,  23},       // blas/z/herk
                   {128,  16, 16, 8, 2, 2,  16},       // blas/zgemm/skinny
                   { 16,  16, 32, 1, 3, 2,  10}}},     // blas/zgemm/skinny
-    .half_gemm = {2, {{128, 128, 8, 2, 4, 1, 130},    // blas/half/square
-                      { 64,  64, 8, 2, 2, 2,  70}}},  // blas/half/square
+    .half_gemm = {2, {{128, 128, 8, 2, 4, 1,  85},    // blas/half/square
+                      { 64,  64, 8, 2, 2, 2,  50}}},  // blas/half/square
     .gemm = {.launch_cycles = 4000, .start_cycles = 2000, .slab_cycles = 150,    // blas/dgemm/sweep
-             .bytes_a_cycle = 12, .shallow = 64, .skinny = 64, .streamed = 8},   // blas/dgemm/skinny
+             .bytes_a_cycle = 12, .shallow = 64, .skinny = 64, .streamed = 8,    // blas/dgemm/skinny
+             .few_rounds = 16, .most_banded_slices = 8},                         // blas/d/herk
+    .trsm_single_columns = 2048,                                                 // blas/d/trsm
+    .small_trmm_order = 96, .small_trmm_columns = 256,                           // blas/d/trmm
     .row_sums = {.cached_terms = 1 << 19, .cached_columns = 32768,               // blas/dgemm/sweep, in adding up slices
                  .short_strided_row = 32, .short_contiguous_row = 8,             // blas/gemv
                  .filling_threads = 270'000, .filling_teams = 2048,              // blas/gemv
@@ -130,9 +142,10 @@ inline constexpr GpuTuning nvidia_tuning{
     .crossovers = {.gemm_products = 1 << 24,                                     // blas/dgemm/sweep
                    .gemm_short_side = 16, .gemm_long_side = 32,                  // blas/dgemm/skinny
                    .gemv_short_side = 4095,                                      // blas/gemv
-                   .syrk_order = 256, .complex_syrk_order = 32, .syrk_depth = 128,  // blas/d/herk, blas/z/herk
+                   .syrk_order = 256, .syr2k_order = 128,                        // blas/d/herk, blas/z/her2k
                    .outer_product_elements = 1 << 16,                            // blas/d/gerc
-                   .triangle_order = 32, .trsm_order = 16,                       // blas/d/trsv, blas/d/trsm
+                   .triangle_order = 32, .trsv_order = 128,                      // blas/d/trmv, blas/c/trsv
+                   .trsm_order = 16, .narrow_trsm_order = 256,                   // blas/d/trsm
                    .trmv_order = 255, .trmm_order = 255,                         // blas/d/trmv, blas/d/trmm
                    .tbmv_order = 2048, .sbmv_order = 8192},                      // blas/d/tbmv, blas/d/hbmv
     .batched = {.gemm_teams = 10, .wide_gemm_teams = 6,                          // batched/gemm

@@ -35,7 +35,7 @@ Report drive(const char* name, const Queue& queue, const Operator& a, const B& b
     detail::check_options(name, options);
     const operands::Require require(name, "solvers");
     require.same_shape({"b", b}, {"x", x});
-    require.apart({"x", x}, {"b", b});
+    require.disjoint({"x", x}, {"b", b});
     operands::require_distinct_elements({"x", x});
     heddle::detail::require_on_device(queue, b, x);
     detail::check_operator(name, "A", a, x);

@@ -118,7 +118,7 @@ class BlockJacobi {
     if (static_cast<Index>(x.extent(0)) != rows_ || y.extent(0) != x.extent(0))
       heddle::detail::fail("solvers::BlockJacobi: it was made for %lld rows, and was given vectors of %zu and %zu.",
                            static_cast<long long>(rows_), x.extent(0), y.extent(0));
-    operands::Require("BlockJacobi", "solvers").apart({"y", y}, {"x", x});
+    operands::Require("BlockJacobi", "solvers").disjoint({"y", y}, {"x", x});
     operands::require_distinct_elements({"y", y});
     heddle::detail::require_on_device(queue, x, y, inverses_);
     heddle::parallel_for("heddle::solvers::BlockJacobi", RangePolicy<Queue>(queue, 0, rows_),

@@ -19,10 +19,10 @@ void check_operator(const char* method, [[maybe_unused]] const char* role, [[may
   const auto length = static_cast<Index>(x.extent(0));
   if constexpr (sparse::AnyCsrMatrix<Operator>) {
     detail::check_order(method, role, a.rows(), a.columns(), length);
-    operands::require_apart_from_sparse("solvers", method, {"x", x}, a);
+    operands::require_disjoint_from_sparse("solvers", method, {"x", x}, a);
   } else if constexpr (operands::MatrixView<Operator>) {
     detail::check_order(method, role, a.extents().extent(0), a.extents().extent(1), length);
-    operands::Require(method, "solvers").apart({"x", x}, {role, a});
+    operands::Require(method, "solvers").disjoint({"x", x}, {role, a});
   } else if constexpr (operands::MatrixInput<Operator>) {
     detail::check_operator(method, role, a.view, x);
   } else if constexpr (requires { requires Operator::is_builtin; }) {

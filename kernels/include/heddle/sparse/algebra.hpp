@@ -32,7 +32,7 @@ void require_result(const char* routine, const Queue& queue, const C& c, Index r
   detail::require_on_device(queue, c);
   if (c.rows() != rows || c.columns() != columns)
     detail::fail_shapes(routine, {"the result", rows, columns}, {"the matrix for it", c.rows(), c.columns()});
-  (operands::require_apart_from_sparse("sparse", routine, {"the result's values", c.values()}, inputs), ...);
+  (operands::require_disjoint_from_sparse("sparse", routine, {"the result's values", c.values()}, inputs), ...);
 }
 
 /// A matrix's rows, from a sorted copy if `Needed` and they are not sorted.
@@ -175,15 +175,20 @@ lowered::result_of<Queue, A> add(const Queue& queue, const operands::given_as<lo
                                  const A& a, const operands::given_as<lowered::element_of<A>>& beta, const B& b) {
   using T = lowered::element_of<A>;
   detail::require_sum<A, B, T>(a, b);
-  const detail::RunRows<Queue, A> left(queue, a);
-  const detail::RunRows<Queue, B> right(queue, b);
-  const detail::SumTerms<decltype(left.rows), decltype(right.rows), T> terms{left.rows, right.rows, alpha, beta};
+  detail::require_on_device(queue, a);
+  detail::require_on_device(queue, b);
+  using Terms = detail::SumTerms<lowered::rows_type_of<A>, lowered::rows_type_of<B>, T>;
+  const Terms terms{lowered::rows_of(a), lowered::rows_of(b), alpha, beta};
   constexpr std::string_view label = "heddle::sparse::add";
   if constexpr (detail::runs_on_host<Queue>) {
     return detail::merge<T, typename A::offset_type, typename A::column_type>(label, queue, terms);
   } else {
     lowered::Builder<T, Queue, typename A::offset_type, typename A::column_type> sum(queue, a.rows(), a.columns());
-    detail::sum_on_device(label, queue, terms, sum);
+    if (!detail::sum_on_device(label, queue, terms, sum)) {
+      const detail::SortedRows<Queue, A> left(queue, a);
+      const detail::SortedRows<Queue, B> right(queue, b);
+      detail::sum_on_device(label, queue, Terms{left.rows, right.rows, alpha, beta}, sum);
+    }
     return sum.matrix();
   }
 }

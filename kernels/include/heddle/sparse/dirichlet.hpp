@@ -103,7 +103,7 @@ class Dirichlet {
     const operands::Require require("Dirichlet::apply", "sparse");
     require.length({"b", b}, coupling_.rows());
     require.length({"the values", values}, static_cast<Index>(diagonal_.size()));
-    require.apart({"b", b}, {"the values", values});
+    require.disjoint({"b", b}, {"the values", values});
     operands::require_distinct_elements({"b", b});
     operands::indices_of(queue, b, values, places_);
     detail::lift(queue, lowered::rows_of(coupling_), places_.data(), diagonal_.data(), b, values);

@@ -22,7 +22,7 @@ struct Adjusted {
 };
 
 /// Has `spmv` or `spmm` multiply by the transpose. Such a product waits, so a graph cannot record it. On a GPU the
-/// first one works out the transpose's pattern, which the matrix then keeps.
+/// first one works out the transpose, which the matrix then keeps.
 template <AnyCsrMatrix M>
 Adjusted<M> transposed(const M& a) {
   return {a, true, false};
@@ -40,11 +40,11 @@ void checked_product(const char* routine, const Queue& queue, const operands::co
                      const X& x, const operands::coefficient_of<Y>& beta, const Y& y, bool is_conjugated) {
   static_assert(can_take<typename Y::value_type, operands::product_of<typename M::value_type, typename X::value_type>>,
                 "An output of integers would drop the fractions of these terms.");
-  constexpr bool by_stretches = IsTransposed && runs_on_host<Queue>, gathers = IsTransposed && !by_stretches;
-  constexpr int width = Y::rank == 1 || by_stretches ? 1 : 4;
+  constexpr bool by_chunks = IsTransposed && runs_on_host<Queue>;
+  constexpr int width = Y::rank == 1 || by_chunks ? 1 : 4;
   using A = operands::canonical<typename M::value_type>;
   using P = Product<A, typename M::offset_type, typename M::column_type, operands::element_of<X>,
-                    operands::element_of<Y>, width, gathers>;
+                    operands::element_of<Y>, width>;
   const operands::Require require(routine, "sparse");
   detail::require_on_device(queue, a);
   const operands::Lowered values(queue, "A", a.values());
@@ -55,8 +55,8 @@ void checked_product(const char* routine, const Queue& queue, const operands::co
   shape.rows = IsTransposed ? a.columns() : a.rows();
   shape.columns = IsTransposed ? a.rows() : a.columns();
   require.product_shapes(shape, input, output);
-  require.apart(output, input);
-  operands::require_apart_from_sparse("sparse", routine, {"y", y}, a);
+  require.disjoint(output, input);
+  operands::require_disjoint_from_sparse("sparse", routine, {"y", y}, a);
   if (typename P::T(alpha) == typename P::T() || a.entries() == 0)
     return blas::scal(queue, operands::scalar_of<Y>(beta), y);
   P p{a.offsets().data(),
@@ -78,13 +78,13 @@ void checked_product(const char* routine, const Queue& queue, const operands::co
     }
   };
   using Lowered = std::remove_cvref_t<decltype(operands::lower(queue))>;
-  if constexpr (by_stretches) {
-    for_each_group(detail::multiply_by_stretches<Lowered, P>);
-  } else if constexpr (gathers) {
-    const auto turned = detail::transposition_of(queue, a);
+  if constexpr (by_chunks) {
+    for_each_group(detail::multiply_by_chunks<Lowered, P>);
+  } else if constexpr (IsTransposed) {
+    const auto turned = detail::transposition_of(queue, a, p.values);
     p.offsets = turned->offsets.data();
     p.indices = turned->indices.data();
-    p.origins = turned->origins.data();
+    p.values = reinterpret_cast<const A*>(turned->values.data());
     p.rows = a.columns();
     for_each_group(detail::multiply_in_tiles<Lowered, P>);
   } else {

@@ -1,12 +1,13 @@
-// A GPU's sum of two matrices with sorted rows. Each entry finds its own place, so no thread waits for another.
+// A GPU's sum of two matrices. Each entry finds its own place, so no thread waits for another.
 #pragma once
 #include <heddle/sparse/rows.hpp>
 
 namespace heddle::sparse::detail {
 
-/// An entry of B keeps its place, moved on by the number of earlier entries that A alone has.
+/// An entry of B keeps its place, moved on by the number of earlier entries that A alone has. Returns false, with
+/// nothing done, if a row is not sorted. That is found out along with the sum's size, which spares two waits.
 template <class Queue, class Terms, class T, class Offset, class Column>
-void sum_on_device(std::string_view label, const Queue& queue, const Terms& terms,
+bool sum_on_device(std::string_view label, const Queue& queue, const Terms& terms,
                    lowered::Builder<T, Queue, Offset, Column>& sum) {
   const auto a = terms.a;
   const auto b = terms.b;
@@ -14,7 +15,17 @@ void sum_on_device(std::string_view label, const Queue& queue, const Terms& term
   const Index lanes = Index{1} << lane_bits;
   const RangePolicy<Queue> rows_in_lanes(queue, 0, (a.count + 1) * lanes);
 
-  const Workspace<Queue, typename decltype(a)::offset_type> storage(queue, a.entries + 1);
+  const Workspace<Queue, Index> fall_storage(queue, 1);
+  const Index* const falls = fall_storage.data();
+  const lowered::CountFalls<decltype(terms.a)> falls_of_a{a};
+  const lowered::CountFalls<decltype(terms.b)> falls_of_b{b};
+  heddle::parallel_reduce(
+      label, RangePolicy<Queue>(queue, 0, heddle::max({a.entries, b.entries, a.count})),
+      HEDDLE_LAMBDA(Index i, Index & count) { falls_of_a(i, count), falls_of_b(i, count); },
+      View<Index, Queue>(fall_storage.data()));
+
+  using EntryCount = typename decltype(a)::offset_type;
+  const Workspace<Queue, EntryCount> storage(queue, a.entries + 1);
   auto* const earlier = storage.data();
   heddle::parallel_for(
       label, rows_in_lanes, HEDDLE_LAMBDA(Index i) {
@@ -23,7 +34,17 @@ void sum_on_device(std::string_view label, const Queue& queue, const Terms& term
         for (Index k = a.begin(row) + (i & (lanes - 1)); k < a.end(row); k += lanes)
           earlier[k] = b.find(row, a.column(k)) < 0 ? 1 : 0;
       });
-  sum.allocate(queue, b.entries + lowered::lengths_to_offsets(queue, earlier, a.entries));
+  const lowered::AddUpLengths<EntryCount> add_up{earlier, a.entries};
+  Index only_in_a = 0;
+  heddle::parallel_scan(
+      label, RangePolicy<Queue>(queue, 0, a.entries + 1),
+      HEDDLE_LAMBDA(Index k, Index & total, bool is_final) {
+        add_up(k, total, is_final);
+        if (k == a.entries && *falls != 0) total += a.entries + 1;
+      },
+      only_in_a);
+  if (only_in_a > a.entries) return false;
+  sum.allocate(queue, b.entries + only_in_a);
 
   Offset* const offsets = sum.offsets.data();
   Column* const indices = sum.indices.data();
@@ -47,6 +68,7 @@ void sum_on_device(std::string_view label, const Queue& queue, const Terms& term
         }
       });
   queue.fence();
+  return true;
 }
 
 }  // namespace heddle::sparse::detail

@@ -28,9 +28,8 @@ struct TileStart {
   Index entry;
 };
 
-/// y = alpha * a * x + beta * y, for at most `Width` columns of x and y. If it `Gathers`, entry k has the value
-/// values[origins[k]].
-template <class A, class Offset, class Column, class X, class Y, int Width, bool Gathers = false>
+/// y = alpha * a * x + beta * y, for at most `Width` columns of x and y.
+template <class A, class Offset, class Column, class X, class Y, int Width>
 struct Product {
   using T = widened<Y>;
   using Sum = Sums<T, Width>;
@@ -45,15 +44,7 @@ struct Product {
   Matrix<const X> x;
   T beta;
   Matrix<Y> y;
-  const Offset* origins = nullptr;
 
-  HEDDLE_FORCEINLINE_FUNCTION A value(Index entry) const {
-    return values[Gathers ? static_cast<Index>(origins[entry]) : entry];
-  }
-  /// For a GPU's one pass, which should leave the cache to what is read again.
-  HEDDLE_FORCEINLINE_FUNCTION A streamed_value(Index entry) const {
-    return Gathers ? values[heddle::detail::read_once(origins + entry)] : heddle::detail::read_once(values + entry);
-  }
   HEDDLE_FORCEINLINE_FUNCTION Index start_of(Index row) const { return static_cast<Index>(offsets[row]); }
 
   HEDDLE_FUNCTION TileStart locate(Index distance) const {
@@ -79,13 +70,13 @@ struct Product {
       // Two streams are too few for a CPU's own prefetching to keep memory busy.
       HEDDLE_ON_HOST(lowered::prefetch_ahead(values + entry); lowered::prefetch_ahead(indices + entry);)
       for (int k = 0; k < chains; ++k)
-        add_term<unit>(sums[k], value(entry + k), static_cast<Index>(indices[entry + k]));
+        add_term<unit>(sums[k], values[entry + k], static_cast<Index>(indices[entry + k]));
     }
     if (entry + 2 <= stop) {
-      for (int k = 0; k < 2; ++k) add_term<unit>(sums[k], value(entry + k), static_cast<Index>(indices[entry + k]));
+      for (int k = 0; k < 2; ++k) add_term<unit>(sums[k], values[entry + k], static_cast<Index>(indices[entry + k]));
       entry += 2;
     }
-    if (entry < stop) add_term<unit>(sums[2], value(entry), static_cast<Index>(indices[entry]));
+    if (entry < stop) add_term<unit>(sums[2], values[entry], static_cast<Index>(indices[entry]));
     return (sums[0] += sums[1]) += (sums[2] += sums[3]);
   }
 
@@ -212,7 +203,7 @@ struct TeamPerTile : Tiles<P> {
       columns[k] = k * threads < left ? heddle::detail::read_once(product.indices + entry + k * threads) : 0;
     HEDDLE_UNROLL(together)
     for (int k = 0; k < together; ++k)
-      values[k] = k * threads < left ? product.streamed_value(entry + k * threads) : Value();
+      values[k] = k * threads < left ? heddle::detail::read_once(product.values + entry + k * threads) : Value();
     HEDDLE_UNROLL(together)
     for (int k = 0; k < together; ++k)
       if (k * threads < left) product.add_term(made[k], values[k], static_cast<Index>(columns[k]));

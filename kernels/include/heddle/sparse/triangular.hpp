@@ -81,9 +81,9 @@ void with_plain_vectors(const operands::Require& require, const Queue& queue, In
   require.length({"the input", x}, rows);
   require.length({"the output", y}, rows);
   if (may_be_same)
-    require.apart_or_same({"the output", y}, {"the input", x});
+    require.disjoint_or_same({"the output", y}, {"the input", x});
   else
-    require.apart({"the output", y}, {"the input", x});
+    require.disjoint({"the output", y}, {"the input", x});
   operands::require_distinct_elements({"the output", y});
   operands::indices_of(queue, x, y);
   if constexpr (std::is_same_v<operands::value_of<X>, T> && std::is_same_v<typename Y::value_type, T>)

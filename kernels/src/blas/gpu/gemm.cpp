@@ -29,8 +29,12 @@ Plan<Element> best_plan(const gpu::Properties& device, Index rows, Index columns
             &launch<Element, shape_of<Element, Number>>),
    ...);
 #ifdef HEDDLE_WARPGROUPS
-  if constexpr (!BlasScalar<Element>)
-    if (device.architecture == 90) consider(warpgroup_tile, 0, static_cast<decltype(best.launch)>(&launch_warpgroups));
+  if constexpr (!BlasScalar<Element>) {
+    if (device.architecture == 90) {
+      consider(warpgroup_tiles[0], 0, &launch_warpgroups<Element, 0>);
+      consider(warpgroup_tiles[1], 0, &launch_warpgroups<Element, 1>);
+    }
+  }
 #endif
   return best;
 }
@@ -71,23 +75,27 @@ void multiply(const Gpu& queue, const Product<A>& whole, const Matrix<const Elem
   run(at_once, 0, b.rows);
 }
 
-/// Gathers each row of `from` into packets, of which the last is filled out with zeros. A thread takes two, as the
-/// memory is written no less at a time.
+/// Gathers each row of `from` into packets, of which the last is filled out with zeros.
 template <class Half>
 struct GatherPackets {
+  /// Where `from` runs down, this many neighbouring threads still write one row, so that their stores coalesce too.
+  static constexpr int along_row = 4;
+
   Matrix<const Half> from;
   Matrix<Packet<Half>> to;
   bool runs_down;
 
   HEDDLE_FUNCTION void operator()(Index first, Index second) const {
-    const Index row = runs_down ? first : second, left = 2 * (runs_down ? second : first);
-    Packet<Half> packets[2] = {};
-    HEDDLE_UNROLL(16)
-    for (int k = 0; k < 16; ++k)
-      if (8 * left + k < from.columns)
-        packets[k / 8].pairs[k % 8 / 2] |= std::uint32_t{from(row, 8 * left + k).bits()} << (k % 2 * 16);
-    to(row, left) = packets[0];
-    if (left + 1 < to.columns) to(row, left + 1) = packets[1];
+    const Index row = runs_down ? first / along_row : second;
+    const Index column = runs_down ? second * along_row + first % along_row : first;
+    if (column >= to.columns) return;
+    const Half* const numbers = &from(row, 8 * column);
+    const auto present = static_cast<int>(heddle::min<Index>(8, from.columns - 8 * column));
+    Packet<Half> packet = {};
+    HEDDLE_UNROLL(8)
+    for (int k = 0; k < 8; ++k)
+      if (k < present) packet.pairs[k / 2] |= std::uint32_t{numbers[k * from.column_stride].bits()} << (k % 2 * 16);
+    to(row, column) = packet;
   }
 };
 
@@ -104,10 +112,11 @@ class Packed {
     if (copy_.data() == nullptr) return;
     const auto to = Matrix<P>::packed(copy_.data(), matrix_.columns, matrix_.rows).transposed();
     const bool runs_down = given.runs_down();
-    const Index pairs = ceil_div(to.columns, 2);
+    constexpr int along_row = GatherPackets<Half>::along_row;
+    const Index first = runs_down ? to.rows * along_row : to.columns;
+    const Index second = runs_down ? ceil_div(to.columns, along_row) : to.rows;
     heddle::parallel_for("heddle::blas::gemm",
-                         MDRangePolicy<Gpu, Rank<2, Iterate::Left>>(
-                             queue, {0, 0}, {runs_down ? to.rows : pairs, runs_down ? pairs : to.rows}),
+                         MDRangePolicy<Gpu, Rank<2, Iterate::Left>>(queue, {0, 0}, {first, second}),
                          GatherPackets<Half>{given, to, runs_down});
     matrix_ = to.input();
   }
@@ -147,6 +156,42 @@ struct RowTimesSmall {
   }
 };
 
+/// Adds up a few slices of a product, within a band of c.
+template <class T>
+struct AddSlices {
+  Product<T> p;  // Its `a` has a column for each slice.
+  Bands bands;
+
+  HEDDLE_FUNCTION void operator()(Index row, Index column) const {
+    if (!bands.c.holds(row, column)) return;
+    T sum{};
+    for (int slice = 0; slice < p.a.columns; ++slice) sum += p.a(row + column * p.c.rows, slice);
+    const bool is_real = bands.is_hermitian && row == column;
+    T value = p.beta == T() ? T() : real_part_if(is_real, p.c(row, column));
+    update(value, p.alpha, sum, p.beta);
+    p.c(row, column) = real_part_if(is_real, value);
+  }
+};
+
+template <class T>
+void multiply_in_bands(const Gpu& queue, const Plan<T>& plan, const Product<T>& p, const Bands& bands) {
+  const auto depth = static_cast<int>(plan.slice_depth);
+  const Index slices = ceil_div(p.depth(), depth), size = p.c.size();
+  if (slices == 1) return plan.launch(queue, {p.alpha, p.a, p.b.transposed(), p.beta, p.c, 0, depth, bands});
+  const Workspace<Gpu, T> sums(queue, slices * size);
+  plan.launch(queue, {T(1),
+                      p.a,
+                      p.b.transposed(),
+                      T(),
+                      Matrix<T>::packed(sums.data(), p.c.rows, p.c.columns),
+                      size,
+                      depth,
+                      {.c = bands.c}});
+  heddle::parallel_for(
+      "heddle::blas::gemm", MDRangePolicy<Gpu, Rank<2, Iterate::Left>>(queue, {0, 0}, {p.c.rows, p.c.columns}),
+      AddSlices<T>{{p.alpha, Matrix<const T>::packed(sums.data(), size, slices), {}, p.beta, p.c}, bands});
+}
+
 }  // namespace gpu_gemm
 
 template <class Queue, class A>
@@ -175,18 +220,20 @@ void tuned_gemm(const Queue& queue, const Product<T>& product, const Bands& band
   const auto& [alpha, a, b, beta, c] = product;
   const Index parts = ceil_div(a.columns, longest_chain);
   const Plan<T> plan = best_plan<T>(queue, c.rows, c.columns, ceil_div(a.columns, parts), bands);
-  // A small c has work for every processor only if it is computed whole, and in slices.
+  // A small c has work for every processor only if it is computed whole, and in many slices.
   if (best_plan<T>(queue, c.rows, c.columns, a.columns).cycles + gpu_tuning.gemm.launch_cycles < plan.cycles * parts) {
     if (bands.c.is_whole()) return tuned_gemm(queue, product);
     const Workspace<Queue, T> storage(queue, c.size());
     const Matrix<T> whole = c.packed_alike(storage.data());
     tuned_gemm(queue, Product<T>{alpha, a, b, T(), whole});
-    return axpby(queue, Axpby<T>{{T(1)}, whole.input(), {beta}, c, bands.c});
+    return axpby(queue, Axpby<T>{{T(1)}, whole.input(), {beta}, c, bands.c, bands.is_hermitian});
   }
   for (Index part = 0; part < parts; ++part) {
     const auto [front, back] = heddle::detail::share_of(a.columns, part, parts);
-    plan.launch(queue, {alpha, a.some_columns(front, back - front), b.some_rows(front, back - front).transposed(),
-                        part == 0 ? beta : T(1), c, 0, static_cast<int>(plan.slice_depth), bands});
+    multiply_in_bands(
+        queue, plan,
+        {alpha, a.some_columns(front, back - front), b.some_rows(front, back - front), part == 0 ? beta : T(1), c},
+        bands);
   }
 }
 

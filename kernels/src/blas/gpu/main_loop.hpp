@@ -19,6 +19,21 @@ struct Problem {
   Bands bands = {};
   int tile_rows = 0;
   int tile_columns = 0;
+  /// If not zero, a slice has blocks only for the tiles that meet c's band, and this many of them.
+  int tiles_in_band = 0;
+
+  struct TileColumns {
+    int begin, end;
+  };
+  /// The tiles of a row that meet c's band, if c is small.
+  template <class S>
+  HEDDLE_FORCEINLINE_FUNCTION TileColumns columns_in_band(int tile_row) const {
+    const auto lowest = static_cast<int>(heddle::max(bands.c.lowest, -c.rows));
+    const auto highest = static_cast<int>(heddle::min(bands.c.highest, c.columns));
+    const auto left = static_cast<unsigned>(heddle::max(tile_row * S::rows + lowest, 0));
+    const auto right = static_cast<unsigned>((tile_row + 1) * S::rows + highest - 1);
+    return {static_cast<int>(left / S::columns), heddle::min(static_cast<int>(right / S::columns) + 1, tile_columns)};
+  }
 };
 
 template <class Element, class S>
@@ -43,16 +58,10 @@ struct MainLoop {
   }
 
   HEDDLE_DEVICE void operator()(const Problem<Element>& p) const {
-    // Consecutive blocks go down a band of a few tile rows and then across, so that they share operands in cache.
-    constexpr int band_rows = 8;
-    const int tiles = p.tile_rows * p.tile_columns;
+    const int tiles = p.tiles_in_band != 0 ? p.tiles_in_band : p.tile_rows * p.tile_columns;
     const int slice = vendor::block_index() / tiles;
-    const int tile = vendor::block_index() % tiles;
-    const int band_top = tile / (band_rows * p.tile_columns) * band_rows;
-    const int in_band = tile % (band_rows * p.tile_columns);
-    const int band_height = heddle::min(int{band_rows}, p.tile_rows - band_top);
+    const auto [tile_row, tile_column] = place_of(p, vendor::block_index() % tiles);
     // Of a triangular factor, the tiles with the most depth start first.
-    const int tile_row = band_top + in_band % band_height, tile_column = in_band / band_height;
     const Index top = Index{p.bands.a.highest == 0 ? p.tile_rows - 1 - tile_row : tile_row} * S::rows;
     const Index left = Index{p.bands.b.lowest == 0 ? p.tile_columns - 1 - tile_column : tile_column} * S::columns;
     const Band kept = p.bands.c.from_row(top - left);
@@ -72,6 +81,25 @@ struct MainLoop {
   }
 
  private:
+  struct Place {
+    int row, column;
+  };
+
+  HEDDLE_FORCEINLINE_FUNCTION static Place place_of(const Problem<Element>& p, int tile) {
+    if (p.tiles_in_band != 0) {
+      for (int row = 0;; ++row) {
+        const auto [begin, end] = p.template columns_in_band<S>(row);
+        if (tile < end - begin) return {row, begin + tile};
+        tile -= end - begin;
+      }
+    }
+    // Consecutive blocks go down a group of a few tile rows and then across, so that they share operands in cache.
+    constexpr int group_rows = 8;
+    const int top = tile / (group_rows * p.tile_columns) * group_rows, in_group = tile % (group_rows * p.tile_columns);
+    const int height = heddle::min(int{group_rows}, p.tile_rows - top);
+    return {top + in_group % height, in_group / height};
+  }
+
   HEDDLE_FORCEINLINE_FUNCTION static void accumulate(Wave& wave, const Matrix<const Element>& a,
                                                      const Matrix<const Element>& b) {
     auto* ring = reinterpret_cast<Element*>(vendor::shared_memory());
@@ -154,17 +182,21 @@ struct MainLoop {
     const auto is_kept = [&](int row, int column) {
       return row < rows && column < columns && lowest <= column - row && column - row <= highest;
     };
+    // A triangle's one edge within a tile is the diagonal.
+    const auto as_stored = [&](int row, int column, const T& value) {
+      return real_part_if(p.bands.is_hermitian && (column - row == lowest || column - row == highest), value);
+    };
     // All of c is read before any is written, or each load would wait for the store before it.
     const auto write = [&](const auto& for_each_sum) {
       if (p.beta == T()) {
         for_each_sum([&](int /*row*/, int /*column*/, auto& sum) { sum = p.alpha * sum; });
       } else {
         for_each_sum([&](int row, int column, auto& sum) {
-          sum = p.alpha * sum + p.beta * (is_kept(row, column) ? c(row, column) : T());
+          sum = p.alpha * sum + p.beta * (is_kept(row, column) ? as_stored(row, column, c(row, column)) : T());
         });
       }
       for_each_sum([&](int row, int column, const auto& sum) {
-        if (is_kept(row, column)) c(row, column) = static_cast<T>(sum);
+        if (is_kept(row, column)) c(row, column) = as_stored(row, column, static_cast<T>(sum));
       });
     };
     if constexpr (!stages_sums) {

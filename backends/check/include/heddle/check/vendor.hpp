@@ -11,7 +11,7 @@
 #define HEDDLE_OBSERVE(...) ::heddle::check::__VA_ARGS__
 
 #include <heddle/check/observer.hpp>
-#include <heddle/check/rehearsal.hpp>
+#include <heddle/check/reducer_check.hpp>
 
 namespace heddle::vendor {
 

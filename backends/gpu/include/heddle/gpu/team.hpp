@@ -101,6 +101,16 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
     value = mine.read(value, root * stride<across>());
   }
 
+  /// With a constant mask this is one instruction for each word, where `broadcast` is a dozen.
+  template <int VectorLength, class T>
+  HEDDLE_FORCEINLINE_FUNCTION T read_lane(T value, int lane) const {
+    const int first = vendor::thread_index() & (vendor::wave_width() - 1) & -VectorLength;
+    Words<T> words(value);
+    vendor::Lanes(first, VectorLength).shuffle(words.word, first + lane);
+    words.store(value);
+    return value;
+  }
+
  private:
   static constexpr int nobody = -1;
 

@@ -25,8 +25,8 @@ void checked_gemm(const Require& require, const Queue& queue, const coefficient_
   const Lowered right(queue, detail::role<B>("B", "x"), b);
   const Lowered result(queue, detail::role<C>("C", "y"), c);
   require.product_shapes(left, right, result);
-  require.apart(result, left);
-  require.apart(result, right);
+  require.disjoint(result, left);
+  require.disjoint(result, right);
   if constexpr (Narrow<element_of<C>>)
     detail::narrow_gemm(detail::lower(queue), alpha, left.input(), right.input(), beta, result.output());
   else
@@ -46,8 +46,8 @@ void checked_symm(const Require& require, bool is_hermitian, const Queue& queue,
   require.square(square);
   require.fit(square, other, square.rows == (side == Side::left ? other.rows : other.columns));
   require.same_shape(other, result);
-  require.apart(result, square);
-  require.apart(result, other);
+  require.disjoint(result, square);
+  require.disjoint(result, other);
   // On the right, it is the transposed problem on the left.
   if (side == Side::left)
     detail::symm(detail::lower(queue),
@@ -68,7 +68,7 @@ void checked_syrk(const Require& require, bool is_hermitian, const Queue& queue,
   const Lowered result(queue, "C", c);
   require.square(result);
   require.fit(factor, result, factor.rows == result.rows);
-  require.apart(result, factor);
+  require.disjoint(result, factor);
   detail::syrk(detail::lower(queue), RankUpdate<element_of<A>, element_of<C>>{triangle, is_hermitian, alpha,
                                                                               factor.input(), beta, result.output()});
   result.write_back();
@@ -84,8 +84,8 @@ void checked_syr2k(const Require& require, bool is_hermitian, const Queue& queue
   require.square(result);
   require.same_shape(first, second);
   require.fit(first, result, first.rows == result.rows);
-  require.apart(result, first);
-  require.apart(result, second);
+  require.disjoint(result, first);
+  require.disjoint(result, second);
   detail::syr2k(detail::lower(queue),
                 TwofoldUpdate<element_of<A>, element_of<B>, element_of<C>>{
                     {triangle, is_hermitian, alpha, first.input(), beta, result.output()}, second.input()});
@@ -101,7 +101,7 @@ void checked_triangular(const Require& require, bool solves, const Queue& queue,
   const Lowered result(queue, detail::role<B>("B", "x"), b);
   require.square(square);
   require.fit(square, result, square.rows == (side == Side::left ? result.rows : result.columns));
-  require.apart(result, square);
+  require.disjoint(result, square);
   if constexpr (std::is_integral_v<element_of<B>>) require.no_division(result, solves && diagonal == Diagonal::stored);
   detail::apply_triangle(detail::lower(queue),
                          side == Side::left ? Call{solves, triangle, diagonal, alpha, square.input(), result.output()}
@@ -127,8 +127,8 @@ void checked_outer_product(const Require& require, const OuterForm& form, const 
   require.fit(column, result, column.rows == result.rows);
   require.fit(row, result, row.rows == result.columns);
   if (!form.band.is_whole()) require.square(result);
-  require.apart(result, column);
-  require.apart(result, row);
+  require.disjoint(result, column);
+  require.disjoint(result, row);
   detail::add_outer_product(detail::lower(queue),
                             OuterProduct<element_of<X>, element_of<Y>, element_of<A>>{
                                 alpha, column.input(), row.input().transposed().conjugated(form.conjugates),

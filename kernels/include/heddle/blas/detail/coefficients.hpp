@@ -30,7 +30,7 @@ class LoweredCoefficient<T, Queue, V> {
   LoweredCoefficient(const Queue& queue, const Require& require, const char* name, const V& view, const Operand& output)
       : view_(queue, name, view), converted_(queue, converts ? view_.rows : 0) {
     require.fit(view_, output, view_.rows == 1 || view_.rows == output.columns);
-    require.apart(output, view_);
+    require.disjoint(output, view_);
     if constexpr (converts) {
       const auto copy = Matrix<T>::packed(converted_.data(), view_.rows);
       detail::assign(detail::lower(queue), copy, view_.input());

@@ -26,7 +26,7 @@ template <class Real, class Given>
 }
 
 template <class Real>
-[[gnu::always_inline]] inline bool is_plainly_apart(const Matrix<const Real>& input, const Matrix<Real>& output) {
+[[gnu::always_inline]] inline bool spans_are_disjoint(const Matrix<const Real>& input, const Matrix<Real>& output) {
   const auto ends_before = [](const auto& a, const auto& b) {
     return reinterpret_cast<std::uintptr_t>(&a(a.rows - 1, a.columns - 1)) < reinterpret_cast<std::uintptr_t>(b.data);
   };
@@ -39,7 +39,7 @@ template <class Real>
   const auto is_small = [](Index side) { return 2 <= side && side <= small_gemm_side; };
   const bool is_valid = is_small(p.c.rows) && is_small(p.c.columns) && is_small(p.depth()) && p.a.rows == p.c.rows &&
                         p.b.rows == p.depth() && p.b.columns == p.c.columns && p.c.data != nullptr &&
-                        detail::is_plainly_apart(p.a, p.c) && detail::is_plainly_apart(p.b, p.c);
+                        detail::spans_are_disjoint(p.a, p.c) && detail::spans_are_disjoint(p.b, p.c);
   if (!is_valid || p.alpha == 0 || heddle::detail::is_watched(heddle::detail::topic::kernels)) return false;
   if (p.c.row_stride == 1 && p.c.column_stride >= p.c.rows) return detail::small_gemm(p), true;
   if (p.c.column_stride == 1 && p.c.row_stride >= p.c.columns) return detail::small_gemm(p.transposed()), true;

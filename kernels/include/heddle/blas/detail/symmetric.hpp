@@ -49,27 +49,13 @@ void symm(const Queue& queue, const SymmetricProduct<A, B, T>& p) {
   }
 }
 
-template <class T>
-struct MakeReal {
-  Matrix<T> x;
-
-  HEDDLE_FUNCTION void operator()(Index i) const { x(i) = detail::real_part(x(i)); }
-};
-
 /// One triangle of a product. A GPU's gemm can leave out the rest. Otherwise the triangle is halved into two triangles
 /// and a rectangle, until one is small enough to compute whole.
 template <class Queue, class A, class B, class T>
 void triangle_of_product(const Queue& queue, const Product<A, B, T>& p, Triangle triangle, bool is_hermitian) {
   const Index order = p.c.rows;
   if constexpr (Tuned<Queue, A, B, T> && !Narrow<A> && !runs_on_host<Queue>) {
-    const auto make_diagonal_real = [&] {
-      if constexpr (Complex<T>)
-        if (is_hermitian)
-          heddle::parallel_for("heddle::blas::herk", RangePolicy<Queue>(queue, 0, order), MakeReal<T>{p.c.diagonal()});
-    };
-    if (!(p.beta == T())) make_diagonal_real();
-    detail::tuned_gemm(queue, p, Bands{.c = Band::of(triangle)});
-    make_diagonal_real();
+    detail::tuned_gemm(queue, p, Bands{.c = Band::of(triangle), .is_hermitian = is_hermitian});
   } else if (order <= (runs_on_host<Queue> ? 48 : 1024)) {
     const Workspace<Queue, T> storage(queue, order * order);
     const Matrix<T> whole = p.c.packed_alike(storage.data());

@@ -1,7 +1,8 @@
 // Products and solves with a triangular matrix, in place. They halve it until it is small, so that gemm does the work.
 #pragma once
 #include <heddle/blas/detail/products.hpp>
-#include <heddle/blas/detail/substitution.hpp>
+#include <heddle/blas/detail/solve_columns.hpp>
+#include <heddle/blas/detail/solve_vector.hpp>
 
 namespace heddle::blas::detail {
 
@@ -76,6 +77,7 @@ struct MultiplyColumn {
     const int row = team.team_rank();
     const Matrix<T> x = t.b.block(0, team.league_rank(), t.a.rows, 1);
     T sum = t.diagonal == Diagonal::unit ? x(row) : T(t.a.read(row, row) * x(row));
+    HEDDLE_UNROLL(8)
     for (int k = static_cast<int>(heddle::max<Index>(row - t.reach, 0)); k < row; ++k) sum += t.a.read(row, k) * x(k);
     team.team_barrier();
     x(row) = t.alpha * sum;
@@ -84,7 +86,10 @@ struct MultiplyColumn {
 
 template <class Queue, class A, class T>
 Index largest_leaf(const Triangular<A, T>& t) {
-  return !runs_on_host<Queue> && t.solves ? SolveColumns<A, T>::most_rows : small_triangle;
+  if constexpr (runs_on_host<Queue>) return small_triangle;
+  if (t.solves) return SolveColumns<A, T>::most_rows;
+  return t.b.columns <= operands::gpu_tuning.small_trmm_columns ? operands::gpu_tuning.small_trmm_order
+                                                                : small_triangle;
 }
 
 template <class Queue, class A, class T>

@@ -22,11 +22,15 @@ void small_gemm(const Product<Real>& product);
 /// beyond theirs.
 struct Bands {
   Band a = {}, b = {}, c = {};
+  /// Whether `c` is a Hermitian triangle, whose diagonal is read and written as real.
+  bool is_hermitian = false;
 
   bool is_whole() const { return a.is_whole() && b.is_whole() && c.is_whole(); }
   /// For the part of c from this row and column on.
-  Bands from(Index top, Index left) const { return {a.from_row(top), b.from_row(-left), c.from_row(top - left)}; }
-  Bands transposed() const { return {b.transposed(), a.transposed(), c.transposed()}; }
+  Bands from(Index top, Index left) const {
+    return {a.from_row(top), b.from_row(-left), c.from_row(top - left), is_hermitian};
+  }
+  Bands transposed() const { return {b.transposed(), a.transposed(), c.transposed(), is_hermitian}; }
 };
 template <class Queue, class T>
 void tuned_gemm(const Queue& queue, const Product<T>& product, const Bands& bands);

@@ -139,7 +139,7 @@ void sptrsv_solve(const Queue& queue, Handle* handle, const Offsets& offsets, co
   const heddle::operands::Require require("sptrsv_solve", "KokkosSparse");
   require.length({"b", b}, kept.rows);
   require.length({"x", x}, kept.rows);
-  require.apart_or_same({"x", x}, {"b", b});
+  require.disjoint_or_same({"x", x}, {"b", b});
   const auto a = heddle::sparse::lowered::rows_of(
       heddle::kokkos_kernels::matrix_of<Queue>(kept.rows, kept.rows, offsets, indices, values));
   kept.levels.for_each_row(

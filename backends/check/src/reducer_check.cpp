@@ -12,8 +12,8 @@
 
 namespace heddle::check {
 
-bool run_aside(void (*work)(const void*, void*), const void* context, void* values, std::size_t bytes) {
-  if (host_thread.is_rehearsing) return false;
+bool run_in_child(void (*work)(const void*, void*), const void* context, void* values, std::size_t bytes) {
+  if (host_thread.is_dry_run) return false;
   const DeviceTurn turn;
   void* const shared = mmap(nullptr, bytes + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return false;
@@ -23,7 +23,7 @@ bool run_aside(void (*work)(const void*, void*), const void* context, void* valu
   if (child == 0) {
     // The body may print, wait for an iteration that never runs, or fail, which the real launch will then report.
     constexpr unsigned seconds = 2;
-    host_thread.is_rehearsing = true;
+    host_thread.is_dry_run = true;
     closefrom(STDIN_FILENO);
     alarm(seconds);
     try {

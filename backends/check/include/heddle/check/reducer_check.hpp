@@ -12,13 +12,14 @@
 namespace heddle::check {
 
 /// Runs `work(context, values)` in a child process, and copies back its `values`. False if it did not finish.
-bool run_aside(void (*work)(const void* context, void* values), const void* context, void* values, std::size_t bytes);
+bool run_in_child(void (*work)(const void* context, void* values), const void* context, void* values,
+                  std::size_t bytes);
 
 /// The numbers are NaN where the accumulator is not one.
 [[noreturn]] void report_disagreement(double start, double from_body, double from_join);
 
 template <class R, class Call>
-class Rehearsal {
+class ReducerCheck {
   using T = typename R::value_type;
   static constexpr int most_samples = 16;
   struct Values {
@@ -26,7 +27,7 @@ class Rehearsal {
   };
 
  public:
-  Rehearsal(const R& reducer, std::int64_t count, const Call& call)
+  ReducerCheck(const R& reducer, std::int64_t count, const Call& call)
       : reducer_(reducer),
         count_(count),
         samples_(count < most_samples ? static_cast<int>(count) : most_samples),
@@ -61,11 +62,11 @@ class Rehearsal {
  private:
   bool continue_from(Values& values) const {
     const auto work = [](const void* context, void* data) {
-      const auto& self = *static_cast<const Rehearsal*>(context);
+      const auto& self = *static_cast<const ReducerCheck*>(context);
       for (int k = 0; k < self.samples_; ++k)
         self.call_(self.count_ / self.samples_ * k, static_cast<Values*>(data)->at[k]);
     };
-    return check::run_aside(work, this, &values, sizeof(values));
+    return check::run_in_child(work, this, &values, sizeof(values));
   }
 
   void compare_numbers(T start, const Values& terms, bool is_exact) const {
@@ -113,15 +114,15 @@ class Rehearsal {
   const Call& call_;
 };
 
-/// `call(k, value)` runs the body's k-th iteration of `count`. Each body is rehearsed once, when it first has work.
+/// `call(k, value)` runs the body's k-th iteration of `count`. Each body has one dry run, when it first has work.
 template <class R, class Call>
 void check_reducer([[maybe_unused]] const R& reducer, [[maybe_unused]] std::int64_t count,
                    [[maybe_unused]] const Call& call) {
   using T = typename R::value_type;
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 256) {
-    static bool is_rehearsed = false;
-    if (count > 0 && !__atomic_exchange_n(&is_rehearsed, true, __ATOMIC_RELAXED))
-      Rehearsal<R, Call>(reducer, count, call).run();
+    static bool can_dry_run = false;
+    if (count > 0 && !__atomic_exchange_n(&can_dry_run, true, __ATOMIC_RELAXED))
+      ReducerCheck<R, Call>(reducer, count, call).run();
   }
 }
 

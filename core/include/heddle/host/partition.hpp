@@ -11,7 +11,7 @@ struct alignas(64) Cursor {
 };
 
 /// A launch's plan, which its workers read.
-struct Shares {
+struct Partition {
   Index count;
   Cursor* cursors = nullptr;  // Null under a static schedule.
   int blocks = 0;
@@ -19,38 +19,39 @@ struct Shares {
 };
 
 /// Owns the cursors of a dynamic schedule.
-class SharePlan {
+class PartitionPlan {
  public:
   /// A `chunk` of zero leaves the choice open.
-  SharePlan(Index count, int workers, bool is_dynamic, Index chunk = 0) : shares_{count} {
+  PartitionPlan(Index count, int workers, bool is_dynamic, Index chunk = 0) : partition_{count} {
     if (is_dynamic && workers > 1) make_dynamic(workers, chunk);
   }
-  SharePlan(const SharePlan&) = delete;
-  SharePlan& operator=(const SharePlan&) = delete;
-  ~SharePlan() { delete[] shares_.cursors; }
+  PartitionPlan(const PartitionPlan&) = delete;
+  PartitionPlan& operator=(const PartitionPlan&) = delete;
+  ~PartitionPlan() { delete[] partition_.cursors; }
 
-  const Shares& shares() const { return shares_; }
+  const Partition& partition() const { return partition_; }
 
  private:
   void make_dynamic(int workers, Index chunk);
 
-  Shares shares_;
+  Partition partition_;
 };
 
-/// One worker's way through the shares. An empty interval means that nothing is left.
+/// One worker's way through the partition. An empty interval means that nothing is left.
 class ChunkIterator {
  public:
-  ChunkIterator(const Shares& shares, Worker worker) : shares_(shares), worker_(worker) {}
+  ChunkIterator(const Partition& partition, Worker worker) : partition_(partition), worker_(worker) {}
 
   detail::Interval first() {
-    return shares_.cursors != nullptr ? take_chunk() : detail::share_of(shares_.count, worker_.rank, worker_.count);
+    return partition_.cursors != nullptr ? take_chunk()
+                                         : detail::share_of(partition_.count, worker_.rank, worker_.count);
   }
-  detail::Interval another() { return shares_.cursors != nullptr ? take_chunk() : detail::Interval{0, 0}; }
+  detail::Interval another() { return partition_.cursors != nullptr ? take_chunk() : detail::Interval{0, 0}; }
 
  private:
   detail::Interval take_chunk();
 
-  const Shares& shares_;
+  const Partition& partition_;
   Worker worker_;
   int emptied_ = 0;  // How many blocks, from its own on, it has found empty.
 };

@@ -14,7 +14,7 @@ Array<Index, 2> tile_for(Index rows, Index columns, const Views&... views) {
   return points.tile;
 }
 
-TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
+TEST(TileChooser, FollowsTheLargeViewsThatABodyCaptures) {
   const Array<Index, 2> none{}, square{128, 125};
   const OtherPlane other("other", 2000, 1000);
   EXPECT_EQ(tile_for(2000, 1000, Plane("own", 2000, 1000)), none);
@@ -32,15 +32,15 @@ TEST(LayoutSurvey, FollowsTheLargeViewsThatABodyCaptures) {
   EXPECT_EQ(other.use_count(), 1);
 }
 
-TEST(LayoutSurvey, TriesBothTilesOnASquareAndKeepsTheFaster) {
+TEST(TileChooser, TriesBothTilesOnASquareAndKeepsTheFaster) {
   const OtherPlane plane("either way", 1000, 1000);
   const auto width_for = [&](detail::TileAutotuner& trial) {
     const Array<Index, 2> begin{}, end{1000, 1000};
-    const detail::LayoutSurvey survey(true, false, 2, begin.data(), end.data());
+    const detail::TileChooser chooser(true, false, 2, begin.data(), end.data());
     const OtherPlane copy(plane);
     asm volatile("" : : "r"(&copy) : "memory");
     Array<Index, 2> tile{};
-    survey.choose_tile(1, trial, tile.data());
+    chooser.choose_tile(1, trial, tile.data());
     return tile[0];
   };
   detail::TileAutotuner trial;
@@ -66,7 +66,7 @@ int first_run(const Policy& policy, const OtherPlane& plane) {
   return run;
 }
 
-TEST(LayoutSurvey, TilesOnlyALoopThatLeavesItsOrderOpen) {
+TEST(TileChooser, TilesOnlyALoopThatLeavesItsOrderOpen) {
   const OtherPlane plane("plane", 4096, 500);
   EXPECT_EQ(first_run(box(Serial(), 4096, 500), OtherPlane(plane.data(), 4096, 500)), 8);
   EXPECT_EQ(first_run(box(Serial(), 4096, 500), plane), 8);
@@ -83,7 +83,7 @@ struct CountsItsCopies {
   void operator()(int /*i*/, int /*j*/) const {}
 };
 
-TEST(LayoutSurvey, StopsCopyingABodyWithNoViewsToSuit) {
+TEST(TileChooser, StopsCopyingABodyWithNoViewsToSuit) {
   int copies = 0;
   for (int launch = 0; launch < 20; ++launch) parallel_for(box(Serial(), 300, 300), CountsItsCopies(&copies));
   EXPECT_EQ(copies, 1);

@@ -39,13 +39,13 @@ class TimedLaunch {
   double start_ = 0;
 };
 
-class LayoutSurvey final : CopyListener {
+class TileChooser final : CopyListener {
  public:
   /// A smaller box stays in cache, in whatever order.
   static constexpr Index least_points = Index{1} << 16;
 
   /// The corners are given fastest first.
-  LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end);
+  TileChooser(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end);
 
   bool found_any() const { return heard_of_any_; }
   /// Leaves `tile` alone if the loop already runs along the rows.
@@ -69,20 +69,20 @@ class LayoutSurvey final : CopyListener {
 
 /// The copy goes on the stack.
 template <class Body>
-concept Surveyable = std::is_copy_constructible_v<Body> && sizeof(Body) <= 32768;
+concept RevealsViews = std::is_copy_constructible_v<Body> && sizeof(Body) <= 32768;
 
 /// The result is to last until the loop has run.
-template <class Queue, class Box, Surveyable Body>
+template <class Queue, class Box, RevealsViews Body>
 TimedLaunch tile_for_captures(const Queue& queue, Box& box, const Body& body) {
   // Even an empty view speaks up, so silence is a fact about the body's type, and its copy may be costly.
   static thread_local bool has_views = true;
   static thread_local TileAutotuner trial;
-  if (box.tile[0] != 0 || box.size() < LayoutSurvey::least_points || !has_views) return {};
-  LayoutSurvey survey(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
+  if (box.tile[0] != 0 || box.size() < TileChooser::least_points || !has_views) return {};
+  TileChooser chooser(runs_on_host<Queue>, Box::first_is_fastest, Box::rank, box.begin.data(), box.end.data());
   const Body copy(body);
   asm volatile("" : : "r"(&copy) : "memory");  // A view whose copy goes nowhere need not speak up.
-  has_views = survey.found_any();
-  return survey.choose_tile(queue.limits().concurrency, trial, box.tile.data());
+  has_views = chooser.found_any();
+  return chooser.choose_tile(queue.limits().concurrency, trial, box.tile.data());
 }
 
 }  // namespace heddle::detail

@@ -1,5 +1,5 @@
 #include <heddle/base/timer.hpp>
-#include <heddle/parallel/layout_survey.hpp>
+#include <heddle/parallel/tile_chooser.hpp>
 
 #include <algorithm>
 
@@ -35,12 +35,12 @@ void TimedLaunch::finish() const {
   least = trial_->launches++ < 2 ? seconds : std::min(least, seconds);
 }
 
-LayoutSurvey::LayoutSurvey(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end)
+TileChooser::TileChooser(bool on_host, bool first_is_fastest, int rank, const Index* begin, const Index* end)
     : on_host_(on_host), first_is_fastest_(first_is_fastest), rank_(rank), begin_(begin), end_(end) {
   for (int d = 0; d < rank; ++d) points_ *= end[d] - begin[d];
 }
 
-void LayoutSurvey::on_copy(Rows rows) noexcept {
+void TileChooser::on_copy(Rows rows) noexcept {
   heard_of_any_ = true;
   if (!(on_host_ ? rows.host_reaches : rows.device_reaches)) return;
   const bool has_other_layout = rows.first_is_fastest != first_is_fastest_;
@@ -55,7 +55,7 @@ void LayoutSurvey::on_copy(Rows rows) noexcept {
     ++along_;
 }
 
-TimedLaunch LayoutSurvey::choose_tile(int concurrency, TileAutotuner& trial, Index* tile) const {
+TimedLaunch TileChooser::choose_tile(int concurrency, TileAutotuner& trial, Index* tile) const {
   if (8 * (across_ + unclear_) <= along_) return {};
   const bool is_on_trial = on_host_ && along_ == 0 && unclear_ != 0;
   const TileSizes& sizes = on_host_ ? cpu_tiles : gpu_tiles;
