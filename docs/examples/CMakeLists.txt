@@ -10,6 +10,14 @@ function(add_example name library)
   set_tests_properties(example.${name} PROPERTIES LABELS runs_kernels)
 endfunction()
 
+# Holds what a page says that its commands print to the programs in the folder of `program`.
+function(check_shown_output page program)
+  add_test(NAME example.${page}
+           COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/docs/${page}.md -DPROGRAMS=$<TARGET_FILE_DIR:${program}>
+                   -DHAS_CHECK=${HEDDLE_ENABLE_CHECK} -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_output.cmake)
+  set_tests_properties(example.${page} PROPERTIES LABELS runs_kernels)
+endfunction()
+
 add_example(saxpy Heddle::heddle)
 add_example(poisson Heddle::kernels 16)
 add_example(solve Heddle::kernels ${CMAKE_CURRENT_SOURCE_DIR}/rod.mtx)
@@ -47,6 +55,7 @@ if(HEDDLE_MPI)
 endif()
 
 if(HEDDLE_ENABLE_CHECK)
-  add_test(NAME example.racy_smoothing.report COMMAND sh -c "$<TARGET_FILE:racy_smoothing> || true")
-  set_tests_properties(example.racy_smoothing.report PROPERTIES PASS_REGULAR_EXPRESSION "iteration 2 reads \"u\".1.,.*iteration 1 wrote it")
+  check_shown_output(debugging racy_smoothing)
+elseif(NOT HEDDLE_GPU_NAME)
+  check_shown_output(profiling poisson)
 endif()

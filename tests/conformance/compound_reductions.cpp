@@ -75,8 +75,7 @@ struct MixedSums {
   }
 };
 
-/// A CPU spreads these over lanes, member by member, once a loop is long enough.
-// On a CPU, a closure of several views updates a copy of its accumulator.
+/// On a CPU, a closure of several views updates a copy of its accumulator.
 KERNEL_TEST(CompoundReductions, StructsGetEveryTermOfALargeClosure) {
   const Vector<double> a("a", 1), b("b", 1), c("c", 1), d("d", 1);
   deep_copy(d, 2);
@@ -89,6 +88,7 @@ KERNEL_TEST(CompoundReductions, StructsGetEveryTermOfALargeClosure) {
   }
 }
 
+// A CPU spreads these over lanes, member by member, once a loop is long enough.
 KERNEL_TEST(CompoundReductions, StructsAndSeveralSumsInVectorLoops) {
   const Checks checks;
   parallel_for(

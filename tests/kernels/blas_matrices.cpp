@@ -1,5 +1,8 @@
 // Levels 2 and 3, on seeded shapes, strides and coefficients. What must not be read is NaN.
 #include "dense.hpp"
+#ifndef HEDDLE_GPU_NAME
+#include "minimal_backend.hpp"
+#endif
 
 namespace heddle::test {
 
@@ -289,5 +292,20 @@ TYPED_TEST(Dense, SolvesDivideByAnyDiagonal) {
     }
   }
 }
+
+#ifndef HEDDLE_GPU_NAME
+TEST(Blas, SolvesOnADeviceWithNoVectorLanes) {
+  constexpr int order = 40;
+  for (const int columns : {1, 2}) {
+    const View<double**, Minimal> a("a", order, order), b("b", order, columns);
+    deep_copy(a, 2);
+    deep_copy(b, 2);
+    blas::trsm(Side::left, Triangle::lower, Diagonal::stored, 1, a, b);
+    std::vector<double> want(order);
+    want[0] = 1;
+    EXPECT_EQ(elements(subview(b, ALL, columns - 1)), want);
+  }
+}
+#endif
 
 }  // namespace heddle::test

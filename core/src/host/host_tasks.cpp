@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <cstring>
-#include <memory>
 #include <thread>
 
 #include "stacks.hpp"
@@ -73,49 +72,49 @@ void TileSequencer::Participant::pass_turn(Index tile) const {
   std::atomic_ref(sequencer_.turn_).store(tile + 1, std::memory_order_release);
 }
 
-void League::run(const void* body, Worker worker) const {
-  MemberContext context{};
-  context.league_size = shape.league_size;
-  context.results = results;
-  context.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
+TeamRunner::Scratch::~Scratch() {
+  if (data != nullptr) HostSpace::deallocate(data, bytes);
+}
 
-  struct Release {
-    std::size_t bytes;
-    void operator()(char* data) const { HostSpace::deallocate(data, bytes); }
-  };
-  std::unique_ptr<char, Release> scratch[scratch_levels];
+TeamRunner::TeamRunner(const TeamShape& shape, MemberLoop loop) : loop_(loop) {
+  context_.league_size = shape.league_size;
+  context_.team_size = shape.team_size == TeamShape::automatic ? 1 : shape.team_size;
   for (int level = 0; level < scratch_levels; ++level) {
-    context.scratch_layout[level] = ScratchLayout(shape.scratch[level], false);
-    const std::size_t bytes = context.scratch_layout[level].bytes(context.team_size);
+    context_.scratch_layout[level] = ScratchLayout(shape.scratch[level], false);
+    auto& [data, bytes] = scratch_[level];
+    bytes = context_.scratch_layout[level].bytes(context_.team_size);
     if (bytes == 0) continue;
-    scratch[level] = {static_cast<char*>(HostSpace::allocate(bytes)), Release{bytes}};
-    if (!scratch[level]) detail::fail("Host memory has no room for %zu bytes of level-%d scratch.", bytes, level);
-    context.scratch[level] = scratch[level].get();
+    context_.scratch[level] = data = static_cast<char*>(HostSpace::allocate(bytes));
+    if (data == nullptr) detail::fail("Host memory has no room for %zu bytes of level-%d scratch.", bytes, level);
   }
+}
 
+void TeamRunner::run(const void* body, detail::Interval teams, const void* results) {
+  context_.results = results;
+  context_.league_ranks = teams;
+  if (context_.team_size == 1) return loop_(body, context_);
   const auto run_member = [&](int rank, Fibres& fibres) {
-    MemberContext mine = context;
+    MemberContext mine = context_;
     mine.team_rank = rank;
     mine.fibres = &fibres;
-    loop(body, mine);
+    loop_(body, mine);
   };
-  ChunkIterator chunks(ranks, worker);
-  for (detail::Interval share = chunks.first(); share.begin < share.end; share = chunks.another()) {
-    if (context.team_size == 1) {
-      context.league_ranks = {shape.first + share.begin, shape.first + share.end};
-      loop(body, context);
-      continue;
-    }
-    for (Index team = shape.first + share.begin; team < shape.first + share.end; ++team) {
-      context.league_ranks = {team, team + 1};
-      Fibres::run(
-          context.team_size,
-          [](const void* member, int rank, Fibres& fibres) {
-            (*static_cast<decltype(&run_member)>(member))(rank, fibres);
-          },
-          &run_member);
-    }
+  for (Index team = teams.begin; team < teams.end; ++team) {
+    context_.league_ranks = {team, team + 1};
+    Fibres::run(
+        context_.team_size,
+        [](const void* member, int rank, Fibres& fibres) {
+          (*static_cast<decltype(&run_member)>(member))(rank, fibres);
+        },
+        &run_member);
   }
+}
+
+void League::run(const void* body, Worker worker) const {
+  TeamRunner runner(shape, loop);
+  ChunkIterator chunks(ranks, worker);
+  for (detail::Interval share = chunks.first(); share.begin < share.end; share = chunks.another())
+    runner.run(body, {shape.first + share.begin, shape.first + share.end});
 }
 
 }  // namespace heddle::host

@@ -1,9 +1,10 @@
-// The functions that test_views.py and test_npy.py call.
+// The functions that the Python tests call.
 #include <heddle/npy.hpp>
 #include <heddle/python.hpp>
 
 #include <nanobind/stl/string.h>
 
+#include <algorithm>
 #include <complex>
 
 namespace heddle::test {
@@ -56,6 +57,20 @@ void define_kernels(nb::module_ m) {
   m.def("load_into", [](const std::string& path, const Strided& a) { npy::load(path, a); });
 }
 
+/// A row for each point, in the order that test_special_functions.py has.
+template <class T>
+View<complex<T>**, HostSpace> special_functions(View<const complex<T>*, HostSpace> points) {
+  const View<complex<T>**, HostSpace> values("values", points.size(), 15);
+  for (std::size_t p = 0; p < points.size(); ++p) {
+    const complex<T> z = points(p);
+    const complex<T> row[] = {bessel_i<0>(z), bessel_i<1>(z), bessel_j<0>(z), bessel_j<1>(z), bessel_k<0>(z),
+                              bessel_k<1>(z), bessel_y<0>(z), bessel_y<1>(z), hankel1<0>(z),  hankel1<1>(z),
+                              hankel2<0>(z),  hankel2<1>(z),  erf(z),         erfcx(z),       expint1(abs(z.real()))};
+    std::ranges::copy(row, &values(p, 0));
+  }
+  return values;
+}
+
 }  // namespace heddle::test
 
 NB_MODULE(views, m) {
@@ -63,6 +78,8 @@ NB_MODULE(views, m) {
   using test::copy_file;
   test::define_kernels<DefaultHostExecutionSpace>(m.def_submodule("host"));
   test::define_kernels<DefaultExecutionSpace>(m.def_submodule("device"));
+  m.def("special_functions_complex64", test::special_functions<float>);
+  m.def("special_functions_complex128", test::special_functions<double>);
   m.def("copy_bool", copy_file<View<bool**>>);
   m.def("copy_uint8", copy_file<View<std::uint8_t**, LayoutLeft>>);
   m.def("copy_int16", copy_file<View<std::int16_t**, LayoutRight>>);

@@ -28,7 +28,7 @@ struct ReduceTeams {
   static constexpr bool erases_body = true;
 
   const TeamShape& shape;
-  League::MemberLoop loop;
+  MemberLoop loop;
   const R& reducer;
   ReductionTree tree;
   Partition units;
@@ -39,6 +39,7 @@ struct ReduceTeams {
 
   void run(const void* each, Worker worker) const {
     T* reused = nullptr;  // The tiles that a worker fills alone all use the slots of the first, which stay in cache.
+    TeamRunner runner(shape, loop);
     ChunkIterator chunks(units, worker);
     for (detail::Interval share = chunks.first(); share.begin < share.end; share = chunks.another()) {
       const Index end = heddle::min(share.end * unit, tree.count);
@@ -47,7 +48,7 @@ struct ReduceTeams {
         count = heddle::min(end - first, tile_begin + size_of(tile) - first);
         const bool is_alone = filled != nullptr && count == tree.tile_size();
         if (is_alone && reused == nullptr) reused = slots + first;
-        fill(each, first, count, is_alone ? reused : slots + first);
+        fill(runner, each, first, count, is_alone ? reused : slots + first);
         if (is_alone || (filled != nullptr && is_last_to_fill(tile, count)))
           join(tile, is_alone ? reused : slots + tile_begin);
       }
@@ -64,12 +65,10 @@ struct ReduceTeams {
  private:
   Index size_of(Index tile) const { return heddle::min(tree.tile_size(), tree.count - tile * tree.tile_size()); }
 
-  void fill(const void* each, Index first, Index count, T* into) const {
-    TeamShape batch = shape;
-    for (batch.first = first; batch.first < shape.league_size; batch.first += tree.count) {
-      batch.last = heddle::min(batch.first + count, shape.league_size);
-      const TeamSlots<T> place{into, batch.first, batch.first == first};
-      League{batch, loop, {batch.last - batch.first}, &place}.run(each, {.rank = 0, .count = 1});
+  void fill(TeamRunner& runner, const void* each, Index first, Index count, T* into) const {
+    for (Index team = first; team < shape.league_size; team += tree.count) {
+      const TeamSlots<T> place{into, team, team == first};
+      runner.run(each, {team, heddle::min(team + count, shape.league_size)}, &place);
     }
   }
 

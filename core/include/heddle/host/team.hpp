@@ -111,15 +111,39 @@ class TeamMember : public TeamMemberBase<TeamMember<Space>, Space> {
   Fibres* fibres_;
 };
 
-/// The job of a team launch. Only `MemberLoop` knows the body's type.
+/// Runs a member's part of some teams. It alone knows the body's type.
+using MemberLoop = void (*)(const void* body, const MemberContext& context);
+
+/// Runs teams on the calling thread, in scratch that it keeps from one to the next.
+class TeamRunner {
+ public:
+  TeamRunner(const TeamShape& shape, MemberLoop loop);
+
+  void run(const void* body, detail::Interval teams, const void* results = nullptr);
+
+ private:
+  struct Scratch {
+    char* data = nullptr;
+    std::size_t bytes = 0;
+
+    Scratch() = default;
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch();
+  };
+
+  MemberLoop loop_;
+  MemberContext context_{};
+  Scratch scratch_[scratch_levels];
+};
+
+/// The job of a team launch.
 struct League {
-  using MemberLoop = void (*)(const void* body, const MemberContext& context);
   static constexpr bool erases_body = true;
 
   const TeamShape& shape;
   MemberLoop loop;
   Partition ranks;
-  const void* results = nullptr;
 
   void run(const void* body, Worker worker) const;
 };

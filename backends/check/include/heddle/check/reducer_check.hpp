@@ -120,8 +120,8 @@ void check_reducer([[maybe_unused]] const R& reducer, [[maybe_unused]] std::int6
                    [[maybe_unused]] const Call& call) {
   using T = typename R::value_type;
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 256) {
-    static bool can_dry_run = false;
-    if (count > 0 && !__atomic_exchange_n(&can_dry_run, true, __ATOMIC_RELAXED))
+    static bool has_had_dry_run = false;
+    if (count > 0 && !__atomic_exchange_n(&has_had_dry_run, true, __ATOMIC_RELAXED))
       ReducerCheck<R, Call>(reducer, count, call).run();
   }
 }

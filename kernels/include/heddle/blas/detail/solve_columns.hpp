@@ -52,7 +52,7 @@ struct SolveShortColumns {
 /// the unknowns off the strips below. The triangle passes through scratch, in a panel for each strip.
 template <class A, class T, int Width = 1>
 struct SolveColumns {
-  static constexpr int strips = sizeof(A) <= 8 ? 4 : 2, most_rows = strips * strip_rows;
+  static constexpr int strips = sizeof(A) <= 8 ? 4 : sizeof(A) <= 16 ? 2 : 1, most_rows = strips * strip_rows;
   static constexpr int threads = 8, vector_length = strip_rows, columns = threads * Width;
   static constexpr int lanes = threads * vector_length, loads = most_rows * strip_rows / lanes;
 

@@ -8,6 +8,10 @@ namespace heddle::blas::detail {
 
 inline constexpr int small_triangle = 32;
 
+/// Whether a queue's threads have vector lanes, as a GPU's do. Any other takes the kernels that suit a CPU.
+template <class Queue>
+concept HasLanes = !runs_on_host<Queue> && Queue::team_member::interleaves;
+
 /// A small lower triangle on a CPU: a thread takes a group of columns, which it treats as vectors.
 template <class A, class T, int Group>
 struct TriangleByThread {
@@ -51,13 +55,14 @@ template <class A, class T>
 struct SubstituteByRows {
   Triangular<A, T> t;
 
-  void operator()(Index /*only*/) const {
+  HEDDLE_CALLS_USER_CODE
+  HEDDLE_FUNCTION void operator()(Index /*only*/) const {
     T latest{};
     for (Index i = 0; i < t.a.rows; ++i) {
       T sums[2] = {T(t.alpha * t.b(i)), T()};
       Index k = heddle::max<Index>(i - t.reach, 0);
       for (; k + 2 < i; k += 2)
-        for (const int chain : {0, 1}) sums[chain] -= t.a.read(i, k + chain) * t.b(k + chain);
+        for (int chain = 0; chain < 2; ++chain) sums[chain] -= t.a.read(i, k + chain) * t.b(k + chain);
       if (k + 1 < i) sums[1] -= t.a.read(i, k) * t.b(k), ++k;
       sums[0] += sums[1];
       if (k < i) sums[0] -= t.a.read(i, k) * latest;
@@ -86,7 +91,7 @@ struct MultiplyColumn {
 
 template <class Queue, class A, class T>
 Index largest_leaf(const Triangular<A, T>& t) {
-  if constexpr (runs_on_host<Queue>) return small_triangle;
+  if constexpr (!HasLanes<Queue>) return small_triangle;
   if (t.solves) return SolveColumns<A, T>::most_rows;
   return t.b.columns <= operands::gpu_tuning.small_trmm_columns ? operands::gpu_tuning.small_trmm_order
                                                                 : small_triangle;
@@ -95,13 +100,13 @@ Index largest_leaf(const Triangular<A, T>& t) {
 template <class Queue, class A, class T>
 void apply_small_triangle(const Queue& queue, const Triangular<A, T>& t) {
   const std::string_view label = t.solves ? "heddle::blas::trsm" : "heddle::blas::trmm";
-  if constexpr (runs_on_host<Queue>) {
+  if constexpr (!HasLanes<Queue>) {
     // Any narrower, and g++ unrolls the loops along a row instead of vectorising them.
     constexpr int group = 32;
     if (t.b.columns == 1 && t.solves)
       return heddle::parallel_for("heddle::blas::trsv", RangePolicy<Queue>(detail::sized_for(queue, 1), 0, 1),
                                   SubstituteByRows<A, T>{t.as_lower()});
-    if (t.b.columns == 1) return TriangleByThread<A, T, 1>{t.as_lower()}(0);
+    if (t.b.columns == 1 && runs_on_host<Queue>) return TriangleByThread<A, T, 1>{t.as_lower()}(0);
     heddle::parallel_for(
         label, RangePolicy<Queue>(detail::sized_for(queue, 4 * t.b.size()), 0, operands::ceil_div(t.b.columns, group)),
         TriangleByThread<A, T, group>{t.as_lower()});
@@ -176,9 +181,8 @@ void apply_triangle(const Queue& queue, const Triangular<A, T>& t) {
   if (t.b.size() == 0 || t.alpha == T()) return detail::scale(queue, T(), t.b);
   if (detail::goes_to_vendor<A, T, T>(queue, t)) return;
   const bool is_banded = t.reach != Band::far;
-  if (t.b.columns == 1 && t.solves && (is_banded || !runs_on_host<Queue>))
-    return detail::apply_small_triangle(queue, t);
-  if (t.b.columns > 1 || t.solves || (t.a.rows <= small_triangle && !(is_banded && runs_on_host<Queue>)))
+  if (t.b.columns == 1 && t.solves && (is_banded || HasLanes<Queue>)) return detail::apply_small_triangle(queue, t);
+  if (t.b.columns > 1 || t.solves || (t.a.rows <= small_triangle && (!is_banded || HasLanes<Queue>)))
     return detail::halve_triangle(queue, t);
   // From a copy of the vector, this is one gemv.
   const Workspace<Queue, T> storage(queue, t.b.rows);

@@ -1,10 +1,11 @@
-# Runs each command that the tutorial shows after a "$", and requires the lines below it to be in its output.
-# Usage: cmake -DPAGE=<tutorial.md> -DPROGRAMS=<their folder> -DHAS_CHECK=<ON on the check back end> -P check.cmake
+# Runs each command that a page shows after a "$", and requires the lines below it to be in its output.
+# Usage: cmake -DPAGE=<the page> -DPROGRAMS=<their folder> -DHAS_CHECK=<ON on the check back end> -P check_output.cmake
 cmake_minimum_required(VERSION 3.25)
 
-# Times vary, so a row of the profile keeps only its count of calls and its label.
+# Times vary, so a row of the profile keeps only its count of calls, its megabytes and its label.
 function(remove_times variable)
-  string(REGEX REPLACE " +[0-9.]+ +[0-9.]+% +[0-9.]+ " "" text "${${variable}}")
+  string(REGEX REPLACE " +[0-9.]+ +[0-9.]+%" "%" text "${${variable}}")
+  string(REGEX REPLACE "(%[ 0-9.]*[0-9%]|%) +[0-9.]+  ([a-z])" "\\1 \\2" text "${text}")
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 
