@@ -151,7 +151,8 @@ template <class Queue, class R>
 void place_transposed(std::string_view label, const Queue& queue, typename R::offset_type* offsets,
                       PlaceTransposed<R> place) {
   const R& a = place.a;
-  const Index count = runs_on_host<Queue> || a.entries == 0 ? 0 : ceil_div(a.entries, place.landmark_spacing) + 1;
+  const Index count =
+      runs_on_host<Queue> || a.entries == 0 ? 0 : operands::ceil_div(a.entries, place.landmark_spacing) + 1;
   const Workspace<Queue, typename R::column_type> landmarks(queue, count);
   if constexpr (!runs_on_host<Queue>)
     heddle::parallel_for(label, RangePolicy<Queue>(queue, 0, count), FindLandmarks<R>{a, landmarks.data()});

@@ -102,9 +102,10 @@ template <class Queue, class R, class A>
 Fingerprints fingerprints_of(const Queue& queue, const R& a, const A* values) {
   using Take = TakeFingerprints<R, A>;
   Fingerprints sums;
-  heddle::parallel_reduce(transposed_label,
-                          RangePolicy<Queue>(queue, 0, heddle::max(a.count + 1, ceil_div(a.entries, Take::together))),
-                          Take{a, values}, sums.pattern, sums.values);
+  heddle::parallel_reduce(
+      transposed_label,
+      RangePolicy<Queue>(queue, 0, heddle::max(a.count + 1, operands::ceil_div(a.entries, Take::together))),
+      Take{a, values}, sums.pattern, sums.values);
   return {sums.pattern + a.columns, sums.values + sizeof(A)};
 }
 
