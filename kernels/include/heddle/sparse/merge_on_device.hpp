@@ -131,8 +131,9 @@ struct SumColumns {
                                             T* sums) const {
     for (Count n = team.team_rank(); n < length; n += team.team_size()) sums[n] = detail::empty_sum<T>();
     team.team_barrier();
-    for (Interval runs = source.runs(row); runs.begin < runs.end; ++runs.begin) {
-      const auto run = source.run(row, runs.begin);
+    const Interval runs = source.runs(row);
+    for (Index k = runs.begin; k < runs.end; ++k) {
+      const auto run = source.run(row, k);
       for (Index e = team.team_rank(); e < run.length; e += team.team_size()) {
         const auto column = static_cast<Column>(run.column(e));
         const T term = run.term(e);
