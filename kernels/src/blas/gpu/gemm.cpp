@@ -31,8 +31,8 @@ Plan<Element> best_plan(const gpu::Properties& device, Index rows, Index columns
 #ifdef HEDDLE_WARPGROUPS
   if constexpr (!BlasScalar<Element>) {
     if (device.architecture == 90) {
-      consider(warpgroup_tiles[0], 0, &launch_warpgroups<Element, 0>);
-      consider(warpgroup_tiles[1], 0, &launch_warpgroups<Element, 1>);
+      consider(warpgroup_tiles[0], warpgroup_shared_bytes(warpgroup_tiles[0]), &launch_warpgroups<Element, 0>);
+      consider(warpgroup_tiles[1], warpgroup_shared_bytes(warpgroup_tiles[1]), &launch_warpgroups<Element, 1>);
     }
   }
 #endif

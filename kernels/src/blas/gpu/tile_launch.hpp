@@ -40,6 +40,13 @@ void launch(const Gpu& queue, Problem<Element> p) {
                  p);
 }
 
+/// Warpgroup instructions read stages that start on this boundary.
+inline constexpr std::size_t warpgroup_alignment = 1024;
+
+constexpr std::size_t warpgroup_shared_bytes(const GemmTile& tile) {
+  return sizeof(Packet<half_t>) * tile.stages * (tile.rows + tile.columns) * tile.depth + warpgroup_alignment;
+}
+
 /// With one of `warpgroup_tiles`, in a build that defines HEDDLE_WARPGROUPS.
 template <class Element, int Number>
 void launch_warpgroups(const Gpu& queue, Problem<Element> p);

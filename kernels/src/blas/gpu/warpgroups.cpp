@@ -52,7 +52,7 @@ class WaveTile<Packet<Half>, WarpgroupShape<Number>> {
  public:
   static constexpr int layers = 1;
   static constexpr bool reads_stages = true;
-  static constexpr std::size_t stage_alignment = 1024;
+  static constexpr std::size_t stage_alignment = warpgroup_alignment;
   using ASlab = SwizzledSlab<Element, S::rows>;
   using BSlab = SwizzledSlab<Element, S::columns>;
 
