@@ -16,7 +16,7 @@ class ByHand {
 
   void exchange() const {
     for (int face = 0; face < 6; ++face) move<true>(face, sent(face));
-    Space().fence();
+    native::wait();
     MPI_Request requests[12];
     int count = 0;
     for (int face = 0; face < 6; ++face)

@@ -78,9 +78,11 @@ T* pinned() {
   return slot;
 }
 
+inline void wait() { check(cudaStreamSynchronize(nullptr)); }
+
 template <class T>
 T await(const T* result) {
-  check(cudaStreamSynchronize(nullptr));
+  wait();
   return *result;
 }
 

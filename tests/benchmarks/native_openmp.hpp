@@ -8,6 +8,8 @@
 
 namespace native {
 
+inline void wait() {}
+
 template <class I, class Body>
 void for_each(I count, Body body) {
 #pragma omp parallel for simd firstprivate(body)

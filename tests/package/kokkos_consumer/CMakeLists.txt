@@ -4,6 +4,7 @@ project(consumer LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 17)
 string(APPEND CMAKE_CXX_FLAGS " -DCOUNT=100")
 
+add_subdirectory(early)
 add_executable(consumer main.cpp)
 target_compile_options(consumer PRIVATE -Wall -Werror -Wpedantic)
 foreach(request 4.2 5.1 "4.7.1;EXACT" 4.0...<5.0 "COMPONENTS;separable_compilation")
@@ -23,5 +24,4 @@ find_package(KokkosKernels 4.2 REQUIRED)
 target_link_libraries(consumer Kokkos::kokkos Kokkos::kokkoskernels)
 
 # In Kokkos, the standard algorithms come without Kokkos Kernels.
-add_executable(algorithms algorithms.cpp)
 target_link_libraries(algorithms Kokkos::kokkos)
