@@ -46,15 +46,15 @@ struct SpreadArrayPrefixes {
 
   HEDDLE_FUNCTION void operator()(Index group) const {
     const Index first = group * array_fan_in;
-    for (Index k = first; k < heddle::min(count, first + array_fan_in); ++k) {
-      T* const prefix = prefixes + k * slots.length;
+    // As a branch within the loop, the first slot hangs nvcc 12.6.
+    T* prefix = prefixes + first * slots.length;
+    slots.init(prefix);
+    if (group_prefixes != nullptr) slots.join(prefix, group_prefixes + group * slots.length);
+    for (Index k = first + 1; k < heddle::min(count, first + array_fan_in); ++k) {
+      prefix += slots.length;
       slots.init(prefix);
-      if (k > first) {
-        slots.join(prefix, prefix - slots.length);
-        slots.join(prefix, slots.slot(k - 1));
-      } else if (group_prefixes != nullptr) {
-        slots.join(prefix, group_prefixes + group * slots.length);
-      }
+      slots.join(prefix, prefix - slots.length);
+      slots.join(prefix, slots.slot(k - 1));
     }
   }
 };

@@ -199,13 +199,20 @@ struct Select {
   typename R::value_type* values = nullptr;
 
   HEDDLE_FUNCTION void operator()(Index row) const {
-    auto place = indices == nullptr ? typename R::offset_type() : offsets[row];
+    // As one loop that counts or copies, this hangs nvcc 12.6.
+    if (indices == nullptr) {
+      typename R::offset_type count = 0;
+      for (Index entry = a.begin(row); entry < a.end(row); ++entry)
+        if (keep(row, a.column(entry), a.values[entry])) ++count;
+      offsets[row] = count;
+      return;
+    }
+    auto place = offsets[row];
     for (Index entry = a.begin(row); entry < a.end(row); ++entry) {
       if (!keep(row, a.column(entry), a.values[entry])) continue;
-      if (indices != nullptr) indices[place] = a.indices[entry], values[place] = a.values[entry];
+      indices[place] = a.indices[entry], values[place] = a.values[entry];
       ++place;
     }
-    if (indices == nullptr) offsets[row] = place;
   }
 };
 
