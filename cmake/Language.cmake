@@ -56,6 +56,10 @@ endmacro()
 
 # enable_language sets its variables for one directory and those below. The cache carries them to the others.
 function(_heddle_share_language language)
+  get_property(imported DIRECTORY PROPERTY IMPORTED_TARGETS)
+  if(language STREQUAL "HIP" AND _CMAKE_HIP_DEVICE_RUNTIME_TARGET IN_LIST imported)
+    set_property(TARGET ${_CMAKE_HIP_DEVICE_RUNTIME_TARGET} PROPERTY IMPORTED_GLOBAL TRUE)
+  endif()
   get_cmake_property(names VARIABLES)
   list(FILTER names INCLUDE REGEX "^_?CMAKE_(.*_)?${language}")
   set(shared "")

@@ -39,6 +39,20 @@ class RowTable {
     return count_;
   }
 
+  /// For a table that does nothing else. Stamping each column with the row needs no list, and nothing cleared.
+  template <class Source>
+  Index count_columns(const Source& source, Index row) {
+    if (!is_direct_ || !std::in_range<Key>(source.rows())) return gather(source, row);
+    Key* __restrict const stamps = keys_.data();
+    const auto stamp = static_cast<Key>(row);
+    Index count = 0;
+    for (auto [k, stop] = source.runs(row); k < stop; ++k) {
+      const auto run = source.run(row, k);
+      for (Index e = 0; e < run.length; ++e) count += std::exchange(stamps[run.column(e)], stamp) != stamp ? 1 : 0;
+    }
+    return count;
+  }
+
   template <class Column>
   void write_sorted(Column* to) {
     Key* const columns = sorted_.data();
@@ -74,8 +88,13 @@ class RowTable {
   }
 
  private:
+#ifdef __AVX2__
+  static constexpr int vector_bytes = 32;
+#else
+  static constexpr int vector_bytes = 16;
+#endif
   // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias.
-  typedef Key Keys __attribute__((vector_size(16)));
+  typedef Key Keys __attribute__((vector_size(vector_bytes)));
   static constexpr Key empty = -1;
   static constexpr int most_ranked = 256;
   struct Sum {
@@ -163,7 +182,7 @@ void merge_on_host(std::string_view label, const Queue& queue, const Source& giv
   using Table = RowTable<column_key<Column>, T, Source::has_terms>;
   Offset* const offsets = result.offsets.data();
   detail::with_row_tables<Counter>(label, queue, given, [=](Counter& table, const Source& source, Index row) {
-    offsets[row] = static_cast<Offset>(table.gather(source, row));
+    offsets[row] = static_cast<Offset>(table.count_columns(source, row));
     return true;
   });
   result.allocate(queue);
