@@ -11,7 +11,6 @@ inline void touch(double* a, int n) {
 #pragma omp parallel for simd
   for (int i = 0; i < n; ++i) a[i] += 1;
 }
-inline void wait() {}
 inline double dot(const double* x, const double* y, int n) {
   double total = 0;
 #pragma omp parallel for simd reduction(+ : total)
